@@ -1,0 +1,113 @@
+"""Reads the table of everyday foods in data/everyday/. docs/foods.md describes the format."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import cast, get_args
+
+from mealplanner.foods.food import AISLES, FAMILIES, ML_PER_CUP, Food, Portion, SoldBy
+from mealplanner.foods.groups import with_group_units
+from mealplanner.foods.measures import ALLERGENS, NUTRIENTS
+from mealplanner.foods.usda import DATA, cup_grams, usda_row
+
+_SHORT_NUTRIENTS = dict(
+    zip(("kcal", "protein", "fat", "saturated", "carbs", "sugar", "fibre", "sodium"), NUTRIENTS, strict=True)
+)
+_SETTINGS = {"group", "family", "base", "unit", "sold", "buy", "drained", "edible", "piece", "cup"}
+_FLAGS = {"staple", "perishable", "seasoning"}
+# Raw leaves are mostly air, so more than a cup of them makes a unit.
+_LEAST_VEGETABLE_UNIT_GRAMS = 60
+
+
+def key_for(name: str) -> str:
+    return re.sub(r"\W+", "-", name.lower().replace("'", "")).strip("-")
+
+
+def implied(allergens: set[str]) -> frozenset[str]:
+    return frozenset(allergens | {"meat"} if "pork" in allergens else allergens)
+
+
+@cache
+def everyday_foods() -> tuple[Food, ...]:
+    return tuple(
+        food for path in sorted(DATA.glob("everyday/*.txt")) for food in _read(path.read_text("utf-8"))
+    )
+
+
+def _read(text: str) -> Iterator[Food]:
+    aisle = shared = ""
+    for line in text.splitlines():
+        if line.startswith("["):
+            aisle, _, shared = line[1:].partition("]")
+        elif line and not line.startswith("#"):
+            names, number, own = (*(cell.strip() for cell in line.split("|")), "")[:3]
+            yield _food([name.strip() for name in names.split(";")], number, aisle, f"{shared} {own}".split())
+
+
+def _food(names: list[str], number: str, aisle: str, facts: list[str]) -> Food:
+    allergens: set[str] = set()
+    values: dict[str, str] = {}
+    for fact in facts:
+        if fact.startswith("+"):
+            allergens.add(fact[1:])
+        elif fact.startswith("-"):
+            allergens.discard(fact[1:])
+            values.pop(fact[1:], None)
+        else:
+            name, _, value = fact.partition("=")
+            values[name] = value.replace("_", " ")
+
+    row = usda_row(number.lstrip("~"))
+    family, sold_by = values.get("family", ""), values.get("sold", "grams")
+    labelled = aisle in AISLES and family in ("", *FAMILIES) and sold_by in get_args(SoldBy)
+    if row is None or not labelled or not allergens <= set(ALLERGENS):
+        raise ValueError(f"The everyday food {names[0]!r} has an unknown USDA number, aisle or label")
+
+    stated = {key: float(values[short]) for short, key in _SHORT_NUTRIENTS.items() if short in values}
+    units = {k: float(v) for k, v in values.items() if k not in {*_SETTINGS, *_FLAGS, *_SHORT_NUTRIENTS}}
+    cup = float(values["cup"]) if "cup" in values else cup_grams(row.portions)
+    piece = float(values["piece"]) if "piece" in values else None
+    group = values.get("group")
+    unit = float(values["unit"]) if "unit" in values else None
+    if group == "vegetable" and cup and not unit:
+        unit = max(cup, _LEAST_VEGETABLE_UNIT_GRAMS)
+    bought, _, share = values.get("buy", "").partition("*")
+    measures = {"piece": piece, **units, "cup": cup, "tablespoon": cup and cup / 16}
+    kind = "estimated from" if number.startswith("~") else "from"
+    return Food(
+        key=key_for(names[0]),
+        name=names[0],
+        per_100g=with_group_units(_without_gaps({**row.nutrients, **stated}), group, unit),
+        group=group,
+        allergens=implied(allergens),
+        aisle=aisle,
+        family=family,
+        piece_grams=piece,
+        portions=tuple(Portion(label, round(grams, 1)) for label, grams in measures.items() if grams),
+        staple="staple" in values,
+        perishable="perishable" in values,
+        base=values.get("base", names[0]),
+        aliases=tuple(names[1:]),
+        grams_per_ml=cup and cup / ML_PER_CUP,
+        sold_by=cast(SoldBy, "grams" if sold_by == "pieces" and not piece else sold_by),
+        bought_as=(key_for(bought), float(share or 1)) if bought else None,
+        can_grams=units.get("can"),
+        drained_share=float(values.get("drained", 1)),
+        edible_share=float(values.get("edible", 1)),
+        seasoning="seasoning" in values,
+        unit_grams=units,
+        source=f"Nutrients {kind} USDA SR28 {number.lstrip('~')}: {row.description}",
+    )
+
+
+def _without_gaps(nutrients: dict[str, float | None]) -> dict[str, float | None]:
+    """A part that USDA did not measure is bounded by its whole: no carbohydrate, so no sugar."""
+    for part, whole in (
+        ("sugar_g", "carbohydrate_g"),
+        ("fibre_g", "carbohydrate_g"),
+        ("saturated_fat_g", "fat_g"),
+    ):
+        amount = nutrients[whole]
+        if nutrients[part] is None and amount is not None and amount < 1:
+            nutrients[part] = 0.0
+    return nutrients
