@@ -1,0 +1,149 @@
+"""A file as numbered rows of text: delimited text with a given separator, or one sheet of a workbook."""
+
+import csv
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Generator, Iterator
+from datetime import date, datetime, time
+from itertools import chain
+from typing import Any, Protocol
+
+from mealplanner.tabular.errors import TableError
+from mealplanner.tabular.source import Limits, Source, size_text
+from mealplanner.tabular.text import open_text
+
+Rows = Generator[tuple[int, list[str]], None, None]
+
+_CHUNK_CHARS = 64 * 1024
+_END = "\0"  # fed after the last line: a row that swallows it has an unclosed quote
+_SEPARATORS = (",", ";", "\t", "|", "::", " ")
+_SEP_LINE = re.compile(r'\s*"?sep=(.)', re.IGNORECASE)
+_PADDING = re.compile(r"[^\S\n]")
+_MAX_SHEETS = 20
+
+
+class Grid(Protocol):
+    separator: str
+
+    def rows(self) -> Rows: ...
+
+
+class DelimitedGrid:
+    def __init__(self, source: Source, separator: str, limits: Limits) -> None:
+        self.source, self.separator, self.limits = source, separator, limits
+
+    def rows(self) -> Rows:
+        if csv.field_size_limit() < self.limits.line_chars:
+            csv.field_size_limit(self.limits.line_chars)
+        delimiter = "\t" if self.separator == "::" else self.separator
+        padded = False
+        line = 1
+
+        def blocks() -> Iterator[io.StringIO]:
+            nonlocal padded
+            for chunk in self._chunks():
+                if self.separator == "::":
+                    chunk = chunk.replace("::", "\t")
+                # Trimming every cell doubles the time, so it starts with the first chunk that may need it.
+                padded = padded or '"' in chunk or bool(_PADDING.search(chunk.replace(delimiter, "")))
+                yield io.StringIO(chunk)
+
+        reader = csv.reader(
+            chain(chain.from_iterable(blocks()), [_END]), delimiter=delimiter, skipinitialspace=True
+        )
+        try:
+            for row in reader:
+                if row and _END in row[-1]:
+                    if row != [_END]:
+                        raise TableError(self.source.name, "a quotation mark is never closed.", line)
+                    return
+                yield line, [cell.strip() for cell in row] if padded else row
+                line = reader.line_num + 1
+        except csv.Error:
+            reason = f"a cell is over {self.limits.line_chars:,} characters; is a quotation mark left open?"
+            raise TableError(self.source.name, reason, line) from None
+
+    def _chunks(self) -> Iterator[str]:
+        limit, line = self.limits.line_chars, 1
+        with open_text(self.source) as stream:
+            while chunk := stream.read(min(_CHUNK_CHARS, limit)):
+                chunk += stream.readline(limit + 1)
+                last_line = chunk.rfind("\n", 0, -1) + 1
+                for position, reason in (
+                    (chunk.find("\0"), "there is a NUL byte, so the file is damaged or is not text."),
+                    (
+                        last_line if len(chunk) - last_line > limit else -1,
+                        f"the line is over {limit:,} characters.",
+                    ),
+                ):
+                    if position >= 0:
+                        raise TableError(self.source.name, reason, line + chunk.count("\n", 0, position))
+                line += chunk.count("\n")
+                yield chunk.replace("\ufeff", "").rstrip("\x1a")
+
+
+class SheetGrid:
+    separator = ""
+
+    def __init__(self, source: Source, sheet: int) -> None:
+        self.source, self.sheet = source, sheet
+
+    def rows(self) -> Rows:
+        import openpyxl
+
+        try:
+            with self.source.open() as stream:
+                with warnings.catch_warnings(action="ignore"):
+                    book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
+                if self.sheet < len(book.worksheets):
+                    sheet = book.worksheets[self.sheet]
+                    sheet.reset_dimensions()  # some programs write wrong ones
+                    for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
+                        yield line, [_cell_text(value) for value in values]
+        except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
+            raise TableError(self.source.name, f"the Excel workbook is damaged ({error}).") from None
+
+
+def _cell_text(value: Any) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, datetime) and value.time() == time():
+        value = value.date()
+    return value.isoformat() if isinstance(value, date) else str(value).replace("_x000D_", "").strip()
+
+
+def candidate_grids(source: Source, limits: Limits) -> list[Grid]:
+    """The ways to read this file as rows, the likeliest first."""
+    source.refuse_over(limits.file_bytes)
+    magic = source.head(4)
+    if magic == b"PK\x03\x04":
+        return [SheetGrid(source, sheet) for sheet in range(_count_sheets(source, limits))]
+    if magic == b"\xd0\xcf\x11\xe0":
+        raise TableError(source.name, "this is an old or encrypted Excel file; save it as .xlsx or CSV.")
+    if magic.startswith(b"\x1f\x8b"):
+        raise TableError(source.name, "the file is compressed with gzip; unpack it first.")
+    with open_text(source) as stream:
+        sample = stream.read(_CHUNK_CHARS)
+    if declared := _SEP_LINE.match(sample):
+        separators = [declared[1] if declared[1] != '"' else ","]
+    else:
+        separators = [separator for separator in _SEPARATORS if separator in sample or separator == ","]
+    return [DelimitedGrid(source, separator, limits) for separator in separators]
+
+
+def _count_sheets(source: Source, limits: Limits) -> int:
+    try:
+        with source.open() as stream, zipfile.ZipFile(stream) as archive:
+            members = archive.infolist()
+    except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError):
+        raise TableError(source.name, "the Excel workbook is damaged or cut short.") from None
+    if sum(member.file_size for member in members) > limits.unpacked_bytes:
+        raise TableError(source.name, f"the workbook unpacks to over {size_text(limits.unpacked_bytes)}.")
+    sheets = sum(bool(re.fullmatch(r"xl/worksheets/[^/]+\.xml", member.filename)) for member in members)
+    if not sheets:
+        raise TableError(source.name, "this is a zip file but no Excel workbook; save it as .xlsx or CSV.")
+    return min(sheets, _MAX_SHEETS)
