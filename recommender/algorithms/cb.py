@@ -1,0 +1,50 @@
+"""Content-based prediction: recipes are broken into ingredients, and put together again."""
+
+from collections.abc import Mapping
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from recommender.algorithms.arrays import compact, entries, ratio, totals
+from recommender.algorithms.base import Algorithm, State
+from recommender.algorithms.data import Dataset, Floats, Items, Profile
+
+
+def ingredient_scores(features: sparse.csr_array, profile: Profile) -> Floats:
+    """For each ingredient, the mean of the person's ratings of recipes that hold it; else NaN."""
+    positions, owners = entries(features, profile.items)
+    held, size = features.indices[positions], features.shape[1]
+    return ratio(totals(held, profile.values[owners], size), totals(held, None, size))
+
+
+def recipe_scores(features: sparse.csr_array, scores: Floats) -> Floats:
+    """For each recipe, the mean over its scored ingredients; NaN where none is scored."""
+    scored = ~np.isnan(scores)
+    if not scored.any():
+        return np.full(features.shape[0], np.nan)
+    return ratio(features @ np.where(scored, scores, 0.0), features @ scored.astype(np.float64))
+
+
+class ContentBased(Algorithm):
+    name = "cb"
+    label = "Content-based"
+    needs_features = True
+
+    def fit(self, dataset: Dataset) -> Self:
+        return self.restore({}, dataset.items)
+
+    def score(self, profile: Profile) -> Floats:
+        features = self._features
+        return recipe_scores(features, ingredient_scores(features, profile))
+
+    def set_items(self, items: Items) -> None:
+        self._features = compact(items.features)
+
+    def state(self) -> State:
+        return {}
+
+    def restore(self, state: Mapping[str, NDArray[Any]], items: Items) -> Self:
+        self.set_items(items)
+        return self

@@ -1,0 +1,104 @@
+"""Each item's interactions, decayed with age, as they stood at any moment."""
+
+import copy
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from recommender.algorithms.arrays import resized
+from recommender.algorithms.data import Floats, Indexes, Interactions, Profile
+from recommender.algorithms.history import joined, own_rows
+
+DAY = 86_400.0
+
+
+class Checkpoint(NamedTuple):
+    rows: int  # how many events it sums
+    time: float  # of the last of them
+    sums: Floats  # time constants × items
+
+
+class Timeline:
+    """Σ exp(−age/τ) for each item and several τ. Immutable: `extended` gives a new one."""
+
+    def __init__(self, events: Interactions, days: Sequence[float]) -> None:
+        if events.times is None and len(events):
+            raise ValueError("This algorithm needs a date on every rating, and these have none.")
+        self._scales = np.array(days, np.float64)[:, None] * DAY
+        self._index(events)
+
+    def _index(self, events: Interactions) -> None:
+        times = np.empty(0) if events.times is None else events.times
+        order = np.argsort(times, kind="stable")
+        self.times = times[order]
+        self.events = Interactions(events.users[order], events.items[order], events.values[order], self.times)
+        self._checkpoints = [Checkpoint(0, -np.inf, np.zeros((len(self._scales), 0)))]
+        # This spacing keeps the checkpoints about as large as the events themselves.
+        step = max(2048, int(events.items.max(initial=0)))
+        for rows in (*range(step, len(events), step), len(events)):
+            self._checkpoints.append(self._advance(self._checkpoints[-1], rows))
+
+    def extended(self, events: Interactions) -> "Timeline":
+        if events.times is None or not len(events):
+            return self
+        new = copy.copy(self)
+        events = events.take(np.argsort(events.times, kind="stable"))
+        new.events = joined(self.events, events)
+        assert new.events.times is not None
+        new.times = new.events.times
+        in_order = int(np.searchsorted(self.times, new.times[len(self.times)], side="right"))
+        if in_order < len(self.times):
+            late = in_order + np.argsort(new.times[in_order:], kind="stable")
+            for column in (new.events.users, new.events.items, new.events.values, new.times):
+                column[in_order:] = column[late]
+        kept = [point for point in self._checkpoints if point.rows <= in_order]
+        head = new._advance(kept[-1], len(new.events))
+        if len(kept) > 1 and kept[-1].rows - kept[-2].rows < max(2048, head.sums.shape[1]):
+            kept.pop()
+        new._checkpoints = [*kept, head]
+        return new
+
+    def _advance(self, start: Checkpoint, rows: int) -> Checkpoint:
+        if rows == start.rows:
+            return start
+        items, times = self.events.items[start.rows : rows], self.times[start.rows : rows]
+        size = max(start.sums.shape[1], int(items.max()) + 1)
+        sums = resized(start.sums, size) * np.exp((start.time - times[-1]) / self._scales)
+        self._add(sums, items, times - times[-1])
+        return Checkpoint(rows, float(times[-1]), sums)
+
+    def _add(self, sums: Floats, items: Indexes, offsets: Floats, sign: float = 1) -> None:
+        for row, weights in zip(sums, sign * np.exp(offsets / self._scales), strict=True):
+            np.add.at(row, items, weights)
+
+    def rows_before(self, now: float | None) -> int:
+        return len(self.times) if now is None else int(np.searchsorted(self.times, now))
+
+    def before(self, now: float | None) -> Checkpoint:
+        """The sums over the events strictly before `now`, aged to the last of those."""
+        rows = self.rows_before(now)
+        return self._advance(next(point for point in reversed(self._checkpoints) if point.rows <= rows), rows)
+
+    def sums(self, profile: Profile, size: int) -> Floats:
+        """The sums before `profile.now`, with the profile in place of that person's stored events.
+
+        They are aged to the latest event, which is all that a standardised score needs.
+        """
+        point = self.before(profile.now)
+        items, times = profile.items[:0], np.empty(0)
+        if profile.times is not None:
+            earlier = profile.times < (np.inf if profile.now is None else profile.now)
+            items, times = profile.items[earlier], profile.times[earlier]
+        latest = times.max(initial=point.time)
+        if np.isinf(latest):
+            return np.zeros((len(self._scales), size))
+        sums = resized(point.sums, size) * np.exp((point.time - latest) / self._scales)
+        stale = own_rows(self.events, profile)
+        stale = stale[(stale < point.rows) & (self.events.items[stale] < size)]
+        touched = self.events.items[stale]
+        noise = 1e-12 * sums[:, touched]
+        self._add(sums, touched, self.times[stale] - latest, -1)
+        sums[:, touched] *= sums[:, touched] > noise  # standardising would blow up a rounding residue
+        self._add(sums, items, times - latest)
+        return sums
