@@ -1,0 +1,154 @@
+"""Icons, and numbers as a person reads them, in their own units. Python code may call these too."""
+
+import math
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+from django import template
+from django.contrib.messages.storage.base import Message
+from django.utils.safestring import SafeString, mark_safe
+from lucide.templatetags.lucide import lucide
+
+from mealplanner.foods.measures import KJ_PER_KCAL, MEASURE_BY_KEY
+
+register = template.Library()
+
+UNKNOWN = "unknown"
+_GRAMS_PER_OUNCE = 28.349523125
+_FRACTIONS = {
+    Fraction(1, 4): "¼",
+    Fraction(1, 3): "⅓",
+    Fraction(1, 2): "½",
+    Fraction(2, 3): "⅔",
+    Fraction(3, 4): "¾",
+}
+_COURSE_ICONS = {
+    "breakfast": "sunrise",
+    "lunch": "sandwich",
+    "dinner": "cooking-pot",
+    "main": "cooking-pot",
+    "snack": "cookie",
+    "dessert": "cake-slice",
+    "side": "salad",
+    "salad": "salad",
+    "soup": "soup",
+    "drink": "cup-soda",
+    "bread": "croissant",
+    "sauce": "droplet",
+    "food": "apple",
+}
+
+
+@cache
+def _svg(name: str, size: int) -> SafeString:
+    svg = lucide(name, size=size, stroke_width=1.9, aria_hidden="true", **{"class": "icon"})
+    return mark_safe(" ".join(svg.split()))
+
+
+@register.simple_tag
+def icon(name: str, size: int = 18) -> SafeString:
+    """A decorative Lucide icon: the text beside it, or an aria-label, must carry the meaning."""
+    return _svg(name, size)
+
+
+@register.filter
+def course_icon(course: str) -> str:
+    return _COURSE_ICONS.get(course, "utensils")
+
+
+def _known(value: Any) -> bool:
+    return value not in (None, "") and math.isfinite(value)
+
+
+@register.filter
+def number(value: Any, digits: int | None = None) -> str:
+    """1,250 or 2.5: by default one decimal under ten and none above, without trailing zeros."""
+    if not _known(value):
+        return UNKNOWN
+    if digits is None:
+        digits = 1 if abs(value) < 10 else 0
+    text = f"{value:z,.{digits}f}"
+    return text.rstrip("0").rstrip(".") if digits else text
+
+
+@register.filter
+def percent(share: Any, digits: int = 1) -> str:
+    return f"{share:z.{digits}%}" if _known(share) else "–"
+
+
+def display_unit(measure: str, user: Any) -> tuple[float, str]:
+    """What to multiply a measure's stored amount by for this person, and the unit of the result."""
+    if measure == "energy_kcal" and str(getattr(user, "energy_unit", "")).lower() == "kj":
+        return KJ_PER_KCAL, "kJ"
+    return 1.0, MEASURE_BY_KEY[measure].unit
+
+
+def format_amount(value: Any, measure: str, user: Any) -> str:
+    if not _known(value):
+        return UNKNOWN
+    factor, unit = display_unit(measure, user)
+    figure = number(value * factor)
+    return f"{figure}\u00a0{'unit' if (figure, unit) == ('1', 'units') else unit}"
+
+
+@register.simple_tag(takes_context=True)
+def amount(context: template.Context, value: Any, measure: str) -> str:
+    return format_amount(value, measure, context.get("user"))
+
+
+@register.filter
+def measure_label(measure: str) -> str:
+    return MEASURE_BY_KEY[measure].label
+
+
+@register.filter
+def energy(kcal: Any, user: Any) -> str:
+    return format_amount(kcal, "energy_kcal", user)
+
+
+def uses_us_units(user: Any) -> bool:
+    return getattr(user, "unit_system", "") == "us"
+
+
+@register.filter
+def weight(grams: Any, user: Any) -> str:
+    if not _known(grams):
+        return UNKNOWN
+    if uses_us_units(user):
+        ounces = grams / _GRAMS_PER_OUNCE
+        if ounces >= 16:
+            return f"{number(ounces / 16, 1)}\u00a0lb"
+        return f"{number(ounces, 2 if ounces < 1 else 1)}\u00a0oz"
+    return f"{number(grams / 1000, 2)}\u00a0kg" if grams >= 1000 else f"{number(grams)}\u00a0g"
+
+
+@register.filter
+def portion(count: Any) -> str:
+    """½, 1, 1½; a decimal where no kitchen fraction is near."""
+    if not _known(count):
+        return UNKNOWN
+    whole, part = divmod(float(count), 1)
+    for fraction, sign in _FRACTIONS.items():
+        if abs(part - fraction) < 0.01:
+            return f"{int(whole) or ''}{sign}"
+    return number(count, 2)
+
+
+@register.filter
+def servings(count: Any) -> str:
+    return f"{portion(count)}\u00a0serving{'s' if _known(count) and count > 1 else ''}"
+
+
+@register.filter
+def duration(minutes: float) -> str:
+    hours, rest = divmod(round(minutes), 60)
+    parts = [f"{hours}\u00a0h"] if hours else []
+    return " ".join([*parts, f"{rest}\u00a0min"] if rest or not hours else parts)
+
+
+@register.filter
+def undo_url(message: Message) -> str:
+    """Where a message's Undo button posts to: give it `extra_tags="undo:" + url`."""
+    tags = message.extra_tags or ""
+    return tags.removeprefix("undo:") if tags.startswith("undo:") else ""

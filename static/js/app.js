@@ -1,0 +1,63 @@
+// Behaviour that every page gets from data attributes, since the security policy forbids inline handlers.
+
+import { fadeLater, toast } from "./toasts.js";
+
+const closeMenus = (keep) => {
+  for (const menu of document.querySelectorAll("details.menu[open]")) if (!menu.contains(keep)) menu.open = false;
+};
+
+async function copy(selector) {
+  const source = document.querySelector(selector);
+  try {
+    await navigator.clipboard.writeText(source.value ?? source.textContent.trim());
+    toast("Copied.");
+  } catch {
+    toast("The browser would not copy this. Select the text and copy it yourself.", { tone: "warning" });
+  }
+}
+
+const CLICKS = {
+  "data-close-toast": (element) => element.closest(".toast").remove(),
+  "data-open-dialog": (_, id) => document.getElementById(id).showModal(),
+  "data-close-dialog": (element) => element.closest("dialog").close(),
+  "data-print": () => window.print(),
+  "data-copy": (_, selector) => copy(selector),
+};
+
+document.addEventListener("click", ({ target }) => {
+  closeMenus(target);
+  for (const [attribute, run] of Object.entries(CLICKS)) {
+    const element = target.closest(`[${attribute}]`);
+    if (element) run(element, element.getAttribute(attribute));
+  }
+});
+
+document.addEventListener("focusin", ({ target }) => {
+  if (target.matches(":focus-visible")) closeMenus(target);
+});
+
+document.addEventListener("keydown", ({ key }) => {
+  if (key !== "Escape") return;
+  document.querySelector("details.menu[open] > summary")?.focus();
+  closeMenus(null);
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (target.closest("[data-submit-on-change]")) target.form?.requestSubmit();
+});
+
+document.addEventListener("htmx:sendError", () => {
+  toast("The server could not be reached. Check your connection and try again.", { tone: "error" });
+});
+
+document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
+  const explained = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+  toast(explained ? xhr.responseText : `That did not work (error ${xhr.status}). Reload the page and try again.`, {
+    tone: "error",
+  });
+});
+
+// A view raises a toast with the header HX-Trigger: {"toast": "Saved."}.
+document.addEventListener("toast", ({ detail }) => toast(detail.value));
+
+document.querySelectorAll("#toasts .toast").forEach(fadeLater);

@@ -1,0 +1,35 @@
+// Short messages at the foot of the page, and words for screen readers only.
+
+const SHOWN_MS = 6000;
+const toasts = document.getElementById("toasts");
+
+/** Close a toast after a while, unless it needs an answer or is being read. */
+export function fadeLater(element) {
+  if (element.matches(".error, :has(form)")) return;
+  setTimeout(() => (element.matches(":hover, :focus-within") ? fadeLater(element) : element.remove()), SHOWN_MS);
+}
+
+/** Show `text` in place of the last such message. `action` is `{label, run}`; `tone` is "warning" or "error". */
+export function toast(text, { tone, action } = {}) {
+  const element = document.getElementById("toast-template").content.firstElementChild.cloneNode(true);
+  element.firstElementChild.textContent = text;
+  element.dataset.replaceable = "";
+  if (tone) element.classList.add(tone);
+  if (action) {
+    const button = document.createElement("button");
+    button.className = "button small";
+    button.textContent = action.label;
+    button.addEventListener("click", () => {
+      element.remove();
+      action.run();
+    });
+    element.firstElementChild.after(button);
+  }
+  toasts.querySelector("[data-replaceable]")?.remove();
+  toasts.append(element);
+  fadeLater(element);
+}
+
+export function announce(text) {
+  document.getElementById("announcer").textContent = text;
+}
