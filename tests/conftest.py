@@ -1,7 +1,10 @@
 import pytest
+from django.core.cache import cache
 from hypothesis import HealthCheck, settings
 
 from benchmarks.support import DATA
+
+pytest_plugins = ["support.people", "support.browser"]
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -14,3 +17,11 @@ def shared_data():
     if not DATA.is_dir():
         pytest.skip(f"the public data is not in {DATA}")
     return DATA
+
+
+@pytest.fixture(autouse=True)
+def _own_files_and_cache(settings, tmp_path_factory, request):
+    """A test that uses the database gets its own stored files and an empty cache."""
+    if {"db", "transactional_db"} & set(request.fixturenames) or request.node.get_closest_marker("django_db"):
+        settings.MEDIA_ROOT = tmp_path_factory.mktemp("files")
+        cache.clear()

@@ -1,0 +1,1 @@
+"""What the pages, API views and commands of every app share."""

@@ -1,0 +1,1 @@
+"""People: sign-up, roles, API tokens, and the download and deletion of their data."""

@@ -1,0 +1,25 @@
+from datetime import timedelta
+
+from django.utils import timezone
+from rest_framework import authentication
+from rest_framework.exceptions import AuthenticationFailed
+
+from mealplanner.accounts.models import ApiToken, User, digest
+
+# Noting every use would turn each read into a write.
+LAST_USE_PRECISION = timedelta(hours=1)
+
+
+class TokenAuthentication(authentication.TokenAuthentication):
+    def authenticate_credentials(self, key: str) -> tuple[User, ApiToken]:
+        try:
+            token = ApiToken.objects.select_related("user").get(digest=digest(key))
+        except ApiToken.DoesNotExist:
+            token = None
+        if token is None or token.revoked_at or not token.user.can_sign_in:
+            raise AuthenticationFailed("This token is unknown or has been revoked.")
+        now = timezone.now()
+        if token.last_used_at is None or now - token.last_used_at > LAST_USE_PRECISION:
+            ApiToken.objects.filter(pk=token.pk).update(last_used_at=now)
+        timezone.activate(token.user.zone)
+        return token.user, token

@@ -1,0 +1,43 @@
+"""The `mealplanner` command."""
+
+import os
+import sys
+
+from mealplanner import __version__
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    if arguments in (["--version"], ["version"]):
+        print(f"mealplanner {__version__}")
+        return
+    # A variable left over from another Django project must not redirect this one.
+    os.environ["DJANGO_SETTINGS_MODULE"] = "mealplanner.settings"
+
+    import django
+    from django.core.exceptions import ImproperlyConfigured
+    from django.core.management import execute_from_command_line
+
+    try:
+        django.setup()
+    except ImproperlyConfigured as error:
+        sys.exit(f"Error: {error}")
+    if arguments in ([], ["help"], ["--help"], ["-h"]):
+        print(_overview())
+        return
+    if not arguments[0].startswith("-"):
+        arguments[0] = arguments[0].replace("-", "_")
+    execute_from_command_line(["mealplanner", *arguments])
+
+
+def _overview() -> str:
+    from django.core.management import get_commands, load_command_class
+
+    lines = ["Usage: mealplanner COMMAND [options]", ""]
+    for name, app in sorted(get_commands().items()):
+        if app.split(".")[0] in ("mealplanner", "recommender", "evaluation"):
+            summary = load_command_class(app, name).help.strip().split("\n")[0].split(". ")[0]
+            lines.append(f"  {name:<16}{summary.rstrip('.')}")
+    lines += ["", "`mealplanner COMMAND --help` gives a command's options."]
+    lines += ["Django's own commands work too: `mealplanner help --commands` lists them."]
+    return "\n".join(lines)

@@ -1,0 +1,1 @@
+"""Running the site: serving, health, metrics, status, backup and restore."""

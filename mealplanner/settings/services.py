@@ -1,0 +1,85 @@
+"""The data folder, the database, the broker, file storage and email."""
+
+import json
+from typing import Any
+from urllib.parse import unquote
+
+import dj_database_url
+from django.core.exceptions import ImproperlyConfigured
+
+from mealplanner.settings import environment
+
+DATA_DIR = environment.data_folder()
+SECRET_KEY = environment.secret_key(DATA_DIR)
+
+EMBEDDED_DATABASE = not environment.url("DATABASE_URL", "postgres", "postgresql")
+EMBEDDED_WORKER = not environment.url("REDIS_URL", "redis", "rediss")
+REDIS_URL = environment.text("REDIS_URL")
+
+
+def _database() -> dict[str, Any]:
+    if EMBEDDED_DATABASE:
+        return {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": DATA_DIR / "mealplanner.sqlite3",
+            "CONN_MAX_AGE": None,
+            "OPTIONS": {
+                # A deferred transaction that turns into a write fails at once instead of waiting.
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 60,
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-16000;"
+                " PRAGMA journal_size_limit=67108864",
+            },
+        }
+    database = dict(dj_database_url.parse(environment.text("DATABASE_URL"), conn_max_age=600))
+    options: Any = database.get("OPTIONS", {})
+    return database | {"CONN_HEALTH_CHECKS": True, "OPTIONS": {"connect_timeout": 5, **options}}
+
+
+def _file_storage() -> dict[str, Any]:
+    backend = environment.text("MEALPLANNER_STORAGE", "django.core.files.storage.FileSystemStorage")
+    try:
+        return {
+            "BACKEND": backend,
+            "OPTIONS": json.loads(environment.text("MEALPLANNER_STORAGE_OPTIONS", "{}")),
+        }
+    except ValueError as error:
+        raise ImproperlyConfigured(f"MEALPLANNER_STORAGE_OPTIONS is not JSON: {error}.") from None
+
+
+DATABASES = {"default": _database()}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+# Stored files have no public URL: a view that checks who is asking serves each of them.
+MEDIA_ROOT = DATA_DIR / "files"
+STORAGES = {
+    "default": _file_storage(),
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+
+CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_BROKER_TRANSPORT_OPTIONS = (
+    {"polling_interval": 0.2}
+    if EMBEDDED_WORKER
+    else {"socket_connect_timeout": 1, "socket_timeout": 5, "max_retries": 0}
+)
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+# A request must not wait for a broker that is down: the caller falls back on the database.
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_DEFAULT_QUEUE = "events"
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+JOBS_RUN_INLINE = False
+
+_mail = environment.url("MEALPLANNER_EMAIL_URL", "smtp", "smtp+tls", "smtps")
+EMAIL_ENABLED = _mail is not None
+DEFAULT_FROM_EMAIL = environment.text("MEALPLANNER_EMAIL_FROM", "mealplanner@localhost")
+if _mail:
+    EMAIL_HOST = _mail.hostname
+    EMAIL_PORT = _mail.port or {"smtp": 25, "smtp+tls": 587, "smtps": 465}[_mail.scheme]
+    EMAIL_HOST_USER = unquote(_mail.username or "")
+    EMAIL_HOST_PASSWORD = unquote(_mail.password or "")
+    EMAIL_USE_TLS = _mail.scheme == "smtp+tls"
+    EMAIL_USE_SSL = _mail.scheme == "smtps"
+    EMAIL_TIMEOUT = 10

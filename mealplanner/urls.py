@@ -1,0 +1,37 @@
+from django.urls import include, path
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+
+PAGES = {
+    "mealplanner.operations": "",
+    "mealplanner.accounts": "account/",
+    "mealplanner.jobs": "jobs/",
+    "mealplanner.foods": "foods/",
+    "mealplanner.recipes": "recipes/",
+    "mealplanner.imports": "imports/",
+    "mealplanner.diets": "diet/",
+    "mealplanner.households": "household/",
+    "mealplanner.onboarding": "welcome/",
+    "mealplanner.weeks": "week/",
+    "mealplanner.shopping": "shopping/",
+    "mealplanner.diary": "diary/",
+    "evaluation.runs": "research/offline/",
+    "evaluation.experiments": "research/online/",
+    "evaluation.studies": "studies/",
+    "mealplanner.panel": "",
+}
+
+api = [
+    path("schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("docs/", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="api_docs"),
+    *(path("", include(f"{app}.api")) for app in ("mealplanner.plans", *PAGES)),
+]
+
+urlpatterns = [
+    path("api/v1/", include(api)),
+    *(path(prefix, include(f"{app}.urls")) for app, prefix in PAGES.items()),
+]
+
+handler400 = "mealplanner.web.errors.bad_request"
+handler403 = "mealplanner.web.errors.forbidden"
+handler404 = "mealplanner.web.errors.not_found"
+handler500 = "mealplanner.web.errors.server_error"

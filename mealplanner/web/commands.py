@@ -1,0 +1,85 @@
+"""The base of the project's commands."""
+
+import json
+import sys
+import time
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.management import BaseCommand, CommandError, CommandParser
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db import DatabaseError
+
+from mealplanner.web.database import prepare_database
+
+DJANGO_OPTIONS = {"--version", "--verbosity", "--settings", "--pythonpath", "--no-color", "--force-color"}
+
+
+class Command(BaseCommand):
+    """Subclasses write `add_arguments`, `run` and `describe`.
+
+    `run` returns a document. With `--json` it is printed as it is; otherwise `describe` words it.
+    """
+
+    requires_system_checks: list[str] = []
+    suppressed_base_arguments = DJANGO_OPTIONS
+    needs_database = True
+    # Exceptions that mean bad input: only their message is shown.
+    input_errors: tuple[type[Exception], ...] = ()
+    _last_progress = 0.0
+
+    def run(self, **options: Any) -> Any:
+        raise NotImplementedError
+
+    def describe(self, result: Any) -> str:
+        return "" if result is None else str(result)
+
+    def exit_code(self, result: Any) -> int:
+        return 0
+
+    def note(self, message: str) -> None:
+        self.stderr.write(message, style_func=str)
+
+    def progress(self, done: int, total: int | None = None, message: str = "") -> None:
+        """A line on standard error, at most once a second."""
+        if time.monotonic() - self._last_progress >= 1:
+            self._last_progress = time.monotonic()
+            self.note(f"{message} {done:,} of {total:,}".strip() if total else message or f"{done:,}")
+
+    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
+        parser = super().create_parser(prog_name, subcommand, **kwargs)
+        parser.add_argument("--json", action="store_true", help="print the result as one JSON document")
+        return parser
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        try:
+            if self.needs_database:
+                prepare_database()
+            result = self.run(**options)
+        except ValidationError as error:
+            raise CommandError(" ".join(error.messages)) from error
+        except self.input_errors as error:
+            raise CommandError(str(error)) from error
+        except OSError as error:
+            raise CommandError(
+                f"{error.filename}: {error.strerror}." if error.filename else str(error)
+            ) from error
+        except DatabaseError as error:
+            raise CommandError(f"The database reported: {error}") from error
+        except KeyboardInterrupt:
+            raise CommandError("Interrupted.", returncode=130) from None
+        if options["json"]:
+            self.stdout.write(json.dumps(result, cls=DjangoJSONEncoder, allow_nan=False))
+        elif text := self.describe(result):
+            self.stdout.write(text)
+        if code := self.exit_code(result):
+            sys.exit(code)
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        super().run_from_argv([_with_hyphens(argument) for argument in argv])
+
+
+def _with_hyphens(argument: str) -> str:
+    """`--dry_run` means `--dry-run`."""
+    name, equals, value = argument.partition("=")
+    return name.replace("_", "-") + equals + value if name.startswith("--") else argument

@@ -1,0 +1,65 @@
+"""Errors as JSON under /api/, and as a page elsewhere."""
+
+from http import HTTPStatus
+from typing import Any
+
+from django.core.exceptions import DisallowedHost, RequestDataTooBig, ValidationError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+from rest_framework import exceptions
+from rest_framework.response import Response
+
+HEADINGS = {
+    400: "That request could not be read",
+    403: "This page is not open to you",
+    404: "There is nothing here",
+    429: "Please wait a moment",
+    500: "Something went wrong",
+    503: "Back in a moment",
+}
+
+
+def error_response(request: HttpRequest, status: int, message: str) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": message}, status=status)
+    # Rendered without the request: the session or the database may be what failed.
+    context = {"heading": HEADINGS.get(status, HTTPStatus(status).phrase), "message": message}
+    return HttpResponse(render_to_string("web/error.html", context), status=status)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, DisallowedHost):
+        message = "This site is not set up for this address. Its admin can set MEALPLANNER_URL."
+    elif isinstance(exception, RequestDataTooBig):
+        message = "The request is too large."
+    else:
+        message = "The request is malformed, or has too many fields."
+    return error_response(request, 400, message)
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return error_response(request, 403, str(exception) or "Your account is not allowed to do this.")
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return error_response(request, 403, f"The form is out of date. Go back, reload and try again. ({reason})")
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return error_response(request, 404, "It may have been removed, or belong to someone else.")
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    return error_response(request, 500, "The fault has been logged. Please try again.")
+
+
+def api_exception_handler(error: Exception, context: dict[str, Any]) -> Response | None:
+    """Like DRF's own, but Django's ValidationError is a 400 too, so that services need not know DRF."""
+    from rest_framework.views import exception_handler  # It reads the settings that name this module.
+
+    if isinstance(error, ValidationError):
+        by_field = hasattr(error, "error_dict")
+        error = exceptions.ValidationError(
+            error.message_dict if by_field else {"detail": " ".join(error.messages)}
+        )
+    return exception_handler(error, context)

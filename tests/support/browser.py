@@ -1,0 +1,79 @@
+"""Fixtures that drive the system's Chromium."""
+
+import os
+import shutil
+
+import pytest
+from django.conf import settings
+
+from support.needs import missing
+
+CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+DESKTOP = {"width": 1360, "height": 900}
+PHONE = {"width": 360, "height": 740}
+
+
+@pytest.fixture(scope="session")
+def browser():
+    path = os.environ.get("MEALPLANNER_TEST_CHROMIUM") or next(
+        filter(None, map(shutil.which, CHROMIUM_NAMES)), None
+    )
+    if not path:
+        missing("Chromium is not on the PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def console_errors():
+    """What the pages logged as errors. A test that expects one clears the list."""
+    return []
+
+
+@pytest.fixture
+def open_page(browser, console_errors):
+    """Opens a page on a server, with Playwright's context options. A console error fails the test."""
+    contexts = []
+
+    def note(message):
+        if message.type == "error":
+            console_errors.append(f"{message.text} ({message.location['url']})")
+
+    def open_(base_url, **options):
+        contexts.append(browser.new_context(**{"base_url": base_url, "viewport": DESKTOP, **options}))
+        page = contexts[-1].new_page()
+        page.on("console", note)
+        page.on("pageerror", lambda error: console_errors.append(str(error)))
+        return page
+
+    yield open_
+    errors = list(console_errors)
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+@pytest.fixture
+def page(live_server, transactional_db, open_page):
+    return open_page(live_server.url)
+
+
+@pytest.fixture
+def phone(live_server, transactional_db, open_page):
+    return open_page(live_server.url, viewport=PHONE, has_touch=True, is_mobile=True)
+
+
+@pytest.fixture
+def sign_in(live_server, client_for):
+    def sign_in_(page, user):
+        name = settings.SESSION_COOKIE_NAME
+        page.context.add_cookies(
+            [{"name": name, "value": client_for(user).cookies[name].value, "url": live_server.url}]
+        )
+
+    return sign_in_
