@@ -37,6 +37,7 @@ _ADMIN: _Entries = (
     ("Foods", "foods:list", "carrot"),
     ("Recommender", "panel:recommender", "sparkles"),
     ("Users", "accounts:users", "users"),
+    ("Jobs", "jobs:list", "list-todo"),
     ("Status", "operations:status", "activity"),
 )
 _ROLE_MENUS = (

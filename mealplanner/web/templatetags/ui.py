@@ -1,5 +1,6 @@
 """Icons, and numbers as a person reads them, in their own units. Python code may call these too."""
 
+import json
 import math
 from fractions import Fraction
 from functools import cache
@@ -27,15 +28,11 @@ _COURSE_ICONS = {
     "breakfast": "sunrise",
     "lunch": "sandwich",
     "dinner": "cooking-pot",
-    "main": "cooking-pot",
     "snack": "cookie",
     "dessert": "cake-slice",
     "side": "salad",
-    "salad": "salad",
-    "soup": "soup",
     "drink": "cup-soda",
-    "bread": "croissant",
-    "sauce": "droplet",
+    "basic": "droplet",
     "food": "apple",
 }
 
@@ -79,7 +76,7 @@ def percent(share: Any, digits: int = 1) -> str:
 
 def display_unit(measure: str, user: Any) -> tuple[float, str]:
     """What to multiply a measure's stored amount by for this person, and the unit of the result."""
-    if measure == "energy_kcal" and str(getattr(user, "energy_unit", "")).lower() == "kj":
+    if measure == "energy_kcal" and getattr(user, "energy_unit", "") == "kJ":
         return KJ_PER_KCAL, "kJ"
     return 1.0, MEASURE_BY_KEY[measure].unit
 
@@ -108,7 +105,7 @@ def energy(kcal: Any, user: Any) -> str:
 
 
 def uses_us_units(user: Any) -> bool:
-    return getattr(user, "unit_system", "") == "us"
+    return getattr(user, "units", "") == "us"
 
 
 @register.filter
@@ -152,3 +149,9 @@ def undo_url(message: Message) -> str:
     """Where a message's Undo button posts to: give it `extra_tags="undo:" + url`."""
     tags = message.extra_tags or ""
     return tags.removeprefix("undo:") if tags.startswith("undo:") else ""
+
+
+@register.filter(name="json")
+def as_json(value: Any) -> str:
+    """For a data attribute; the template escapes it."""
+    return json.dumps(value, separators=(",", ":"))
