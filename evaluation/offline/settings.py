@@ -1,0 +1,164 @@
+"""Everything besides the data and the algorithms that decides a run's numbers."""
+
+import math
+import re
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from datetime import UTC, date, datetime, timedelta
+from numbers import Integral, Real
+from typing import Any
+
+from evaluation.offline.errors import EvaluationError
+from mealplanner.tabular import parse_time
+
+RATING_PROTOCOLS = ("loo-rating", "kfold")
+TOP_K_PROTOCOLS = ("loo", "lloo", "replay")
+PROTOCOLS = RATING_PROTOCOLS + TOP_K_PROTOCOLS
+DATED_PROTOCOLS = ("lloo", "replay")
+STANDARD_KS = (1, 3, 5, 10)
+LONGEST_KEPT_LIST = 100
+
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 7 * 86400, "y": 365 * 86400}
+_APPLIES_TO = {
+    "start": ("--from", ("replay",)),
+    "until": ("--until", ("replay",)),
+    "history_window": ("--history-window", DATED_PROTOCOLS),
+    "repeats": ("--repeats", DATED_PROTOCOLS),
+}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Checked options. `k` and `beta` may hold several values; the first of each is the headline."""
+
+    protocol: str
+    k: tuple[int, ...] = (10,)
+    beta: tuple[float, ...] = (0.3,)
+    gamma: float = 0.5
+    relevant: float = 4.0
+    folds: int = 5
+    test_users: float = 0.2
+    history: str = "all"
+    history_window: str | None = None
+    repeats: bool = False
+    start: str | None = None
+    until: str | None = None
+    seed: int = 0
+    resamples: int = 1000
+
+    @classmethod
+    def of(cls, protocol: str, **options: Any) -> "Settings":
+        """Settings from options as people give them: one K or several, dates as text or objects."""
+        if protocol not in PROTOCOLS:
+            raise EvaluationError(f"Unknown protocol {protocol!r}. Choose from {', '.join(PROTOCOLS)}.")
+        known = asdict(cls(protocol))
+        if unknown := sorted(options.keys() - known.keys()):
+            raise EvaluationError(f"Unknown option {unknown[0]!r}. Choose from {', '.join(list(known)[1:])}.")
+        given = known | {name: value for name, value in options.items() if value is not None}
+        for name, (flag, protocols) in _APPLIES_TO.items():
+            if given[name] and protocol not in protocols:
+                raise EvaluationError(f"{flag} applies to {' and '.join(protocols)}, not to {protocol}.")
+        if given["history"] not in ("all", "relevant"):
+            raise EvaluationError(f"history must be 'all' or 'relevant', not {given['history']!r}.")
+        if given["history"] != "all" and protocol in RATING_PROTOCOLS:
+            raise EvaluationError(f"--history applies to {', '.join(TOP_K_PROTOCOLS)}, not to {protocol}.")
+        settings = cls(
+            protocol=protocol,
+            k=tuple(_whole("k", k, 1, 1_000_000) for k in _several("k", given["k"])),
+            beta=tuple(_real("beta", beta, 0, 1) for beta in _several("beta", given["beta"])),
+            gamma=_real("gamma", given["gamma"], 0.01, 100),
+            relevant=_real("relevant", given["relevant"], 0.5, 5),
+            folds=_whole("folds", given["folds"], 2, 100),
+            test_users=_real("test_users", given["test_users"], 0.001, 0.999),
+            history=given["history"],
+            history_window=_window(given["history_window"]),
+            repeats=bool(given["repeats"]),
+            start=_moment("--from", given["start"]),
+            until=_moment("--until", given["until"]),
+            seed=_whole("seed", given["seed"], 0, 2**32 - 1),
+            resamples=_whole("resamples", given["resamples"], 100, 10_000),
+        )
+        if settings.start and settings.until and seconds(settings.until) <= seconds(settings.start):
+            raise EvaluationError(f"--until ({settings.until}) must be later than --from ({settings.start}).")
+        return settings
+
+    @property
+    def predicts_ratings(self) -> bool:
+        return self.protocol in RATING_PROTOCOLS
+
+    @property
+    def cutoffs(self) -> list[int]:
+        return sorted({*STANDARD_KS, *self.k})
+
+    @property
+    def list_length(self) -> int:
+        """How much of each list is kept, for the metrics that look at the lists themselves."""
+        return max(k for k in self.cutoffs if k <= LONGEST_KEPT_LIST)
+
+    @property
+    def headline(self) -> str:
+        return "mae" if self.predicts_ratings else f"recall@{self.k[0]}"
+
+    @property
+    def window_seconds(self) -> float:
+        window = self.history_window
+        return float(window[:-1]) * _SECONDS[window[-1]] if window and not window.isdigit() else math.inf
+
+    @property
+    def window_count(self) -> int | None:
+        window = self.history_window
+        return int(window) if window and window.isdigit() else None
+
+
+def seconds(moment: str) -> float:
+    """An ISO date or time as seconds since the epoch. Without a zone it is in UTC."""
+    parsed = datetime.fromisoformat(moment)
+    return parsed.replace(tzinfo=parsed.tzinfo or UTC).timestamp()
+
+
+def iso(moment: float) -> str:
+    """Seconds since the epoch as an ISO time, or as a date where it is midnight in UTC."""
+    text = (datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=float(moment))).isoformat()
+    return text.removesuffix("T00:00:00+00:00")
+
+
+def _several(name: str, value: Any) -> list[Any]:
+    values = (
+        list(dict.fromkeys(value)) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+    )
+    if not 1 <= len(values) <= 20:
+        raise EvaluationError(f"Give between 1 and 20 values of {name}.")
+    return values
+
+
+def _whole(name: str, value: Any, least: int, most: int) -> int:
+    if not isinstance(value, Integral) or not least <= int(value) <= most:
+        raise EvaluationError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}.")
+    return int(value)
+
+
+def _real(name: str, value: Any, least: float, most: float) -> float:
+    if not isinstance(value, Real) or not (value <= most and not value < least):
+        raise EvaluationError(f"{name} must be a number from {least} to {most}, not {value!r}.")
+    return float(value)
+
+
+def _window(value: Any) -> str | None:
+    if value is None or value == "":
+        return None
+    text = f"{value.total_seconds():.0f}s" if isinstance(value, timedelta) else str(value).strip().lower()
+    found = re.fullmatch(r"([1-9][0-9]{0,9}) ?(s|m|h|d|w|y|days?|hours?|weeks?|years?)?", text)
+    if not found:
+        raise EvaluationError(
+            f"--history-window must be a time such as 30d or 12h, or a number of interactions, not {value!r}."
+        )
+    return found[1] + (found[2] or "")[:1]
+
+
+def _moment(flag: str, value: Any) -> str | None:
+    if value is None or value == "":
+        return None
+    try:
+        return iso(parse_time(value.isoformat() if isinstance(value, date) else str(value)).timestamp())
+    except (ValueError, OverflowError):
+        raise EvaluationError(f"{flag} must be a date such as 2012-04-02, not {value!r}.") from None
