@@ -1,0 +1,104 @@
+"""Recipes as vectors of their ingredients and title words, each weighted by its rarity."""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from recommender.algorithms.arrays import compact, entries, ratio, totals, with_data
+from recommender.algorithms.data import Indexes, Items
+from recommender.algorithms.words import WORD_COLUMNS, is_basic, is_centrepiece, title_columns
+
+Singles = NDArray[np.float32]
+
+
+class Content:
+    """Immutable. Get one from `Content.of`."""
+
+    _latest: ClassVar["Content | None"] = None
+
+    @classmethod
+    def of(cls, items: Items) -> "Content":
+        """Models over one catalogue share its content, and a changed one reads only the changed titles."""
+        latest = cls._latest
+        if latest is None or not latest._describes(items):
+            latest = cls._latest = cls(items, latest)
+        return latest
+
+    def __init__(self, items: Items, earlier: "Content | None" = None) -> None:
+        self.items = items
+        self.features = compact(items.features, np.float32)
+        self.feature_count = self.features.shape[1]
+        self._titles = [""] * len(items) if items.titles is None else list(items.titles)
+        self._words = self._read_titles(earlier)
+        self.basic = np.array([is_basic(name) for name in items.feature_names], bool)
+        self.centrepiece = np.array([is_centrepiece(name) for name in items.feature_names], bool)
+
+        used = np.flatnonzero(totals(self._words.indices, None, WORD_COLUMNS))
+        terms = compact(sparse.hstack([self.features, self._words[:, used]], format="csr"), np.float32)
+        holders = totals(terms.indices, None, terms.shape[1])
+        self.share = holders[: self.feature_count] / max(len(items), 1)
+        self.rarity = np.log((len(items) + 1) / (holders + 0.5))
+        self.rarity[: self.feature_count][self.basic] *= 0.25
+        weights = self.rarity.astype(np.float32)[terms.indices]
+        lengths = np.sqrt(terms @ self.rarity.astype(np.float32) ** 2)
+        weights *= np.repeat(ratio(np.ones_like(lengths), lengths, 0), np.diff(terms.indptr))
+        self.vectors = with_data(terms, weights)  # unit rows: features first, then title words
+
+    def _describes(self, items: Items) -> bool:
+        mine = self.items
+        return items is mine or (
+            items.features is mine.features
+            and items.feature_names is mine.feature_names
+            and items.titles is mine.titles
+        )
+
+    def _read_titles(self, earlier: "Content | None") -> sparse.csr_array:
+        if earlier is None:
+            return _word_matrix(self._titles)
+        known = earlier._titles
+        rows = [row for row, (new, old) in enumerate(zip(self._titles, known, strict=False)) if new != old]
+        rows += range(len(known), len(self._titles))
+        source = np.arange(len(self._titles))
+        source[rows] = len(known) + np.arange(len(rows))
+        fresh = _word_matrix([self._titles[row] for row in rows])
+        return compact(sparse.vstack([earlier._words, fresh], format="csr")[source], np.float32)
+
+    def held_by(self, item: int) -> NDArray[Any]:
+        """An item's features."""
+        held: NDArray[Any] = self.features.indices[
+            self.features.indptr[item] : self.features.indptr[item + 1]
+        ]
+        return held
+
+    def mixture(self, items: Indexes, weights: NDArray[Any]) -> Singles:
+        """The weighted sum of these items' vectors."""
+        positions, owners = entries(self.vectors, items)
+        values = self.vectors.data[positions] * weights[owners]
+        return totals(self.vectors.indices[positions], values, self.vectors.shape[1]).astype(np.float32)
+
+    def similarity_to(self, item: int) -> Singles:
+        """Every item's cosine with this one."""
+        cosines: Singles = self.vectors @ self.mixture(np.array([item]), np.ones(1))
+        return cosines
+
+    def dense(self, items: Indexes) -> Singles:
+        """These items' vectors, over just the terms that two of them share: enough for their cosines."""
+        positions, owners = entries(self.vectors, items)
+        terms = self.vectors.indices[positions]
+        shared = np.bincount(terms) > 1
+        kept = shared[terms]
+        block = np.zeros((len(items), np.count_nonzero(shared)), np.float32)
+        block[owners[kept], np.cumsum(shared)[terms[kept]] - 1] = self.vectors.data[positions[kept]]
+        return block
+
+
+def _word_matrix(titles: Sequence[str]) -> sparse.csr_array:
+    columns = [title_columns(title) for title in titles]
+    indices = np.fromiter(chain.from_iterable(columns), np.int32)
+    starts = np.cumsum([0, *map(len, columns)])
+    matrix = sparse.csr_array((np.ones(len(indices)), indices, starts), shape=(len(titles), WORD_COLUMNS))
+    return compact(matrix, np.float32)

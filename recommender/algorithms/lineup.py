@@ -1,0 +1,160 @@
+"""One list of suggestions: the algorithm's best, filled up from the fallbacks, with a few places kept."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from recommender.algorithms.data import Floats, Indexes, Mask
+from recommender.algorithms.opinion import Opinion
+from recommender.algorithms.ordering import Key, best, costs_of, sampled_places, shuffled, varied
+from recommender.algorithms.reasons import Reason
+from recommender.algorithms.taste import CLEAR, LIKED, NEUTRAL
+from recommender.algorithms.timeline import DAY
+
+REST = 10 * DAY  # before a dish comes round again
+DEPTH = 600  # how far down a varied list may reach
+
+# The places, of every ten, that are kept where there is something to put in them.
+CORRECTION_PLACES = (1, 3, 5, 9)
+FAVOURITE_PLACES = (2, 6)
+NEW_PLACES = (8,)
+
+
+@dataclass(frozen=True)
+class Pick:
+    item: int
+    source: str  # the algorithm or fallback that placed it, or "taste" for a person's own correction
+    reason: Reason
+
+
+class Candidate(NamedTuple):
+    item: int
+    source: str
+    reason: Reason | None = None  # where the source's own reason is not the true one
+
+
+class Lineup:
+    """Every stream of candidates is lazy, so a fallback costs nothing until the list needs it."""
+
+    def __init__(
+        self, opinion: Opinion, k: int, nudge: Callable[[Indexes], Floats] | None, seed: int, trained: int
+    ) -> None:
+        self._opinion, self._k, self._nudge, self._seed, self._trained = opinion, k, nudge, seed, trained
+        self._name = opinion.algorithm.name
+        self._ties: list[Key] = [lambda items: opinion.taste.evidence[items], shuffled(seed)]
+
+    def picks(self, first: Mask, last: Mask) -> list[Pick]:
+        opinion = self._opinion
+        main = chain(self._in_order(first), self._in_order(last))
+        welcome = first & ~opinion.unwanted
+        kept: dict[int, Iterator[Candidate]] = {}
+        if opinion.taste.corrections.any():
+            kept |= dict.fromkeys(CORRECTION_PLACES, self._asked_for(welcome))
+        if opinion.curated and len(opinion.profile.items):
+            kept |= dict.fromkeys(FAVOURITE_PLACES, self._favourites(welcome))
+        if opinion.curated:
+            kept |= dict.fromkeys(NEW_PLACES, self._untried(welcome))
+        picks: dict[int, Pick] = {}
+        for place in range(self._k):
+            stream = chain(kept.get(place % 10, ()), main)
+            found = next((candidate for candidate in stream if candidate.item not in picks), None)
+            if found is None:
+                break
+            item, source, reason = found
+            picks[item] = Pick(item, source, reason or opinion.reason(item, source))
+        return list(picks.values())
+
+    def _in_order(self, group: Mask) -> Iterator[Candidate]:
+        """At least the best `k` of the group, or all of it."""
+        if not group.any():
+            return
+        opinion, scores = self._opinion, self._opinion.scores
+        welcome = group & ~opinion.unwanted
+        resting = np.zeros(opinion.size, bool)
+        resting[opinion.profile.items] = opinion.curated
+        fresh, unscored = welcome & ~resting, np.isnan(scores)
+        placed = fresh & (scores >= NEUTRAL if opinion.in_stars else ~unscored)
+        yield from self._stage(placed, scores, self._name)
+        if (gaps := fresh & unscored).any():
+            fallback, fans = opinion.fallback_scores, opinion.crowd.fans(opinion.size)
+            yield from self._stage(gaps & (fallback >= NEUTRAL), fallback, "cb")
+            yield from self._stage(gaps & np.isnan(fallback), fans, "popular", vary=True)
+            placed |= gaps & ~(fallback < NEUTRAL)
+        if (again := welcome & resting).any():
+            yield from self._stage(again, self._longing(), self._name, vary=False)
+            placed |= again
+        rest, doubtful = group & ~placed, Reason("remaining")
+        for part in (rest & welcome, rest & ~welcome):
+            yield from self._stage(part & ~unscored, scores, self._name, doubtful)
+            if (part & unscored).any():
+                fallback = np.nan_to_num(opinion.fallback_scores, nan=NEUTRAL)
+                yield from self._stage(part & unscored, fallback, "cb", doubtful)
+
+    def _stage(
+        self,
+        members: Mask,
+        scores: Floats,
+        source: str,
+        reason: Reason | None = None,
+        vary: bool | None = None,
+    ) -> Iterator[Candidate]:
+        candidates, opinion = np.flatnonzero(members), self._opinion
+        if not len(candidates):
+            return
+        if vary is None:
+            vary = opinion.curated or not (opinion.in_stars or len(opinion.profile.items))
+        depth = 3 * self._k + 10
+        ranked = best(candidates, [scores.take, *self._ties], max(depth, DEPTH) if vary else depth)
+        places = sampled_places(len(ranked), self._k)
+        shortlist = ranked[places]
+        costs = costs_of(places, None if self._nudge is None else self._nudge(shortlist))
+        if vary:
+            chosen = varied(shortlist, costs, opinion.content, self._k)
+        else:
+            chosen = shortlist[np.argsort(costs, kind="stable")[: self._k]]
+        for item in chosen.tolist():
+            yield Candidate(item, source, reason)
+
+    def _asked_for(self, welcome: Mask) -> Iterator[Candidate]:
+        """The best items that hold something which the person said they like."""
+        opinion, taste = self._opinion, self._opinion.taste
+        members = welcome & (taste.corrected >= CLEAR / 2)
+        members[opinion.profile.items] &= not opinion.curated
+        for item, _, _ in self._stage(members, np.nan_to_num(opinion.scores, nan=NEUTRAL), "taste"):
+            if features := taste.liked_in(item, taste.corrections):
+                yield Candidate(item, "taste", Reason("correction", features))
+
+    def _ages(self) -> Floats:
+        profile = self._opinion.profile
+        if profile.times is None or profile.now is None:
+            return np.zeros(len(profile.items))
+        return np.maximum(profile.now - profile.times, 0)
+
+    def _longing(self) -> Floats:
+        """For the items of the person's history: how much they liked it, and how long ago that was."""
+        profile, longing = self._opinion.profile, np.zeros(self._opinion.size)
+        longing[profile.items] = (profile.values - 2) * -np.expm1(-(self._ages() + DAY) / (3 * REST))
+        return longing
+
+    def _favourites(self, welcome: Mask) -> Iterator[Candidate]:
+        profile, due = self._opinion.profile, np.zeros(self._opinion.size, bool)
+        due[profile.items] = (profile.values >= LIKED) & (self._ages() >= REST)
+        longing = self._longing()
+        longing[profile.items] *= 1 + self._ties[-1](profile.items) / 2**53  # so that they take turns
+        return self._stage(due & welcome, longing, self._name, Reason("favourite"), vary=False)
+
+    def _untried(self, welcome: Mask) -> Iterator[Candidate]:
+        """Items that nobody has rated: those added since training, else a draw that favours the newest."""
+        opinion = self._opinion
+        untried = welcome & (opinion.crowd.raters(opinion.size) == 0) & (opinion.taste.evidence > -CLEAR / 2)
+        untried[opinion.profile.items] = False
+        newest = np.flatnonzero(untried)[::-1]
+        if not len(newest):
+            return
+        added = int(np.count_nonzero(newest >= self._trained))
+        draws = np.random.default_rng(self._seed % 2**64).random(self._k // 10 + 2)
+        for rank in ((added or len(newest)) + 1) ** draws - 1:
+            yield Candidate(int(newest[int(rank)]), self._name, Reason("new"))

@@ -1,0 +1,67 @@
+"""From scores to a short, varied list."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from recommender.algorithms.content import Content
+from recommender.algorithms.data import Floats, Indexes
+
+Key = Callable[[Indexes], NDArray[Any]]
+
+NUDGE = 0.8  # a full nudge about halves or doubles an item's place
+ALIKE = 0.15  # the cosine from which two recipes count as somewhat the same
+SAMENESS = 3.0
+
+
+def shuffled(seed: int) -> Key:
+    """A key that puts items in a random order, the same for the same seed."""
+    salt = np.uint64((int(seed) + 1) * 0x9E3779B97F4A7C15 % 2**64)
+
+    def key(items: Indexes) -> NDArray[Any]:
+        mixed = (items.astype(np.uint64) + salt) * np.uint64(0xBF58476D1CE4E5B9)
+        mixed = (mixed ^ mixed >> np.uint64(29)) * np.uint64(0x94D049BB133111EB)
+        return (mixed >> np.uint64(12)).astype(np.float64)
+
+    return key
+
+
+def best(candidates: Indexes, keys: Sequence[Key], count: int) -> Indexes:
+    """The `count` highest by the first key, in order. Each further key breaks the remaining ties."""
+    chosen = _select(candidates, keys, count)
+    return chosen[np.lexsort([-key(chosen) for key in reversed(keys)])]
+
+
+def _select(candidates: Indexes, keys: Sequence[Key], count: int) -> Indexes:
+    if len(candidates) <= count or not keys or count == 0:
+        return candidates[:count]
+    values = keys[0](candidates)
+    bar = np.partition(values, -count)[-count]
+    above = candidates[values > bar]
+    return np.concatenate([above, _select(candidates[values == bar], keys[1:], count - len(above))])
+
+
+def sampled_places(available: int, count: int) -> Indexes:
+    """The first places, then ever fewer of the later ones, so that a list has something else to turn to."""
+    head = min(available, 3 * count + 10)
+    tail = head * (available / max(head, 1)) ** np.linspace(0, 1, 24, endpoint=False)
+    return np.concatenate([np.arange(head), np.unique(tail[tail < available].astype(np.int64))])
+
+
+def costs_of(places: Indexes, nudges: Floats | None) -> Floats:
+    """Places stand in for scores, so that a nudge means the same under every algorithm."""
+    costs: Floats = np.log(places + 3.0)
+    return costs if nudges is None else costs - NUDGE * np.clip(np.nan_to_num(nudges), -1, 1)
+
+
+def varied(shortlist: Indexes, costs: Floats, content: Content, count: int) -> Indexes:
+    """Take the cheapest item, make those like it dearer, and repeat."""
+    vectors, costs = content.dense(shortlist), costs.copy()
+    taken = []
+    for _ in range(min(count, len(shortlist))):
+        taken.append(choice := int(costs.argmin()))
+        costs += SAMENESS * np.maximum(vectors @ vectors[choice] - ALIKE, 0)
+        costs[choice] = np.inf
+    return shortlist[taken]

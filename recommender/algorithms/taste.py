@@ -1,0 +1,67 @@
+"""The ingredients that one person likes and dislikes, as far as their history shows."""
+
+from functools import cached_property
+
+import numpy as np
+
+from recommender.algorithms.arrays import entries, totals
+from recommender.algorithms.content import Content, Singles
+from recommender.algorithms.data import Floats, Profile
+
+NEUTRAL = 3.0
+LIKED = 3.5
+CLEAR = 0.5  # a strength from which a like or dislike is acted on outright
+
+
+class Taste:
+    """`strengths` holds -1 to 1 for each feature. The person's own corrections replace what was inferred.
+
+    A strength is high when several recipes agree, few disagree, and the ingredient turns up among them
+    more often than it does in the catalogue. So three fish dishes speak for fish, but hardly for onion.
+    """
+
+    def __init__(self, content: Content, profile: Profile) -> None:
+        self.content, self.profile = content, profile
+        size = content.feature_count
+        positions, owners = entries(content.features, profile.items)
+        held = content.features.indices[positions]
+        opinions = np.clip((profile.values - NEUTRAL) / 2, -1, 1)
+        likes, dislikes = np.sqrt(np.maximum(opinions, 0)), np.maximum(-opinions, 0)
+        pro, contra = totals(held, likes[owners], size), totals(held, dislikes[owners], size)
+        met = np.flatnonzero((pro + contra > 0) & ~content.basic)
+        pro, contra, share = pro[met], contra[met], content.share[met]
+        balance = (pro - contra) / (pro + contra)
+        support = np.where(balance > 0, pro, contra)
+        expected = share * np.where(balance > 0, likes.sum(), dislikes.sum())
+        lift = np.log((support + 0.7) / (expected + 0.7))
+        weight = np.maximum(lift, 0.1) * support**2 / (support**2 + 5) * (1 + 2 * content.centrepiece[met])
+        self.strengths: Floats = np.zeros(size)
+        self.strengths[met] = np.tanh(balance * weight * 0.6)
+        self.corrections: Floats = np.zeros(size)
+        for feature, value in profile.taste.items():
+            if 0 <= feature < size and np.isfinite(value):
+                self.strengths[feature] = self.corrections[feature] = min(max(value, -1), 1)
+
+    @cached_property
+    def evidence(self) -> Singles:
+        """For each item, how far its ingredients speak for it."""
+        return self._over_items(self.strengths)
+
+    @cached_property
+    def corrected(self) -> Singles:
+        """For each item, the sum of the person's corrections of its ingredients."""
+        return self._over_items(self.corrections)
+
+    def _over_items(self, weights: Floats) -> Singles:
+        if not weights.any():
+            return np.zeros(len(self.content.items), np.float32)
+        sums: Singles = self.content.features @ weights.astype(np.float32)
+        return sums
+
+    def liked_in(self, item: int, weights: Floats | None = None) -> tuple[int, ...]:
+        """The one or two ingredients of `item` that speak most for it."""
+        weights = self.strengths if weights is None else weights
+        held = self.content.held_by(item)
+        held = held[(weights[held] > 0) & (self.strengths[held] > 0) & ~self.content.basic[held]]
+        best = held[np.argsort(-weights[held], kind="stable")[:2]].tolist()
+        return tuple(feature for feature in best if weights[feature] >= 0.15 * weights[best[0]])
