@@ -1,3 +1,177 @@
-from django.urls import URLPattern
+import datetime as dt
+from typing import Any
 
-urlpatterns: list[URLPattern] = []
+from django.db import transaction
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from mealplanner.accounts.requests import user_of
+from mealplanner.foods.current import current_table
+from mealplanner.foods.lines import read_line
+from mealplanner.foods.table import Food
+from mealplanner.plans import entries
+from mealplanner.plans.days import load_day
+from mealplanner.plans.models import Entry
+from mealplanner.plans.representation import DaySchema, EntrySchema, day_json, entry_json
+from mealplanner.recipes.courses import MEALS
+from mealplanner.recipes.models import Recipe
+from mealplanner.web.dates import parse_day
+from recommender.tokens import MAX_TOKEN_LENGTH
+
+DAY = OpenApiParameter("day", OpenApiTypes.DATE, OpenApiParameter.PATH)
+_REQUEST_KEY = "Idempotency-Key"
+_REQUEST_KEY_LENGTH = 64
+
+
+class NewEntrySerializer(serializers.Serializer[Any]):
+    meal = serializers.ChoiceField(MEALS)
+    recipe = serializers.IntegerField(required=False, allow_null=True)
+    servings = serializers.FloatField(default=1)
+    token = serializers.CharField(
+        required=False,
+        allow_blank=True,
+        allow_null=True,
+        max_length=MAX_TOKEN_LENGTH,
+        help_text="Of the suggestion.",
+    )
+    food = serializers.CharField(
+        required=False, allow_null=True, max_length=200, help_text="A food's key or name."
+    )
+    grams = serializers.FloatField(required=False, allow_null=True)
+
+    def validate_food(self, text: str | None) -> Food | None:
+        if text is None:
+            return None
+        table = current_table()
+        food = table.get(text) or read_line(f"100 g {text}", table).food
+        if food is None:
+            raise serializers.ValidationError(f"No food is called “{text}”. Look one up at foods/?search=.")
+        return food
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        is_food = attrs.get("food") is not None
+        if is_food == (attrs.get("recipe") is not None):
+            raise serializers.ValidationError("Give either a recipe, or a food and its grams.")
+        if is_food != (attrs.get("grams") is not None):
+            raise serializers.ValidationError(
+                {"grams": "A food needs grams; a recipe takes servings instead."}
+            )
+        return attrs
+
+
+class EntryChangeSerializer(serializers.Serializer[Any]):
+    date = serializers.DateField(required=False)
+    meal = serializers.ChoiceField(MEALS, required=False)
+    servings = serializers.FloatField(required=False)
+    grams = serializers.FloatField(required=False)
+    status = serializers.ChoiceField(Entry.Status.choices, required=False)
+
+    def validate_date(self, date: dt.date) -> dt.date:
+        try:
+            return parse_day(date.isoformat())
+        except ValueError as error:
+            raise serializers.ValidationError(str(error)) from None
+
+
+class ChangedEntrySchema(EntrySchema):
+    warnings = serializers.ListField(child=serializers.CharField(), help_text="Of its day, as it is now.")
+
+
+class DayView(APIView):
+    @extend_schema(parameters=[DAY], responses=DaySchema)
+    def get(self, request: Request, day: dt.date) -> Response:
+        """A day's entries and totals, and how it stands against each rule."""
+        return Response(day_json(load_day(user_of(request), day)))
+
+
+class DayEntriesView(APIView):
+    @extend_schema(
+        parameters=[
+            DAY,
+            OpenApiParameter(_REQUEST_KEY, str, OpenApiParameter.HEADER, description="Makes a retry safe."),
+        ],
+        request=NewEntrySerializer,
+        responses={201: ChangedEntrySchema},
+    )
+    def post(self, request: Request, day: dt.date) -> Response:
+        """Plan a recipe or a single food. What does not fit the diet gets a warning, not a refusal."""
+        user = user_of(request)
+        body = NewEntrySerializer(data=request.data)
+        body.is_valid(raise_exception=True)
+        given = body.validated_data
+        key = request.headers.get(_REQUEST_KEY, "")
+        if len(key) > _REQUEST_KEY_LENGTH or not key.isprintable():
+            raise serializers.ValidationError(
+                f"{_REQUEST_KEY} takes at most {_REQUEST_KEY_LENGTH} printable characters."
+            )
+        if given.get("food") is not None:
+            entry = entries.add_food(
+                user, day, given["meal"], given["food"], given["grams"], given["servings"], request_key=key
+            )
+        else:
+            recipe = get_object_or_404(Recipe.objects.visible_to(user.pk), pk=given["recipe"])
+            entry = entries.add_recipe(
+                user,
+                day,
+                given["meal"],
+                recipe,
+                given["servings"],
+                token=given.get("token") or "",
+                request_key=key,
+            )
+        return Response(_with_warnings(request, entry), status=201)
+
+
+class EntryView(APIView):
+    @extend_schema(responses=EntrySchema)
+    def get(self, request: Request, pk: int) -> Response:
+        return Response(entry_json(_own_entry(request, pk)))
+
+    @extend_schema(request=EntryChangeSerializer, responses=ChangedEntrySchema)
+    def patch(self, request: Request, pk: int) -> Response:
+        """Move or resize an entry, or mark it eaten or skipped."""
+        entry = _own_entry(request, pk)
+        body = EntryChangeSerializer(data=request.data)
+        body.is_valid(raise_exception=True)
+        changes = dict(body.validated_data)
+        status = changes.pop("status", None)
+        with transaction.atomic():
+            entries.change(entry, day=changes.pop("date", None), **changes)
+            if status:
+                entries.set_status(entry, status)
+        return Response(_with_warnings(request, entry))
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, pk: int) -> Response:
+        entries.remove(_own_entry(request, pk))
+        return Response(status=204)
+
+
+class RestoreEntryView(APIView):
+    @extend_schema(request=None, responses=ChangedEntrySchema)
+    def post(self, request: Request, pk: int) -> Response:
+        """Bring back a removed entry."""
+        entry = get_object_or_404(Entry, user=user_of(request), pk=pk)
+        return Response(_with_warnings(request, entries.restore(entry)))
+
+
+def _own_entry(request: Request, pk: int) -> Entry:
+    return get_object_or_404(Entry.objects.of(user_of(request).pk), pk=pk)
+
+
+def _with_warnings(request: Request, entry: Entry) -> dict[str, Any]:
+    return entry_json(entry) | {"warnings": load_day(user_of(request), entry.day).warnings}
+
+
+urlpatterns = [
+    path("days/<date:day>/", DayView.as_view(), name="day"),
+    path("days/<date:day>/entries/", DayEntriesView.as_view(), name="day_entries"),
+    path("entries/<int:pk>/", EntryView.as_view(), name="entry"),
+    path("entries/<int:pk>/restore/", RestoreEntryView.as_view(), name="restore_entry"),
+]

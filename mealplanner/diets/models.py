@@ -1,0 +1,36 @@
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from mealplanner.diets.rules import Diet, Preferences
+
+MAX_DISLIKES = 100
+MAX_DISLIKE_LENGTH = 60
+MAX_COOKING_LIMIT = 10_000
+
+
+class DietVersion(models.Model):
+    """A person's diet from one moment on. Edits add a version, so that past days keep theirs."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="diet_versions")
+    created_at = models.DateTimeField(default=timezone.now)
+    starts_on = models.DateField()  # the person's own date at that moment
+    rules = models.JSONField(default=list)
+    exclude = models.JSONField(default=list)
+    dislikes = models.JSONField(default=list)
+    max_steps = models.PositiveSmallIntegerField(null=True, blank=True)
+    max_ingredients = models.PositiveSmallIntegerField(null=True, blank=True)
+    max_minutes = models.PositiveSmallIntegerField(null=True, blank=True)
+    preset = models.CharField(max_length=40, blank=True)
+    answers = models.JSONField(default=dict)  # what the preset was worked out from
+
+    def __str__(self) -> str:
+        return f"Diet from {self.starts_on}"
+
+    @property
+    def diet(self) -> Diet:
+        return Diet.of(self.rules, self.exclude)
+
+    @property
+    def preferences(self) -> Preferences:
+        return Preferences(tuple(self.dislikes), self.max_steps, self.max_ingredients, self.max_minutes)

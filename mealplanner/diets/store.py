@@ -1,0 +1,58 @@
+"""Reading and changing a person's diet."""
+
+import datetime as dt
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from mealplanner.accounts.models import User
+from mealplanner.diets.models import DietVersion
+
+
+def current_version(user: User) -> DietVersion:
+    """An unsaved, empty one for a person who has no diet."""
+    return DietVersion.objects.filter(user=user).order_by("-pk").first() or DietVersion(user=user)
+
+
+@transaction.atomic
+def change_diet(user: User, **changes: Any) -> DietVersion:
+    """Store a new version with these fields changed. Raises `DietError` for bad rules or exclusions."""
+    version = current_version(user)
+    for name, value in changes.items():
+        setattr(version, name, value)
+    checked = version.diet.as_dict()
+    version.rules, version.exclude = checked["rules"], checked["exclude"]
+    version.pk, version.created_at, version.starts_on = None, timezone.now(), user.today()
+    version.save(force_insert=True)
+    return version
+
+
+@dataclass(frozen=True)
+class DietHistory:
+    today: dt.date
+    versions: list[DietVersion]  # oldest first, never empty
+
+    @classmethod
+    def load(cls, user: User, since: dt.date) -> "DietHistory":
+        today = user.today()
+        versions = list(DietVersion.objects.filter(user=user).order_by("pk")) if since < today else []
+        return cls(today, versions or [current_version(user)])
+
+    @property
+    def current(self) -> DietVersion:
+        return self.versions[-1]
+
+    def on(self, day: dt.date, first_planned_at: dt.datetime | None) -> DietVersion:
+        """A past day keeps the diet that it ended with. One from before any diet keeps the diet under which
+        it was first filled in."""
+        if day >= self.today:
+            return self.current
+        in_force = [version for version in self.versions if version.pk and version.starts_on <= day]
+        if in_force:
+            return in_force[-1]
+        if first_planned_at is None:
+            return self.current
+        earlier = [version for version in self.versions if version.created_at <= first_planned_at]
+        return earlier[-1] if earlier else self.versions[0]

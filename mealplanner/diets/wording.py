@@ -1,0 +1,28 @@
+"""Rules and their amounts in plain words."""
+
+from mealplanner.diets.compliance import RuleStatus
+from mealplanner.diets.rules import Rule
+from mealplanner.foods.measures import KJ_PER_KCAL
+
+
+def amount_in_words(rule: Rule, amount: float, energy_unit: str = "kcal") -> str:
+    unit = rule.unit
+    if unit == "kcal" and energy_unit == "kJ":
+        amount, unit = amount * KJ_PER_KCAL, "kJ"
+    digits = 0 if amount >= 20 else 1 if amount >= 0.1 else 2
+    number = f"{round(amount, digits):,.10g}"
+    return f"{number} {'unit' if (number, unit) == ('1', 'units') else unit}"
+
+
+def describe_excess(status: RuleStatus, energy_unit: str = "kcal") -> str:
+    rule = status.rule
+    over, limit = (amount_in_words(rule, amount, energy_unit) for amount in (status.over, rule.max or 0))
+    return f"{rule.label} is {over} over its maximum of {limit}."
+
+
+def describe_room(status: RuleStatus, energy_unit: str = "kcal") -> str:
+    if status.over:
+        return describe_excess(status, energy_unit)
+    rule = status.rule
+    room, limit = (amount_in_words(rule, amount or 0, energy_unit) for amount in (status.room, rule.max))
+    return f"{rule.label} has {room} left of {limit}."

@@ -1,0 +1,36 @@
+"""The recipes that one person may be offered, whatever is already planned."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from mealplanner.diets.eligibility import disliked, free_of, unverifiable
+from mealplanner.diets.rules import Preferences
+from mealplanner.recipes.catalogue import Catalogue, current_catalogue
+from recommender.algorithms.data import Mask
+from recommender.history import History
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    catalogue: Catalogue
+    history: History
+    exclude: Collection[str]
+    welcome: Mask  # visible to them, and not dismissed, rated under 3 or disliked
+
+    @classmethod
+    def load(cls, user_id: int, exclude: Collection[str], preferences: Preferences) -> "Candidates":
+        catalogue = current_catalogue()
+        readable = catalogue.readable_by(user_id)
+        history = History.load(user_id, catalogue.items, readable)
+        welcome = readable & catalogue.listed
+        welcome[history.unwelcome] = False
+        if preferences.dislikes:
+            welcome &= ~disliked(catalogue, preferences.dislikes)
+        return cls(catalogue, history, exclude, welcome)
+
+    def for_meal(self, meal: str) -> Mask:
+        """Eligible for the meal, and known to hold nothing excluded."""
+        return self.welcome & self.catalogue.suits(meal) & free_of(self.catalogue, self.exclude)
+
+    def unverifiable_for(self, meal: str) -> Mask:
+        return self.welcome & self.catalogue.suits(meal) & unverifiable(self.catalogue, self.exclude)

@@ -1,0 +1,181 @@
+"""The panel: what a person will like, out of what keeps their day within their diet."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from mealplanner.diets.compliance import RuleStatus
+from mealplanner.diets.eligibility import too_demanding
+from mealplanner.diets.fitting import PORTIONS, Opening
+from mealplanner.diets.wording import amount_in_words, describe_room
+from mealplanner.foods.measures import MEASURE_BY_KEY
+from mealplanner.panel.candidates import Candidates
+from mealplanner.plans.days import RECENT_DAYS, Day
+from mealplanner.recipes.catalogue import Catalogue
+from mealplanner.recipes.models import Recipe
+from mealplanner.recipes.representation import SUMMARY_FIELDS
+from recommender.algorithms.data import Floats, Indexes, Mask
+from recommender.live_algorithm import Assignment, assignment_for
+from recommender.serving import recommend
+
+MAX_SUGGESTIONS = 100
+LEAST_OVER_COUNT = 5
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    recipe: Recipe  # with `SUMMARY_FIELDS` loaded
+    servings: float
+    reason: str
+    token: str = ""
+    source: str = ""  # the algorithm or fallback that placed it
+    caution: str = ""  # why it stands at the end of the list
+
+
+@dataclass(frozen=True)
+class Panel:
+    meal: str
+    algorithm: str | None  # None: an experiment shows this person no panel
+    items: list[Suggestion] = field(default_factory=list)
+    hidden_for_allergens: int = 0  # recipes held back because their allergens are unknown
+    warning: str = ""
+    explanation: str = ""  # why there are no items
+    blocked_by: RuleStatus | None = None
+    least_over: list[Suggestion] = field(default_factory=list)
+
+
+def suggest(day: Day, meal: str, k: int = 10) -> Panel:
+    assignment = assignment_for(day.user.pk)
+    if assignment.spec is None:
+        return Panel(meal, None)
+    candidates = Candidates.load(day.user.pk, day.exclude, day.preferences)
+    opening = day.opening(meal)
+    eligible = candidates.for_meal(meal)
+    fitting = eligible & opening.fits(candidates.catalogue.amounts)
+    hidden = int(np.count_nonzero(candidates.unverifiable_for(meal))) if day.exclude else 0
+    if fitting.any():
+        items = _best(day, opening, candidates, assignment, fitting, k)
+        return Panel(meal, assignment.spec, items, hidden, day.unknown_warning)
+    if not eligible.any():
+        return Panel(
+            meal,
+            assignment.spec,
+            [],
+            hidden,
+            day.unknown_warning,
+            _why_none_is_eligible(day, meal, candidates),
+        )
+    positions = np.flatnonzero(eligible)
+    amounts = candidates.catalogue.amounts[:, positions]
+    limit = opening.tightest(amounts)
+    if np.isnan(amounts[limit.row]).all():
+        measure = MEASURE_BY_KEY[limit.status.rule.measure].label.lower()
+        explanation = (
+            f"{limit.status.rule.label} has a maximum, and no {meal} recipe has a figure for {measure}."
+        )
+    else:
+        explanation = f"Nothing fits {meal}. {describe_room(limit.status, day.user.energy_unit)}"
+    least_over = _least_over(day, opening, candidates.catalogue, positions)
+    return Panel(
+        meal, assignment.spec, [], hidden, day.unknown_warning, explanation, limit.status, least_over
+    )
+
+
+def _best(
+    day: Day, opening: Opening, candidates: Candidates, assignment: Assignment, fitting: Mask, k: int
+) -> list[Suggestion]:
+    catalogue = candidates.catalogue
+    staleness = _staleness(day, catalogue)
+    cautions = _cautions(day, opening, catalogue)
+    last = np.logical_or.reduce(list(cautions.values()))
+
+    def nudge(positions: Indexes) -> Floats:
+        helpful = opening.helpfulness(catalogue.amounts[:, positions])
+        made_for_meal = catalogue.of_course(opening.meal, positions)
+        return np.asarray(np.clip(0.5 * helpful + 0.4 * made_for_meal - staleness[positions], -1, 1))
+
+    picks = recommend(
+        candidates.history,
+        assignment,
+        fitting,
+        k,
+        context=f"{day.date} {opening.meal}",
+        last=last,
+        nudge=nudge,
+    )
+    portions = opening.best_portions(catalogue.amounts[:, [pick.position for pick in picks]])
+    recipes = _recipes(day, [pick.item_id for pick in picks])
+    return [
+        Suggestion(
+            recipes[pick.item_id],
+            float(portion),
+            pick.reason,
+            pick.token,
+            pick.source,
+            next((caution for caution, mask in cautions.items() if mask[pick.position]), ""),
+        )
+        for pick, portion in zip(picks, portions, strict=True)
+        if pick.item_id in recipes
+    ]
+
+
+def _cautions(day: Day, opening: Opening, catalogue: Catalogue) -> dict[str, Mask]:
+    """What fits but goes to the end of the list, and the words that say why."""
+    planned = np.zeros(len(catalogue), dtype=bool)
+    planned[catalogue.positions(entry.recipe_id for entry in day.entries if entry.recipe_id)] = True
+    cautions = {
+        "Leaves little room for your other meals": opening.crowds_out(catalogue.amounts),
+        "More cooking than your limits": too_demanding(catalogue, day.preferences),
+        "Already in this day": planned,
+    }
+    if not day.meals[opening.meal]:
+        cautions["A side dish"] = catalogue.of_course("side")
+    return cautions
+
+
+def _staleness(day: Day, catalogue: Catalogue) -> Floats:
+    """1 for what is planned on this day, falling to 0 for what is over a week away."""
+    staleness = np.zeros(len(catalogue))
+    days_away: dict[int, int] = {}
+    for entry in day.nearby:
+        if entry.recipe_id and entry.counts:
+            away = abs((entry.day - day.date).days)
+            days_away[entry.recipe_id] = min(away, days_away.get(entry.recipe_id, away))
+    positions = catalogue.positions(days_away)
+    staleness[positions] = [1 - days_away[pk] / (RECENT_DAYS + 1) for pk in catalogue.ids[positions].tolist()]
+    return staleness
+
+
+def _least_over(day: Day, opening: Opening, catalogue: Catalogue, eligible: Indexes) -> list[Suggestion]:
+    excess = opening.excess(catalogue.amounts[:, eligible])
+    known = np.flatnonzero(~np.isnan(excess))
+    nearest = eligible[known[np.argsort(excess[known], kind="stable")[:LEAST_OVER_COUNT]]]
+    recipes = _recipes(day, catalogue.ids[nearest].tolist())
+    return [
+        Suggestion(recipe, PORTIONS[0], _overshoot(day, opening, catalogue.amounts[:, position]))
+        for position in nearest
+        if (recipe := recipes.get(int(catalogue.ids[position])))
+    ]
+
+
+def _overshoot(day: Day, opening: Opening, amounts: Floats) -> str:
+    passed = []
+    for limit in opening.limits:
+        rule, added = limit.status.rule, amounts[limit.row] * PORTIONS[0]
+        if added > limit.room:
+            over = amount_in_words(rule, limit.status.over + added - limit.room, day.user.energy_unit)
+            passed.append(f"{over} over on {rule.label.lower()}")
+    return "Would be " + " and ".join(passed)
+
+
+def _why_none_is_eligible(day: Day, meal: str, candidates: Candidates) -> str:
+    catalogue = candidates.catalogue
+    if not (catalogue.visible_to(day.user.pk) & catalogue.suits(meal)).any():
+        return f"There are no {meal} recipes yet. Write or import one."
+    if not (candidates.welcome & catalogue.suits(meal)).any():
+        return f"You have dismissed or dislike every {meal} recipe. Bring one back, or write your own."
+    return f"No {meal} recipe is known to be free of what you exclude. Write or import one."
+
+
+def _recipes(day: Day, ids: list[int]) -> dict[int, Recipe]:
+    return Recipe.objects.visible_to(day.user.pk).only(*SUMMARY_FIELDS).in_bulk(ids)

@@ -1,0 +1,129 @@
+"""A person's days as planned, each beside the diet that it is judged by."""
+
+import datetime as dt
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from mealplanner.accounts.models import User
+from mealplanner.diets.compliance import Helping, RuleStatus, is_compliant, monday_of, rule_statuses
+from mealplanner.diets.fitting import Opening
+from mealplanner.diets.rules import Diet, Preferences
+from mealplanner.diets.store import DietHistory
+from mealplanner.diets.wording import describe_excess
+from mealplanner.foods.measures import ALLERGEN_LABELS, MEASURES
+from mealplanner.foods.nutrition import Nutrition
+from mealplanner.plans.models import Entry
+from mealplanner.recipes.courses import MEALS
+from mealplanner.recipes.representation import SUMMARY_FIELDS
+
+RECENT_DAYS = 7
+
+
+@dataclass(frozen=True)
+class Day:
+    user: User
+    date: dt.date
+    diet: Diet  # a past day's own
+    exclude: frozenset[str]  # the day's exclusions and today's, since safety does not depend on the date
+    preferences: Preferences
+    nearby: list[Entry]  # of the whole week and the `RECENT_DAYS` before this day, this day's included
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        own = (entry for entry in self.nearby if entry.day == self.date)
+        return sorted(own, key=lambda entry: (MEALS.index(entry.meal), entry.pk))
+
+    @cached_property
+    def meals(self) -> dict[str, list[Entry]]:
+        return {meal: [entry for entry in self.entries if entry.meal == meal] for meal in MEALS}
+
+    @cached_property
+    def helpings(self) -> list[Helping]:
+        """All that counts towards this day's rules."""
+        weekly = any(rule.per == "week" for rule in self.diet.rules)
+        return [entry.helping for entry in (self.nearby if weekly else self.entries) if entry.counts]
+
+    @cached_property
+    def statuses(self) -> list[RuleStatus]:
+        return rule_statuses(self.diet, self.date, self.helpings)
+
+    @property
+    def compliant(self) -> bool | None:
+        return is_compliant(self.statuses)
+
+    @property
+    def totals(self) -> Nutrition:
+        return Nutrition.total(helping.nutrition for helping in self.helpings if helping.day == self.date)
+
+    def opening(self, meal: str) -> Opening:
+        today = [helping for helping in self.helpings if helping.day == self.date]
+        in_meal = [helping.nutrition for helping in today if helping.meal == meal]
+        already = {measure: sum(part[measure] or 0.0 for part in in_meal) for measure in MEASURES}
+        # A skipped meal needs no room kept for it.
+        return Opening.of(meal, self.statuses, {entry.meal for entry in self.entries}, already)
+
+    def without(self, entries: Iterable[Entry]) -> "Day":
+        """The day as it would be if these were removed."""
+        gone = {entry.pk for entry in entries}
+        return replace(self, nearby=[entry for entry in self.nearby if entry.pk not in gone])
+
+    @property
+    def warnings(self) -> list[str]:
+        of_entries = (self.allergen_warning(entry) for entry in self.entries if entry.counts)
+        passed = (describe_excess(status, self.user.energy_unit) for status in self.statuses if status.over)
+        return [warning for warning in (*of_entries, *passed, self.unknown_warning) if warning]
+
+    def allergen_warning(self, entry: Entry) -> str:
+        held = [
+            ALLERGEN_LABELS[allergen].lower() for allergen in entry.seen_allergens if allergen in self.exclude
+        ]
+        if held:
+            return f"{entry.title} contains {' and '.join(held)}, which you exclude."
+        if self.exclude and entry.allergens is None:
+            return f"The allergens of {entry.title} are not known. Check its ingredients yourself."
+        return ""
+
+    @property
+    def unknown_warning(self) -> str:
+        labels = [status.rule.label.lower() for status in self.statuses if status.state == "unknown"]
+        if not labels:
+            return ""
+        return f"Something planned has no figure for {', '.join(labels)}, so only the known part is counted."
+
+
+def load_day(user: User, date: dt.date) -> Day:
+    return load_days(user, date, date)[0]
+
+
+def load_days(user: User, first: dt.date, last: dt.date) -> list[Day]:
+    """Both ends included, in two queries."""
+    history = DietHistory.load(user, since=first)
+    unused = [f"recipe__{name}" for name in _RECIPE_FIELDS_NOT_SHOWN]
+    in_reach = Entry.objects.of(user.pk).filter(day__range=(_reach(first)[0], _reach(last)[1]))
+    entries = list(in_reach.select_related("recipe").defer(*unused))
+    return [
+        _day(user, first + dt.timedelta(days=offset), history, entries)
+        for offset in range((last - first).days + 1)
+    ]
+
+
+_RECIPE_FIELDS_NOT_SHOWN = [
+    field.name
+    for field in Entry.recipe.field.related_model._meta.concrete_fields  # type: ignore[union-attr]
+    if field.attname not in SUMMARY_FIELDS
+]
+
+
+def _reach(date: dt.date) -> tuple[dt.date, dt.date]:
+    return date - dt.timedelta(days=RECENT_DAYS), monday_of(date) + dt.timedelta(days=6)
+
+
+def _day(user: User, date: dt.date, history: DietHistory, entries: list[Entry]) -> Day:
+    start, end = _reach(date)
+    nearby = [entry for entry in entries if start <= entry.day <= end]
+    first_planned_at = min((entry.created_at for entry in nearby if entry.day == date), default=None)
+    diet = history.on(date, first_planned_at).diet
+    return Day(
+        user, date, diet, diet.exclude.union(history.current.exclude), history.current.preferences, nearby
+    )

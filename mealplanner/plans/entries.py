@@ -1,0 +1,209 @@
+"""Every change to a plan. Each writes the entry and what the recommender learns from it in one transaction.
+
+What does not fit the diet is planned all the same: `days.load_day` warns of it.
+"""
+
+import contextlib
+import datetime as dt
+import math
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import Count, Q
+from django.utils import timezone
+
+from mealplanner.accounts.models import User
+from mealplanner.foods.measures import allergen_mask
+from mealplanner.foods.table import Food
+from mealplanner.plans.models import Entry
+from mealplanner.recipes.courses import MEALS
+from mealplanner.recipes.models import Recipe
+from recommender.feedback import set_plan_counts
+from recommender.logbook import log_event
+from recommender.models import Event
+from recommender.tokens import InvalidToken, read_token
+
+MAX_SERVINGS = 50
+MAX_GRAMS = 5000
+MAX_ENTRIES_A_DAY = 200
+
+
+def add_recipe(
+    user: User,
+    day: dt.date,
+    meal: str,
+    recipe: Recipe,
+    servings: float = 1,
+    *,
+    token: str = "",
+    request_key: str = "",
+) -> Entry:
+    """The caller has found `recipe` among those visible to the user. `token` is that of a suggestion."""
+    entry = Entry(
+        user=user,
+        day=day,
+        meal=meal,
+        recipe=recipe,
+        title=recipe.title,
+        servings=servings,
+        base_nutrition=recipe.nutrition,
+        allergen_mask=recipe.allergen_mask,
+        allergens_known=recipe.allergens_known,
+        token=token,
+        request_key=request_key,
+    )
+    return add(entry)
+
+
+def add_food(
+    user: User,
+    day: dt.date,
+    meal: str,
+    food: Food,
+    grams: float,
+    servings: float = 1,
+    *,
+    request_key: str = "",
+) -> Entry:
+    entry = Entry(
+        user=user,
+        day=day,
+        meal=meal,
+        food_key=food.key,
+        title=food.name[:300],
+        servings=servings,
+        grams=grams,
+        base_nutrition=food.per_100g.as_dict(4),
+        allergen_mask=allergen_mask(food.allergens or ()),
+        allergens_known=food.allergens is not None,
+        request_key=request_key,
+    )
+    return add(entry)
+
+
+@transaction.atomic
+def add(entry: Entry) -> Entry:
+    """Store a new entry. A repeated `request_key` gives back the entry that it made the first time."""
+    _check(entry)
+    lock_plans(entry.user_id)
+    if entry.request_key:
+        earlier = Entry.objects.filter(user_id=entry.user_id, request_key=entry.request_key).first()
+        if earlier:
+            return earlier
+    _check_room(entry)
+    if entry.token:
+        try:
+            read_token(entry.token, entry.user_id, entry.recipe_id)
+        except InvalidToken as error:
+            raise ValidationError({"token": str(error)}) from None
+    entry.save()
+    _tell_recommender(entry, Event.Kind.ADD)
+    return entry
+
+
+@transaction.atomic
+def change(
+    entry: Entry,
+    *,
+    day: dt.date | None = None,
+    meal: str | None = None,
+    servings: float | None = None,
+    grams: float | None = None,
+) -> Entry:
+    """Move or resize."""
+    _refresh(entry)
+    if grams is not None and entry.grams is None:
+        raise ValidationError({"grams": "Only a single food has grams. Change the servings instead."})
+    given = {"day": day, "meal": meal, "servings": servings, "grams": grams}
+    changes = {name: value for name, value in given.items() if value not in (None, getattr(entry, name))}
+    if changes:
+        for name, value in changes.items():
+            setattr(entry, name, value)
+        _check(entry)
+        if "day" in changes:
+            _check_room(entry)
+        _save_edit(entry)
+    return entry
+
+
+@transaction.atomic
+def set_status(entry: Entry, status: str) -> Entry:
+    if status not in Entry.Status.values:
+        raise ValidationError({"status": f"The status is one of {', '.join(Entry.Status.values)}."})
+    _refresh(entry)
+    if entry.status != status:
+        entry.status = status
+        entry.save(update_fields=["status"])
+        _tell_recommender(entry, Event.Kind.EAT if status == Entry.Status.EATEN else None)
+    return entry
+
+
+@transaction.atomic
+def remove(entry: Entry) -> Entry:
+    _refresh(entry)
+    if entry.removed_at is None:
+        entry.removed_at = timezone.now()
+        _save_edit(entry)
+        _tell_recommender(entry, Event.Kind.REMOVE)
+    return entry
+
+
+@transaction.atomic
+def restore(entry: Entry) -> Entry:
+    """Undo `remove`."""
+    _refresh(entry)
+    if entry.removed_at is not None:
+        _check_room(entry)
+        entry.removed_at = None
+        _save_edit(entry)
+        _tell_recommender(entry, Event.Kind.ADD)
+    return entry
+
+
+def lock_plans(user_id: int) -> None:
+    """Until the transaction ends, other changes to this person's plans wait."""
+    list(User.objects.select_for_update(no_key=True).filter(pk=user_id).values_list("pk"))
+
+
+def _refresh(entry: Entry) -> None:
+    lock_plans(entry.user_id)
+    entry.refresh_from_db()
+
+
+def _save_edit(entry: Entry) -> None:
+    entry.edits += 1
+    entry.changed_at = timezone.now()
+    entry.save()
+
+
+def _check(entry: Entry) -> None:
+    if entry.meal not in MEALS:
+        raise ValidationError({"meal": f"The meal is one of {', '.join(MEALS)}."})
+    for name, amount, limit in (
+        ("servings", entry.servings, MAX_SERVINGS),
+        ("grams", entry.grams, MAX_GRAMS),
+    ):
+        if amount is not None and not (math.isfinite(amount) and 0 < amount <= limit):
+            raise ValidationError({name: f"The {name} must be more than 0 and at most {limit:,}."})
+
+
+def _check_room(entry: Entry) -> None:
+    if Entry.objects.of(entry.user_id).filter(day=entry.day).count() >= MAX_ENTRIES_A_DAY:
+        raise ValidationError(f"A day holds at most {MAX_ENTRIES_A_DAY} entries.")
+
+
+def _tell_recommender(entry: Entry, kind: str | None) -> None:
+    if entry.recipe_id is None:
+        return
+    same_recipe = Entry.objects.of(entry.user_id).filter(recipe_id=entry.recipe_id)
+    counts = same_recipe.aggregate(
+        planned=Count("pk", filter=~Q(status=Entry.Status.SKIPPED)),
+        eaten=Count("pk", filter=Q(status=Entry.Status.EATEN)),
+    )
+    set_plan_counts(entry.user_id, entry.recipe_id, **counts)
+    if kind is not None:
+        placement = None
+        # A stored token stops being valid when the secret key changes or its recipe is merged into another.
+        with contextlib.suppress(InvalidToken):
+            placement = read_token(entry.token, entry.user_id, entry.recipe_id) if entry.token else None
+        log_event(entry.user_id, entry.recipe_id, kind, placement=placement)

@@ -1,0 +1,96 @@
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from mealplanner.diets.compliance import Helping
+from mealplanner.foods.measures import allergens_in
+from mealplanner.foods.nutrition import Nutrition
+from mealplanner.recipes.courses import MEALS
+from mealplanner.recipes.models import Recipe
+
+
+class EntryQuerySet(models.QuerySet["Entry"]):
+    def of(self, user_id: int) -> "EntryQuerySet":
+        """What stands in this person's plans."""
+        return self.filter(user_id=user_id, removed_at=None)
+
+
+class Entry(models.Model):
+    """A recipe or a single food in a meal. It keeps the nutrition that it had when it was planned."""
+
+    class Status(models.TextChoices):
+        PLANNED = "planned"
+        EATEN = "eaten"
+        SKIPPED = "skipped"
+
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="entries", db_index=False
+    )
+    day = models.DateField()
+    meal = models.CharField(max_length=10, choices=[(meal, meal.capitalize()) for meal in MEALS])
+    recipe = models.ForeignKey(
+        Recipe, null=True, blank=True, on_delete=models.SET_NULL, related_name="entries"
+    )
+    food_key = models.CharField(max_length=200, blank=True)
+    title = models.CharField(max_length=300)
+    servings = models.FloatField(default=1)
+    grams = models.FloatField(null=True, blank=True)  # of one serving of a single food
+    base_nutrition = models.JSONField()  # per 100 g where there are grams, otherwise per serving
+    allergen_mask = models.IntegerField(default=0)
+    allergens_known = models.BooleanField(default=False)
+    status = models.CharField(max_length=10, choices=Status, default=Status.PLANNED)
+    token = models.TextField(blank=True)  # of the suggestion that it came from
+    request_key = models.CharField(max_length=64, blank=True)  # a request that is sent twice adds once
+    edits = models.PositiveIntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+    changed_at = models.DateTimeField(default=timezone.now)
+    removed_at = models.DateTimeField(null=True, blank=True)  # the row stays, so that removing can be undone
+
+    objects = EntryQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["user", "day"])]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["user", "request_key"], condition=~Q(request_key=""), name="one_entry_per_request"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def nutrition(self) -> Nutrition:
+        """Of the whole portion."""
+        return portion_nutrition(self.base_nutrition, self.servings, self.grams)
+
+    @property
+    def helping(self) -> Helping:
+        return Helping(self.day, self.meal, self.nutrition, eaten=self.status == self.Status.EATEN)
+
+    @property
+    def counts(self) -> bool:
+        return self.status != self.Status.SKIPPED
+
+    @property
+    def readable_recipe(self) -> Recipe | None:
+        """None for a single food, and once the recipe's owner has deleted it or made it private."""
+        recipe = self.recipe
+        return recipe if recipe and (not recipe.is_private or recipe.owner_id == self.user_id) else None
+
+    @property
+    def seen_allergens(self) -> list[str]:
+        """Unlike nutrition, these take in what a later correction of the recipe has found."""
+        recipe = self.readable_recipe
+        return allergens_in(self.allergen_mask | (recipe.allergen_mask if recipe else 0))
+
+    @property
+    def allergens(self) -> list[str] | None:
+        recipe = self.readable_recipe
+        known = recipe.allergens_known if recipe else self.allergens_known
+        return self.seen_allergens if known else None
+
+
+def portion_nutrition(base: dict[str, float | None], servings: float, grams: float | None) -> Nutrition:
+    return Nutrition.of(base) * (servings if grams is None else servings * grams / 100)

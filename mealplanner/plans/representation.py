@@ -1,0 +1,89 @@
+"""Days and entries as the API shows them."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from mealplanner.diets.compliance import RuleStatus
+from mealplanner.diets.rules import PERIODS
+from mealplanner.foods.measures import ALLERGENS, MEASURES
+from mealplanner.plans.days import Day
+from mealplanner.plans.models import Entry
+from mealplanner.recipes.courses import MEALS
+from mealplanner.recipes.models import Recipe
+from mealplanner.recipes.representation import NutritionField, RecipeSchema, recipe_json
+
+
+def entry_json(entry: Entry) -> dict[str, Any]:
+    return {
+        "id": entry.pk,
+        "date": entry.day.isoformat(),
+        "meal": entry.meal,
+        "title": entry.title,
+        "recipe": _recipe_as_planned(entry),
+        "servings": entry.servings,
+        "food": entry.food_key or None,
+        "grams": entry.grams,
+        "status": entry.status,
+        "nutrition": entry.nutrition.as_dict(),
+        "allergens": entry.allergens,
+    }
+
+
+def day_json(day: Day) -> dict[str, Any]:
+    return {
+        "date": day.date.isoformat(),
+        "entries": [entry_json(entry) for entry in day.entries],
+        "totals": day.totals.as_dict(),
+        "compliant": day.compliant,
+        "rules": [status_json(status) for status in day.statuses],
+        "warnings": day.warnings,
+    }
+
+
+def status_json(status: RuleStatus) -> dict[str, Any]:
+    amounts = {"total": round(status.total, 2), "eaten": round(status.eaten, 2)}
+    return status.rule.as_dict() | amounts | {"state": status.state}
+
+
+def _recipe_as_planned(entry: Entry) -> dict[str, Any] | None:
+    if entry.recipe_id is None:
+        return None
+    recipe = entry.readable_recipe or Recipe(pk=entry.recipe_id, title=entry.title)
+    return recipe_json(recipe) | {"nutrition": entry.base_nutrition, "allergens": entry.allergens}
+
+
+class EntrySchema(serializers.Serializer[Any]):
+    id = serializers.IntegerField()
+    date = serializers.DateField()
+    meal = serializers.ChoiceField(MEALS)
+    title = serializers.CharField()
+    recipe = RecipeSchema(allow_null=True, help_text="With the nutrition that it had when it was planned.")
+    servings = serializers.FloatField()
+    food = serializers.CharField(allow_null=True)
+    grams = serializers.FloatField(allow_null=True)
+    status = serializers.ChoiceField(Entry.Status.choices)
+    nutrition = NutritionField(help_text="Of the whole portion; null where unknown.")
+    allergens = serializers.ListField(child=serializers.ChoiceField(ALLERGENS), allow_null=True)
+
+
+class RuleStatusSchema(serializers.Serializer[Any]):
+    measure = serializers.ChoiceField(MEASURES)
+    per = serializers.ChoiceField(PERIODS)
+    meal = serializers.ChoiceField(MEALS, required=False)
+    min = serializers.FloatField(required=False)
+    max = serializers.FloatField(required=False)
+    total = serializers.FloatField(help_text="The known part.")
+    eaten = serializers.FloatField()
+    state = serializers.ChoiceField(["within", "under", "over", "unknown"])
+
+
+class DaySchema(serializers.Serializer[Any]):
+    date = serializers.DateField()
+    entries = EntrySchema(many=True)
+    totals = NutritionField(help_text="Null where any entry's amount is unknown.")
+    compliant = serializers.BooleanField(
+        allow_null=True, help_text="Null where an unknown amount leaves it open."
+    )
+    rules = RuleStatusSchema(many=True)
+    warnings = serializers.ListField(child=serializers.CharField())

@@ -1,0 +1,191 @@
+"""Every recipe as arrays, cached in each process and kept in step with the database."""
+
+import threading
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from django.db import connection
+from numpy.typing import NDArray
+from scipy import sparse
+
+from mealplanner.foods.measures import MEASURES, allergen_mask
+from mealplanner.recipes.courses import COURSE_LABELS, meal_bit
+from mealplanner.recipes.models import Recipe
+from recommender.algorithms.data import Floats, Indexes, Items, Mask
+
+_COURSE_CODES = {course: code for code, course in enumerate(COURSE_LABELS)}
+_FIELDS = [
+    "id",
+    "owner_id",
+    "is_private",
+    "listed",
+    "course",
+    "meal_mask",
+    "allergen_mask",
+    "allergens_known",
+    "line_count",
+    "step_count",
+    "minutes",
+    "title",
+    "nutrition",
+    "features",
+]
+_ROWS_AT_ONCE = 5000
+_ALL = slice(None)
+
+
+@dataclass(frozen=True, eq=False)
+class Columns:
+    """Each array has one place per recipe along its last axis."""
+
+    ids: Indexes
+    private_to: Indexes  # the owner of a private recipe, otherwise 0
+    listed: Mask
+    course: NDArray[np.int8]
+    meal_mask: NDArray[np.int8]
+    allergen_mask: NDArray[np.int32]
+    allergens_known: Mask
+    line_count: NDArray[np.int32]
+    step_count: NDArray[np.int32]
+    minutes: NDArray[np.int32]  # 0 where unknown
+    titles: NDArray[np.object_]
+    amounts: Floats  # measures × recipes, per serving; NaN where unknown
+
+
+@dataclass(frozen=True, eq=False)
+class Catalogue(Columns):
+    """A snapshot, in order of id. A recipe's place in the arrays is its `position`."""
+
+    features: sparse.csr_array
+    feature_columns: dict[str, int]
+    cache: dict[Any, Any] = field(default_factory=dict)  # for what others derive from this snapshot
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def items(self) -> Items:
+        return Items(self.ids, self.features, list(self.feature_columns), self.titles.tolist())
+
+    @cached_property
+    def public(self) -> Mask:
+        return np.asarray(self.private_to == 0)
+
+    def readable_by(self, user_id: int) -> Mask:
+        return np.asarray(self.public | (self.private_to == user_id))
+
+    def visible_to(self, user_id: int) -> Mask:
+        return self.listed & self.readable_by(user_id)
+
+    def suits(self, meal: str) -> Mask:
+        return np.asarray(self.meal_mask & meal_bit(meal) != 0)
+
+    def of_course(self, course: str, positions: Indexes | slice = _ALL) -> Mask:
+        return np.asarray(self.course[positions] == _COURSE_CODES[course])
+
+    def holds_any(self, allergens: Iterable[str]) -> Mask:
+        return np.asarray(self.allergen_mask & allergen_mask(allergens) != 0)
+
+    def positions(self, recipe_ids: Iterable[int]) -> Indexes:
+        """Of those that are in the catalogue, in the order given."""
+        wanted = np.fromiter(recipe_ids, dtype=np.int64)
+        found = np.searchsorted(self.ids, wanted)
+        inside = found < len(self)
+        return np.asarray(found[inside][self.ids[found[inside]] == wanted[inside]], dtype=np.int64)
+
+
+@dataclass(frozen=True)
+class _Loaded:
+    revision: int
+    epoch: object
+    stamp: object
+    catalogue: Catalogue
+
+
+_loaded: _Loaded | None = None
+_loading = threading.Lock()
+
+
+def current_catalogue() -> Catalogue:
+    """One small query when nothing has changed; otherwise only the changed recipes are read."""
+    global _loaded
+    seen = _loaded
+    if seen is not None and seen.stamp == _state()[2]:
+        return seen.catalogue
+    with _loading:
+        revision, epoch, stamp = _state()
+        old = _loaded
+        if old is None or old.stamp != stamp:
+            if old is not None and old.epoch == epoch and old.revision < revision:
+                catalogue = _merged(old.catalogue, since=old.revision)
+            else:
+                catalogue = _merged(None, since=-1)
+            old = _loaded = _Loaded(revision, epoch, stamp, catalogue)
+        return old.catalogue
+
+
+def _state() -> tuple[int, object, object]:
+    # Plain SQL: this runs on every request, and the ORM would take ten times as long.
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT revision, epoch, stamp FROM recipes_cataloguestate")
+        row: tuple[int, object, object] | None = cursor.fetchone()
+    return row or (0, None, None)
+
+
+def _merged(old: Catalogue | None, since: int) -> Catalogue:
+    feature_columns = dict(old.feature_columns) if old else {}
+    parts: list[Columns] = [old] if old else [_columns([])]
+    blocks = [old.features.copy()] if old else [_features([], feature_columns)]
+    changed = Recipe.objects.filter(revision__gt=since).values_list(*_FIELDS, named=True)
+    rows = changed.iterator(chunk_size=_ROWS_AT_ONCE)
+    while batch := list(islice(rows, _ROWS_AT_ONCE)):
+        parts.append(_columns(batch))
+        blocks.append(_features(batch, feature_columns))
+    for block in blocks:
+        block.resize((block.shape[0], len(feature_columns)))
+
+    ids = np.concatenate([part.ids for part in parts])
+    _, from_the_end = np.unique(ids[::-1], return_index=True)
+    newest = len(ids) - 1 - from_the_end
+    columns = {
+        column.name: np.concatenate([getattr(part, column.name) for part in parts], axis=-1).take(newest, -1)
+        for column in fields(Columns)
+    }
+    features = sparse.vstack(blocks, format="csr")[newest]
+    return Catalogue(**columns, features=features, feature_columns=feature_columns)
+
+
+def _columns(rows: list[Any]) -> Columns:
+    def column(name: str, dtype: type) -> NDArray[Any]:
+        return np.array([getattr(row, name) or 0 for row in rows], dtype=dtype)
+
+    amounts = [[row.nutrition.get(measure) for measure in MEASURES] for row in rows]
+    return Columns(
+        ids=column("id", np.int64),
+        private_to=np.array([(row.owner_id or -1) if row.is_private else 0 for row in rows], dtype=np.int64),
+        listed=column("listed", bool),
+        course=np.array([_COURSE_CODES[row.course] for row in rows], dtype=np.int8),
+        meal_mask=column("meal_mask", np.int8),
+        allergen_mask=column("allergen_mask", np.int32),
+        allergens_known=column("allergens_known", bool),
+        line_count=column("line_count", np.int32),
+        step_count=column("step_count", np.int32),
+        minutes=column("minutes", np.int32),
+        titles=np.array([row.title for row in rows], dtype=object),
+        amounts=np.array(amounts, dtype=np.float64).reshape(len(rows), len(MEASURES)).T,
+    )
+
+
+def _features(rows: list[Any], feature_columns: dict[str, int]) -> sparse.csr_array:
+    """New names are added to `feature_columns`."""
+    held = [
+        sorted({feature_columns.setdefault(name, len(feature_columns)) for name in row.features})
+        for row in rows
+    ]
+    indices = np.array([column for columns in held for column in columns], dtype=np.int32)
+    indptr = np.cumsum([0, *map(len, held)], dtype=np.int32)
+    return sparse.csr_array((np.ones(len(indices)), indices, indptr), shape=(len(rows), len(feature_columns)))

@@ -1,0 +1,146 @@
+import uuid
+import zlib
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+
+from mealplanner.accounts.models import User
+from mealplanner.foods.measures import allergens_in
+from mealplanner.foods.nutrition import Nutrition
+from mealplanner.recipes.courses import COURSE_LABELS, meals_in
+
+
+class Collection(models.Model):
+    name = models.CharField(max_length=200, unique=True)
+    note = models.TextField(blank=True, help_text="Shown on each of its recipes, such as who wrote them.")
+    hidden = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class RecipeQuerySet(models.QuerySet["Recipe"]):
+    def readable_by(self, user_id: int) -> "RecipeQuerySet":
+        """All but other people's private recipes. Unlisted ones still open from a plan's history."""
+        return self.filter(Q(is_private=False) | Q(owner_id=user_id))
+
+    def visible_to(self, user_id: int) -> "RecipeQuerySet":
+        """What this person can find, plan and be offered."""
+        return self.readable_by(user_id).filter(listed=True)
+
+    def editable_by(self, user: User) -> "RecipeQuerySet":
+        """A person's own recipes and, for an admin, those that belong to nobody."""
+        own = Q(owner_id=user.pk)
+        return self.filter(own | Q(owner=None, is_private=False) if user.is_admin else own)
+
+
+class Recipe(models.Model):
+    """Write through `store.save_recipes` or `store.update_recipes`, so that every process sees the change."""
+
+    collection = models.ForeignKey(
+        Collection, null=True, blank=True, on_delete=models.PROTECT, related_name="recipes"
+    )
+    external_id = models.CharField(max_length=500, blank=True)
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, null=True, blank=True, on_delete=models.CASCADE, related_name="recipes"
+    )
+    is_private = models.BooleanField(default=False)
+    archived = models.BooleanField(default=False)  # deleted, merged away or its import undone
+    listed = models.BooleanField(default=True)  # neither archived nor in a hidden collection
+    revision = models.BigIntegerField(default=0, db_index=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    # As the source gave it
+    title = models.CharField(max_length=300)
+    description = models.TextField(blank=True)
+    lines = models.JSONField(default=list)
+    steps = models.JSONField(default=list)
+    servings = models.FloatField(null=True, blank=True)
+    yield_text = models.CharField(max_length=200, blank=True)
+    minutes = models.PositiveIntegerField(null=True, blank=True)
+    categories = models.JSONField(default=list)
+    cuisine = models.CharField(max_length=100, blank=True)
+    tags = models.JSONField(default=list)
+    published_nutrition = models.JSONField(default=dict)
+    source_url = models.TextField(blank=True)
+    credit = models.TextField(blank=True)
+    photo = models.FileField(upload_to="photos/", blank=True, max_length=200)
+    photo_url = models.TextField(blank=True)
+    review_notes = models.JSONField(default=list)
+    corrections = models.JSONField(default=dict)  # line -> {"food_key", "grams"}
+
+    # Computed by `store.recompute`
+    course = models.CharField(max_length=20, choices=list(COURSE_LABELS.items()), default="dinner")
+    meal_mask = models.PositiveSmallIntegerField(default=0)
+    main_ingredient = models.CharField(max_length=40, blank=True)
+    readings = models.JSONField(default=list)  # one per line: see `store.reading_json`
+    complete = models.BooleanField(default=False)
+    computed_nutrition = models.JSONField(default=dict)  # per serving, of the resolved lines
+    nutrition = models.JSONField(default=dict)  # per serving, as diets use it; null where unknown
+    allergen_mask = models.IntegerField(default=0)  # those seen, even when others are unknown
+    allergens_known = models.BooleanField(default=False)
+    features = models.JSONField(default=list)
+    ingredient_words = models.TextField(blank=True)  # what search looks through
+    line_count = models.PositiveIntegerField(default=0)
+    step_count = models.PositiveIntegerField(default=0)
+
+    objects = RecipeQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["collection", "external_id"],
+                condition=~Q(external_id=""),
+                name="one_recipe_per_external_id",
+            )
+        ]
+        indexes = [models.Index(fields=["collection", "external_id"])]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("recipes:detail", args=[self.pk])
+
+    @property
+    def photo_src(self) -> str:
+        """The address of the stored photo, which changes with it; empty without one."""
+        if not self.photo:
+            return ""
+        return f"{reverse('recipes:photo', args=[self.pk])}?v={zlib.crc32(str(self.photo).encode()):x}"
+
+    @property
+    def serves(self) -> float:
+        """Without a yield the whole recipe counts as one serving, which never understates a portion."""
+        return self.servings or 1.0
+
+    @property
+    def per_serving(self) -> Nutrition:
+        return Nutrition.of(self.nutrition)
+
+    @property
+    def allergens(self) -> list[str] | None:
+        return self.seen_allergens if self.allergens_known else None
+
+    @property
+    def seen_allergens(self) -> list[str]:
+        return allergens_in(self.allergen_mask)
+
+    @property
+    def meals(self) -> list[str]:
+        return meals_in(self.meal_mask)
+
+
+class CatalogueState(models.Model):
+    """One row. Writers lock it, so revisions commit in order and a process can fetch just what it lacks."""
+
+    revision = models.BigIntegerField(default=0)
+    epoch = models.UUIDField(default=uuid.uuid4)  # changes when rows vanish, which needs a full reload
+    stamp = models.UUIDField(default=uuid.uuid4)  # changes on every write
+
+    def __str__(self) -> str:
+        return f"Catalogue revision {self.revision}"

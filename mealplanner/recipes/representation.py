@@ -1,0 +1,65 @@
+"""A recipe as the API shows it."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from mealplanner.foods.measures import ALLERGENS
+from mealplanner.recipes.courses import COURSE_LABELS
+from mealplanner.recipes.models import Recipe
+
+# All that a card or `recipe_json` reads; lists load no more than this.
+SUMMARY_FIELDS = [
+    "id",
+    "title",
+    "servings",
+    "nutrition",
+    "allergen_mask",
+    "allergens_known",
+    "lines",
+    "course",
+    "cuisine",
+    "minutes",
+    "main_ingredient",
+    "line_count",
+    "step_count",
+    "photo",
+    "is_private",
+    "owner_id",
+    "listed",
+]
+
+
+def recipe_json(recipe: Recipe) -> dict[str, Any]:
+    """A plain function, because a serializer would take longer than ranking the whole catalogue."""
+    return {
+        "id": recipe.pk,
+        "title": recipe.title,
+        "servings": recipe.servings,
+        "nutrition": recipe.nutrition,
+        "allergens": recipe.allergens,
+        "ingredients": recipe.lines,
+        "course": recipe.course,
+        "cuisine": recipe.cuisine,
+        "minutes": recipe.minutes,
+    }
+
+
+class NutritionField(serializers.DictField):
+    child = serializers.FloatField(allow_null=True)
+
+
+class RecipeSchema(serializers.Serializer[Any]):
+    """What `recipe_json` gives."""
+
+    id = serializers.IntegerField(allow_null=True)
+    title = serializers.CharField()
+    servings = serializers.FloatField(allow_null=True)
+    nutrition = NutritionField(help_text="Per serving; null where unknown.")
+    allergens = serializers.ListField(
+        child=serializers.ChoiceField(ALLERGENS), allow_null=True, help_text="Null where unknown."
+    )
+    ingredients = serializers.ListField(child=serializers.CharField())
+    course = serializers.ChoiceField(list(COURSE_LABELS))
+    cuisine = serializers.CharField(allow_blank=True)
+    minutes = serializers.IntegerField(allow_null=True)

@@ -1,0 +1,144 @@
+"""Recording what people think of items. Every change counts from their next request."""
+
+import datetime as dt
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from recommender.fold import zeta
+from recommender.logbook import log_event
+from recommender.models import Event, Feedback, TasteCorrection
+from recommender.tokens import read_token
+
+_ROWS_AT_ONCE = 2000
+
+
+def stars_of(user_id: int, item_ids: Iterable[int]) -> dict[int, float]:
+    rated = Feedback.objects.filter(user_id=user_id, item_id__in=list(item_ids))
+    return {item_id: stars for item_id, stars in rated.values_list("item_id", "stars") if stars is not None}
+
+
+def dismissed_items(user_id: int) -> list[int]:
+    dismissed = Feedback.objects.filter(user_id=user_id, dismissed=True)
+    return list(dismissed.order_by("-written_at").values_list("item_id", flat=True))
+
+
+@transaction.atomic
+def rate(user_id: int, item_id: int, stars: float | None) -> None:
+    """From 1 to 5; None takes the rating back."""
+    if stars is not None and not 1 <= stars <= 5:
+        raise ValueError(f"A rating is from 1 to 5, not {stars}.")
+    if _change(user_id, item_id, stars=stars) and stars is not None:
+        log_event(user_id, item_id, Event.Kind.RATE, value=stars)
+
+
+@transaction.atomic
+def record(user_id: int, item_id: int, kind: str, token: str | None = None) -> None:
+    """A view, print or dismissal. Raises `InvalidToken`, and records nothing, if the token is not right."""
+    changes = {"view": {}, "print": {"printed": True}, "dismiss": {"dismissed": True}}[kind]
+    placement = read_token(token, user_id, item_id) if token else None
+    if changes:
+        _change(user_id, item_id, **changes)
+    log_event(user_id, item_id, kind, placement=placement)
+
+
+def undismiss(user_id: int, item_id: int) -> None:
+    _change(user_id, item_id, dismissed=False)
+
+
+def set_plan_counts(user_id: int, item_id: int, *, planned: int, eaten: int) -> None:
+    """How often the item now stands in the person's plans, and how many of those they ate."""
+    _change(user_id, item_id, planned=planned, eaten=eaten)
+
+
+def correct_taste(user_id: int, feature: str, strength: float | None) -> None:
+    """From -1 (dislike) through 0 (indifferent) to 1 (like); None leaves it to the model again."""
+    if strength is None:
+        TasteCorrection.objects.filter(user_id=user_id, feature=feature).delete()
+    elif -1 <= strength <= 1:
+        TasteCorrection.objects.update_or_create(
+            user_id=user_id, feature=feature, defaults={"strength": strength}
+        )
+    else:
+        raise ValueError(f"A taste is from -1 to 1, not {strength}.")
+
+
+@transaction.atomic
+def _change(user_id: int, item_id: int, **changes: Any) -> bool:
+    """Says whether anything changed."""
+    feedback, _ = Feedback.objects.select_for_update().get_or_create(
+        user_id=user_id, item_id=item_id, defaults={"written_at": time.time()}
+    )
+    before = {name: getattr(feedback, name) for name in changes}
+    for name, value in changes.items():
+        setattr(feedback, name, value)
+    feedback.value = _folded(feedback)
+    if feedback.value is None:
+        feedback.delete()
+    elif changes != before:
+        if any(value and (name == "stars" or value > before[name]) for name, value in changes.items()):
+            feedback.time = timezone.now().timestamp()  # taking something back is no new interaction
+        feedback.written_at = time.time()
+        feedback.save()
+    return changes != before
+
+
+def _folded(feedback: Feedback) -> float | None:
+    return zeta(
+        feedback.stars,
+        dismissed=feedback.dismissed,
+        eaten=feedback.eaten > 0,
+        planned=feedback.planned > 0,
+        printed=feedback.printed,
+    )
+
+
+@dataclass
+class ImportCounts:
+    created: int = 0
+    updated: int = 0
+    unchanged: int = 0
+
+
+def import_ratings(ratings: Iterable[tuple[int, int, float, dt.datetime | None]]) -> ImportCounts:
+    """Store (user id, item id, stars, time) rows in short transactions, logging no events.
+
+    Give each user and item once. Rows in order of user are the quickest.
+    """
+    counts = ImportCounts()
+    rows = iter(ratings)
+    while batch := list(islice(rows, _ROWS_AT_ONCE)):
+        _import_batch(batch, counts)
+    return counts
+
+
+@transaction.atomic
+def _import_batch(batch: list[tuple[int, int, float, dt.datetime | None]], counts: ImportCounts) -> None:
+    known = Feedback.objects.filter(user_id__in={row[0] for row in batch})
+    stored = {(row[0], row[1]): row[2:] for row in known.values_list("user_id", "item_id", "stars", "time")}
+    changed = {}
+    now = time.time()
+    for user_id, item_id, stars, when in batch:
+        key, rating = (user_id, item_id), (float(stars), when.timestamp() if when else None)
+        if stored.get(key) == rating:
+            counts.unchanged += 1
+            continue
+        if key in stored:
+            counts.updated += 1
+        else:
+            counts.created += 1
+        stored[key] = rating
+        changed[key] = Feedback(
+            user_id=user_id, item_id=item_id, stars=stars, value=zeta(stars), time=rating[1], written_at=now
+        )
+    Feedback.objects.bulk_create(
+        changed.values(),
+        update_conflicts=True,
+        unique_fields=["user", "item_id"],
+        update_fields=["stars", "value", "time", "written_at"],
+    )

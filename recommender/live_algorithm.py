@@ -1,0 +1,57 @@
+"""Which algorithm serves whom."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Protocol
+
+from recommender.algorithms import registry
+from recommender.models import LiveAlgorithm
+from recommender.sql import rows
+
+MAX_SPEC_LENGTH = 200
+
+
+@dataclass(frozen=True)
+class Assignment:
+    spec: str | None  # None: this person sees no suggestions
+    arm: str = ""
+
+
+class Experiments(Protocol):
+    def assignment(self, user_id: int) -> Assignment | None:
+        """None for a person who is in no experiment."""
+
+    def specs(self) -> Iterable[str]:
+        """Of every arm that needs a trained model."""
+
+
+_experiments: list[Experiments] = []
+
+
+def register_experiments(experiments: Experiments) -> None:
+    _experiments[:] = [experiments]
+
+
+def live_spec() -> str:
+    chosen = rows("SELECT spec FROM recommender_livealgorithm")
+    return str(chosen[0][0]) if chosen else registry.DEFAULT
+
+
+def set_live_spec(spec: str) -> None:
+    """Raises ValueError for a spec that names no algorithm. Retrain afterwards."""
+    if len(spec) > MAX_SPEC_LENGTH:
+        raise ValueError(f"An algorithm and its parameters may take at most {MAX_SPEC_LENGTH} characters.")
+    registry.create(spec)
+    LiveAlgorithm.objects.update_or_create(pk=1, defaults={"spec": spec.strip()})
+
+
+def assignment_for(user_id: int) -> Assignment:
+    for experiments in _experiments:
+        if assignment := experiments.assignment(user_id):
+            return assignment
+    return Assignment(live_spec())
+
+
+def specs_in_use() -> list[str]:
+    of_arms = [spec for experiments in _experiments for spec in experiments.specs()]
+    return list(dict.fromkeys([live_spec(), *of_arms]))

@@ -1,0 +1,125 @@
+"""The models that this process holds, kept in step with the database."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+from recommender.algorithms.data import Dataset, Interactions, Items
+from recommender.algorithms.live import LiveModel
+from recommender.alignment import Alignment, find
+from recommender.model_files import read_model
+from recommender.models import ModelVersion
+from recommender.sql import rows
+
+logger = logging.getLogger(__name__)
+
+UNTRAINED = 0
+_MODELS_HELD = 8
+_NEWS_AT_ONCE = 2000  # a large import is left to the retraining that follows it
+
+
+class LoadedModel:
+    def __init__(self, spec: str, version: int, catalogue: Items) -> None:
+        """Version `UNTRAINED` knows only the catalogue, and whatever feedback it then observes."""
+        self.version = version
+        self.lock = threading.Lock()
+        self._new_users: dict[int, int] = {}
+        nothing = np.empty(0, dtype=np.int64)
+        if version == UNTRAINED:
+            self.alignment = Alignment.of(nothing, [], catalogue)
+            no_feedback = Interactions(nothing, nothing, np.empty(0), np.empty(0))
+            self.model = LiveModel.train(spec, Dataset(nothing, self.alignment.items, no_feedback))
+            self._user_ids, self._last_feedback_id = nothing, 0
+        else:
+            trained = read_model(ModelVersion.objects.get(pk=version))
+            self.alignment = Alignment.of(trained.item_ids, trained.feature_names, catalogue)
+            self.model = LiveModel.restore(spec, trained.state, self.alignment.items)
+            self._user_ids, self._last_feedback_id = trained.user_ids, trained.last_feedback_id
+
+    def user_row(self, user_id: int) -> int | None:
+        row = int(np.searchsorted(self._user_ids, user_id))
+        if row < len(self._user_ids) and self._user_ids[row] == user_id:
+            return row
+        return self._new_users.get(user_id)
+
+    def follow(self, catalogue: Items) -> None:
+        if catalogue is not self.alignment.catalogue:
+            items = self.alignment.items
+            alignment = Alignment.of(items.ids, items.feature_names, catalogue)
+            self.model.set_items(alignment.items)
+            self.alignment = alignment
+
+    def observe_news(self) -> None:
+        """Everyone's new feedback since the training, so that trends need not wait for the next."""
+        news = rows(
+            "SELECT id, user_id, item_id, value, time FROM recommender_feedback"
+            " WHERE id > %s AND value IS NOT NULL ORDER BY id DESC LIMIT %s",
+            self._last_feedback_id,
+            _NEWS_AT_ONCE,
+        )
+        if not news:
+            return
+        self._last_feedback_id = news[0][0]
+        _, user_ids, item_ids, values, times = np.array(news[::-1], dtype=np.float64).T
+        positions = find(self.alignment.catalogue.ids, item_ids.astype(np.int64))
+        known = positions >= 0
+        users = np.array([self._row_for_news(int(user_id)) for user_id in user_ids[known]], dtype=np.int64)
+        items = self.alignment.rows[positions[known]]
+        self.model.observe(Interactions(users, items, values[known], np.nan_to_num(times[known])))
+
+    def _row_for_news(self, user_id: int) -> int:
+        row = self.user_row(user_id)
+        if row is None:
+            row = self._new_users[user_id] = len(self._user_ids) + len(self._new_users)
+        return row
+
+
+_held: dict[str, tuple[object, LoadedModel]] = {}
+_loading = threading.Lock()
+
+
+@contextmanager
+def model_for(spec: str, catalogue: Items) -> Iterator[LoadedModel]:
+    """The newest model of `spec`, laid over `catalogue`, for this thread alone until the block ends."""
+    loaded = _newest(spec, catalogue)
+    with loaded.lock:
+        loaded.follow(catalogue)
+        loaded.observe_news()
+        yield loaded
+
+
+def forget_models() -> None:
+    _held.clear()
+
+
+def _newest(spec: str, catalogue: Items) -> LoadedModel:
+    # File names are unique, so they also tell versions apart after a restore has reused an id.
+    ready = rows(
+        "SELECT id, file FROM recommender_modelversion WHERE status = 'ready' AND spec = %s ORDER BY id DESC",
+        spec,
+    )
+    held = _held.get(spec)
+    if held and held[0] == ready[:1]:
+        return held[1]
+    # While one thread loads the new model, the others serve with the old.
+    if held and _loading.locked():
+        return held[1]
+    with _loading:
+        held = _held.get(spec)
+        if not held or held[0] != ready[:1]:
+            if spec not in _held and len(_held) >= _MODELS_HELD:
+                del _held[next(iter(_held))]
+            held = _held[spec] = (ready[:1], _load(spec, [version for version, _ in ready], catalogue))
+        return held[1]
+
+
+def _load(spec: str, versions: list[int], catalogue: Items) -> LoadedModel:
+    for version in versions:
+        try:
+            return LoadedModel(spec, version, catalogue)
+        except Exception:  # a lost or damaged file must not stop people planning
+            logger.exception("Version %s of %s cannot be loaded; trying an older one.", version, spec)
+    return LoadedModel(spec, UNTRAINED, catalogue)

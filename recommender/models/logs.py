@@ -1,0 +1,59 @@
+from django.conf import settings
+from django.db import models
+
+
+class Impression(models.Model):
+    """One list, shown to one person at one time."""
+
+    list_id = models.CharField(max_length=32, unique=True)
+    # The list's own id or, for a repeat, the id of the showing that it repeats. Only first showings count.
+    first_list_id = models.CharField(max_length=32)
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="+", db_index=False
+    )
+    time = models.DateTimeField(db_index=True)
+    context = models.CharField(max_length=40)  # where it was shown, such as a day and a meal
+    items = models.JSONField()
+    algorithm = models.CharField(max_length=200)
+    fallback = models.BooleanField(default=False)  # another algorithm placed some of the items
+    model_version = models.BigIntegerField()
+    arm = models.CharField(max_length=100, blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["user", "time"])]
+
+    def __str__(self) -> str:
+        return self.list_id
+
+
+class Event(models.Model):
+    """One thing that a person did with an item. The list's fields are empty unless it came from a list."""
+
+    class Kind(models.TextChoices):
+        VIEW = "view"
+        PRINT = "print"
+        ADD = "add"
+        EAT = "eat"
+        RATE = "rate"
+        DISMISS = "dismiss"
+        REMOVE = "remove"
+
+    key = models.CharField(max_length=32, unique=True)  # a task that is delivered twice logs once
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="+", db_index=False
+    )
+    item_id = models.BigIntegerField()
+    kind = models.CharField(max_length=10, choices=Kind)
+    value = models.FloatField(null=True, blank=True)
+    time = models.DateTimeField(db_index=True)
+    list_id = models.CharField(max_length=32, blank=True)
+    position = models.PositiveSmallIntegerField(null=True, blank=True)  # from 1
+    algorithm = models.CharField(max_length=200, blank=True)
+    model_version = models.BigIntegerField(null=True, blank=True)
+    arm = models.CharField(max_length=100, blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["user", "time"])]
+
+    def __str__(self) -> str:
+        return f"{self.kind} of item {self.item_id}"
