@@ -1,3 +1,161 @@
-from django.urls import URLPattern
+from typing import Any
 
-urlpatterns: list[URLPattern] = []
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
+from rest_framework.generics import GenericAPIView
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from mealplanner.accounts.requests import user_of
+from mealplanner.recipes import editing
+from mealplanner.recipes.courses import COURSE_LABELS
+from mealplanner.recipes.models import Recipe
+from mealplanner.recipes.representation import RecipeSchema, recipe_json
+from mealplanner.recipes.search import search
+from recommender import feedback
+
+
+class StrictFloatField(serializers.FloatField):
+    """DRF's own reads true as 1, and lets the text "nan" past any limit."""
+
+    def to_internal_value(self, data: Any) -> float:
+        if isinstance(data, bool) or not abs(number := super().to_internal_value(data)) < float("inf"):
+            self.fail("invalid")
+        return number
+
+
+class RecipeDetailSchema(RecipeSchema):
+    description = serializers.CharField(allow_blank=True)
+    steps = serializers.ListField(child=serializers.CharField())
+    meals = serializers.ListField(child=serializers.CharField(), help_text="Those it is suggested for.")
+    private = serializers.BooleanField()
+    source_url = serializers.CharField(allow_blank=True)
+    credit = serializers.CharField(allow_blank=True)
+
+
+class OwnRecipeSerializer(serializers.Serializer[Any]):
+    title = serializers.CharField(max_length=300)
+    ingredients = serializers.ListField(
+        source="lines", child=serializers.CharField(), allow_empty=False, validators=[editing.check_lines]
+    )
+    servings = StrictFloatField(min_value=editing.MIN_SERVINGS, max_value=editing.MAX_SERVINGS)
+    steps = serializers.ListField(
+        child=serializers.CharField(), required=False, validators=[editing.check_steps]
+    )
+    description = serializers.CharField(max_length=editing.MAX_TEXT_LENGTH, required=False, allow_blank=True)
+    courses = serializers.ListField(
+        child=serializers.ChoiceField(list(COURSE_LABELS)), required=False, help_text="Inferred if left out."
+    )
+    cuisine = serializers.CharField(max_length=100, required=False, allow_blank=True)
+    minutes = serializers.IntegerField(
+        min_value=1, max_value=editing.MAX_MINUTES, required=False, allow_null=True
+    )
+    private = serializers.BooleanField(
+        source="is_private", required=False, help_text="True for a new recipe."
+    )
+
+
+class RatingSerializer(serializers.Serializer[Any]):
+    value = StrictFloatField(min_value=1, max_value=5, help_text="From 1, “Not at all”, to 5, “A lot”.")
+
+
+def _detail_json(recipe: Recipe) -> dict[str, Any]:
+    return recipe_json(recipe) | {
+        "description": recipe.description,
+        "steps": recipe.steps,
+        "meals": recipe.meals,
+        "private": recipe.is_private,
+        "source_url": recipe.source_url,
+        "credit": recipe.credit,
+    }
+
+
+def _edited(recipe: Recipe, request: Request) -> dict[str, Any]:
+    serializer = OwnRecipeSerializer(data=request.data, partial=request.method == "PATCH")
+    serializer.is_valid(raise_exception=True)
+    if recipe.owner_id is None and serializer.validated_data.get("is_private"):
+        raise serializers.ValidationError({"private": "A collection's recipe cannot be private."})
+    return _detail_json(editing.edit_recipe(recipe, **serializer.validated_data))
+
+
+class RecipesView(GenericAPIView[Recipe]):
+    @extend_schema(
+        operation_id="recipes_list",
+        parameters=[OpenApiParameter("search", str, description="Words of the title or the ingredients.")],
+        responses=RecipeSchema(many=True),
+    )
+    def get(self, request: Request) -> Response:
+        """The recipes that you can see: best match first, or from A to Z without a search."""
+        found: Any = search(user_of(request), request.query_params.get("search", ""))
+        return self.get_paginated_response(
+            [recipe_json(each) for each in self.paginate_queryset(found) or []]
+        )
+
+    @extend_schema(request=OwnRecipeSerializer, responses={201: RecipeDetailSchema})
+    def post(self, request: Request) -> Response:
+        """Write a recipe of your own."""
+        return Response(_edited(Recipe(owner=user_of(request), is_private=True), request), status=201)
+
+
+class RecipeView(APIView):
+    @extend_schema(responses=RecipeDetailSchema)
+    def get(self, request: Request, id: int) -> Response:
+        return Response(
+            _detail_json(get_object_or_404(Recipe.objects.visible_to(user_of(request).pk), pk=id))
+        )
+
+    @extend_schema(request=OwnRecipeSerializer, responses=RecipeDetailSchema)
+    def put(self, request: Request, id: int) -> Response:
+        """Optional fields that are left out stay as they are."""
+        return Response(_edited(self._editable(id), request))
+
+    @extend_schema(request=OwnRecipeSerializer, responses=RecipeDetailSchema)
+    def patch(self, request: Request, id: int) -> Response:
+        return Response(_edited(self._editable(id), request))
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, id: int) -> Response:
+        """Days that hold the recipe keep it."""
+        editing.set_deleted(self._editable(id), True)
+        return Response(status=204)
+
+    def _editable(self, id: int) -> Recipe:
+        return get_object_or_404(Recipe.objects.editable_by(user_of(self.request)), pk=id, archived=False)
+
+
+class RatingView(APIView):
+    @extend_schema(responses=RatingSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        """404 while you have not rated the recipe."""
+        stars = feedback.stars_of(self._reader_of(id), [id]).get(id)
+        if stars is None:
+            return Response({"detail": "You have not rated this recipe."}, status=404)
+        return Response({"value": stars})
+
+    @extend_schema(request=RatingSerializer, responses=RatingSerializer)
+    def put(self, request: Request, id: int) -> Response:
+        user_id = self._reader_of(id)
+        serializer = RatingSerializer(data=request.data)
+        serializer.is_valid(raise_exception=True)
+        feedback.rate(user_id, id, serializer.validated_data["value"])
+        return Response(serializer.validated_data)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, id: int) -> Response:
+        feedback.rate(self._reader_of(id), id, None)
+        return Response(status=204)
+
+    def _reader_of(self, id: int) -> int:
+        user_id: int = user_of(self.request).pk
+        get_object_or_404(Recipe.objects.readable_by(user_id).only("pk"), pk=id)
+        return user_id
+
+
+urlpatterns = [
+    path("recipes/", RecipesView.as_view(), name="api_recipes"),
+    path("recipes/<int:id>/", RecipeView.as_view(), name="api_recipe"),
+    path("recipes/<int:id>/rating/", RatingView.as_view(), name="api_rating"),
+]

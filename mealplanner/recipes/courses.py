@@ -25,7 +25,7 @@ _MEALS_OF_COURSE = {
     "lunch": ("lunch",),
     "dinner": ("dinner", "lunch"),
     "snack": ("snack",),
-    "side": (),
+    "side": ("lunch", "dinner"),  # the panel labels them, and puts them after every main dish
     "dessert": ("snack",),
     "drink": ("snack",),
     "basic": (),
@@ -42,24 +42,7 @@ _LABELS = {
     "drink": r"drink|beverage|cocktail",
     "basic": r"basic|sauce|condiment|(?:salad )?dressing|marinade|rub|seasoning|spice mix|jam|preserve",
 }
-_FILLERS = frozenset(
-    [
-        "recipe",
-        "recipes",
-        "dish",
-        "dishes",
-        "course",
-        "courses",
-        "meal",
-        "meals",
-        "food",
-        "foods",
-        "ideas",
-        "etc",
-        "easy",
-        "quick",
-    ]
-)
+_FILLER = re.compile(r"(?:recipe|course|meal|food|idea)s?|dish(?:es)?|etc|easy|quick")
 _NO_MEALS = ("dessert", "drink", "basic")
 
 
@@ -78,7 +61,7 @@ def meal_mask(courses: Iterable[str]) -> int:
 @lru_cache(maxsize=5000)
 def _named_by(label: str) -> tuple[str, ...]:
     parts = re.split(r"[,;/&|>]|\b(?:and|or)\b", fold(label))
-    names = [" ".join(word for word in words_in(part) if word not in _FILLERS) for part in parts]
+    names = [" ".join(word for word in words_in(part) if not _FILLER.fullmatch(word)) for part in parts]
     return tuple(
         course
         for name in names
