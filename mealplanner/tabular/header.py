@@ -16,6 +16,11 @@ class Column:
     name: str
     aliases: tuple[str, ...] = ()
     required: bool = True
+    header: str | None = None  # a person's choice, which replaces the name and aliases
+
+    @property
+    def spellings(self) -> tuple[str, ...]:
+        return (self.name, *self.aliases) if self.header is None else (self.header,)
 
 
 def header_key(text: str) -> str:
@@ -29,7 +34,7 @@ def match_columns(row: Sequence[str], columns: Sequence[Column]) -> dict[str, in
     for names in (row, [_BRACKETED.sub("", cell[:200]) for cell in row]):
         keys = {key: index for index, cell in reversed(list(enumerate(names))) if (key := header_key(cell))}
         for column in columns:
-            for spelling in (column.name, *column.aliases):
+            for spelling in column.spellings:
                 index = keys.get(header_key(spelling))
                 if index is not None and column.name not in positions and index not in positions.values():
                     positions[column.name] = index

@@ -172,7 +172,7 @@ def open_table(
         ),
         key=lambda found: (all(c.name in found[3] for c in columns if c.required), len(found[3])),
     )
-    missing = [column.name for column in columns if column.required and column.name not in positions]
+    missing = [c.spellings[0] for c in columns if c.required and c.name not in positions]
     if positions and not missing:
         return Table(source.name, tuple(head[index][1]), names, positions, grid, _first_line(head, index))
     if headerless and not positions and (table := _headerless_table(source.name, heads, columns, headerless)):

@@ -1,0 +1,95 @@
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from mealplanner.jobs.models import Job
+from mealplanner.recipes.models import Collection, Recipe
+
+
+class ImportRun(models.Model):
+    """One import, from its upload to its report. It fills a collection, or one person's own recipes."""
+
+    class Stage(models.TextChoices):
+        COLUMNS = "columns", "Choosing columns"
+        PREVIEW = "preview", "Preview"
+        IMPORTING = "importing", "Not finished"
+        IMPORTED = "imported", "Imported"
+        UNDONE = "undone", "Undone"
+
+    name = models.CharField(max_length=300)
+    collection_name = models.CharField(max_length=200, blank=True)
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="imports")
+    uploads = models.JSONField(default=list)  # {"name", "key" in storage, "size"}
+    url = models.TextField(blank=True)
+    mapping = models.JSONField(default=dict)
+    stage = models.CharField(max_length=10, choices=Stage, default=Stage.PREVIEW)
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    summary = models.JSONField(default=dict)  # see `Report.summary`
+    report = models.CharField(max_length=200, blank=True)  # the CSV's name in storage
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("imports:run", args=[self.pk])
+
+    @property
+    def is_busy(self) -> bool:
+        return self.job is not None and not self.job.is_finished
+
+
+class Origin(models.Model):
+    """What the source last said of a recipe, so that the same file again changes nothing, edits included."""
+
+    recipe = models.OneToOneField(Recipe, models.CASCADE, primary_key=True, related_name="origin")
+    key = models.BigIntegerField(db_index=True)  # of the title and source address
+    fingerprint = models.BigIntegerField(db_index=True)  # of everything
+    file = models.BigIntegerField()  # of the file's name
+
+    def __str__(self) -> str:
+        return f"Origin of recipe {self.pk}"
+
+
+class Change(models.Model):
+    run = models.ForeignKey(ImportRun, models.CASCADE, related_name="changes")
+    recipe = models.ForeignKey(Recipe, models.CASCADE, related_name="import_changes")
+    # The fields as they were, or once undone as the import left them. Null where it added the recipe.
+    other_state = models.JSONField(null=True)
+    undone = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"Change to recipe {self.recipe_id}"
+
+
+class Rater(models.Model):
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="raters")
+    external_id = models.CharField(max_length=200)
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["collection", "external_id"], name="one_rater_per_id")]
+
+    def __str__(self) -> str:
+        return self.external_id
+
+
+class Merge(models.Model):
+    duplicate = models.OneToOneField(Recipe, models.CASCADE, related_name="merged_into")
+    kept = models.ForeignKey(Recipe, models.CASCADE, related_name="+")
+    copied_ratings = models.JSONField(default=list)  # [user id, stars] given to the kept recipe
+
+    def __str__(self) -> str:
+        return f"Recipe {self.duplicate_id} merged into {self.kept_id}"
+
+
+class BulkEdit(models.Model):
+    """What a change of courses or tags replaced, for its undo."""
+
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="+")
+    before = models.JSONField(default=dict)  # recipe id -> [categories, tags]
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Edit of {len(self.before)} recipes"

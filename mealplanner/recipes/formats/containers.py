@@ -1,0 +1,134 @@
+"""Folders, zips and gzips. Nothing is unpacked under its own name, so no path in an archive can escape."""
+
+import os
+import posixpath
+import tempfile
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+from mealplanner.recipes.formats.limits import ImportLimits
+from mealplanner.recipes.formats.results import Failure
+from mealplanner.tabular import Source
+from mealplanner.tabular.source import MB, size_text
+
+Member = tuple[Source, Callable[[str], Source | None]]
+
+_IN_MEMORY_BYTES = 16 * MB
+
+
+class OverLimitError(ValueError):
+    """Ends the reading of the whole outermost file."""
+
+
+@dataclass
+class UnpackBudget:
+    """What all the archives in one file may unpack to."""
+
+    limits: ImportLimits
+    packed_bytes: int
+    used_bytes: int = 0
+    members: int = 0
+
+    def spend(self, size: int, members: int = 0) -> None:
+        self.used_bytes += size
+        self.members += members
+        limits = self.limits
+        if self.used_bytes > limits.unpacked_bytes:
+            raise OverLimitError(f"it unpacks to more than the limit of {size_text(limits.unpacked_bytes)}.")
+        if self.used_bytes > max(limits.document_bytes, self.packed_bytes * limits.unpack_ratio):
+            raise OverLimitError(f"it unpacks to more than {limits.unpack_ratio} times its size.")
+        if self.members > limits.archive_members:
+            raise OverLimitError(f"it holds more than {limits.archive_members:,} files.")
+
+
+def _is_clutter(name: str) -> bool:
+    return name.startswith((".", "~$")) or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
+
+
+def folder_members(folder: Path) -> Iterator[Member | Failure]:
+    root = folder.resolve()
+
+    unreadable: list[OSError] = []
+    for parent, folders, names in os.walk(folder, onerror=unreadable.append):
+        folders[:] = sorted(name for name in folders if not _is_clutter(name))
+        for name in sorted(name for name in names if not _is_clutter(name)):
+            if source := _inside(root, Path(parent), name):
+                yield source, partial(_inside, root, Path(parent))
+            else:
+                yield Failure(
+                    str(Path(parent, name)), "", "it cannot be read, or links to outside the folder."
+                )
+    yield from (Failure(str(error.filename), "", "the folder cannot be read.") for error in unreadable)
+
+
+def file_member(path: Path) -> Member:
+    """A single file, which may use the photos in and under its own folder."""
+    return Source.of_path(path), partial(_inside, path.parent.resolve(), path.parent)
+
+
+def _inside(root: Path, parent: Path, relative_path: str) -> Source | None:
+    try:
+        path = parent / relative_path
+        return Source.of_path(path) if path.is_file() and path.resolve().is_relative_to(root) else None
+    except (OSError, ValueError):
+        return None
+
+
+def zip_members(archive: zipfile.ZipFile, name: str, budget: UnpackBudget) -> Iterator[Member | Failure]:
+    files = {_member_path(info): info for info in archive.infolist() if not info.is_dir()}
+    budget.spend(sum(info.file_size for info in files.values()), len(files))
+
+    def member(parent: str, relative_path: str) -> Source | None:
+        path = posixpath.normpath(posixpath.join(parent, relative_path))
+        info = files.get(path)
+        if info is None or info.flag_bits & 1 or info.compress_type not in _BOUNDED_METHODS:
+            return None
+        return Source(f"{name}/{path}", partial(archive.open, info), info.file_size)
+
+    for path in sorted(files):
+        if path.startswith(("/", "../")):
+            yield Failure(f"{name}/{path}", "", "its path leads outside the archive.")
+        elif not any(map(_is_clutter, path.split("/"))):
+            if source := member("", path):
+                yield source, partial(member, posixpath.dirname(path))
+            else:
+                yield Failure(
+                    f"{name}/{path}", "", "it is encrypted or packed in an unusual way; zip it again."
+                )
+
+
+# Python unpacks bzip2 and LZMA members without a bound on memory.
+_BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+
+
+def _member_path(info: zipfile.ZipInfo) -> str:
+    name = info.filename
+    if not info.flag_bits & 0x800:  # macOS writes UTF-8 without saying so
+        try:
+            name = name.encode("cp437").decode()
+        except UnicodeError:
+            name = info.filename
+    return posixpath.normpath(name.replace("\\", "/"))
+
+
+@contextmanager
+def unpacked(name: str, stream: IO[bytes], spend: Callable[[int], None]) -> Iterator[Source]:
+    """The stream's content as a source that is quick to seek in and to read again."""
+    content = stream.read(_IN_MEMORY_BYTES)
+    spend(len(content))
+    if len(content) < _IN_MEMORY_BYTES:
+        yield Source.of_bytes(name, content)
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "unpacked")
+        with path.open("wb") as copy:
+            while content:
+                copy.write(content)
+                content = stream.read(_IN_MEMORY_BYTES)
+                spend(len(content))
+        yield Source.of_path(path, name)

@@ -1,0 +1,64 @@
+"""Cooklang: steps with @ingredients{1%cup}, #cookware{} and ~timers{5%minutes} marked in them."""
+
+import re
+from collections.abc import Iterator
+
+from mealplanner.recipes.draft import RecipeDraft
+from mealplanner.recipes.formats.front_matter import draft_with_facts, split_front_matter
+from mealplanner.recipes.formats.results import RecipeFile, Result
+from mealplanner.recipes.formats.values import keyed, text
+
+_MARKED = re.compile(
+    r"(?<![\w\\])(?P<kind>[@#~])(?P<flags>[&?+\-@]{0,3})"
+    r"(?:(?P<name>(?:[^\s@#~{}][^@#~{}\n]{0,100}?)?)\{(?P<amount>[^{}\n]{0,100})\}"
+    r"|(?P<word>[\w\U0001f300-\U0001faff]+))"
+    r"(?:\((?P<note>[^()\n]{0,200})\))?"
+)
+_OLD_FACT = re.compile(r"^>>([^:\n]+):(.*)$", re.MULTILINE)
+_LINE_COMMENT = re.compile(r"(?<!-)--(?!-).*")
+_NOTE = re.compile(r"^>(.*)$", re.MULTILINE)
+_SECTION = re.compile(r"^=.*$", re.MULTILINE)
+_SIGN = re.compile(r"(?<!\w)@\w[^@{}\n]{0,60}\{[^{}\n]{0,40}\}")
+
+
+def looks_like_cooklang(sample: str) -> bool:
+    return bool(_SIGN.search(sample))
+
+
+def read_cooklang(file: RecipeFile) -> Iterator[Result]:
+    yield file.result("", _draft, file)
+
+
+def _draft(file: RecipeFile) -> RecipeDraft:
+    facts, body = split_front_matter(file.text())
+    facts |= keyed(dict(_OLD_FACT.findall(body)))
+    body = _LINE_COMMENT.sub("", _without_block_comments(_OLD_FACT.sub("", body)))
+    facts["notes"] = _NOTE.findall(body)
+    if isinstance(facts.get("servings"), str):  # "2|4|8" offers scalings; the first is as written
+        facts["servings"] = facts["servings"].split("|")[0]
+    lines: list[str] = []
+
+    def unmark(found: re.Match[str]) -> str:
+        name = (found["name"] or found["word"] or "").split("|")[0].rpartition("./")[2].strip()
+        quantity, _, unit = (found["amount"] or "").partition("%")
+        quantity = re.sub(r" ?/ ?", "/", quantity.split("|")[0].strip(" =*"))
+        if found["kind"] == "~":
+            return f"{quantity} {unit.strip()}" if quantity else name
+        if found["kind"] == "@" and name and (quantity or "&" not in found["flags"]):
+            remarks = [found["note"], "optional" if "?" in found["flags"] else ""]
+            lines.append(text(", ".join(filter(None, [f"{_spaced(quantity)} {unit} {name}", *remarks]))))
+        return name
+
+    paragraphs = re.split(r"\n[ \t]*\n", _SECTION.sub("", _NOTE.sub("", body)))
+    steps = [step for paragraph in paragraphs if (step := text(_MARKED.sub(unmark, text(paragraph))))]
+    return draft_with_facts(facts, lines, steps, file)
+
+
+def _spaced(quantity: str) -> str:
+    """People leave out the % and write "3tsp" or "1,1/2cups"."""
+    return re.sub(r"(?<=\d)(?=[a-zA-Z])", " ", re.sub(r"(?<=\d),(?=\d/\d)", " ", quantity))
+
+
+def _without_block_comments(body: str) -> str:
+    kept, *rest = body.split("[-")
+    return kept + "".join(part.partition("-]")[2] if "-]" in part else "[-" + part for part in rest)

@@ -1,0 +1,115 @@
+"""Drafts as schema.org JSON that reads back exactly."""
+
+import base64
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import fields
+from typing import Any
+
+from mealplanner.foods.measures import MEASURE_BY_KEY
+from mealplanner.recipes.draft import RecipeDraft
+from mealplanner.recipes.formats.schema_org import draft_from_node
+from mealplanner.recipes.formats.values import storable
+from mealplanner.recipes.formats.yields import MAX_SERVINGS
+
+# Holds only what the standard properties would lose, so that editing those in the file still has its effect.
+EXTENSION = "mealplanner"
+
+_NUTRIENT_PROPERTIES = {
+    "energy_kcal": "calories",
+    "protein_g": "proteinContent",
+    "fat_g": "fatContent",
+    "saturated_fat_g": "saturatedFatContent",
+    "carbohydrate_g": "carbohydrateContent",
+    "sugar_g": "sugarContent",
+    "fibre_g": "fiberContent",
+    "sodium_mg": "sodiumContent",
+}
+_FIELDS = [field.name for field in fields(RecipeDraft) if field.name != "photo"]
+_LISTS = ("lines", "steps", "categories", "tags", "review_notes")
+_NUMBER_LIMITS = {"servings": MAX_SERVINGS, "minutes": 10**6}
+
+
+def node_of(draft: RecipeDraft, corrections: dict[str, dict[str, Any]] | None = None) -> dict[str, Any]:
+    nutrition = {
+        name: f"{draft.published_nutrition[measure]:.10g} {MEASURE_BY_KEY[measure].unit}"
+        for measure, name in _NUTRIENT_PROPERTIES.items()
+        if measure in draft.published_nutrition
+    }
+    node: dict[str, Any] = {
+        "@context": "https://schema.org",
+        "@type": "Recipe",
+        "identifier": draft.external_id,
+        "name": draft.title,
+        "description": draft.description,
+        "author": draft.credit and {"@type": "Person", "name": draft.credit},
+        "url": draft.source_url,
+        "image": [draft.photo_url] if draft.photo_url else [],
+        "recipeYield": draft.yield_text or (draft.servings and f"{draft.servings:g}"),
+        "totalTime": draft.minutes and f"PT{draft.minutes}M",
+        "recipeCategory": draft.categories,
+        "recipeCuisine": draft.cuisine,
+        "keywords": ", ".join(draft.tags),
+        "recipeIngredient": draft.lines,
+        "recipeInstructions": [{"@type": "HowToStep", "text": step} for step in draft.steps],
+        "nutrition": nutrition and {"@type": "NutritionInformation", **nutrition},
+    }
+    read_back = draft_from_node(node)
+    lost = {
+        name: getattr(draft, name) for name in _FIELDS if getattr(draft, name) != getattr(read_back, name)
+    }
+    node[EXTENSION] = lost | ({"corrections": corrections} if corrections else {})
+    if draft.photo:
+        kind = "webp" if draft.photo.startswith(b"RIFF") else "png" if b"PNG" in draft.photo[:4] else "jpeg"
+        node["image"].append(f"data:image/{kind};base64,{base64.b64encode(draft.photo).decode()}")
+    return {key: value for key, value in node.items() if value}
+
+
+def json_list(nodes: Iterable[dict[str, Any]]) -> Iterator[str]:
+    """A JSON list in pieces, one recipe to a line."""
+    yield "["
+    for index, node in enumerate(nodes):
+        yield ("," if index else "") + "\n" + json.dumps(node, ensure_ascii=False)
+    yield "\n]\n"
+
+
+def restore_exact(draft: RecipeDraft, extension: dict[str, Any]) -> None:
+    """Put back what `node_of` kept aside. The file may have been edited, so each value is checked."""
+    for name in _FIELDS:
+        if name in extension:
+            if not _is_valid(name, extension[name]):
+                raise ValueError(f"{EXTENSION}.{name} holds a value of the wrong kind.")
+            setattr(draft, name, extension[name])
+
+
+def corrections_in(extension: dict[str, Any], lines: list[str]) -> dict[str, dict[str, Any]]:
+    given = extension.get("corrections")
+    return {
+        line: fix
+        for line, fix in (given.items() if isinstance(given, dict) else ())
+        if line in lines
+        and isinstance(fix, dict)
+        and fix.keys() <= {"food_key", "grams"}
+        and _is_text(fix.get("food_key") or "")
+        and _is_amount(fix.get("grams") or 0, 10**6)
+    }
+
+
+def _is_valid(name: str, value: Any) -> bool:
+    if name in _LISTS:
+        return isinstance(value, list) and all(map(_is_text, value))
+    if name in _NUMBER_LIMITS:
+        return value is None or _is_amount(value, _NUMBER_LIMITS[name])
+    if name == "published_nutrition":
+        return isinstance(value, dict) and all(
+            key in MEASURE_BY_KEY and _is_amount(amount, 10**6) for key, amount in value.items()
+        )
+    return _is_text(value) and (not name.endswith("_url") or value[:4].lower() in ("", "http"))
+
+
+def _is_text(value: Any) -> bool:
+    return isinstance(value, str) and storable(value)
+
+
+def _is_amount(value: Any, limit: float) -> bool:
+    return type(value) in (int, float) and 0 <= value <= limit

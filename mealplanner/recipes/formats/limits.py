@@ -1,0 +1,25 @@
+"""What an import refuses. Each limit lies well above the largest real collections."""
+
+from dataclasses import dataclass
+
+from mealplanner.tabular.source import MB
+
+MAX_TITLE_CHARS = 300
+MAX_ID_CHARS = 500
+MAX_LINES = 300
+MAX_STEPS = 500
+MAX_TEXT_CHARS = 50_000
+MAX_TAGS = 200
+MAX_JSON_DEPTH = 30
+
+
+@dataclass(frozen=True)
+class ImportLimits:
+    file_bytes: int = 4096 * MB
+    unpacked_bytes: int = 8192 * MB  # all archives within one file, together
+    unpack_ratio: int = 200  # applies past `document_bytes`
+    archive_members: int = 500_000
+    archive_depth: int = 3
+    document_bytes: int = 10 * MB  # one page, Markdown, Cooklang or text file
+    json_value_chars: int = 64 * MB  # one item of a JSON list, or one JSON object
+    photo_bytes: int = 25 * MB

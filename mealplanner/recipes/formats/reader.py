@@ -1,0 +1,197 @@
+"""Telling a file's format from its content, and reading it."""
+
+import gzip
+import logging
+import os
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+from typing import IO, cast
+
+from mealplanner.recipes.formats import containers
+from mealplanner.recipes.formats.containers import Member, OverLimitError, UnpackBudget
+from mealplanner.recipes.formats.cooklang import looks_like_cooklang, read_cooklang
+from mealplanner.recipes.formats.json_file import read_json
+from mealplanner.recipes.formats.limits import ImportLimits
+from mealplanner.recipes.formats.markdown import read_markdown
+from mealplanner.recipes.formats.mealmaster import looks_like_mealmaster, read_mealmaster
+from mealplanner.recipes.formats.results import Failure, RecipeFile, Result
+from mealplanner.recipes.formats.spreadsheet import open_recipe_table, read_spreadsheet
+from mealplanner.recipes.formats.text_lines import section_named
+from mealplanner.recipes.formats.web_page import looks_like_html, read_web_page
+from mealplanner.tabular import Source, TableError, decode
+
+logger = logging.getLogger(__name__)
+
+Reader = Callable[[RecipeFile], Iterator[Result]]
+
+_SAMPLE_BYTES = 64 * 1024
+_ZIP, _GZIP = b"PK\x03\x04", b"\x1f\x8b"
+_JSON = re.compile(r'\s*(?:```\w*\s*)?(?:\{\s*["}]|\[\s*[\[{\]"\d])')
+_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls")
+_TEXT_SUFFIXES = (".md", ".markdown", ".txt", ".text", "")
+_NO_RECIPE = re.compile(
+    r"(?i)(?:readme|licen[cs]e|copying|changelog|_index)(?:\.\w+)?|.*\.(?:jpe?g|png|webp|gif|svg|ico|avif|heic|css|js|woff2?|ya?ml|conf)"
+)
+_UNSUPPORTED = (
+    "this is not a recipe file that can be read. Use schema.org JSON, HTML, CSV, Excel, Mealie, Tandoor, "
+    "Nextcloud Cookbook, Paprika, Cooklang, Meal-Master, Markdown or text, or a zip of these."
+)
+
+
+def read_path(
+    path: str | os.PathLike[str], mapping: Mapping[str, str] | None = None, limits: ImportLimits | None = None
+) -> Iterator[Result]:
+    """Every recipe in a file or folder, or why it cannot be read. Bad input never raises."""
+    limits, mapping = limits or ImportLimits(), mapping or {}
+    if os.path.isdir(path):
+        members = containers.folder_members(Path(path))
+        yield from _or_empty(str(path), _read_members(members, mapping, limits, _read_outermost))
+        return
+    try:
+        source, beside = containers.file_member(Path(path))
+    except TableError as error:
+        yield Failure(error.file, "", error.reason)
+    else:
+        yield from _or_empty(source.name, _read_outermost(RecipeFile(source, limits, mapping, beside)))
+
+
+def read_source(
+    source: Source, mapping: Mapping[str, str] | None = None, limits: ImportLimits | None = None
+) -> Iterator[Result]:
+    """The same for an upload, a fetched page or pasted text."""
+    return _or_empty(
+        source.name, _read_outermost(RecipeFile(source, limits or ImportLimits(), mapping or {}))
+    )
+
+
+def is_table(source: Source) -> bool:
+    """Whether a column mapping applies to this file."""
+    try:
+        if source.head(4) == _ZIP:
+            with source.open() as stream, zipfile.ZipFile(stream) as archive:
+                return _is_workbook(archive)
+        return _text_reader(RecipeFile(source, ImportLimits(), {})) is read_spreadsheet
+    except (ValueError, OSError, NotImplementedError, zipfile.BadZipFile):
+        return False
+
+
+def _or_empty(name: str, results: Iterator[Result]) -> Iterator[Result]:
+    yield next(results, Failure(name, "", "it holds no recipes."))
+    yield from results
+
+
+def _read_members(
+    members: Iterable[Member | Failure], mapping: Mapping[str, str], limits: ImportLimits, read: Reader
+) -> Iterator[Result]:
+    for member in members:
+        if isinstance(member, Failure):
+            yield member
+        elif not _NO_RECIPE.fullmatch(PurePosixPath(member[0].name).name):
+            yield from read(RecipeFile(member[0], limits, mapping, member[1]))
+
+
+def _read_outermost(file: RecipeFile) -> Iterator[Result]:
+    try:
+        yield from _read(file, UnpackBudget(file.limits, file.source.size), depth=0)
+    except OverLimitError as error:
+        yield Failure(file.name, "", str(error))
+
+
+def _read(file: RecipeFile, budget: UnpackBudget, depth: int) -> Iterator[Result]:
+    try:
+        file.source.refuse_over(file.limits.file_bytes)
+        magic = file.source.head(4)
+        if not magic.startswith((_ZIP, _GZIP)):
+            yield from _text_reader(file)(file)
+        elif depth >= file.limits.archive_depth:
+            raise OverLimitError(f"archives are nested more than {file.limits.archive_depth} deep.")
+        else:
+            yield from (_read_zip if magic == _ZIP else _read_gzip)(file, budget, depth)
+    except OverLimitError:
+        raise
+    except TableError as error:
+        yield Failure(file.name, f"line {error.line}" if error.line else "", error.reason)
+    except (zipfile.BadZipFile, zlib.error, EOFError, gzip.BadGzipFile, NotImplementedError) as error:
+        yield Failure(file.name, "", f"the archive is damaged or cut short ({error}).")
+    except (ValueError, OSError) as error:
+        yield Failure(file.name, "", str(error))
+    except Exception as error:  # a fault in one reader must not cost the other files of a long import
+        logger.exception("Reading %s failed", file.name)
+        yield Failure(
+            file.name, "", f"it could not be read ({type(error).__name__}); the log has the details."
+        )
+
+
+def _read_gzip(file: RecipeFile, budget: UnpackBudget, depth: int) -> Iterator[Result]:
+    with (
+        file.source.open() as stream,
+        gzip.open(stream) as content,
+        containers.unpacked(file.name.removesuffix(".gz"), cast(IO[bytes], content), budget.spend) as source,
+    ):
+        yield from _read(replace(file, source=source), budget, depth + 1)
+
+
+def _read_zip(file: RecipeFile, budget: UnpackBudget, depth: int, seekable: bool = False) -> Iterator[Result]:
+    with file.source.open() as stream:
+        if depth and not seekable:  # going back in a zip's member means unpacking it again
+            with containers.unpacked(file.name, stream, lambda size: None) as source:
+                yield from _read_zip(replace(file, source=source), budget, depth, seekable=True)
+            return
+        with zipfile.ZipFile(stream) as archive:
+            if _is_workbook(archive):
+                budget.spend(sum(info.file_size for info in archive.infolist()))
+                yield from read_spreadsheet(file)
+            elif {"mimetype", "[Content_Types].xml"} & set(archive.namelist()):
+                raise ValueError("this is an office document; save it as .xlsx, CSV or text.")
+            else:
+                members = containers.zip_members(archive, file.name, budget)
+                yield from _read_members(
+                    members, file.mapping, file.limits, lambda member: _read(member, budget, depth + 1)
+                )
+
+
+def _is_workbook(archive: zipfile.ZipFile) -> bool:
+    return "xl/workbook.xml" in archive.namelist()
+
+
+def _text_reader(file: RecipeFile) -> Reader:
+    """The content decides. The suffix only settles which reader's message a hopeless file gets."""
+    sample = decode(file.source.head(_SAMPLE_BYTES))
+    suffix = PurePosixPath(file.name).suffix.lower()
+    if not sample.strip() and file.source.size <= _SAMPLE_BYTES:
+        raise ValueError("the file is empty.")
+    if _JSON.match(sample) or not sample.strip():
+        return read_json
+    if looks_like_html(sample):
+        return read_web_page
+    if looks_like_mealmaster(sample):
+        return read_mealmaster
+    if _has_recipe_columns(file, sample):
+        return read_spreadsheet
+    has_heading = any(section_named(line.strip()) == "ingredients" for line in sample.split("\n"))
+    if suffix == ".cook" or (looks_like_cooklang(sample) and not has_heading):
+        return read_cooklang
+    if suffix in _TABLE_SUFFIXES and (not has_heading or file.mapping):
+        return read_spreadsheet
+    if suffix in (".json", ".jsonl") and not has_heading:
+        return read_json
+    if suffix in (".html", ".htm") and "<" in sample:
+        return read_web_page
+    if "\0" not in sample and not sample.startswith("%PDF") and (has_heading or suffix in _TEXT_SUFFIXES):
+        return read_markdown
+    raise ValueError(_UNSUPPORTED)
+
+
+def _has_recipe_columns(file: RecipeFile, sample: str) -> bool:
+    if not file.mapping and not re.search(
+        r"(?im)^(?=.*[,;\t|])[^|\n].{0,2000}?(?:ingr|zutaten)", sample[:8000]
+    ):
+        return False
+    try:
+        return open_recipe_table(file.source, file.mapping).grid.separator != " "
+    except TableError:
+        return False

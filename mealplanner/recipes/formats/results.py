@@ -1,0 +1,94 @@
+"""What readers are given and what they yield."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+from typing import Any
+
+from mealplanner.foods.lines import MAX_LINE_LENGTH
+from mealplanner.recipes.draft import RecipeDraft
+from mealplanner.recipes.formats import limits
+from mealplanner.recipes.formats.limits import ImportLimits
+from mealplanner.tabular import Source, decode
+
+
+@dataclass(frozen=True)
+class Failure:
+    file: str
+    position: str  # such as "line 7" or "recipe 3"; empty for the whole file
+    reason: str
+
+    @property
+    def where(self) -> str:
+        return f"{self.file}, {self.position}" if self.position else self.file
+
+
+@dataclass(frozen=True)
+class Found:
+    file: str
+    position: str
+    draft: RecipeDraft
+    corrections: dict[str, dict[str, Any]] = field(
+        default_factory=dict
+    )  # only the project's exports have them
+
+
+Result = Found | Failure
+
+
+@dataclass(frozen=True)
+class RecipeFile:
+    source: Source
+    limits: ImportLimits
+    mapping: Mapping[str, str]
+    beside: Callable[[str], Source | None] = lambda relative_path: None
+
+    @property
+    def name(self) -> str:
+        return self.source.name
+
+    @property
+    def stem(self) -> str:
+        return PurePosixPath(self.name).stem
+
+    def text(self) -> str:
+        self.source.refuse_over(self.limits.document_bytes)
+        return decode(self.source.head(self.limits.document_bytes))
+
+    def photo(self, *relative_paths: str) -> bytes | None:
+        """The first of these files that lies beside this one."""
+        for path in relative_paths:
+            source = self.beside(path)
+            if source and 0 < source.size <= self.limits.photo_bytes:
+                return source.head(source.size)
+        return None
+
+    def result(self, position: str, build: Callable[..., RecipeDraft], *arguments: Any) -> Result:
+        """The checked draft, or why this one recipe cannot be read."""
+        try:
+            return Found(self.name, position, _checked(build(*arguments)))
+        except ValueError as error:
+            return Failure(self.name, position, str(error))
+
+
+def _checked(draft: RecipeDraft) -> RecipeDraft:
+    if not draft.title:
+        raise ValueError("the recipe has no title.")
+    name = repr(draft.title[:60])
+    if not draft.lines:
+        raise ValueError(f"{name} has no ingredients.")
+    texts = (draft.description, draft.credit, draft.source_url, *draft.steps)
+    for size, limit, what in (
+        (len(draft.title), limits.MAX_TITLE_CHARS, "characters in its title"),
+        (len(draft.external_id), limits.MAX_ID_CHARS, "characters in its id"),
+        (len(draft.lines), limits.MAX_LINES, "ingredient lines"),
+        (max(map(len, draft.lines)), MAX_LINE_LENGTH, "characters in one ingredient line"),
+        (len(draft.steps), limits.MAX_STEPS, "steps"),
+        (max(map(len, texts)), limits.MAX_TEXT_CHARS, "characters in one step or note"),
+    ):
+        if size > limit:
+            raise ValueError(f"{name} has {size:,} {what}; the limit is {limit:,}.")
+    draft.cuisine, draft.yield_text = draft.cuisine[:100], draft.yield_text[:200]
+    draft.tags = list(dict.fromkeys(tag[:100] for tag in draft.tags))[: limits.MAX_TAGS]
+    draft.categories = list(dict.fromkeys(name[:100] for name in draft.categories))[: limits.MAX_TAGS]
+    return draft

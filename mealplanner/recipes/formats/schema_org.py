@@ -1,0 +1,153 @@
+"""schema.org Recipe objects, as web pages, Nextcloud Cookbook and the project's own export write them."""
+
+import base64
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from mealplanner.recipes.draft import RecipeDraft
+from mealplanner.recipes.formats import values
+from mealplanner.recipes.formats.limits import MAX_JSON_DEPTH
+from mealplanner.recipes.formats.nutrients import set_nutrition
+from mealplanner.recipes.formats.values import as_list, first, keyed, link, text, words
+from mealplanner.recipes.formats.yields import set_yield
+
+LINE_KEYS = ("recipeingredient", "recipeingredients", "ingredients", "ingredientlines", "ingredientslist")
+STEP_KEYS = ("recipeinstructions", "instructionslist", "instructions", "directions", "steps", "method")
+
+_DOUBLE_BRACKETS = re.compile(r"\(\(([^()]*)\)\)")
+
+
+def is_recipe(node: dict[str, Any]) -> bool:
+    kinds = as_list(node.get("@type") or node.get("type"))
+    return any(isinstance(kind, str) and re.split("[/:]", kind)[-1].lower() == "recipe" for kind in kinds)
+
+
+def nodes_in(value: Any, depth: int = 0) -> Iterator[dict[str, Any]]:
+    """Every object in a document, outermost first, but none inside a recipe."""
+    if depth > MAX_JSON_DEPTH:
+        raise ValueError(f"the JSON is nested more than {MAX_JSON_DEPTH} deep.")
+    if isinstance(value, dict):
+        yield value
+        value = [] if is_recipe(value) else list(value.values())
+    for item in value if isinstance(value, list) else ():
+        if isinstance(item, dict | list):
+            yield from nodes_in(item, depth + 1)
+
+
+def recipes_in(document: Any) -> list[dict[str, Any]]:
+    """A page's recipes, with the author and image that they point to by @id. Pages often repeat one."""
+    nodes = list(nodes_in(document))
+    by_id = {node["@id"]: node for node in nodes if isinstance(node.get("@id"), str) and len(node) > 1}
+    recipes = [node for node in nodes if is_recipe(node)]
+    if len(recipes) > 1:
+        recipes = _without_repeats(recipes)
+    return [
+        recipe | {key: _followed(recipe[key], by_id) for key in ("author", "image") if key in recipe}
+        for recipe in recipes
+    ]
+
+
+def _without_repeats(recipes: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    whole = {
+        (text(node.get("name")), text(node.get("identifier")), str(lines).replace(" ", "")): node
+        for node in recipes
+        if (lines := first(keyed(node), *LINE_KEYS))
+    }
+    titles = {title for title, _, _ in whole} | {""}
+    kept = {id(node) for node in whole.values()}
+    # A mention of a recipe has no ingredients, and no name of its own.
+    return [node for node in recipes if id(node) in kept or text(node.get("name")) not in titles] or recipes[
+        :1
+    ]
+
+
+def _followed(value: Any, by_id: dict[str, dict[str, Any]]) -> list[Any]:
+    return [
+        by_id.get(str(item.get("@id")), item) if isinstance(item, dict) else item for item in as_list(value)
+    ]
+
+
+def draft_from_node(node: dict[str, Any]) -> RecipeDraft:
+    """Also reads the plainer names that scripts and apps use: title, ingredients, servings and so on."""
+    fields = keyed(node)
+    images = as_list(first(fields, "image", "imageurl", "thumbnailurl", "photo"))
+    draft = RecipeDraft(
+        title=text(first(fields, "name", "title", "headline")),
+        lines=_lines(first(fields, *LINE_KEYS)),
+        steps=_steps(first(fields, *STEP_KEYS)),
+        description=values.prose(fields.get("description")),
+        categories=words(first(fields, "recipecategory", "category", "categories", "course")),
+        cuisine=next(iter(words(first(fields, "recipecuisine", "cuisine"))), ""),
+        tags=words(first(fields, "keywords", "tags")),
+        minutes=values.total_minutes(
+            first(fields, "totaltime", "minutes"),
+            (fields.get("preptime"), first(fields, "cooktime", "performtime")),
+        ),
+        source_url=link(
+            [
+                fields.get(key)
+                for key in ("url", "mainentityofpage", "canonicalurl", "sourceurl", "link", "source")
+            ]
+        ),
+        credit=", ".join(
+            filter(None, map(text, as_list(first(fields, "author", "credittext", "publisher"))))
+        ),
+        external_id=_identifier(node, fields),
+        photo=next(filter(None, map(_embedded_photo, images)), None),
+        photo_url=link(images),
+    )
+    set_yield(draft, first(fields, "recipeyield", "yield", "yields", "servings", "serves"))
+    set_nutrition(draft, first(fields, "nutrition", "nutrients"))
+    return draft
+
+
+def _identifier(node: dict[str, Any], fields: dict[str, Any]) -> str:
+    identifier = fields.get("identifier") or fields.get("recipeid") or node.get("id")
+    return text(first(keyed(identifier), "value") or identifier)
+
+
+def _embedded_photo(image: Any) -> bytes | None:
+    if isinstance(image, str) and image.startswith("data:image/"):
+        return photo_from_base64(image.partition(",")[2])
+    return None
+
+
+def photo_from_base64(content: Any) -> bytes | None:
+    try:
+        return base64.b64decode(content) or None
+    except (ValueError, TypeError):
+        return None
+
+
+def _lines(value: Any, depth: int = 0) -> list[str]:
+    if depth > 4:
+        raise ValueError("the ingredients are nested too deeply.")
+    if isinstance(value, str) and depth == 0:
+        value = values.paragraphs(value)
+    if isinstance(value, list):
+        return [line for item in value for line in _lines(item, depth + 1)]
+    if not isinstance(value, dict):
+        line = _DOUBLE_BRACKETS.sub(r"(\1)", text(value))
+        return [line] if line else []
+    fields = keyed(value)
+    if members := first(fields, "itemlistelement", "ingredients", "items", "item"):
+        return values.heading(first(fields, "name", "title")) + _lines(members, depth + 1)
+    parts = (("value", "amount", "quantity"), ("unittext", "unit"), ("name", "food", "ingredient"))
+    line = text(fields.get("text")) or " ".join(filter(None, (text(first(fields, *keys)) for keys in parts)))
+    if not line and any(fields.values()):  # dropping it would hide its allergens
+        raise ValueError("an ingredient is an object with neither a name nor a text.")
+    return [line] if line else []
+
+
+def _steps(value: Any, depth: int = 0) -> list[str]:
+    if depth > 6:
+        raise ValueError("the steps are nested too deeply.")
+    if isinstance(value, list):
+        return [step for item in value for step in _steps(item, depth + 1)]
+    if not isinstance(value, dict):
+        return values.steps_in(value)
+    fields = keyed(value)
+    if members := first(fields, "itemlistelement", "steps", "item"):
+        return _steps(members, depth + 1)
+    return values.steps_in(" ".join(values.paragraphs(first(fields, "text", "description", "name"))))

@@ -1,0 +1,98 @@
+"""How many servings a yield such as "Serves 4-6", "2 dozen" or "1 cake" means."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from mealplanner.recipes.draft import RecipeDraft
+from mealplanner.recipes.formats.values import AMOUNT, amount_value, as_list, first, keyed, plain_digits, text
+
+MAX_SERVINGS = 1000
+
+_NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve"
+_WORD_VALUES = {word: value for value, word in enumerate(_NUMBER_WORDS.split(), 1)}
+_WORD = re.compile(rf"\b(?:{'|'.join(_WORD_VALUES)})\b")
+_COUNT = rf"(?<![\d.,/])(?P<low>{AMOUNT})(?: ?(?:[-–—~à]|\(?(?:up )?to|or|bis) ?(?P<high>{AMOUNT})\)?)?"
+_PEOPLE = r"serv|porti|porç|porc|porz|porsj|pers|people|pessoa|adult|guest|人"
+_SERVED = (
+    re.compile(rf"(?:serves|feeds)[: ]*(?:about |around |approx\w*\.? |up to )?{_COUNT}"),
+    re.compile(rf"{_COUNT} ?(?:\([^()]*\) )?(?:[a-z]+ )?(?:{_PEOPLE})"),
+)
+_ANY_COUNT = re.compile(rf"{_COUNT}[ -]?(?P<what>.*)")
+_WEIGHT = re.compile(
+    r"(?:k?g|gr|grams?|kilo\w*|[mcd]?l|lit(?:re|er)s?|oz|ounces?|lbs?|pounds?|quarts?|pints?|gallons?)\b"
+)
+_SHARED = re.compile(
+    r"\b(?:cups?|(?<!mini )(?:cakes?|loaf|loaves|pies?|tarts?|pizzas?)|batch(?:es)?|jars?)\b"
+)
+_ONE_HELPING = re.compile(r"\b(?:bowl|plate|glass|drink|cocktail|smoothie|sandwich|wrap|burger|mug|omelet)")
+
+
+@dataclass(frozen=True)
+class Yield:
+    servings: float | None
+    text: str
+    doubt: str = ""
+
+
+def read_yield(value: Any) -> Yield:
+    """A range gives its middle. Of ["4", "4-6 servings"], the bare number is the source's own count."""
+    spellings = [spelling for item in as_list(value) if (spelling := _spelling(item))]
+    if not spellings:
+        return Yield(None, "", "No yield is given, so the number of servings is unknown.")
+    fullest = max(spellings, key=len)
+    count, sure = _count(fullest)
+    bare = next((spelling for spelling in spellings if spelling.isdecimal() and len(spelling) < 5), None)
+    unit = fullest.lower().removeprefix(bare or "").strip()
+    if bare and int(bare) > 1 and not (unit.startswith("doz") or _WEIGHT.match(unit)):
+        count, sure = float(bare), sure or bare not in fullest
+    if count is None or not 0 < count <= MAX_SERVINGS:
+        return Yield(None, fullest, f"The yield “{fullest[:80]}” does not say how many it serves.")
+    return Yield(
+        count, fullest, "" if sure else f"The yield “{fullest[:80]}” was read as {count:g} servings."
+    )
+
+
+def set_yield(draft: RecipeDraft, value: Any) -> None:
+    found = read_yield(value)
+    draft.servings, draft.yield_text = found.servings, found.text
+    if found.doubt:
+        draft.review_notes.append(found.doubt)
+
+
+def _spelling(item: Any) -> str:
+    if not isinstance(item, dict):
+        return text(item)
+    fields = keyed(item)
+    count = text(fields.get("value")) or "-".join(
+        filter(None, (text(fields.get(k)) for k in ("minvalue", "maxvalue")))
+    )
+    return f"{count} {text(first(fields, 'unittext', 'name'))}".strip()
+
+
+def _count(spelling: str) -> tuple[float | None, bool]:
+    """The number of servings, and whether the words really say so."""
+    content = _WORD.sub(lambda word: str(_WORD_VALUES[word[0]]), plain_digits(spelling))
+    content = re.sub(r"^(makes )?(?:an? )?dozen", "1 dozen", content.replace("half a dozen", "6"))
+    content = re.sub(r"(?<=\d),(?=\d{3}\b)", "", content)
+    content = re.sub(r"^(\d)/(\d)$", lambda m: f"{m[1]}-{m[2]}" if "1" < m[1] < m[2] else m[0], content)
+    if re.match(r"-\d|\d+(?:\.\d+)?e[+-]?\d", content):
+        return None, False
+    for form in _SERVED:
+        if match := form.search(content):
+            return _middle(match), True
+    match = _ANY_COUNT.search(content)
+    if not match or _WEIGHT.match(match["what"]):
+        return None, False
+    count, what = _middle(match), match["what"]
+    if what.startswith("doz"):
+        return count * 12, True
+    if count <= 1 and re.match(r"\(?\d.*[a-z]{3}.* |[a-z]", what) and not _ONE_HELPING.search(what):
+        return None, False
+    return count, not (_SHARED.search(what) and (count < 4 or "cup" in what))
+
+
+def _middle(match: re.Match[str]) -> float:
+    low = amount_value(match["low"])
+    high = amount_value(match["high"] or match["low"])
+    return (low + high) / 2 if low <= high <= 4 * low else low
