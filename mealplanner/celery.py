@@ -4,18 +4,34 @@ An app declares its tasks in `tasks.py`, and its periodic ones there in a dictio
 """
 
 import os
+import time
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
 from celery import Celery
+from celery.signals import before_task_publish
+from django.db import InterfaceError, OperationalError
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mealplanner.settings")
 
+# Django's checks would import every view into each worker.
+os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
+
 app = Celery("mealplanner")
+# Every task is idempotent, so one that meets a database outage tries again, for a quarter of an hour.
+app.Task.autoretry_for = (OperationalError, InterfaceError)
+app.Task.default_retry_delay = 10
+app.Task.max_retries = 90
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()
 app.autodiscover_tasks()
+
+
+@before_task_publish.connect
+def _stamp(headers: dict[str, Any], **signal: Any) -> None:
+    """The oldest message's stamp gives the queue's lag."""
+    headers["sent_at"] = time.time()
 
 
 def beat_schedule() -> dict[str, dict[str, Any]]:

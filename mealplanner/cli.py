@@ -13,6 +13,10 @@ def main() -> None:
         return
     # A variable left over from another Django project must not redirect this one.
     os.environ["DJANGO_SETTINGS_MODULE"] = "mealplanner.settings"
+    if arguments[:1] in (["serve"], ["web"], ["worker"]):
+        # A request's arrays are small, and a pool of BLAS threads would only take cores from other requests.
+        for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+            os.environ.setdefault(name, "1")
 
     import django
     from django.core.exceptions import ImproperlyConfigured

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 from django.core.cache import cache
 from hypothesis import HealthCheck, settings
@@ -21,7 +23,9 @@ def shared_data():
 
 @pytest.fixture(autouse=True)
 def _own_files_and_cache(settings, tmp_path_factory, request):
-    """A test that uses the database gets its own stored files and an empty cache."""
+    """A test that uses the database gets its own stored files and empty caches."""
     if {"db", "transactional_db"} & set(request.fixturenames) or request.node.get_closest_marker("django_db"):
         settings.MEDIA_ROOT = tmp_path_factory.mktemp("files")
         cache.clear()
+        if loaded := sys.modules.get("recommender.loaded"):
+            loaded.forget_models()

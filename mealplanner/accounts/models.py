@@ -97,7 +97,8 @@ class Invitation(models.Model):
     role = models.CharField(max_length=10, choices=User.Role, default=User.Role.DIETER)
     created_at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField()
-    closed_at = models.DateTimeField(null=True, blank=True)
+    used_at = models.DateTimeField(null=True, blank=True)
+    withdrawn = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return self.note or f"Invitation {self.pk}"

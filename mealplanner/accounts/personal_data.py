@@ -1,27 +1,41 @@
 """Download and deletion of everything that is held about one person.
 
-Each app registers its part from its own `personal_data.py`.
+Every row that a person's deletion would take with it is in their download, so a new model is covered
+unasked. An app adds friendlier files, or other clean-up, from its own `personal_data.py`.
 """
 
-from collections.abc import Callable, Iterable
-from typing import Any
+import json
+from collections.abc import Callable, Iterable, Iterator
+from typing import IO, Any
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from django.core.exceptions import ValidationError
+from django.core.files.storage import default_storage
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db import models, transaction
+from django.db.models.deletion import get_candidate_relations_to_delete
+from django.utils.module_loading import autodiscover_modules
 
 from mealplanner.accounts.models import User
+from mealplanner.accounts.people import is_last_admin, people
+
+# Fields that would open a door to whoever comes by the download.
+SECRET_FIELDS = {"password", "digest", "secret", "token", "code"}
 
 Exporter = Callable[[User], Any]
 FileLister = Callable[[User], Iterable[str]]
 Eraser = Callable[[User], None]
 
-exporters: dict[str, Exporter] = {}
-file_listers: list[FileLister] = []
-erasers: list[Eraser] = []
+_exporters: dict[str, Exporter] = {}
+_file_listers: list[FileLister] = []
+_erasers: list[Eraser] = []
 
 
 def exports(name: str) -> Callable[[Exporter], Exporter]:
     """Registers a function whose result becomes `<name>.json` in the download."""
 
     def register(exporter: Exporter) -> Exporter:
-        exporters[name] = exporter
+        _exporters[name] = exporter
         return exporter
 
     return register
@@ -29,11 +43,77 @@ def exports(name: str) -> Callable[[Exporter], Exporter]:
 
 def owns_files(lister: FileLister) -> FileLister:
     """Registers a function that names a person's stored files: they are downloaded and deleted too."""
-    file_listers.append(lister)
+    _file_listers.append(lister)
     return lister
 
 
 def before_deletion(eraser: Eraser) -> Eraser:
     """Registers what a cascade from the user's row would not do. It runs in the same transaction."""
-    erasers.append(eraser)
+    _erasers.append(eraser)
     return eraser
+
+
+def _owned_rows(rows: models.QuerySet[Any], above: tuple[type, ...] = ()) -> Iterator[models.QuerySet[Any]]:
+    """The rows, and those that hang from them, except for any that have an owner of their own."""
+    yield rows
+    for relation in get_candidate_relations_to_delete(rows.model._meta):
+        model: Any = relation.related_model
+        if getattr(relation, "on_delete", None) is not models.CASCADE or model in (*above, rows.model):
+            continue
+        if above and any(field.related_model is User for field in model._meta.concrete_fields):
+            continue
+        below = model._base_manager.filter(**{f"{relation.remote_field.name}__in": rows})
+        yield from _owned_rows(below, (*above, rows.model))
+
+
+def _tables(user: User) -> dict[str, list[dict[str, Any]]]:
+    tables: dict[str, dict[Any, dict[str, Any]]] = {}
+    for rows in _owned_rows(User.objects.filter(pk=user.pk)):
+        meta = rows.model._meta
+        for row in rows.order_by("pk").values():
+            shown = {name: value for name, value in row.items() if name not in SECRET_FIELDS}
+            tables.setdefault(meta.label_lower, {})[row[meta.pk.attname]] = shown
+    return {name: list(rows.values()) for name, rows in tables.items()}
+
+
+def _files(user: User) -> set[str]:
+    names = {name for lister in _file_listers for name in lister(user)}
+    for rows in _owned_rows(User.objects.filter(pk=user.pk)):
+        for field in rows.model._meta.concrete_fields:
+            if isinstance(field, models.FileField):
+                names.update(rows.values_list(field.name, flat=True))
+    return {name for name in names if name and default_storage.exists(name)}
+
+
+class _Encoder(DjangoJSONEncoder):
+    def default(self, o: Any) -> Any:
+        return bytes(o).hex() if isinstance(o, bytes | memoryview) else super().default(o)
+
+
+def write_archive(user: User, target: IO[bytes]) -> None:
+    autodiscover_modules("personal_data")
+    documents = {name: exporter(user) for name, exporter in _exporters.items()}
+    documents |= {f"tables/{name}": rows for name, rows in _tables(user).items()}
+    with ZipFile(target, "w", ZIP_DEFLATED) as archive:
+        for name, document in documents.items():
+            archive.writestr(f"{name}.json", json.dumps(document, cls=_Encoder, indent=1, ensure_ascii=False))
+        for name in sorted(_files(user)):
+            with default_storage.open(name) as file:
+                archive.writestr(f"files/{name}", file.read())
+
+
+@transaction.atomic
+def erase(user: User) -> None:
+    autodiscover_modules("personal_data")
+    if is_last_admin(user) and people().exclude(pk=user.pk).exists():
+        raise ValidationError("You are the only admin. Make someone else an admin first.")
+    files = _files(user)
+    for eraser in _erasers:
+        eraser(user)
+    User.objects.filter(pk=user.pk).delete()
+    transaction.on_commit(lambda: _delete_files(files))
+
+
+def _delete_files(names: set[str]) -> None:
+    for name in names:
+        default_storage.delete(name)

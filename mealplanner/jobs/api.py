@@ -1,3 +1,38 @@
-from django.urls import URLPattern
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import api_view
+from rest_framework.response import Response
 
-urlpatterns: list[URLPattern] = []
+from mealplanner.accounts.requests import ApiRequest
+from mealplanner.jobs import queue
+from mealplanner.jobs.access import jobs_of
+from mealplanner.jobs.models import Job
+
+
+class JobSerializer(serializers.ModelSerializer[Job]):
+    status = serializers.CharField(help_text="queued, running, done, failed or cancelled")
+
+    class Meta:
+        model = Job
+        fields = ["id", "kind", "status", "done", "total", "message", "error", "created_at", "finished_at"]
+
+
+@extend_schema(responses=JobSerializer)
+@api_view(["GET"])
+def job(request: ApiRequest, id: int) -> Response:
+    """How far a job has come."""
+    return Response(JobSerializer(get_object_or_404(jobs_of(request.user), pk=id)).data)
+
+
+@extend_schema(request=None, responses=JobSerializer)
+@api_view(["POST"])
+def cancel_job(request: ApiRequest, id: int) -> Response:
+    """Stops a job. One that has ended stays as it is."""
+    found = get_object_or_404(jobs_of(request.user), pk=id)
+    queue.cancel(found)
+    return Response(JobSerializer(found).data)
+
+
+urlpatterns = [path("jobs/<int:id>/", job), path("jobs/<int:id>/cancel/", cancel_job)]

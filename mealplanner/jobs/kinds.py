@@ -4,8 +4,6 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from django.db.models import QuerySet
-from django.utils import timezone
 from django.utils.module_loading import autodiscover_modules
 
 from mealplanner.jobs.models import Job
@@ -27,17 +25,14 @@ class JobContext:
         self.parameters: dict[str, Any] = job.parameters
         self.owner = job.owner
         self.attempt = job.attempt
+        self._job = job
         self._reported = 0.0
-
-    def row(self) -> QuerySet[Job]:
-        """The job's row while it is this attempt's to run; empty once it is cancelled or taken over."""
-        return Job.objects.filter(pk=self.id, attempt=self.attempt, status=Job.Status.RUNNING)
 
     def progress(self, done: int, total: int | None = None, message: str = "") -> None:
         """Reports progress, or raises JobCancelled. Cheap enough for an inner loop."""
         if time.monotonic() - self._reported < SECONDS_BETWEEN_REPORTS and done != total:
             return
-        if not self.row().update(done=done, total=total, message=message[:200], heartbeat_at=timezone.now()):
+        if not self._job.this_attempt().update(done=done, total=total, message=message[:200]):
             raise JobCancelled
         self._reported = time.monotonic()
 

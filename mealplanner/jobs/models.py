@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
@@ -36,6 +38,16 @@ class Job(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("jobs:detail", args=[self.pk])
+
+    @classmethod
+    def waiting_again(cls) -> dict[str, Any]:
+        """The values that put a job back in the queue."""
+        cleared = {"sent_at": None, "finished_at": None, "done": 0, "total": None, "message": "", "error": ""}
+        return {"status": cls.Status.QUEUED, "queued_at": timezone.now(), **cleared}
+
+    def this_attempt(self) -> models.QuerySet["Job"]:
+        """The row while it is this attempt's to run; empty once it has ended or been taken over."""
+        return Job.objects.filter(pk=self.pk, attempt=self.attempt, status=self.Status.RUNNING)
 
     @property
     def is_finished(self) -> bool:

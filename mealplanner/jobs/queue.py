@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from mealplanner.accounts.models import User
-from mealplanner.jobs import runner
+from mealplanner.jobs import runner, tasks
 from mealplanner.jobs.models import Job
 
 
@@ -34,13 +34,7 @@ def cancel(job: Job) -> None:
 
 def retry(job: Job) -> None:
     if Job.objects.filter(pk=job.pk, status__in=[Job.Status.FAILED, Job.Status.CANCELLED]).update(
-        status=Job.Status.QUEUED,
-        queued_at=timezone.now(),
-        sent_at=None,
-        finished_at=None,
-        error="",
-        crashes=0,
-        done=0,
+        crashes=0, **Job.waiting_again()
     ):
         _start(job)
     job.refresh_from_db()
@@ -48,7 +42,7 @@ def retry(job: Job) -> None:
 
 def _start(job: Job) -> None:
     if not settings.JOBS_RUN_INLINE:
-        transaction.on_commit(lambda: None)
+        transaction.on_commit(lambda: tasks.send(job.pk), robust=True)
     elif claimed := runner.claim(job.pk):
         runner.execute(claimed)
         job.refresh_from_db()

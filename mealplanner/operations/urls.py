@@ -1,9 +1,11 @@
-from django.contrib.auth.decorators import login_not_required
-from django.http import JsonResponse
 from django.urls import path
+
+from mealplanner.operations import views
 
 app_name = "operations"
 urlpatterns = [
-    path("healthz", login_not_required(lambda request: JsonResponse({"status": "ok"})), name="health"),
-    path("status/", lambda request: JsonResponse({}), name="status"),
+    path("healthz", views.health, name="health"),
+    path("readyz", views.readiness, name="readiness"),
+    path("metrics", views.Metrics.as_view(), name="metrics"),
+    path("status/", views.status, name="status"),
 ]

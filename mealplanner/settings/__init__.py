@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from mealplanner import __version__
-from mealplanner.settings import environment
+from mealplanner.settings.logs import *  # noqa: F403
 from mealplanner.settings.security import *  # noqa: F403
 from mealplanner.settings.services import *  # noqa: F403
 
@@ -41,6 +41,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "axes",
     "django_htmx",
     "drf_spectacular",
     "drf_spectacular_sidecar",
@@ -50,19 +51,23 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "mealplanner.web.middleware.client_address",
+    "mealplanner.operations.middleware.observe",
     "django.middleware.security.SecurityMiddleware",
     "mealplanner.web.middleware.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
-    "mealplanner.web.middleware.refuse_nul_characters",
+    "mealplanner.web.middleware.refuse_unusable_input",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "mealplanner.accounts.middleware.SignInRequiredMiddleware",
     "mealplanner.accounts.middleware.own_time_zone",
+    "mealplanner.web.limits.limit_page_requests",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 
 TEMPLATES = [
@@ -102,6 +107,7 @@ REST_FRAMEWORK = {
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_THROTTLE_CLASSES": ["mealplanner.web.limits.ApiThrottle"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PARSER_CLASSES": [
         "mealplanner.web.parsers.StorableJSONParser",
@@ -124,16 +130,4 @@ SPECTACULAR_SETTINGS = {
     "SERVE_INCLUDE_SCHEMA": False,
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
-}
-
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"text": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "text"}},
-    "root": {
-        "handlers": ["stderr"],
-        "level": environment.choice("MEALPLANNER_LOG_LEVEL", "warning", "debug", "info", "error").upper(),
-    },
-    "loggers": {"django.request": {"level": "ERROR"}},
 }

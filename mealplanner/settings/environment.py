@@ -3,13 +3,21 @@
 import os
 import secrets
 import tempfile
+from ipaddress import ip_address
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import SplitResult, urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 
 SHORTEST_SECRET_KEY = 50
+PERIODS = {"minute": 60, "hour": 3600, "day": 86400}
+
+
+class Rate(NamedTuple):
+    hits: int
+    seconds: int
 
 
 def text(name: str, default: str = "") -> str:
@@ -87,3 +95,20 @@ def _create_once(path: Path, content: str) -> None:
         os.replace(draft, path)
     finally:
         Path(draft).unlink(missing_ok=True)
+
+
+def rate(name: str, default: str) -> Rate | None:
+    value = text(name, default).lower()
+    if value == "off":
+        return None
+    count, _, period = value.partition("/")
+    if not count.isdecimal() or not int(count) or period not in PERIODS:
+        raise ImproperlyConfigured(f"{name} must be off, or like 20/minute (or /hour, /day), not {value!r}.")
+    return Rate(int(count), PERIODS[period])
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return host == "localhost"

@@ -57,11 +57,11 @@ STORAGES = {
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 
-CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = (
     {"polling_interval": 0.2}
     if EMBEDDED_WORKER
-    else {"socket_connect_timeout": 1, "socket_timeout": 5, "max_retries": 0}
+    else {"socket_connect_timeout": 1, "socket_timeout": 5, "max_retries": 0, "visibility_timeout": 60}
 )
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
@@ -69,11 +69,22 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_DEFAULT_QUEUE = "events"
+# A task that a killed worker held is delivered again after the visibility timeout.
+CELERY_TASK_ACKS_LATE = True
+CELERY_TASK_REJECT_ON_WORKER_LOST = True
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_REDIRECT_STDOUTS = False
+JOBS_AT_ONCE = max(1, environment.number("MEALPLANNER_JOBS_AT_ONCE", 2))
 JOBS_RUN_INLINE = False
 
 _mail = environment.url("MEALPLANNER_EMAIL_URL", "smtp", "smtp+tls", "smtps")
 EMAIL_ENABLED = _mail is not None
+if _mail and not environment.text("MEALPLANNER_URL"):
+    raise ImproperlyConfigured(
+        "MEALPLANNER_EMAIL_URL needs MEALPLANNER_URL too, for the links in the emails."
+    )
 DEFAULT_FROM_EMAIL = environment.text("MEALPLANNER_EMAIL_FROM", "mealplanner@localhost")
 if _mail:
     EMAIL_HOST = _mail.hostname

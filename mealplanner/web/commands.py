@@ -1,5 +1,6 @@
 """The base of the project's commands."""
 
+import argparse
 import json
 import sys
 import time
@@ -77,6 +78,13 @@ class Command(BaseCommand):
 
     def run_from_argv(self, argv: list[str]) -> None:
         super().run_from_argv([_with_hyphens(argument) for argument in argv])
+
+
+def positive(text: str) -> int:
+    """An argument type."""
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
 
 
 def _with_hyphens(argument: str) -> str:

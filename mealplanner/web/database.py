@@ -13,7 +13,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from filelock import FileLock
 
-COPIES_KEPT = 3
+COPIES_KEPT = 2  # besides the new one
 
 
 def _applied_migrations() -> set[tuple[str, str]]:
@@ -24,7 +24,7 @@ def _applied_migrations() -> set[tuple[str, str]]:
         return set(cursor.fetchall())
 
 
-def _shipped_migrations() -> set[tuple[str, str]]:
+def shipped_migrations() -> set[tuple[str, str]]:
     """Read from the file names: importing every migration would slow each command down."""
     return {
         (config.label, module.name)
@@ -35,28 +35,25 @@ def _shipped_migrations() -> set[tuple[str, str]]:
 
 
 def is_migrated() -> bool:
-    return _shipped_migrations() <= _applied_migrations()
+    return shipped_migrations() <= _applied_migrations()
 
 
-def copy_embedded_database(reason: str) -> Path:
-    """A consistent copy in the data folder's `copies/`, where the last few for each reason are kept."""
+def new_copy_path(reason: str, suffix: str) -> Path:
+    """A name in the data folder's `copies/`, where the last few for each reason are kept."""
     folder: Path = settings.DATA_DIR / "copies"
     folder.mkdir(exist_ok=True)
-    path = folder / f"before-{reason}-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.sqlite3"
-    with (
-        closing(sqlite3.connect(connection.settings_dict["NAME"])) as source,
-        closing(sqlite3.connect(path)) as copy,
-    ):
-        source.backup(copy)
-    for old in sorted(folder.glob(f"before-{reason}-*.sqlite3"))[:-COPIES_KEPT]:
+    for old in sorted(folder.glob(f"before-{reason}-*{suffix}"))[:-COPIES_KEPT]:
         old.unlink()
-    return path
+    return folder / f"before-{reason}-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}{suffix}"
 
 
 def copy_before_migrating() -> Path | None:
-    if settings.EMBEDDED_DATABASE and _applied_migrations() and not is_migrated():
-        return copy_embedded_database("migration")
-    return None
+    if not settings.EMBEDDED_DATABASE or not _applied_migrations() or is_migrated():
+        return None
+    path = new_copy_path("migration", ".sqlite3")
+    with closing(sqlite3.connect(path)) as copy:
+        connection.connection.backup(copy)
+    return path
 
 
 def prepare_database(*, migrate_postgresql: bool = False) -> None:

@@ -1,9 +1,11 @@
 """Errors as JSON under /api/, and as a page elsewhere."""
 
+import sys
 from http import HTTPStatus
 from typing import Any
 
 from django.core.exceptions import DisallowedHost, RequestDataTooBig, ValidationError
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from rest_framework import exceptions
@@ -22,9 +24,14 @@ HEADINGS = {
 def error_response(request: HttpRequest, status: int, message: str) -> HttpResponse:
     if request.path.startswith("/api/"):
         return JsonResponse({"detail": message}, status=status)
-    # Rendered without the request: the session or the database may be what failed.
+    if request.headers.get("HX-Request"):
+        return HttpResponse(message, status=status, content_type="text/plain; charset=utf-8")
     context = {"heading": HEADINGS.get(status, HTTPStatus(status).phrase), "message": message}
-    return HttpResponse(render_to_string("web/error.html", context), status=status)
+    # Without the request the page has no menus, but needs neither the session nor the database.
+    with_menus = status < 500 and hasattr(request, "user")
+    return HttpResponse(
+        render_to_string("web/error.html", context, request if with_menus else None), status=status
+    )
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -50,6 +57,10 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if isinstance(sys.exception(), OperationalError | InterfaceError):
+        response = error_response(request, 503, "The database is not answering. Please try again shortly.")
+        response["Retry-After"] = "5"
+        return response
     return error_response(request, 500, "The fault has been logged. Please try again.")
 
 

@@ -1,0 +1,3 @@
+from mealplanner.cli import main
+
+main()

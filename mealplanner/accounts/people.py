@@ -1,0 +1,87 @@
+"""Accounts of real people: finding them, admitting them, and changing what they may do."""
+
+from datetime import timedelta
+from secrets import token_urlsafe
+
+from django.conf import settings
+from django.contrib.auth.tokens import default_token_generator
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.http import urlsafe_base64_encode
+
+from mealplanner.accounts.models import Invitation, User, digest
+from mealplanner.settings.environment import is_loopback
+
+INVITATIONS_LAST = timedelta(days=7)
+FIRST_ADMIN_NOTE = "First admin"
+PROXY_HEADERS = ("Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP")
+
+
+def people() -> QuerySet[User]:
+    return User.objects.filter(origin=User.Origin.PERSON)
+
+
+def admins() -> QuerySet[User]:
+    return User.objects.filter(role=User.Role.ADMIN, is_active=True)
+
+
+def find_user(name: str) -> User | None:
+    return User.objects.filter(username=name).first() or people().filter(username__iexact=name).first()
+
+
+def claims_first_admin(request: HttpRequest) -> bool:
+    """Whether this visitor would open the site's first account, while sitting at its machine."""
+    return (
+        settings.LOCAL_INSTALL
+        and is_loopback(request.META.get("REMOTE_ADDR", ""))
+        and not any(header in request.headers for header in PROXY_HEADERS)
+        and not people().exists()
+    )
+
+
+def open_invitations() -> QuerySet[Invitation]:
+    return Invitation.objects.filter(used_at=None, withdrawn=False, expires_at__gt=timezone.now())
+
+
+def invite(role: str, note: str = "") -> str:
+    """The path of a sign-up page that works once."""
+    code = token_urlsafe(32)
+    Invitation.objects.create(
+        digest=digest(code), role=role, note=note, expires_at=timezone.now() + INVITATIONS_LAST
+    )
+    return reverse("accounts:invited", args=[code])
+
+
+def invite_first_admin() -> str | None:
+    """While the site has no admin, the path of an invitation that replaces any earlier one."""
+    Invitation.objects.filter(note=FIRST_ADMIN_NOTE, role=User.Role.ADMIN).delete()
+    return None if admins().exists() else invite(User.Role.ADMIN, FIRST_ADMIN_NOTE)
+
+
+def use_invitation(invitation: Invitation) -> str:
+    """Spends the invitation and gives its role."""
+    if not open_invitations().filter(pk=invitation.pk).update(used_at=timezone.now()):
+        raise ValidationError("This invitation has just been used.")
+    return invitation.role
+
+
+def password_reset_path(user: User) -> str:
+    encoded_id = urlsafe_base64_encode(str(user.pk).encode())
+    return reverse("accounts:set_password", args=[encoded_id, default_token_generator.make_token(user)])
+
+
+def is_last_admin(user: User) -> bool:
+    """Locks the admins' rows, so that two of them cannot each remove the other."""
+    return list(admins().select_for_update().order_by("pk").values_list("pk", flat=True)) == [user.pk]
+
+
+@transaction.atomic
+def change_access(user: User, role: str, is_active: bool) -> None:
+    if (role != User.Role.ADMIN or not is_active) and is_last_admin(user):
+        raise ValidationError("The site needs an admin. Make someone else an admin first.")
+    user.role, user.is_active = role, is_active
+    user.save(update_fields=["role", "is_active"])

@@ -1,0 +1,57 @@
+"""Prometheus metrics: the requests that this machine answered, and the state of the whole site."""
+
+import os
+from collections.abc import Iterator
+
+from prometheus_client import REGISTRY, CollectorRegistry, generate_latest
+from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.multiprocess import MultiProcessCollector
+from prometheus_client.registry import Collector
+
+from mealplanner.operations import vitals
+
+
+def _gauge(name: str, meaning: str, label: str, values: dict[str, float | None]) -> GaugeMetricFamily:
+    """An unknown value is left out, so that no alert takes it for zero."""
+    gauge = GaugeMetricFamily(f"mealplanner_{name}", meaning, labels=[label] if label else [])
+    for key, value in values.items():
+        if value is not None:
+            gauge.add_metric([key] if label else [], value)
+    return gauge
+
+
+class _SiteState(Collector):
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        queues = {"jobs": vitals.job_backlog(), "events": vitals.event_backlog()}
+        known = {name: backlog for name, backlog in queues.items() if backlog}
+        ages = {spec: age for spec, _, age in vitals.serving_models()}
+        yield _gauge(
+            "broker_up", "1 while the broker answers.", "", {"": float(vitals.broker_state() == "ok")}
+        )
+        yield _gauge("jobs", "Jobs of the last 30 days.", "status", dict(vitals.job_counts()))
+        yield _gauge("model_age_seconds", "Age of the model that serves.", "algorithm", ages)
+        yield _gauge(
+            "queue_length", "Work that waits.", "queue", {name: q.waiting for name, q in known.items()}
+        )
+        yield _gauge(
+            "queue_lag_seconds",
+            "The longest wait.",
+            "queue",
+            {name: q.lag_seconds for name, q in known.items()},
+        )
+        yield _gauge(
+            "pulse_age_seconds",
+            "Time since a worker ran beat's pulse.",
+            "",
+            {"": vitals.seconds_since_pulse()},
+        )
+
+
+def exposition() -> bytes:
+    registry = CollectorRegistry()
+    registry.register(_SiteState())
+    if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
+        MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
+    else:
+        registry.register(REGISTRY)
+    return generate_latest(registry)

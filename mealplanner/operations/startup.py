@@ -1,0 +1,41 @@
+"""What makes an installation, and then each web process, ready to serve."""
+
+from collections.abc import Callable
+
+from django.conf import settings
+from django.db import connection
+from django.urls import get_resolver
+
+from mealplanner.accounts import people
+from mealplanner.web.database import prepare_database
+
+
+def prepare(note: Callable[[str], None]) -> None:
+    note("Preparing the database…")
+    prepare_database(migrate_postgresql=True)
+
+    from mealplanner.recipes.starter import load_starter_if_empty
+    from recommender.training import ensure_model
+
+    note("Preparing the recipes and the recommender…")
+    load_starter_if_empty()
+    ensure_model()
+
+
+def warm_up() -> None:
+    """Loads the views, the catalogue and the live model, so that the first visitor does not wait."""
+    from recommender.live_algorithm import live_spec
+    from recommender.loaded import model_for
+    from recommender.source import current_items
+
+    _ = get_resolver().reverse_dict
+    with model_for(live_spec(), current_items().items):
+        connection.close()
+
+
+def first_admin_advice(address: str) -> str:
+    """How to become the admin of a site that has none."""
+    if settings.LOCAL_INSTALL and not people.people().exists() and not people.admins().exists():
+        return "Open it and sign up: the first account is the admin."
+    path = people.invite_first_admin()
+    return f"The site has no admin yet. This link makes one, and works once:\n{address}{path}" if path else ""

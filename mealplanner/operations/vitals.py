@@ -1,0 +1,87 @@
+"""The facts behind the status page, the metrics and the readiness check."""
+
+import json
+import time
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.conf import settings
+from django.core.cache import cache
+from django.db import Error as DatabaseError
+from django.db.models import Count, Min
+from django.utils import timezone
+
+from mealplanner.jobs.models import Job
+from mealplanner.web.broker import ask_redis
+from mealplanner.web.database import is_migrated
+from recommender.models import ModelVersion
+
+PULSE_KEY = "mealplanner:pulse"
+LONGEST_SILENCE = 60
+
+
+@dataclass(frozen=True)
+class Backlog:
+    waiting: int
+    lag_seconds: float
+
+
+def _seconds_since(moment: datetime) -> float:
+    return max(0.0, (timezone.now() - moment).total_seconds())
+
+
+def database_state() -> str:
+    try:
+        return "ok" if is_migrated() else "not migrated"
+    except DatabaseError:
+        return "down"
+
+
+def broker_state() -> str:
+    return "ok" if settings.EMBEDDED_WORKER or ask_redis(lambda redis: redis.ping()) else "down"
+
+
+def record_pulse() -> None:
+    cache.set(PULSE_KEY, time.time(), None)
+    ask_redis(lambda redis: redis.set(PULSE_KEY, time.time()))
+
+
+def seconds_since_pulse() -> float | None:
+    last = cache.get(PULSE_KEY) if settings.EMBEDDED_WORKER else ask_redis(lambda redis: redis.get(PULSE_KEY))
+    return None if last is None else max(0.0, time.time() - float(last))
+
+
+def job_backlog() -> Backlog:
+    queued = Job.objects.filter(status=Job.Status.QUEUED).aggregate(
+        count=Count("pk"), oldest=Min("queued_at")
+    )
+    return Backlog(queued["count"], _seconds_since(queued["oldest"]) if queued["oldest"] else 0.0)
+
+
+def event_backlog() -> Backlog | None:
+    """None while Redis is down. Without Redis events are logged inline, so none ever waits."""
+    if settings.EMBEDDED_WORKER:
+        return Backlog(0, 0.0)
+    answer = ask_redis(lambda redis: redis.pipeline().llen("events").lindex("events", -1).execute())
+    if answer is None:
+        return None
+    waiting, oldest = answer
+    sent_at = json.loads(oldest)["headers"].get("sent_at") if oldest else None
+    return Backlog(waiting, max(0.0, time.time() - sent_at) if sent_at else 0.0)
+
+
+def job_counts() -> dict[str, int]:
+    counted = Job.objects.values_list("status").annotate(Count("pk"))
+    return dict.fromkeys(Job.Status.values, 0) | dict(counted)
+
+
+def serving_models() -> list[tuple[str, ModelVersion | None, float | None]]:
+    """Each algorithm in use, with the version that serves it and that version's age in seconds."""
+    from recommender.live_algorithm import specs_in_use
+    from recommender.training import ready_version
+
+    versions = {spec: ready_version(spec) for spec in specs_in_use()}
+    return [
+        (spec, version, _seconds_since(version.finished_at) if version and version.finished_at else None)
+        for spec, version in versions.items()
+    ]
