@@ -1,4 +1,11 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from mealplanner.diets import views
 
 app_name = "diets"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("", views.edit, name="edit"),
+    path("preset/", views.preset, name="preset"),
+    path("preview/", views.preview, name="preview"),
+    path("versions/<int:pk>/restore/", views.restore, name="restore"),
+]

@@ -1,4 +1,12 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from mealplanner.onboarding import views
 
 app_name = "onboarding"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("", views.start, name="start"),
+    path("avoid/", views.avoid, name="avoid"),
+    path("cooking/", views.cooking, name="cooking"),
+    path("taste/", views.taste, name="taste"),
+    path("finish/", views.finish, name="finish"),
+]

@@ -1,4 +1,20 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from mealplanner.recipes.views import browse, read, write
 
 app_name = "recipes"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("", browse.browse, name="list"),
+    path("new/", write.edit, name="new"),
+    path("readings/", write.readings, name="readings"),
+    path("foods/", write.foods, name="foods"),
+    path("<int:pk>/", read.detail, name="detail"),
+    path("<int:pk>/scaled/", read.scaled, name="scaled"),
+    path("<int:pk>/print/", read.print_view, name="print"),
+    path("<int:pk>/similar/", read.similar, name="similar"),
+    path("<int:pk>/photo/", read.photo, name="photo"),
+    path("<int:pk>/rate/", read.rate, name="rate"),
+    path("<int:pk>/edit/", write.edit, name="edit"),
+    path("<int:pk>/delete/", write.delete, name="delete"),
+    path("<int:pk>/restore/", write.restore, name="restore"),
+]

@@ -1,0 +1,133 @@
+"""The parts of a diet as forms, for the diet page and for onboarding."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from django import forms
+
+from mealplanner.accounts.models import User
+from mealplanner.diets.models import MAX_COOKING_LIMIT, MAX_DISLIKE_LENGTH, MAX_DISLIKES, DietVersion
+from mealplanner.diets.rules import MAX_RULES, DietError, Rule
+from mealplanner.foods.measures import ALLERGEN_LABELS, KJ_PER_KCAL, MEASURE_BY_KEY, VEGAN, VEGETARIAN
+from mealplanner.recipes.courses import MEALS
+
+
+class AvoidForm(forms.Form):
+    exclude = forms.MultipleChoiceField(
+        label="Never suggest anything with",
+        choices=list(ALLERGEN_LABELS.items()),
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+    )
+    dislikes = forms.CharField(
+        label="Ingredients you dislike",
+        required=False,
+        help_text="Separate them with commas. For an allergy, use the list above instead.",
+        widget=forms.TextInput({"placeholder": "mushrooms, olives, coriander"}),
+    )
+
+    shortcuts = {"Vegetarian": " ".join(sorted(VEGETARIAN)), "Vegan": " ".join(sorted(VEGAN))}
+
+    def __init__(self, version: DietVersion, data: Any = None) -> None:
+        super().__init__(data, initial={"exclude": version.exclude, "dislikes": ", ".join(version.dislikes)})
+
+    def clean_dislikes(self) -> list[str]:
+        names = (
+            " ".join(name.split()) for name in re.split(r"[,;\n]", self.cleaned_data["dislikes"].lower())
+        )
+        dislikes = list(dict.fromkeys(filter(None, names)))
+        if len(dislikes) > MAX_DISLIKES or any(len(name) > MAX_DISLIKE_LENGTH for name in dislikes):
+            raise forms.ValidationError(
+                f"Name at most {MAX_DISLIKES} ingredients, of up to {MAX_DISLIKE_LENGTH} characters each."
+            )
+        return dislikes
+
+
+def _limit(label: str) -> forms.IntegerField:
+    widget = forms.NumberInput({"placeholder": "No limit"})
+    return forms.IntegerField(
+        label=label, min_value=1, max_value=MAX_COOKING_LIMIT, required=False, widget=widget
+    )
+
+
+class CookingForm(forms.Form):
+    max_minutes = _limit("Most minutes")
+    max_ingredients = _limit("Most ingredients")
+    max_steps = _limit("Most steps")
+
+    # Name, summary, and the limits that it fills in, in the order of the fields.
+    levels = (
+        ("Keep it simple", "Few steps, done in half an hour.", "30,10,5"),
+        ("Everyday cook", "Most dishes, within an hour.", "60,15,10"),
+        ("Anything goes", "No limits on time or effort.", ",,"),
+    )
+
+    def __init__(self, version: DietVersion, data: Any = None) -> None:
+        super().__init__(data, initial=vars(version.preferences))
+
+
+class RuleForm(forms.Form):
+    """Energy is shown in the person's unit and stored in kcal."""
+
+    measure = forms.ChoiceField()
+    when = forms.ChoiceField(
+        choices=[("day", "per day"), ("week", "per week"), *((meal, f"at {meal}") for meal in MEALS)]
+    )
+    min = forms.FloatField(label="At least", required=False)
+    max = forms.FloatField(label="At most", required=False)
+
+    def __init__(self, *, energy_unit: str, stored_kcal: dict[float, float], **options: Any) -> None:
+        super().__init__(**options)
+        self._in_kilojoules, self._stored_kcal = energy_unit == "kJ", stored_kcal
+        self.rule: Rule | None = None
+        measure = self.fields["measure"]
+        assert isinstance(measure, forms.ChoiceField)
+        measure.choices = [
+            (key, f"{each.label} ({energy_unit if each.unit == 'kcal' else each.unit})")
+            for key, each in MEASURE_BY_KEY.items()
+        ]
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        given = self.cleaned_data
+        period = {"per": "meal", "meal": given["when"]} if given["when"] in MEALS else {"per": given["when"]}
+        bounds = [given["min"], given["max"]]
+        try:
+            # Checked as typed first, so that a message quotes the person's own figures.
+            self.rule = Rule(given["measure"], min=bounds[0], max=bounds[1], **period)
+            if self._in_kilojoules and given["measure"] == "energy_kcal":
+                least, most = (kj and self._stored_kcal.get(kj, round(kj / KJ_PER_KCAL, 2)) for kj in bounds)
+                self.rule = Rule(given["measure"], min=least, max=most, **period)
+        except DietError as error:
+            raise forms.ValidationError(str(error)) from None
+
+
+class _RuleForms(forms.BaseFormSet):  # type: ignore[type-arg]
+    deletion_widget = forms.HiddenInput
+
+    def rules(self) -> list[dict[str, Any]]:
+        return [form.rule.as_dict() for form in self.forms if form.rule and form not in self.deleted_forms]
+
+
+def rule_forms(user: User, rules: Sequence[Rule], data: Any = None) -> Any:
+    energy_unit = data.get("energy_unit", user.energy_unit) if data else user.energy_unit
+    stored_kcal: dict[float, float] = {}  # so that a figure in kJ which was not touched does not drift
+
+    def shown(rule: Rule, bound: float | None) -> float | None:
+        if bound is not None and rule.measure == "energy_kcal" and energy_unit == "kJ":
+            stored_kcal[round(bound * KJ_PER_KCAL)] = bound
+            return round(bound * KJ_PER_KCAL)
+        return int(bound) if bound is not None and bound == int(bound) else bound
+
+    initial = [
+        {"measure": rule.measure, "when": rule.meal or rule.per}
+        | {"min": shown(rule, rule.min), "max": shown(rule, rule.max)}
+        for rule in rules
+    ]
+    formset = forms.formset_factory(
+        RuleForm, _RuleForms, extra=0, can_delete=True, max_num=MAX_RULES, validate_max=True
+    )
+    options = {"energy_unit": energy_unit, "stored_kcal": stored_kcal}
+    return formset(data, initial=None if data else initial, prefix="rules", form_kwargs=options)

@@ -1,0 +1,68 @@
+from django.contrib import messages
+from django.forms.models import model_to_dict
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods, require_POST
+
+from mealplanner.accounts.requests import UserRequest
+from mealplanner.diets.eligibility import unverifiable
+from mealplanner.diets.forms import AvoidForm, CookingForm, rule_forms
+from mealplanner.diets.models import DietVersion
+from mealplanner.diets.presets import LOWEST_KCAL, PRESETS
+from mealplanner.diets.store import change_diet, current_version
+from mealplanner.diets.targets import TargetsForm
+from mealplanner.recipes.catalogue import current_catalogue
+
+
+def _saved(request: UserRequest, replaced_pk: int | None) -> HttpResponse:
+    undo = f"undo:{reverse('diets:restore', args=[replaced_pk])}" if replaced_pk else ""
+    messages.success(request, "Diet saved. It applies from today.", extra_tags=undo)
+    return redirect("diets:edit")
+
+
+@require_http_methods(["GET", "POST"])
+def edit(request: UserRequest) -> HttpResponse:
+    user, version = request.user, current_version(request.user)
+    data = request.POST if request.method == "POST" else None
+    rules = rule_forms(user, version.diet.rules, data)
+    avoid, cooking = AvoidForm(version, data), CookingForm(version, data)
+    if rules.is_valid() and avoid.is_valid() and cooking.is_valid():
+        change_diet(user, rules=rules.rules(), **avoid.cleaned_data, **cooking.cleaned_data)
+        return _saved(request, version.pk)
+    catalogue = current_catalogue()
+    daily_energy = [rule for rule in version.diet.rules if (rule.measure, rule.per) == ("energy_kcal", "day")]
+    context = {
+        "rules": rules,
+        "avoid": avoid,
+        "cooking": cooking,
+        "preset": PRESETS.get(version.preset),
+        "unverifiable": int((unverifiable(catalogue, version.exclude) & catalogue.visible_to(user.pk)).sum()),
+        "very_low_energy": any(rule.max is not None and rule.max < LOWEST_KCAL for rule in daily_energy),
+        "lowest_kcal": LOWEST_KCAL,
+    }
+    return render(request, "diets/edit.html", context)
+
+
+@require_http_methods(["GET", "POST"])
+def preset(request: UserRequest) -> HttpResponse:
+    form = TargetsForm(request.user, request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        replaced_pk = current_version(request.user).pk
+        form.save()
+        return _saved(request, replaced_pk)
+    return render(request, "diets/preset.html", {"form": form})
+
+
+@require_POST
+def preview(request: UserRequest) -> HttpResponse:
+    """A POST, so that nobody's weight ends up in an access log. Nothing is stored."""
+    return render(request, "diets/targets.html#preview", TargetsForm(request.user, request.POST).preview())
+
+
+@require_POST
+def restore(request: UserRequest, pk: int) -> HttpResponse:
+    earlier = get_object_or_404(DietVersion, user=request.user, pk=pk)
+    change_diet(request.user, **model_to_dict(earlier, exclude=["id", "user", "created_at", "starts_on"]))
+    messages.success(request, "Your earlier diet is back.")
+    return redirect("diets:edit")

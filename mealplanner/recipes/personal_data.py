@@ -1,0 +1,38 @@
+from collections.abc import Iterable
+from typing import Any
+
+from mealplanner.accounts.models import User
+from mealplanner.accounts.personal_data import exports, owns_files
+from mealplanner.recipes.models import Recipe
+
+
+@exports("my_recipes")
+def own_recipes(user: User) -> list[dict[str, Any]]:
+    """As schema.org JSON, which this and other recipe managers import."""
+    return [
+        _schema_org(recipe) for recipe in Recipe.objects.filter(owner=user, archived=False).order_by("pk")
+    ]
+
+
+@owns_files
+def photos(user: User) -> Iterable[str]:
+    return Recipe.objects.filter(owner=user).exclude(photo="").values_list("photo", flat=True)
+
+
+def _schema_org(recipe: Recipe) -> dict[str, Any]:
+    described = {
+        "@context": "https://schema.org",
+        "@type": "Recipe",
+        "name": recipe.title,
+        "description": recipe.description,
+        "recipeYield": recipe.servings and f"{recipe.servings:g} servings",
+        "totalTime": recipe.minutes and f"PT{recipe.minutes}M",
+        "recipeCategory": recipe.categories,
+        "recipeCuisine": recipe.cuisine,
+        "keywords": recipe.tags,
+        "recipeIngredient": recipe.lines,
+        "recipeInstructions": recipe.steps,
+        "url": recipe.source_url,
+        "author": recipe.credit,
+    }
+    return {name: value for name, value in described.items() if value}

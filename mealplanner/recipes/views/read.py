@@ -1,0 +1,130 @@
+"""One recipe: its page, print view, photo and rating."""
+
+import mimetypes
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.http import FileResponse, Http404, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_POST, require_safe
+
+from mealplanner.accounts.requests import UserRequest
+from mealplanner.foods.measures import ALLERGEN_LABELS
+from mealplanner.recipes import display
+from mealplanner.recipes.catalogue import current_catalogue
+from mealplanner.recipes.courses import MEALS
+from mealplanner.recipes.exclusions import avoided_by
+from mealplanner.recipes.forms import servings_field
+from mealplanner.recipes.listing import RecipeList
+from mealplanner.recipes.models import Recipe
+from recommender import feedback
+from recommender.algorithms.live import similar_items
+from recommender.tokens import InvalidToken
+
+_SIMILAR = 4
+_PHOTO_TYPES = ("image/png", "image/webp", "image/gif", "image/avif")
+
+
+def _readable(request: UserRequest, pk: int) -> Recipe:
+    return get_object_or_404(Recipe.objects.readable_by(request.user.pk).select_related("collection"), pk=pk)
+
+
+def _refusal(text: str) -> HttpResponse:
+    return HttpResponse(text, status=400, content_type="text/plain")
+
+
+def _record(request: UserRequest, recipe: Recipe, kind: str) -> str:
+    """Returns the suggestion's token if it holds. A link that was passed on still opens, as a plain visit."""
+    token = request.GET.get("token", "")
+    if request.method == "GET":
+        try:
+            feedback.record(request.user.pk, recipe.pk, kind, token=token)
+        except InvalidToken:
+            feedback.record(request.user.pk, recipe.pk, kind)
+            return ""
+    return token
+
+
+def _context(request: UserRequest, recipe: Recipe) -> dict[str, Any]:
+    try:
+        servings = servings_field().clean(request.GET.get("servings"))
+    except ValidationError:
+        servings = recipe.serves
+    avoided = avoided_by(request.user)
+    return {
+        "recipe": recipe,
+        "servings": servings,
+        "lines": display.scaled_lines(recipe, servings),
+        "nutrition": display.nutrition_rows(recipe),
+        "allergens": [(ALLERGEN_LABELS[name], name in avoided.exclude) for name in recipe.seen_allergens],
+        "excluded": avoided.found_in(recipe),
+        "cannot_check": avoided.cannot_check(recipe),
+        "source_host": display.source_host(recipe),
+    }
+
+
+@require_safe
+def detail(request: UserRequest, pk: int) -> HttpResponse:
+    recipe, user = _readable(request, pk), request.user
+    readings = display.reading_rows(recipe)
+    context = _context(request, recipe) | {
+        "token": _record(request, recipe, "view"),
+        "stars": feedback.stars_of(user.pk, [pk]).get(pk),
+        "readings": readings,
+        "open_lines": sum(bool(reading["problem"]) for reading in readings),
+        "can_edit": Recipe.objects.editable_by(user).filter(pk=pk).exists(),
+        "meals": MEALS,
+        "usual_meal": recipe.course if recipe.course in MEALS else (recipe.meals or ["dinner"])[-1],
+    }
+    return render(request, "recipes/detail.html", context)
+
+
+@require_safe
+def scaled(request: UserRequest, pk: int) -> HttpResponse:
+    recipe = _readable(request, pk)
+    try:
+        servings = servings_field().clean(request.GET.get("servings"))
+    except ValidationError as error:
+        return _refusal(f"Servings: {error.messages[0]}")
+    return render(request, "recipes/lines.html", {"lines": display.scaled_lines(recipe, servings)})
+
+
+@require_safe
+def print_view(request: UserRequest, pk: int) -> HttpResponse:
+    recipe = _readable(request, pk)
+    _record(request, recipe, "print")
+    return render(request, "recipes/print.html", _context(request, recipe))
+
+
+@require_safe
+def similar(request: UserRequest, pk: int) -> HttpResponse:
+    recipe, user, catalogue = _readable(request, pk), request.user, current_catalogue()
+    allowed = catalogue.visible_to(user.pk) & avoided_by(user).acceptable(catalogue)
+    allowed &= (catalogue.meal_mask & recipe.meal_mask != 0) | catalogue.of_course(recipe.course)
+    allowed[catalogue.positions(feedback.dismissed_items(user.pk))] = False
+    alike = similar_items(catalogue.items, int(catalogue.positions([pk])[0]), allowed, _SIMILAR)
+    return render(request, "recipes/similar.html", {"recipes": RecipeList(user.pk, catalogue.ids[alike])[:]})
+
+
+@require_safe
+@cache_control(private=True, max_age=3600)
+def photo(request: UserRequest, pk: int) -> FileResponse:
+    stored = _readable(request, pk).photo
+    # Whatever a file is called, it is never served as something that a browser would run.
+    named, _ = mimetypes.guess_type(stored.name or "")
+    try:
+        return FileResponse(stored.open("rb"), content_type=named if named in _PHOTO_TYPES else "image/jpeg")
+    except (ValueError, OSError):
+        raise Http404 from None
+
+
+@require_POST
+def rate(request: UserRequest, pk: int) -> HttpResponse:
+    """Without a value, the rating is taken back."""
+    recipe, value = _readable(request, pk), request.POST.get("value")
+    if value not in (None, "1", "2", "3", "4", "5"):
+        return _refusal("A rating is from 1 to 5.")
+    stars = int(value) if value else None
+    feedback.rate(request.user.pk, pk, stars)
+    return render(request, "recipes/rating.html", {"recipe": recipe, "stars": stars, "cleared": not stars})

@@ -1,0 +1,71 @@
+// The diet forms: adding and removing rules, and the shortcuts that fill in other fields.
+
+import { toast } from "./toasts.js";
+
+const KJ_PER_KCAL = 4.184;
+const all = (selector) => [...document.querySelectorAll(selector)];
+
+function editRules(rules) {
+  const add = document.getElementById("add-rule");
+  const total = add.form.elements["rules-TOTAL_FORMS"];
+  add.addEventListener("click", () => {
+    rules.insertAdjacentHTML("beforeend", document.getElementById("new-rule").innerHTML.replaceAll("__prefix__", total.value++));
+    rules.lastElementChild.querySelector("select").focus();
+  });
+  rules.addEventListener("click", ({ target }) => {
+    const rule = target.closest("[data-remove-rule]")?.closest(".rule");
+    if (!rule) return;
+    const setRemoved = (removed) => {
+      rule.hidden = removed;
+      rule.querySelector("[name$=DELETE]").value = removed ? "on" : "";
+      (removed ? add : rule.querySelector("select")).focus();
+    };
+    setRemoved(true);
+    toast("The rule goes when you save.", { action: { label: "Undo", run: () => setRemoved(false) } });
+  });
+}
+
+function offerExclusionShortcuts(shortcuts) {
+  const boxesOf = (shortcut) => all("[name=exclude]").filter((box) => shortcut.dataset.excludes.split(" ").includes(box.value));
+  const holds = (shortcut) => boxesOf(shortcut).every((box) => box.checked);
+  const show = () => shortcuts.forEach((shortcut) => (shortcut.ariaPressed = holds(shortcut)));
+  for (const shortcut of shortcuts) {
+    // Switching a shortcut off takes back only what it ticked: an allergy that was ticked before stays.
+    let ticked = [];
+    shortcut.addEventListener("click", () => {
+      const on = !holds(shortcut);
+      if (on) ticked = boxesOf(shortcut).filter((box) => !box.checked);
+      else if (!ticked.length) toast("Untick what you eat again in the list below.");
+      for (const box of ticked) box.checked = on;
+      show();
+    });
+  }
+  document.addEventListener("change", show);
+  show();
+}
+
+function offerCookingLevels(levels) {
+  const limits = all("[name^=max_]");
+  const show = () => levels.forEach((level) => (level.checked = level.value === limits.map((limit) => limit.value).join()));
+  for (const level of levels) {
+    level.addEventListener("change", () => level.value.split(",").forEach((value, place) => (limits[place].value = value)));
+  }
+  for (const limit of limits) limit.addEventListener("input", show);
+  show();
+}
+
+function followEnergyUnit(energy) {
+  const units = energy.form.elements.energy_unit;
+  energy.placeholder = units.value;
+  for (const unit of units) {
+    unit.addEventListener("change", () => {
+      energy.placeholder = unit.value;
+      if (energy.value) energy.value = Math.round(energy.value * (unit.value === "kJ" ? KJ_PER_KCAL : 1 / KJ_PER_KCAL));
+    });
+  }
+}
+
+all("#rules").forEach(editRules);
+all("[name=energy]").forEach(followEnergyUnit);
+offerExclusionShortcuts(all("[data-excludes]"));
+offerCookingLevels(all("[name=level]"));
