@@ -16,7 +16,7 @@ from mealplanner.foods.measures import KJ_PER_KCAL, MEASURE_BY_KEY
 register = template.Library()
 
 UNKNOWN = "unknown"
-_GRAMS_PER_OUNCE = 28.349523125
+GRAMS_PER_OUNCE = 28.349523125
 _FRACTIONS = {
     Fraction(1, 4): "¼",
     Fraction(1, 3): "⅓",
@@ -35,6 +35,27 @@ _COURSE_ICONS = {
     "basic": "droplet",
     "food": "apple",
 }
+_INGREDIENT_LOOKS = {  # icon and colour
+    "beef": ("beef", "danger"),
+    "lamb": ("beef", "danger"),
+    "game": ("beef", "danger"),
+    "pork": ("ham", "danger"),
+    "poultry": ("drumstick", "accent"),
+    "fish": ("fish", "info"),
+    "shellfish": ("shrimp", "info"),
+    "eggs": ("egg-fried", "warning"),
+    "tofu": ("sprout", "good"),
+    "pulses": ("bean", "accent"),
+    "pasta": ("wheat", "warning"),
+    "rice": ("soup", "warning"),
+    "grains": ("wheat", "warning"),
+    "bread": ("sandwich", "warning"),
+    "cheese": ("milk", "info"),
+    "dairy": ("milk", "info"),
+    "vegetables": ("carrot", "good"),
+    "fruit": ("cherry", "plum"),
+    "nuts": ("nut", "accent"),
+}
 
 
 @cache
@@ -52,6 +73,15 @@ def icon(name: str, size: int = 18) -> SafeString:
 @register.filter
 def course_icon(course: str) -> str:
     return _COURSE_ICONS.get(course, "utensils")
+
+
+@register.filter
+def dish_look(course: str, main_ingredient: str) -> tuple[str, str]:
+    """The icon and the colour class that stand in for a photo."""
+    by_course = course_icon(course), f"course-{course}"
+    if course in ("dessert", "drink", "basic"):
+        return by_course
+    return _INGREDIENT_LOOKS.get(main_ingredient, by_course)
 
 
 def _known(value: Any) -> bool:
@@ -113,7 +143,7 @@ def weight(grams: Any, user: Any) -> str:
     if not _known(grams):
         return UNKNOWN
     if uses_us_units(user):
-        ounces = grams / _GRAMS_PER_OUNCE
+        ounces = grams / GRAMS_PER_OUNCE
         if ounces >= 16:
             return f"{number(ounces / 16, 1)}\u00a0lb"
         return f"{number(ounces, 2 if ounces < 1 else 1)}\u00a0oz"

@@ -1,0 +1,42 @@
+// Adding a single food, and typing an exact amount.
+
+import { change, refresh } from "./day.js";
+
+const GRAMS_PER_OUNCE = 28.349523125;
+const byId = (id) => document.getElementById(id);
+const [foodDialog, foodSearch, amountDialog, amountInput] = ["food-dialog", "food-search", "amount-dialog", "amount-input"].map(byId);
+
+export function chooseFood(meal) {
+  foodSearch.value = "";
+  byId("food-results").replaceChildren();
+  foodDialog.dataset.meal = meal;
+  foodDialog.showModal();
+  htmx.trigger(foodSearch, "look");
+  refresh({ meal });
+}
+
+// The button that opened it has been drawn again meanwhile, so the browser cannot return the focus itself.
+foodDialog.addEventListener("close", () => byId(`food-${foodDialog.dataset.meal}`).focus());
+
+// Enter goes to the best match for what is typed now, and a second Enter adds it.
+foodDialog.addEventListener("submit", (event) => {
+  event.preventDefault();
+  const toBestMatch = () => foodDialog.querySelector(".pick > button")?.focus();
+  foodDialog.addEventListener("htmx:afterSettle", toBestMatch, { once: true });
+  htmx.trigger(foodSearch, "look");
+});
+
+export function typeAmount(entry, { servings, grams }) {
+  const us = byId("planner").dataset.units === "us";
+  const [label, each, most] = !grams ? ["Servings", 1, 50] : us ? ["Ounces", GRAMS_PER_OUNCE, 176] : ["Grams", 1, 5000];
+  byId("amount-heading").textContent = entry.dataset.title;
+  amountInput.labels[0].textContent = label;
+  amountInput.max = most;
+  amountInput.value = Number(((servings * (grams || 1)) / each).toFixed(2));
+  amountInput.form.onsubmit = () => {
+    const amount = grams ? { servings: 1, grams: amountInput.value * each } : { servings: amountInput.value };
+    change(entry, { action: "resize", entry: entry.dataset.entry, ...amount });
+  };
+  amountDialog.showModal();
+  amountInput.select();
+}
