@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from typing import IO, Any
 
 from evaluation.offline.data import Data
@@ -10,7 +11,7 @@ from evaluation.offline.errors import EvaluationError
 from evaluation.offline.scoring import Key, ProfileCell, RecallCell
 from evaluation.offline.settings import Settings
 from evaluation.offline.significance import Comparison, Estimate, Interval, compare
-from evaluation.offline.summary import summary_text
+from evaluation.offline.summary import best_baseline, main_metrics, summary_text
 from mealplanner import __version__
 from mealplanner.tabular import write_csv
 from recommender.algorithms.data import Floats, Interactions
@@ -41,7 +42,7 @@ class Result:
     def to_dict(self) -> dict[str, Any]:
         def cells(kind: type[RecallCell | ProfileCell]) -> list[dict[str, Any]]:
             return [
-                asdict(key) | {"value": found.value, "interval": found.interval}
+                asdict(key) | {"name": str(key), "value": found.value, "interval": found.interval}
                 for key, found in self._estimates.items()
                 if isinstance(key, kind)
             ]
@@ -80,19 +81,17 @@ class Report:
     def compare(self, metric: str | None = None) -> list[Comparison]:
         """Paired differences between all algorithms on a metric, by default MAE or recall@K."""
         name = metric or self.settings.headline
-        estimates = {
-            result.algorithm: result._estimates[name] for result in self if name in result._estimates
-        }
-        if metric and not estimates:
+        if metric and metric not in self._by_metric:
             raise EvaluationError(f"This run has no metric {metric!r}.")
-        return compare(name, estimates)
+        return compare(name, self._by_metric.get(name, {}))
 
-    def to_dict(self, all_comparisons: bool = False) -> dict[str, Any]:
-        """Plain JSON values, with null for NaN. By default only the main metrics are compared."""
-        data, ks = self.data, self.settings.k
-        main = {"mae", "rmse", "accuracy@3", "accuracy@4", "spearman", "coverage"}
-        main |= {f"{name}@{k}" for name in ("recall", "recall_stratified", "ndcg") for k in ks}
-        names = dict.fromkeys(name for result in self for name in result.metrics)
+    def to_dict(self, every_metric: bool = False) -> dict[str, Any]:
+        """Plain JSON values, with null for NaN.
+
+        All pairs are compared on the main metrics. With `every_metric`, each algorithm is also compared with
+        the best trivial baseline on all the others.
+        """
+        data = self.data
         document: dict[str, Any] = _plain(
             {
                 "protocol": self.settings.protocol,
@@ -112,12 +111,7 @@ class Report:
                 "results": [result.to_dict() for result in self.results],
                 "baselines": [result.to_dict() for result in self.baselines],
                 "cannot_run": [{"algorithm": name, "reason": why} for name, why in self.cannot_run.items()],
-                "comparisons": [
-                    vars(pair)
-                    for name in names
-                    if all_comparisons or name in main
-                    for pair in self.compare(name)
-                ],
+                "comparisons": [vars(pair) for pair in self._comparisons(every_metric)],
             }
         )
         return document
@@ -141,6 +135,23 @@ class Report:
 
     def __repr__(self) -> str:
         return summary_text(self.to_dict())
+
+    @cached_property
+    def _by_metric(self) -> dict[str, dict[str, Estimate]]:
+        found: dict[str, dict[str, Estimate]] = {}
+        for result in self:
+            for key, estimate in result._estimates.items():
+                found.setdefault(str(key), {})[result.algorithm] = estimate
+        return found
+
+    def _comparisons(self, every_metric: bool) -> Iterator[Comparison]:
+        main = main_metrics(self.settings.protocol, self.settings.k[0])
+        for name, estimates in self._by_metric.items():
+            if name in main:
+                yield from self.compare(name)
+            elif every_metric:
+                baseline = best_baseline({key: found.value for key, found in estimates.items()}, name)
+                yield from (pair for pair in self.compare(name) if baseline in (pair.algorithm, pair.against))
 
     def _notes(self) -> list[str]:
         notes = list(self.data.notes)

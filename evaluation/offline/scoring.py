@@ -25,6 +25,9 @@ class RecallCell:
     beta: float
     user_normalised: bool
 
+    def __str__(self) -> str:
+        return f"recall_stratified{'_user_normalised' * self.user_normalised}@{self.k}[beta={self.beta:g}]"
+
 
 @dataclass(frozen=True)
 class ProfileCell:
@@ -34,6 +37,9 @@ class ProfileCell:
     least: int
     most: int | None
     targets: int
+
+    def __str__(self) -> str:
+        return f"{self.metric}[profile={self.least}..{'' if self.most is None else self.most}]"
 
 
 Key = str | RecallCell | ProfileCell

@@ -47,12 +47,12 @@ class Settings:
     resamples: int = 1000
 
     @classmethod
-    def of(cls, protocol: str, **options: Any) -> "Settings":
+    def of(cls, protocol: str, /, **options: Any) -> "Settings":
         """Settings from options as people give them: one K or several, dates as text or objects."""
         if protocol not in PROTOCOLS:
             raise EvaluationError(f"Unknown protocol {protocol!r}. Choose from {', '.join(PROTOCOLS)}.")
         known = asdict(cls(protocol))
-        if unknown := sorted(options.keys() - known.keys()):
+        if unknown := sorted(options.keys() - (known.keys() - {"protocol"})):
             raise EvaluationError(f"Unknown option {unknown[0]!r}. Choose from {', '.join(list(known)[1:])}.")
         given = known | {name: value for name, value in options.items() if value is not None}
         for name, (flag, protocols) in _APPLIES_TO.items():
@@ -123,9 +123,7 @@ def iso(moment: float) -> str:
 
 
 def _several(name: str, value: Any) -> list[Any]:
-    values = (
-        list(dict.fromkeys(value)) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
-    )
+    values = list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
     if not 1 <= len(values) <= 20:
         raise EvaluationError(f"Give between 1 and 20 values of {name}.")
     return values

@@ -1,0 +1,100 @@
+"""The pages that span runs: comparison and tracking."""
+
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_safe
+
+from evaluation.offline.summary import Summary
+from evaluation.runs import exports, tracking
+from evaluation.runs.figures import table_of
+from evaluation.runs.labels import in_order
+from evaluation.runs.models import Run
+from evaluation.runs.overviews import comparison_figures, tracking_figure
+from evaluation.runs.views.shared import ids_in, researcher_only
+from mealplanner.accounts.requests import UserRequest
+from mealplanner.jobs.models import Job
+from mealplanner.jobs.queue import enqueue
+from recommender.live_algorithm import specs_in_use
+
+MOST_COMPARED = 6
+_DAYS_SHOWN = 365
+
+
+@require_safe
+@researcher_only
+def compare(request: UserRequest, kind: str = "") -> HttpResponse:
+    finished = Run.objects.filter(deleted_at=None).exclude(finished_at=None).select_related("data_set")
+    runs = list(finished.filter(pk__in=ids_in(request, "run")[:100]).order_by("pk")[: MOST_COMPARED + 1])
+    if not 2 <= len(runs) <= MOST_COMPARED:
+        messages.warning(request, f"Tick from 2 to {MOST_COMPARED} finished runs to compare them.")
+        return redirect("runs:home")
+    summaries = {run: Summary(run.report) for run in runs}
+    metrics = in_order([metric for summary in summaries.values() for metric in summary.metrics])
+    preferred = [request.GET.get("metric", ""), *summaries[runs[0]].main_metrics]
+    common = set.intersection(*(set(summary.metrics) for summary in summaries.values()))
+    metric = (
+        preferred[0] if preferred[0] in metrics else next(name for name in preferred[1:] if name in common)
+    )
+    figures = comparison_figures(summaries, metric)
+    if kind == "csv":
+        return exports.csv_file(runs, "comparison")
+    if kind == "json":
+        return exports.json_file({"runs": [exports.document_of(run) for run in runs]}, "comparison")
+    if kind == "svg":
+        charts = [figure.chart for figure in figures]
+        return exports.svg_file(charts, "comparison", exports.caption_of(runs), request.GET.get("chart", ""))
+    if kind:
+        raise Http404
+    context = {
+        "runs": runs,
+        "metrics": metrics,
+        "metric": metric,
+        "figures": figures,
+        "differences": _differences(runs),
+        "tables": [(run, table_of(summary, summary.main_metrics)) for run, summary in summaries.items()],
+    }
+    return render(request, "runs/compare.html", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@researcher_only
+def over_time(request: UserRequest) -> HttpResponse:
+    if request.method == "POST":
+        enqueue(tracking.JOB_KIND, unique=True)
+        return redirect("runs:tracking")
+    runs = list(tracking.tracked_runs().select_related("data_set", "job")[:_DAYS_SHOWN])
+    finished = [run for run in reversed(runs) if run.finished_at]
+    check = Job.objects.filter(kind=tracking.JOB_KIND).order_by("-pk").first()
+    context = {
+        "runs": runs[:30],
+        "figure": tracking_figure(finished) if finished else None,
+        "simulated": any(run.data_set.simulated for run in finished),
+        "specs": specs_in_use(),
+        "check": check,
+        "working": any(work and work.status in ("queued", "running") for work in (check, *runs[:1])),
+    }
+    if request.htmx and not context["working"]:
+        return HttpResponse(headers={"HX-Refresh": "true"})
+    return render(request, "runs/tracking.html", context)
+
+
+@require_safe
+@researcher_only
+def export_tracking(request: UserRequest) -> HttpResponse:
+    runs = list(tracking.tracked_runs().exclude(finished_at=None).select_related("data_set")[:_DAYS_SHOWN])
+    charts = [tracking_figure(runs[::-1]).chart] if runs else []
+    caption = "Whiskers are 95% intervals." + " Simulated data." * any(run.data_set.simulated for run in runs)
+    return exports.svg_file(charts, "tracking", caption)
+
+
+def _differences(runs: list[Run]) -> list[tuple[str, list[object]]]:
+    """The settings in which the runs differ."""
+    described = [
+        {"data set": run.data_set.name, "data hash": run.report["data"]["hash"][:12]}
+        | {"version": run.report["version"], "targets": f"{run.report['targets']:,}"}
+        | dict(sorted(run.report["settings"].items()))
+        for run in runs
+    ]
+    rows = [(name.replace("_", " "), [one.get(name) for one in described]) for name in described[0]]
+    return [(name, values) for name, values in rows if any(value != values[0] for value in values)]
