@@ -1,3 +1,4 @@
+import os
 import sys
 
 import pytest
@@ -6,12 +7,45 @@ from hypothesis import HealthCheck, settings
 
 from benchmarks.support import DATA
 
-pytest_plugins = ["support.people", "support.browser"]
+IN_CI = os.environ.get("CI", "").lower() in ("1", "true")
+
+pytest_plugins = ["support.people", "support.browser", "support.services"]
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--installs", action="store_true", help="also install the package, which needs PyPI")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--installs"):
+        items[:] = [item for item in items if not item.get_closest_marker("installs")]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    return _no_skips_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    return _no_skips_in_ci((yield))
+
+
+def _no_skips_in_ci(report):
+    """CI installs all that tests need, except the public data, which cannot be redistributed."""
+    if (
+        IN_CI
+        and report.skipped
+        and not hasattr(report, "wasxfail")
+        and "public data" not in report.longrepr[2]
+    ):
+        report.outcome, report.longrepr = "failed", f"Nothing may be skipped in CI. {report.longrepr[2]}"
+    return report
 
 
 @pytest.fixture(scope="session")

@@ -29,7 +29,7 @@ logger = logging.getLogger(__name__)
 _slots = threading.BoundedSemaphore(settings.JOBS_AT_ONCE)
 
 
-@shared_task(queue="jobs", acks_late=False, autoretry_for=())
+@shared_task(acks_late=False, autoretry_for=())
 def run(job_id: int) -> None:
     """With every slot taken the message is dropped, and a later sweep sends it again."""
     if supervisor.is_stopping() or not _slots.acquire(blocking=False):

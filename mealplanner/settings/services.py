@@ -69,6 +69,7 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_DEFAULT_QUEUE = "events"
+CELERY_TASK_ROUTES = {"mealplanner.jobs.tasks.run": {"queue": "jobs"}}
 # A task that a killed worker held is delivered again after the visibility timeout.
 CELERY_TASK_ACKS_LATE = True
 CELERY_TASK_REJECT_ON_WORKER_LOST = True

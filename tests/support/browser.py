@@ -6,8 +6,6 @@ import shutil
 import pytest
 from django.conf import settings
 
-from support.needs import missing
-
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 DESKTOP = {"width": 1360, "height": 900}
@@ -20,7 +18,7 @@ def browser():
         filter(None, map(shutil.which, CHROMIUM_NAMES)), None
     )
     if not path:
-        missing("Chromium is not on the PATH")
+        pytest.skip("Chromium is not on the PATH")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:

@@ -1,0 +1,126 @@
+"""The commands of docker-compose.yml as local processes, on a real PostgreSQL and Redis."""
+
+import json
+from zipfile import ZipFile
+
+import pytest
+from prometheus_client.parser import text_string_to_metric_families
+from support.journeys import job_reaches, plan_a_day, queue_retrain
+from support.servers import Site, wait_for
+
+from mealplanner.operations import alive
+
+pytestmark = pytest.mark.processes
+
+
+@pytest.fixture(scope="module")
+def site(postgresql, redis, tmp_path_factory):
+    with Site(tmp_path_factory.mktemp("site"), DATABASE_URL=postgresql.url, REDIS_URL=redis.url) as site:
+        yield site.start_production()
+
+
+@pytest.fixture(scope="module")
+def admin(site):
+    return site.api(site.create_user("root", "admin"))
+
+
+@pytest.fixture
+def dieter(site, request):
+    return site.api(site.create_user(request.node.name[:100]))
+
+
+def metric(admin, name, **labels):
+    families = text_string_to_metric_families(admin("GET", "/metrics").decode())
+    return sum(
+        sample.value
+        for family in families
+        for sample in family.samples
+        if sample.name == f"mealplanner_{name}" and labels.items() <= sample.labels.items()
+    )
+
+
+def test_events_wait_in_redis_for_a_worker_and_are_logged_once(site, admin, dieter, postgresql):
+    site.processes["events"].stop()
+    before = postgresql.count("recommender_impression")
+    plan_a_day(dieter)
+    assert postgresql.count("recommender_impression") == before
+    assert metric(admin, "queue_lag_seconds", queue="events") > 0
+    site.processes["events"].start()
+    wait_for(lambda: postgresql.count("recommender_impression") == before + 3)
+
+
+def test_a_stopped_worker_hands_its_job_back(site, admin):
+    job = queue_retrain(site)
+    wait_for(lambda: site.processes["jobs"].family()[1:], every=0.01)
+    assert site.processes["jobs"].stop() == 0
+    assert admin("GET", f"jobs/{job}/")["status"] == "queued"
+    site.processes["jobs"].start()
+    job_reaches(admin, job, "done")
+
+
+def test_planning_goes_on_without_redis_and_jobs_follow(site, admin, dieter, redis, postgresql):
+    before = postgresql.count("recommender_impression")
+    redis.process.kill()
+    assert len(plan_a_day(dieter)["entries"]) == 3
+    assert postgresql.count("recommender_impression") == before + 3
+    assert admin("GET", "/readyz")["broker"] == "down"
+    job = queue_retrain(site)
+    redis.start()
+    job_reaches(admin, job, "done")
+
+
+def test_the_site_recovers_from_a_restart_of_postgresql(site, admin, dieter, postgresql):
+    postgresql.stop()
+    assert [admin.send("GET", path)[0] for path in ("/healthz", "/readyz", "recipes/")] == [200, 503, 503]
+    postgresql.start()
+    assert len(plan_a_day(dieter)["entries"]) == 3
+    job_reaches(admin, queue_retrain(site), "done")
+
+
+def test_metrics_add_up_all_web_processes(site, admin):
+    before = metric(admin, "requests_total", route="/healthz")
+    for _ in range(20):
+        site.api()("GET", "/healthz")
+    assert metric(admin, "requests_total", route="/healthz") == before + 20
+
+
+def test_workers_and_beat_pass_their_health_checks(site):
+    wait_for(
+        lambda: all(alive.is_fresh(site.folder / f"{name}.alive") for name in ("events", "jobs", "beat"))
+    )
+
+
+@pytest.mark.parametrize("name", ["web", "events", "jobs", "beat"])
+def test_logs_are_json(site, admin, name):
+    admin("GET", "account/")
+    for line in site.processes[name].output().splitlines():
+        assert {"time", "level", "message"} <= set(json.loads(line))
+
+
+def contents(backup):
+    with ZipFile(backup) as archive:
+        tables = [
+            name for name in archive.namelist() if name.startswith("tables/") and "cataloguestate" not in name
+        ]
+        rows = {name: [json.loads(line) for line in archive.open(name)] for name in tables}
+        return rows | {name: archive.read(name) for name in archive.namelist() if name.startswith("files/")}
+
+
+def test_a_backup_goes_from_postgresql_to_sqlite_and_back(site, dieter, postgresql, new_site, tmp_path):
+    plan_a_day(dieter)
+    (site.folder / "data/files/photos").mkdir()
+    (site.folder / "data/files/photos/stew.jpg").write_bytes(b"a photo")
+    site.run("backup", tmp_path / "0.zip")
+    original = contents(tmp_path / "0.zip")
+    for step, target in enumerate([new_site(), new_site(DATABASE_URL=postgresql.new_database())]):
+        target.run("restore", tmp_path / f"{step}.zip")
+        target.run("backup", tmp_path / f"{step + 1}.zip")
+        assert contents(tmp_path / f"{step + 1}.zip") == original
+        target.create_user("newcomer")
+    assert original["files/photos/stew.jpg"] == b"a photo"
+    assert original["tables/plans.entry.jsonl"]
+
+
+def test_commands_leave_migrating_postgresql_to_the_operator(postgresql, new_site):
+    refused = new_site(DATABASE_URL=postgresql.new_database()).run("create_user", "ada", check=False)
+    assert "mealplanner migrate" in refused.stderr
