@@ -178,6 +178,17 @@ def test_a_resting_finger_drags_to_the_dock(small_planner):
     expect(small_planner.locator(".entry")).to_have_count(0)
 
 
+def test_a_preview_never_widens_a_phone_page_and_so_hides_the_dock(phone, sign_in, owner, dishes):
+    make_recipe(
+        "Oats with a name far too long for one line", course="breakfast", nutrition={"energy_kcal": 9}
+    )
+    sign_in(phone, owner)
+    phone.goto("/")
+    suggestion(phone, "Oats").hover()
+    expect(energy_meter(phone).locator(".meter-change")).not_to_be_empty()
+    assert phone.evaluate("document.documentElement.scrollWidth") == 360
+
+
 def test_a_moving_finger_scrolls(small_planner, owner):
     dish = suggestion(small_planner, "Porridge").locator(".reason")
     dish.evaluate("element => element.scrollIntoView({block: 'center'})")

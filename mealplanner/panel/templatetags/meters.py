@@ -15,20 +15,16 @@ _HEADROOM = 1.15  # the bar runs on past the band, so that going over can be see
 _SMALLEST_SHOWN = 0.05
 
 
-def _gap(value: float, status: RuleStatus, user: User) -> str:
-    """A broken rule must never read as "0 g over"."""
-    if value < _SMALLEST_SHOWN:
-        return f"Under {format_amount(0.1, status.rule.measure, user)}"
-    return format_amount(value, status.rule.measure, user)
-
-
 def _verdict(status: RuleStatus, user: User) -> str:
+    # A broken rule must never read as "0 g over".
+    gap = status.over or status.short
+    in_words = format_amount(gap, status.rule.measure, user) if gap > _SMALLEST_SHOWN else None
     if status.state == "over":
-        return f"{_gap(status.over, status, user)} over"
+        return f"{in_words or 'Just'} over"
     if status.state == "unknown":
         return "Total unknown"
     if status.state == "under":
-        return f"{_gap(status.short, status, user)} to go"
+        return f"{in_words or 'A little'} to go"
     if status.room is None:
         return "Target reached"
     if status.room < _SMALLEST_SHOWN:
@@ -61,7 +57,7 @@ def meter(context: template.Context, status: RuleStatus) -> dict[str, Any]:
         "state": status.state,
         "verdict": _verdict(status, user),
         "total": ("at least " if status.has_unknown else "") + number(status.total * factor),
-        "eaten": number(status.eaten * factor) if status.eaten else "",
+        "eaten": number(status.eaten * factor) if status.eaten > _SMALLEST_SHOWN else "",
         "planned": number(status.planned * factor),
         "band": _band(status, factor),
         "unit": unit,

@@ -21,6 +21,18 @@ from recommender.models import ModelVersion
 from recommender.training import ready_version
 
 _VERSIONS_SHOWN = 10
+_CANNOT_RANK = ("mean", "user_mean")  # baselines that give every recipe the same score
+_SUMMARIES = {
+    "blend": "Weighs a person’s taste, what goes together and what is in season or trending.",
+    "ease": "Learns which recipes are cooked by the same people. Needs a crowd.",
+    "cb": "Scores a recipe by how the person rated others with its ingredients.",
+    "cf": "Follows the people whose ratings are most alike. Needs a crowd.",
+    "hybrid_recipe": "Fills in ratings from people who rate recipes alike, then scores by ingredient.",
+    "hybrid_ingr": "The same, with neighbours chosen by their taste in ingredients.",
+    "trending": "What most people have cooked lately. The same for everyone.",
+    "popular": "What most people have ever cooked. The same for everyone.",
+    "random": "Any recipe that fits. A control for experiments.",
+}
 
 
 @role_required("admin")
@@ -46,7 +58,9 @@ def recommender_page(request: UserRequest) -> HttpResponse:
     context = {
         "live": live,
         "serving": ready_version(live),
-        "algorithms": [_described(cls) for cls in registry.available().values()],
+        "algorithms": [
+            _described(cls) for cls in registry.available().values() if cls.name not in _CANNOT_RANK
+        ],
         "default": registry.DEFAULT,
         "chosen": name,
         "parameters": parameters,
@@ -66,9 +80,10 @@ def retrain(request: UserRequest) -> HttpResponse:
 
 
 def _described(cls: type[Algorithm]) -> dict[str, Any]:
+    own_words = inspect.cleandoc(cls.__doc__ or "").partition("\n\n")[0]
     return {
         "name": cls.name,
         "label": cls.label or cls.name,
-        "summary": inspect.cleandoc(cls.__doc__ or "").partition("\n\n")[0].replace("`", ""),
+        "summary": _SUMMARIES.get(cls.name, own_words),
         "parameters": [f"{field.name}={field.default}" for field in dataclasses.fields(cls.Parameters)],
     }

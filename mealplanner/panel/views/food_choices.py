@@ -14,7 +14,7 @@ from mealplanner.web.templatetags.ui import weight
 
 _HANDY = ("apple", "banana", "orange", "yoghurt", "milk", "egg", "bread", "almonds", "carrot")
 _RECENT_ENTRIES = 40
-_MEASURES_SHOWN = 4
+_MEASURES_SHOWN = 3
 _USUAL_GRAMS = 100.0
 
 

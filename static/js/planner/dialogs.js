@@ -6,7 +6,10 @@ const GRAMS_PER_OUNCE = 28.349523125;
 const byId = (id) => document.getElementById(id);
 const [foodDialog, foodSearch, amountDialog, amountInput] = ["food-dialog", "food-search", "amount-dialog", "amount-input"].map(byId);
 
+let entered = null;
+
 export function chooseFood(meal) {
+  entered = null;
   foodSearch.value = "";
   byId("food-results").replaceChildren();
   foodDialog.dataset.meal = meal;
@@ -21,9 +24,12 @@ foodDialog.addEventListener("close", () => byId(`food-${foodDialog.dataset.meal}
 // Enter goes to the best match for what is typed now, and a second Enter adds it.
 foodDialog.addEventListener("submit", (event) => {
   event.preventDefault();
-  const toBestMatch = () => foodDialog.querySelector(".pick > button")?.focus();
-  foodDialog.addEventListener("htmx:afterSettle", toBestMatch, { once: true });
+  entered = foodSearch.value;
   htmx.trigger(foodSearch, "look");
+});
+foodDialog.addEventListener("input", () => (entered = null));
+foodDialog.addEventListener("htmx:afterSwap", ({ detail }) => {
+  if (detail.requestConfig.parameters.q === entered) foodDialog.querySelector(".pick > button")?.focus();
 });
 
 export function typeAmount(entry, { servings, grams }) {
