@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from recommender.fold import zeta
@@ -16,6 +16,14 @@ from recommender.models import Event, Feedback, TasteCorrection
 from recommender.tokens import read_token
 
 _ROWS_AT_ONCE = 2000
+# Plain SQL, which both databases accept, stores ratings far faster than `bulk_create`.
+_STORE_RATING = """
+    INSERT INTO recommender_feedback
+        (user_id, item_id, stars, value, time, written_at, dismissed, printed, planned, eaten)
+    VALUES (%s, %s, %s, %s, %s, %s, %s, %s, 0, 0)
+    ON CONFLICT (user_id, item_id) DO UPDATE
+    SET stars = excluded.stars, value = excluded.value, time = excluded.time, written_at = excluded.written_at
+"""
 
 
 def stars_of(user_id: int, item_ids: Iterable[int]) -> dict[int, float]:
@@ -133,12 +141,6 @@ def _import_batch(batch: list[tuple[int, int, float, dt.datetime | None]], count
         else:
             counts.created += 1
         stored[key] = rating
-        changed[key] = Feedback(
-            user_id=user_id, item_id=item_id, stars=stars, value=zeta(stars), time=rating[1], written_at=now
-        )
-    Feedback.objects.bulk_create(
-        changed.values(),
-        update_conflicts=True,
-        unique_fields=["user", "item_id"],
-        update_fields=["stars", "value", "time", "written_at"],
-    )
+        changed[key] = (*key, rating[0], zeta(stars), rating[1], now, False, False)
+    with connection.cursor() as cursor:
+        cursor.executemany(_STORE_RATING, list(changed.values()))

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from recommender.algorithms.data import Items, Mask
+if TYPE_CHECKING:  # every command imports this module, and scipy is slow to load
+    from recommender.algorithms.data import Items, Mask
 
 
 @dataclass(frozen=True, eq=False)
 class ItemSource:
-    items: Items  # in order of id; the same object for as long as nothing changes
-    public: Mask
+    items: "Items"  # in order of id; the same object for as long as nothing changes
+    public: "Mask"
 
 
 _providers: list[Callable[[], ItemSource]] = []

@@ -6,11 +6,12 @@ class RecipesConfig(AppConfig):
     name = "mealplanner.recipes"
 
     def ready(self) -> None:
-        from mealplanner.recipes.catalogue import current_catalogue
         from mealplanner.recipes.store import reload_catalogue_everywhere
         from recommender.source import ItemSource, register_item_source
 
         def item_source() -> ItemSource:
+            from mealplanner.recipes.catalogue import current_catalogue
+
             catalogue = current_catalogue()
             return ItemSource(catalogue.items, catalogue.public)
 
