@@ -3,14 +3,19 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from mealplanner.foods.food import ANIMAL_FAMILIES
+from mealplanner.foods.eaten import eaten_grams
+from mealplanner.foods.features import features_for, features_of, main_ingredient_of
 from mealplanner.foods.lines import Correction, LineReading, read_line
 from mealplanner.foods.nutrition import Nutrition
 from mealplanner.foods.table import FoodTable
 
+__all__ = ["Analysis", "analyse", "features_for"]
+
 
 @dataclass(frozen=True, slots=True)
 class Analysis:
+    """`nutrition` is per serving, of the resolved lines; `complete` says that no others matter."""
+
     lines: list[LineReading]
     nutrition: Nutrition
     complete: bool
@@ -26,22 +31,21 @@ def analyse(
     table: FoodTable | None = None,
     corrections: Mapping[str, Correction] | None = None,
 ) -> Analysis:
-    read = [read_line(line, table, (corrections or {}).get(line)) for line in lines]
-    total = Nutrition.total(line.food.nutrition(line.grams) for line in read if line.food and line.grams)
-    known = frozenset(allergen for line in read for allergen in line.allergens or ())
-    families = [line.food.family for line in read if line.food and line.food.family]
-    names = [line.food.base if line.food else line.name for line in read]
+    """`corrections` are by the text of the line. Without a number of servings, the whole recipe is one."""
+    read = [read_line(line, table, corrections.get(line) if corrections else None) for line in lines]
+    share = 1 / servings if servings and servings > 0 else 1.0
+    eaten = zip(read, eaten_grams(read), strict=True)
+    parts = [line.food.nutrition(grams * share) for line, grams in eaten if line.food and grams]
+    needed = [line for line in read if line.matters and not line.optional]
+    known = frozenset[str]().union(*(line.known_allergens for line in read))
+    has_food = any(line.name for line in read)
     return Analysis(
         lines=read,
-        nutrition=total * (1 / (servings or 1)),
-        complete=all(line.grams is not None for line in read if line.matters),
-        allergens=None if any(line.allergens is None for line in read) else known,
+        nutrition=Nutrition.total(parts),
+        complete=any(line.grams is not None for line in read)
+        and all(n.food and n.grams is not None for n in needed),
+        allergens=known if has_food and all(line.allergens is not None for line in read) else None,
         known_allergens=known,
-        features=list(dict.fromkeys(names + [family for family in families if family in ANIMAL_FAMILIES])),
-        main_ingredient=families[0] if families else "",
+        features=features_of(read),
+        main_ingredient=main_ingredient_of(read),
     )
-
-
-def features_for(text: str, table: FoodTable | None = None) -> list[str]:
-    line = read_line(text, table)
-    return [line.food.base if line.food else line.name]

@@ -1,7 +1,9 @@
 """Reads the table of everyday foods in data/everyday/. docs/foods.md describes the format."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from typing import cast, get_args
 
@@ -14,13 +16,15 @@ _SHORT_NUTRIENTS = dict(
     zip(("kcal", "protein", "fat", "saturated", "carbs", "sugar", "fibre", "sodium"), NUTRIENTS, strict=True)
 )
 _SETTINGS = {"group", "family", "base", "unit", "sold", "buy", "drained", "edible", "piece", "cup"}
-_FLAGS = {"staple", "perishable", "seasoning"}
+_FLAGS = {"staple", "perishable", "seasoning", "juice", "blend"}
+UNDRAINED = "-undrained"
 # Raw leaves are mostly air, so more than a cup of them makes a unit.
 _LEAST_VEGETABLE_UNIT_GRAMS = 60
 
 
 def key_for(name: str) -> str:
-    return re.sub(r"\W+", "-", name.lower().replace("'", "")).strip("-")
+    plain = unicodedata.normalize("NFKD", name.lower().replace("'", "")).encode("ascii", "ignore").decode()
+    return re.sub(r"\W+", "-", plain).strip("-")
 
 
 def implied(allergens: set[str]) -> frozenset[str]:
@@ -31,6 +35,20 @@ def implied(allergens: set[str]) -> frozenset[str]:
 def everyday_foods() -> tuple[Food, ...]:
     return tuple(
         food for path in sorted(DATA.glob("everyday/*.txt")) for food in _read(path.read_text("utf-8"))
+    )
+
+
+def undrained(food: Food) -> Food:
+    """A canned food together with its liquid, which adds weight and little else."""
+    if food.liquid_is_food:
+        return food
+    return replace(
+        food,
+        key=food.key + UNDRAINED,
+        name=f"{food.name}, with the liquid",
+        per_100g=food.per_100g * food.drained_share,
+        bought_as=(food.key, food.drained_share),
+        drained_share=1.0,
     )
 
 
@@ -60,7 +78,7 @@ def _food(names: list[str], number: str, aisle: str, facts: list[str]) -> Food:
     row = usda_row(number.lstrip("~"))
     family, sold_by = values.get("family", ""), values.get("sold", "grams")
     labelled = aisle in AISLES and family in ("", *FAMILIES) and sold_by in get_args(SoldBy)
-    if row is None or not labelled or not allergens <= set(ALLERGENS):
+    if row is None or not labelled or not allergens <= {*ALLERGENS, "?"}:
         raise ValueError(f"The everyday food {names[0]!r} has an unknown USDA number, aisle or label")
 
     stated = {key: float(values[short]) for short, key in _SHORT_NUTRIENTS.items() if short in values}
@@ -73,13 +91,14 @@ def _food(names: list[str], number: str, aisle: str, facts: list[str]) -> Food:
         unit = max(cup, _LEAST_VEGETABLE_UNIT_GRAMS)
     bought, _, share = values.get("buy", "").partition("*")
     measures = {"piece": piece, **units, "cup": cup, "tablespoon": cup and cup / 16}
+    edible = float(values.get("edible", 1))
     kind = "estimated from" if number.startswith("~") else "from"
     return Food(
         key=key_for(names[0]),
         name=names[0],
-        per_100g=with_group_units(_without_gaps({**row.nutrients, **stated}), group, unit),
+        per_100g=with_group_units(_without_gaps({**row.nutrients, **stated}), group, unit) * edible,
         group=group,
-        allergens=implied(allergens),
+        allergens=None if "?" in allergens else implied(allergens),
         aisle=aisle,
         family=family,
         piece_grams=piece,
@@ -93,8 +112,10 @@ def _food(names: list[str], number: str, aisle: str, facts: list[str]) -> Food:
         bought_as=(key_for(bought), float(share or 1)) if bought else None,
         can_grams=units.get("can"),
         drained_share=float(values.get("drained", 1)),
-        edible_share=float(values.get("edible", 1)),
+        liquid_is_food="juice" in values,
+        edible_share=edible,
         seasoning="seasoning" in values,
+        blend="blend" in values,
         unit_grams=units,
         source=f"Nutrients {kind} USDA SR28 {number.lstrip('~')}: {row.description}",
     )

@@ -44,7 +44,7 @@ class Portion(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Food:
-    """Weights are of the edible part. `allergens` is None where they are unknown."""
+    """Pieces are weighed without peel or stone. `allergens` is None where they are unknown."""
 
     key: str
     name: str
@@ -67,10 +67,14 @@ class Food:
     # The net weight of the usual can, and the share of it that is left after draining.
     can_grams: float | None = None
     drained_share: float = 1.0
-    # The share of the bought weight that is left without bones, shells or peel.
+    # Whether the liquid is much like the food, as with tomatoes and fruit in juice.
+    liquid_is_food: bool = False
+    # Below 1 for food with bones or shells, which is weighed as bought: `per_100g` allows for them.
     edible_share: float = 1.0
     # Used in amounts too small to matter, so that a line may leave the amount out.
     seasoning: bool = False
+    # Already a mixture, so that "mix" or "seasoning" after its name adds nothing to it.
+    blend: bool = False
     # Grams in one of each of this food's own units: "clove", "bunch", "large".
     unit_grams: Mapping[str, float] = field(default_factory=dict, compare=False)
     source: str = ""

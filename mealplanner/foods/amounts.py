@@ -1,0 +1,275 @@
+"""Finds the amounts in an ingredient line, and how they relate to each other."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import NamedTuple
+
+from mealplanner.foods.units import (
+    CONTAINERS,
+    INFORMAL_MILLILITRES,
+    MILLILITRES,
+    PIECES,
+    UNIT_BY_SPELLING,
+    is_exact,
+)
+
+_NUMBER_WORDS: dict[str, float] = {
+    "one": 1,
+    "two": 2,
+    "three": 3,
+    "four": 4,
+    "five": 5,
+    "six": 6,
+    "seven": 7,
+    "eight": 8,
+    "nine": 9,
+    "eleven": 11,
+    "twelve": 12,
+    "fifteen": 15,
+    "twenty": 20,
+    "dozen": 12,
+    "a dozen": 12,
+    "half a dozen": 6,
+    "half": 0.5,
+    "half a": 0.5,
+    "half an": 0.5,
+    "a half": 0.5,
+    "half of a": 0.5,
+    "half of an": 0.5,
+    "one half": 0.5,
+    "one-half": 0.5,
+    "one and a half": 1.5,
+    "two and a half": 2.5,
+    "three quarters": 0.75,
+    "quarter": 0.25,
+    "a quarter": 0.25,
+    "one quarter": 0.25,
+    "a third": 1 / 3,
+    "one third": 1 / 3,
+    "a": 1,
+    "an": 1,
+    "a couple": 2,
+    "couple": 2,
+    "a few": 3,
+    "few": 3,
+    "several": 4,
+}
+_SIGNS = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
+_FRACTION = rf"(?:\d{{1,2}} ?[/⁄] ?\d{{1,2}}(?![\d.]|\s?(?:g|ml)\b)|[{_SIGNS}])"
+_NUMBER = (
+    rf"(?:\d{{1,3}}(?: (?:and |& )?|-)|\d{{1,3}}(?=[{_SIGNS}]))?{_FRACTION}"
+    r"|[1-9]\d{0,2}(?:,\d{3})+(?!\d)|[1-9] 000\b|\d+[.,]\d+|\d+|\.\d+"
+)
+_SIZES = r"(?:(?:extra[ -])?large|medium|small|big|lg|med|sm|heap(?:ed|ing)|rounded|level|scant|generous|good"
+_SIZES += (
+    r"|(?:loosely |lightly |firmly |tightly )?packed|thin|thick|whole|fat|full|tiny|little|us|metric|fresh)"
+)
+
+
+def _any_of(spellings: Iterable[str]) -> str:
+    return "|".join(re.escape(spelling) for spelling in sorted(spellings, key=len, reverse=True))
+
+
+# In "rib eye" and "cube steak" the first word is part of the food.
+_UNIT = (
+    rf"(?P<size>(?:{_SIZES}(?:[ -]sized?)?\.? ){{0,2}})(?P<unit>{_any_of(UNIT_BY_SPELLING)})(?:\(e?s\))?"
+    r"(?![^\W\dx]|x[^\W\d]|-bone|(?<=rib)[ -](?:eye|roast|steak|chop)|(?<=cube) steak"
+    r"|(?<=strip) (?:steak|loin)|(?<=pound) cake)\.?"
+)
+_AFTER_NUMBER = rf"(?:\+?(?: of)?(?: an?)?[ -]{{0,2}}{_UNIT})?"
+_IN_FIGURES = re.compile(
+    rf"(?<![\d.])(?P<low>{_NUMBER})(?:(?P<dash> ?[-–—~] ?| to |-to-| or )(?P<high>{_NUMBER}))?"
+    rf"(?P<dozen> dozen)?{_AFTER_NUMBER}",
+    re.IGNORECASE,
+)
+_IN_WORDS = re.compile(
+    rf"(?:^\W*(?:about |around )?|(?<=juice )(?:of|from) |(?<=zest )(?:of|from) |(?<=rind )of )"
+    rf"(?:(?P<low>{_any_of(_NUMBER_WORDS)})(?:(?P<dash> or | to )(?P<high>two|three|four|five|six))?"
+    rf"\b(?![ -](?:and|&|n)[ -]half|[ -](?:spice|cheese|bean)|\.| (?:little|bit|lot)\b)"
+    r"(?P<dozen> dozen)?"
+    rf"|(?=[a-z]{{3}})){_AFTER_NUMBER}",
+    re.IGNORECASE,
+)
+_BARE_UNIT = re.compile(rf"[\s)\],.-]*(?:each\W+)?{_UNIT}", re.IGNORECASE)
+_NOT_AN_AMOUNT_AFTER = re.compile(
+    r"\s?(?:%|°|º|[fc]\b(?<!\sc)|x ?\d+ ?(?:-|\"|in|cm))|(?:st|nd|rd|th)\b"
+    r"|[ -]?(?:percent|degree|min|minute|h|hour|hr|day|sec|second|week|month|year|calorie|kcal|proof|count|ct"
+    r"|per|spice|up|layer)s?\b",
+    re.IGNORECASE,
+)
+_NOT_AN_AMOUNT_BEFORE = re.compile(
+    r"(?:\b(?:notes?|step|tips?|into|in|no\.|type|tipo|size|page|serves|makes|grade)\s*"
+    r"|[$£€#]|[a-wyz])$",
+    re.IGNORECASE,
+)
+_FILLER = re.compile(
+    rf"(?:[\W_]|{_SIZES}|x|of|about|approx\w*|around|roughly|plus|and|minus|less|or|to|an?|each)*+"
+)
+_SMALL_MEASURES = {*MILLILITRES, *INFORMAL_MILLILITRES}
+_PER_ITEM = re.compile(r"\W*(?:each|per|apiece|a piece|ea\b)", re.IGNORECASE)
+_ADDS = re.compile(r"(?:plus|\+|\band|&)\s*(?:an? (?:extra|additional) |another |about )?$", re.IGNORECASE)
+_SAME_FOOD = re.compile(r"\s*(?:$|[,)]|for\b|to\b|more|extra|divided)", re.IGNORECASE)
+_OTHER_FOOD = re.compile(
+    r"\b(?:or|plus|with|and|sub\w*|use|if|from|makes?|yields?|for|in)\b|\+", re.IGNORECASE
+)
+
+
+class Amount(NamedTuple):
+    """A number or range with its unit, which is None for a count, and where it stands in the line."""
+
+    low: float
+    high: float
+    unit: str | None
+    size: str
+    match: re.Match[str]
+
+    @property
+    def value(self) -> float:
+        return (self.low + self.high) / 2
+
+
+@dataclass
+class Quantity:
+    """All that a line says about how much. In "2 (14 oz) cans", `main` is 2 cans and `restated` has 14 oz."""
+
+    description: str
+    main: Amount | None = None
+    added: list[tuple[int, Amount]] = field(default_factory=list)
+    restated: list[Amount] = field(default_factory=list)
+    # Whether `restated` is for each item or for all of them; None where the line does not say.
+    per_item: bool | None = None
+    # A unit that stands apart from its number: the can in "2 (14 oz) cans" and in "400 g can".
+    item: str | None = None
+    item_span: tuple[int, int] | None = None
+    amounts: list[Amount] = field(default_factory=list)
+
+    @property
+    def unit(self) -> str | None:
+        return self.main and (self.main.unit or self.item)
+
+    @property
+    def container(self) -> str | None:
+        return next((unit for unit in (self.unit, self.item) if unit in CONTAINERS), None)
+
+
+def parse_number(text: str) -> float:
+    text = text.lower()
+    if text in _NUMBER_WORDS:
+        return _NUMBER_WORDS[text]
+    if text[-1] in _SIGNS:
+        return unicodedata.numeric(text[-1]) + sum(map(int, re.findall(r"\d+", text)))
+    if "/" in text or "⁄" in text:
+        *whole, top, bottom = map(int, re.findall(r"\d+", text))
+        # "11/2" is one and a half that has lost its space.
+        if not whole and top > 10 and top % 10 < bottom <= 8:
+            whole, top = [top // 10], top % 10
+        return sum(whole) + top / bottom if bottom else 0.0
+    if re.fullmatch(r"[1-9]\d{0,2}(?:[, ]\d{3})+", text):
+        return float(re.sub("[, ]", "", text))
+    return float(text.replace(",", "."))
+
+
+def _unit(spelling: str | None) -> str | None:
+    return "tbsp" if spelling in ("T", "Ts") else UNIT_BY_SPELLING.get((spelling or "").lower())
+
+
+def _amount(match: re.Match[str]) -> Amount:
+    low = parse_number(match["low"]) if match["low"] else 1.0
+    high = parse_number(match["high"]) if match["high"] else low
+    times = 12 if match["dozen"] else 1
+    return Amount(low * times, high * times, _unit(match["unit"]), (match["size"] or "").lower(), match)
+
+
+def _matches(text: str) -> list[re.Match[str]]:
+    """Matches that may be amounts, in order. Temperatures, percentages and note numbers are not."""
+    figures: list[re.Match[str]] = []
+    position = 0
+    while match := _IN_FIGURES.search(text, position):
+        # "1-14 oz can" is one can, not a range.
+        if match["high"] and is_exact(_unit(match["unit"])) and _is_count_then_size(text, match):
+            match = _IN_FIGURES.match(text, match.start(), match.end("low")) or match
+        position = match.end()
+        before = _NOT_AN_AMOUNT_BEFORE.search(text, max(0, match.start() - 8), match.start())
+        after = not match["unit"] and _NOT_AN_AMOUNT_AFTER.match(text, position)
+        if not after and match["low"] != "00" and not (before and not is_exact(_unit(match["unit"]))):
+            figures.append(match)
+    worded = next((match for match in _IN_WORDS.finditer(text) if match["low"] or match["unit"]), None)
+    if worded and (not figures or worded.end() <= figures[0].start()):
+        return [worded, *figures]
+    return figures
+
+
+def _is_count_then_size(text: str, match: re.Match[str]) -> bool:
+    low, high = parse_number(match["low"]), parse_number(match["high"])
+    item = _BARE_UNIT.match(text, match.end())
+    return bool(item) and "-" in match["dash"] and low.is_integer() and high >= 2.5 * low
+
+
+def read_quantity(text: str) -> Quantity:
+    amounts = [_amount(match) for match in _matches(text)]
+    if not amounts:
+        return Quantity(text)
+    lead = _leading(text, amounts)
+    quantity = Quantity("", lead[0], amounts=amounts)
+    spans = [amount.match.span() for amount in amounts]
+
+    for previous, amount in pairwise(lead):
+        between = text[previous.match.end() : amount.match.start()].lower()
+        _relate(quantity, amount, between)
+    item = _BARE_UNIT.match(text, lead[-1].match.end())
+    unit = item and _unit(item["unit"])
+    # After a volume, a word such as "cloves" is the food.
+    if item and (unit in CONTAINERS or (unit in PIECES and lead[0].unit not in _SMALL_MEASURES)):
+        quantity.item, quantity.item_span = unit, item.span("unit")
+        spans.append(item.span("unit"))
+    if quantity.restated and lead[0].unit is None and _PER_ITEM.match(text, lead[-1].match.end()):
+        quantity.per_item = True
+
+    for amount in amounts[amounts.index(lead[-1]) + 1 :]:
+        before, end = text[lead[-1].match.end() : amount.match.start()], amount.match.end()
+        if is_exact(amount.unit) and _ADDS.search(before) and _SAME_FOOD.match(text, end):
+            quantity.added.append((1, amount))
+        elif is_exact(amount.unit) and not _OTHER_FOOD.search(re.split(r"[,(;]", before)[-1]):
+            if not quantity.restated and (_PER_ITEM.match(text, end) or before.rstrip().endswith("each")):
+                quantity.per_item = True
+            # "2 cups berries (two 6-oz boxes)" gives the size of a pack, not the amount again.
+            a_pack = is_exact(lead[0].unit) and _BARE_UNIT.match(text, end)
+            if not a_pack and not re.search(r"\(\s*or\b[^)]*$|, or\b", before):
+                quantity.restated.append(amount)
+    if re.search(r"\b(?:total|in all|altogether|combined weight)\b", text) and not quantity.per_item:
+        quantity.per_item = False
+
+    for start, end in sorted(spans, reverse=True):
+        text = f"{text[:start]} {text[end:]}"
+    quantity.description = text
+    return quantity
+
+
+def _leading(text: str, amounts: list[Amount]) -> list[Amount]:
+    """The first amount and those that follow it with no food in between."""
+    lead = amounts[:1]
+    for amount in amounts[1:]:
+        between = text[lead[-1].match.end() : amount.match.start()].lower()
+        if not _FILLER.fullmatch(between):
+            break
+        lead.append(amount)
+    return lead
+
+
+def _relate(quantity: Quantity, amount: Amount, between: str) -> None:
+    main = quantity.main
+    assert main
+    pounds_and_ounces = (main.unit, amount.unit) == ("lb", "oz") and not between.strip()
+    if re.search(r"plus|\+|and|&", between) or pounds_and_ounces:
+        quantity.added.append((1, amount))
+    elif re.search("minus|less", between):
+        quantity.added.append((-1, amount))
+    elif amount.unit == main.unit and between.strip() in ("-", "–", "to"):
+        quantity.main = main._replace(high=amount.high)
+    else:
+        if not quantity.restated and main.unit is None and between.strip(" .") in ("x", "×", "X", "*", ""):
+            quantity.per_item = True
+        quantity.restated.append(amount)

@@ -1,0 +1,94 @@
+"""Rewrites an ingredient line for more or fewer servings."""
+
+import math
+import re
+
+from mealplanner.foods.amounts import Amount, Quantity, read_quantity
+from mealplanner.foods.units import INCHES, is_exact
+from mealplanner.foods.words import word_set
+
+MAX_LINE_LENGTH = 1000
+
+_FRACTIONS = {0: "", 1 / 8: "⅛", 1 / 4: "¼", 1 / 3: "⅓", 3 / 8: "⅜", 1 / 2: "½", 5 / 8: "⅝", 2 / 3: "⅔"}
+_FRACTIONS |= {3 / 4: "¾", 7 / 8: "⅞", 1: ""}
+_METRIC = frozenset({"mg", "g", "kg", "ml", "cl", "dl", "l"})
+_REGULAR_PLURALS = word_set(
+    "cup teaspoon tablespoon ounce pound pint quart gram litre liter can tin jar package packet slice clove "
+    "stalk stick sprig head piece sheet handful rasher"
+)
+_PLURALS = {
+    **{unit: f"{unit}es" for unit in ("pinch", "dash", "splash", "bunch", "glass", "box")},
+    "leaf": "leaves",
+    "loaf": "loaves",
+    **{unit: f"{unit}s" for unit in _REGULAR_PLURALS},
+}
+_SINGULARS = {plural: singular for singular, plural in _PLURALS.items()}
+
+
+def scale_line(text: str, factor: float) -> str:
+    """Sizes stay as they are: twice "1 (14 oz) can" is "2 (14 oz) cans"."""
+    if factor == 1 or not 0 < factor < math.inf or len(text) > MAX_LINE_LENGTH:
+        return text
+    quantity = read_quantity(text)
+    main = quantity.main
+    if main is None or not main.high * factor < 1e9:
+        return text
+    if (is_exact(main.unit) and quantity.container) or main.unit in INCHES:
+        start = main.match.start("low")
+        return text if start < 0 else f"{text[:start]}{_number(factor, None)} × {text[start:]}"
+
+    edits = [edit for amount in _scaling_amounts(quantity, main) for edit in _edits(amount, factor)]
+    if quantity.item_span and main.unit is None:
+        start, end = quantity.item_span
+        edits.append((start, end, _agreeing(text[start:end], main.high * factor)))
+    for start, end, new in sorted(edits, reverse=True):
+        text = text[:start] + new + text[end:]
+    return text
+
+
+def _scaling_amounts(quantity: Quantity, main: Amount) -> list[Amount]:
+    counted = not is_exact(main.unit)
+    scaling = []
+    for amount in quantity.amounts:
+        text, end = amount.match.string, amount.match.end()
+        in_front = bool(re.match(r"\s*[)\]]?\s*[^\W\d]", text[end:])) and amount in quantity.restated[:2]
+        in_front = in_front and not re.search(r"[^\W\dx]{4}", text[main.match.end() : amount.match.start()])
+        says_each = quantity.per_item or (quantity.per_item is None and (quantity.container or in_front))
+        is_size = amount.unit in INCHES or re.match(r"\W*(?:can|tin|jar|pack|box|bag|each)", text[end:])
+        if amount.match is main.match or not (
+            is_size or (counted and says_each and amount in quantity.restated)
+        ):
+            scaling.append(amount)
+    return scaling
+
+
+def _edits(amount: Amount, factor: float) -> list[tuple[int, int, str]]:
+    match = amount.match
+    if not amount.high * factor < 1e9:
+        return []
+    number = _number(amount.low * factor, amount.unit)
+    if match["high"]:
+        number += match["dash"] + _number(amount.high * factor, amount.unit)
+    if match["low"]:
+        last = next(group for group in ("dozen", "high", "low") if match[group])
+        edits = [(match.start("low"), match.end(last), number)]
+    else:
+        edits = [(match.start("size"), match.start("size"), f"{number} ")]
+    if match["unit"]:
+        edits.append((*match.span("unit"), _agreeing(match["unit"], amount.high * factor)))
+    return edits
+
+
+def _agreeing(unit: str, value: float) -> str:
+    return (_PLURALS if value > 1.06 else _SINGULARS).get(unit.lower(), unit)
+
+
+def _number(value: float, unit: str | None) -> str:
+    if value >= 20:
+        return str(round(value))
+    whole, part = divmod(value, 1)
+    nearest = min(_FRACTIONS, key=lambda fraction: abs(fraction - part))
+    if unit in _METRIC or value < 0.1:
+        return f"{value:.3g}" if value >= 1 else f"{value:.2g}" if value >= 0.001 else "0.001"
+    whole += nearest == 1
+    return f"{int(whole) or ''}{_FRACTIONS[nearest]}"
