@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from mealplanner.foods.food import ANIMAL_FAMILIES
 from mealplanner.foods.measures import VEGAN, VEGETARIAN
 from mealplanner.foods.vocabulary import Clause, Phrase, Vocabulary
 from mealplanner.foods.words import BREAK, word_set
@@ -57,6 +58,8 @@ def stated_allergens(vocabulary: Vocabulary, clauses: list[Clause]) -> Stated:
             word = clause.words[index]
             if word not in vocabulary.plain or (word in vocabulary.shapes and _is_a_product(clause, index)):
                 unknown.add(word)
+        if _is_a_dish(clause):
+            unknown.update(clause.words)
     # With no animal named, "4 chops" could be of any.
     bare_cut = any(clause.words[-1] in vocabulary.cuts and not clause.foods for clause in clauses)
     if bare_cut and not found & VEGETARIAN:
@@ -78,6 +81,21 @@ def _is_not_an_ingredient(clauses: list[Clause], position: int, phrase: Phrase) 
     has_parts = first.family in ("vegetables", "fruit", "shellfish") or first.seasoning
     discarded = any(_DISCARDED.intersection(each.words) for each in clauses[1:])
     return word in _PARTS and has_parts and discarded and phrase.start < 3
+
+
+def _is_a_dish(clause: Clause) -> bool:
+    """Coconut shrimp, fried fish and bean curry hold more than their words say."""
+    if not clause.foods:
+        return False
+    start, _, (food, *_) = clause.foods[-1]
+    assert food
+    before = next((phrase.term.food for phrase in clause.foods if phrase.end == start), None)
+    if clause.words[start:] in (("curry",), ("chili",), ("wrap",)):
+        return before is not None and (before.group == "protein" or clause.words[start] == "curry")
+    if food.family not in ("poultry", "beef", "fish", "shellfish"):
+        return False
+    flavoured = before is not None and before.family not in ANIMAL_FAMILIES
+    return flavoured or not {"fried", "crispy"}.isdisjoint(clause.words[:start])
 
 
 def _offers_the_ordinary_kind(clauses: list[Clause]) -> bool:
@@ -114,6 +132,7 @@ def _under_claims(allergens: frozenset[str], claims: set[str]) -> frozenset[str]
 def _is_a_product(clause: Clause, index: int) -> bool:
     """Carrot sticks are carrots, but mozzarella sticks are a product with other things in it."""
     food = next((phrase.term.food for phrase in clause.foods if phrase.end == index), None)
-    return food is not None and not (
-        food.aisle == "Fruit and vegetables" and clause.words[index] in _CUT_VEGETABLES
-    )
+    word = clause.words[index]
+    if food is None or word in food.unit_grams or (word == "crumble" and food.family in ("cheese", "pork")):
+        return False
+    return not (food.aisle == "Fruit and vegetables" and word in _CUT_VEGETABLES)

@@ -109,6 +109,7 @@ _FILLER = re.compile(
     rf"(?:[\W_]|{_SIZES}|x|of|about|approx\w*|around|roughly|plus|and|minus|less|or|to|an?|each)*+"
 )
 _SMALL_MEASURES = {*MILLILITRES, *INFORMAL_MILLILITRES}
+_TIMES = re.compile(r"\s\(?[x×] ?[1-9]\d?\)?$", re.IGNORECASE)
 _PER_ITEM = re.compile(r"\W*(?:each|per|apiece|a piece|ea\b)", re.IGNORECASE)
 _ADDS = re.compile(r"(?:plus|\+|\band|&)\s*(?:an? (?:extra|additional) |another |about )?$", re.IGNORECASE)
 _SAME_FOOD = re.compile(r"\s*(?:$|[,)]|for\b|to\b|more|extra|divided)", re.IGNORECASE)
@@ -144,6 +145,8 @@ class Quantity:
     # A unit that stands apart from its number: the can in "2 (14 oz) cans" and in "400 g can".
     item: str | None = None
     item_span: tuple[int, int] | None = None
+    # A count at the end of the line: "400 g can tomatoes x 2".
+    times: Amount | None = None
     amounts: list[Amount] = field(default_factory=list)
 
     @property
@@ -178,6 +181,10 @@ def _unit(spelling: str | None) -> str | None:
 
 def _amount(match: re.Match[str]) -> Amount:
     low = parse_number(match["low"]) if match["low"] else 1.0
+    # Nobody weighs to the milligram or cooks by the tonne: "1.250 g" and "1,250 kg" are the same.
+    if re.fullmatch(r"[1-9][.,]\d{3}", match["low"] or ""):
+        thousands = float(match["low"].replace(",", "."))
+        low = round(thousands * 1000) if _unit(match["unit"]) in ("g", "ml") else thousands
     high = parse_number(match["high"]) if match["high"] else low
     times = 12 if match["dozen"] else 1
     return Amount(low * times, high * times, _unit(match["unit"]), (match["size"] or "").lower(), match)
@@ -239,6 +246,8 @@ def read_quantity(text: str) -> Quantity:
             a_pack = is_exact(lead[0].unit) and _BARE_UNIT.match(text, end)
             if not a_pack and not re.search(r"\(\s*or\b[^)]*$|, or\b", before):
                 quantity.restated.append(amount)
+    if (times := _TIMES.search(text)) and lead[0].unit and times.start() >= lead[0].match.end():
+        quantity.times = amounts[-1]
     if re.search(r"\b(?:total|in all|altogether|combined weight)\b", text) and not quantity.per_item:
         quantity.per_item = False
 

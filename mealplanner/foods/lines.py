@@ -25,7 +25,13 @@ _CACHED_LINES = 20_000
 
 _MARKUP = re.compile(r"</?[a-z][^<>]{0,200}>|\]\([^()\s]*\)|https?://\S+|\(\$[\d.]+\**\)|[*_\x00-\x1f\x7f]")
 _BULLET = re.compile(r"^(?:[-•·▢□☐◦‣–]+ ?|\[ ?\] )")
-_HEADING = re.compile(r"[^\d:]*:|#+ \D*|for the [^\d,:]{1,30}|[-=]{2,}\D*[-=]{2,}|\W*", re.IGNORECASE)
+_HEADING = re.compile(
+    r"[^\d:]*:|#+ \D*|for the [^\d,:]{1,30}|[-=]{2,}\D*[-=]{2,}|[\s\x21-\x2f\x3a-\x40–—•]*"
+    r"|(?:(?:dry|wet|main|other) )?ingredients|assembly|equipment"
+    r"|(?:to|for) (?:serve|serving|garnish|assemble)"
+    r"|(?-i:(?:TOPPING|FILLING|SAUCE|DRESSING|MARINADE|GLAZE|GARNISH|BASE|BATTER)S?)",
+    re.IGNORECASE,
+)
 _ON_THE_SIDE = re.compile(
     r"\b(?:to taste|garnish\w*|to (?:serve|decorate|finish|top|dust|grease|sprinkle|drizzle|brush)|optional"
     r"|for (?:the )?(?:serving|dusting|greasing|topping|sprinkling|decorat\w+|drizzling|brushing|rolling"
@@ -89,9 +95,7 @@ def _read(text: str, table: FoodTable, correction: Correction) -> LineReading:
     quantity = read_quantity(clean)
     clauses = _clauses(table, quantity)
     stated = stated_allergens(table.vocabulary, clauses)
-    if (heading and (clauses == [] or clean.isascii() or ":" in clean)) or _is_equipment(
-        table, clauses, stated
-    ):
+    if heading or _is_equipment(table, clauses, stated):
         names_a_part = clean.lower().startswith("for ") and clean.endswith(":")
         seen = frozenset[str]() if names_a_part else stated.allergens
         return LineReading(text, "", None, None, seen, quantified=False, matters=False, known_allergens=seen)
@@ -178,7 +182,8 @@ def _weighed(
             # "1 tsp each cumin and coriander"
             if match.others and re.match(r"\W*each\b", quantity.description, re.IGNORECASE):
                 grams *= 1 + len(match.others)
-            return _drained(table, food, grams, quantity, text.lower())
+            food, grams = _drained(table, food, grams, quantity, text.lower())
+            return food, grams * (quantity.times.value if quantity.times else 1)
     return (match.foods[0] if match.foods else None), None
 
 

@@ -122,7 +122,9 @@ def _with_shared_noun(vocabulary: Vocabulary, clauses: list[Clause], position: i
     for later in clauses[position + 1 : position + 4]:
         if later.joined_by[-1:] in (("or",), ("and",)) and later.foods:
             start, end, _ = later.foods[-1]
-            for shared in range(start + 1, end):
+            for shared in range(
+                start if start and later.words[0] in ("regular", "plain") else start + 1, end
+            ):
                 words = clause.words + later.words[shared:end]
                 phrases = vocabulary.phrases(words)
                 if phrases and phrases[-1].end == len(words) and phrases[-1].start < len(clause.words):

@@ -33,6 +33,9 @@ def scale_line(text: str, factor: float) -> str:
     main = quantity.main
     if main is None or not main.high * factor < 1e9:
         return text
+    if quantity.times:
+        main = quantity.times
+        quantity = Quantity(text, main, amounts=[main])
     if (is_exact(main.unit) and quantity.container) or main.unit in INCHES:
         start = main.match.start("low")
         return text if start < 0 else f"{text[:start]}{_number(factor, None)} × {text[start:]}"
