@@ -47,6 +47,9 @@ class Content:
         lengths = np.sqrt(terms @ self.rarity.astype(np.float32) ** 2)
         weights *= np.repeat(ratio(np.ones_like(lengths), lengths, 0), np.diff(terms.indptr))
         self.vectors = with_data(terms, weights)  # unit rows: features first, then title words
+        self.mean_vector = (totals(terms.indices, weights, terms.shape[1]) / max(len(items), 1)).astype(
+            np.float32
+        )
 
     def _describes(self, items: Items) -> bool:
         mine = self.items

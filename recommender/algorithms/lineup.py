@@ -44,7 +44,7 @@ class Lineup:
     ) -> None:
         self._opinion, self._k, self._nudge, self._seed, self._trained = opinion, k, nudge, seed, trained
         self._name = opinion.algorithm.name
-        self._ties: list[Key] = [lambda items: opinion.taste.evidence[items], shuffled(seed)]
+        self._ties: list[Key] = [opinion.taste.evidence_for, shuffled(seed)]
 
     def picks(self, first: Mask, last: Mask) -> list[Pick]:
         opinion = self._opinion
@@ -149,12 +149,13 @@ class Lineup:
     def _untried(self, welcome: Mask) -> Iterator[Candidate]:
         """Items that nobody has rated: those added since training, else a draw that favours the newest."""
         opinion = self._opinion
-        untried = welcome & (opinion.crowd.raters(opinion.size) == 0) & (opinion.taste.evidence > -CLEAR / 2)
+        untried = welcome & (opinion.crowd.raters(opinion.size) == 0)
         untried[opinion.profile.items] = False
         newest = np.flatnonzero(untried)[::-1]
         if not len(newest):
             return
         added = int(np.count_nonzero(newest >= self._trained))
-        draws = np.random.default_rng(self._seed % 2**64).random(self._k // 10 + 2)
-        for rank in ((added or len(newest)) + 1) ** draws - 1:
-            yield Candidate(int(newest[int(rank)]), self._name, Reason("new"))
+        draws = np.random.default_rng(self._seed % 2**64).random(self._k // 10 + 4)
+        drawn = newest[(((added or len(newest)) + 1) ** draws - 1).astype(np.int64)]
+        for item in drawn[opinion.taste.evidence_for(drawn) > -CLEAR / 2].tolist():
+            yield Candidate(item, self._name, Reason("new"))

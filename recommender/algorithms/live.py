@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from scipy import special
 
 from recommender.algorithms.base import Algorithm, State
+from recommender.algorithms.blend.model import Blend
+from recommender.algorithms.blend.opinion import BlendOpinion
 from recommender.algorithms.cb import ContentBased
 from recommender.algorithms.content import Content
 from recommender.algorithms.crowd import Crowd
@@ -26,7 +28,7 @@ from recommender.algorithms.taste import NEUTRAL, Taste
 __all__ = ["LiveModel", "Pick", "Reason", "describe", "items_to_rate", "similar_items"]
 
 TICK = 600  # seconds. The clock is read as the end of the current tick, so that scores can be reused
-REMEMBERED_SCORES = 2_000_000  # people × items; about 50 MB
+REMEMBERED_SCORES = 700_000  # people × items; at most about 70 MB
 
 
 @dataclass(frozen=True)
@@ -151,9 +153,10 @@ class LiveModel:
         arrays = (profile.items, profile.values, profile.times)
         history = tuple(None if array is None else array.tobytes() for array in arrays)
         key = (profile.user, profile.now, history, frozenset(profile.taste.items()))
+        kind = BlendOpinion if isinstance(snapshot.algorithm, Blend) else Opinion
         with self._remembering:
             opinions = snapshot.opinions
-            opinion = opinions.pop(key, None) or Opinion(
+            opinion = opinions.pop(key, None) or kind(
                 snapshot.algorithm, snapshot.fallback, snapshot.content, snapshot.crowd, profile
             )
             opinions[key] = opinion

@@ -10,6 +10,7 @@ from recommender.algorithms.cb import ContentBased, ingredient_scores
 from recommender.algorithms.content import Content
 from recommender.algorithms.crowd import Crowd
 from recommender.algorithms.data import Floats, Mask, Profile
+from recommender.algorithms.ease import Ease
 from recommender.algorithms.reasons import Reason
 from recommender.algorithms.taste import CLEAR, LIKED, NEUTRAL, Taste
 
@@ -34,10 +35,13 @@ class Opinion:
 
     @cached_property
     def scores(self) -> Floats:
-        scores = round_predictions(resized(self.algorithm.score(self.profile), self.size, np.nan))
+        scores = round_predictions(resized(self._score(), self.size, np.nan))
         if not self.in_stars and self.size and scores.min() == scores.max():
             scores[:] = np.nan  # it knows nothing, so the fallbacks speak
         return scores
+
+    def _score(self) -> Floats:
+        return self.algorithm.score(self.profile)
 
     @cached_property
     def fallback_scores(self) -> Floats:
@@ -63,6 +67,10 @@ class Opinion:
             return Reason("random")
         if source == "cf" and self.scores[item] >= LIKED:
             return Reason("neighbours")
+        if isinstance(self.algorithm, Ease) and source == "ease" and self.scores[item] > 0:
+            because = self.algorithm.strongest_link(self.profile, item)
+            if self.own_values.get(because, 0) >= LIKED and self.crowd.acclaim(item, self.profile):
+                return Reason("together", items=(because,))
         if source in ("popular", "trending") and (kind := self.crowd.acclaim(item, self.profile)):
             return Reason(kind)
         if source in ("cb", "hybrid_recipe", "hybrid_ingr"):
@@ -74,7 +82,11 @@ class Opinion:
         if self.own_values.get(item, 0) >= LIKED:
             return Reason("again")
         breaks_ties = source in ("popular", "trending", "mean", "user_mean")
-        if breaks_ties and self.taste.evidence[item] > 0 and (features := self.taste.liked_in(item)):
+        if (
+            breaks_ties
+            and self.taste.strengths[self.content.held_by(item)].sum() > 0
+            and (features := self.taste.liked_in(item))
+        ):
             return Reason("ingredients", features)
         return Reason("variety")
 

@@ -5,20 +5,24 @@ from typing import TypeVar
 
 from recommender.algorithms.base import Algorithm
 from recommender.algorithms.baselines import Mean, Popular, Random, UserMean
+from recommender.algorithms.blend.model import Blend
 from recommender.algorithms.cb import ContentBased
 from recommender.algorithms.cf import Collaborative
+from recommender.algorithms.ease import Ease
 from recommender.algorithms.hybrid import HybridIngredient, HybridRecipe
 from recommender.algorithms.trending import Trending
 
-DEFAULT = "cb"
+DEFAULT = "blend"
 
 AlgorithmClass = TypeVar("AlgorithmClass", bound=type[Algorithm])
 
 _BUILT_IN: tuple[type[Algorithm], ...] = (
+    Blend,
     ContentBased,
     Collaborative,
     HybridRecipe,
     HybridIngredient,
+    Ease,
     Trending,
     Popular,
     Mean,

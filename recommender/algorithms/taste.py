@@ -6,7 +6,7 @@ import numpy as np
 
 from recommender.algorithms.arrays import entries, totals
 from recommender.algorithms.content import Content, Singles
-from recommender.algorithms.data import Floats, Profile
+from recommender.algorithms.data import Floats, Indexes, Profile
 
 NEUTRAL = 3.0
 LIKED = 3.5
@@ -37,6 +37,9 @@ class Taste:
         weight = np.maximum(lift, 0.1) * support**2 / (support**2 + 5) * (1 + 2 * content.centrepiece[met])
         self.strengths: Floats = np.zeros(size)
         self.strengths[met] = np.tanh(balance * weight * 0.6)
+        self._concentration = np.zeros(size)
+        self._concentration[met] = pro / max(likes.sum(), 1)
+        self._contrast = min(dislikes.sum() / 2, 1)
         self.corrections: Floats = np.zeros(size)
         for feature, value in profile.taste.items():
             if 0 <= feature < size and np.isfinite(value):
@@ -45,14 +48,32 @@ class Taste:
     @cached_property
     def evidence(self) -> Singles:
         """For each item, how far its ingredients speak for it."""
-        return self._over_items(self.strengths)
+        return self.over_items(self.strengths)
 
     @cached_property
     def corrected(self) -> Singles:
         """For each item, the sum of the person's corrections of its ingredients."""
-        return self._over_items(self.corrections)
+        return self.over_items(self.corrections)
 
-    def _over_items(self, weights: Floats) -> Singles:
+    @cached_property
+    def convictions(self) -> Floats:
+        """The strengths that should override a crowd: clear dislikes, and what nearly every liked dish holds.
+
+        They count for more where the person gives low ratings too, since then a high one is a choice.
+        """
+        firm = self.strengths * np.abs(self.strengths)
+        firm = np.where(firm > 0, firm * self._concentration**2 * (0.25 + 0.75 * self._contrast), firm)
+        firm[np.abs(firm) < 0.01] = 0
+        return np.where(self.corrections != 0, self.corrections / 2, firm)
+
+    def evidence_for(self, items: Indexes) -> Singles:
+        if len(items) * 8 > len(self.content.items):
+            return self.evidence[items]
+        positions, owners = entries(self.content.features, items)
+        strengths = self.strengths[self.content.features.indices[positions]]
+        return totals(owners, strengths, len(items)).astype(np.float32)
+
+    def over_items(self, weights: Floats) -> Singles:
         if not weights.any():
             return np.zeros(len(self.content.items), np.float32)
         sums: Singles = self.content.features @ weights.astype(np.float32)

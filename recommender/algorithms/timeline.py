@@ -2,9 +2,10 @@
 
 import copy
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from recommender.algorithms.arrays import resized
 from recommender.algorithms.data import Floats, Indexes, Interactions, Profile
@@ -80,25 +81,35 @@ class Timeline:
         rows = self.rows_before(now)
         return self._advance(next(point for point in reversed(self._checkpoints) if point.rows <= rows), rows)
 
+    def by_others(self, profile: Profile, size: int, at: float, dtype: Any = np.float64) -> NDArray[Any]:
+        """The sums over other people's events before `profile.now`, aged to the moment `at`."""
+        point = self.before(profile.now)
+        if not point.rows:
+            return np.zeros((len(self._scales), size), dtype)
+        ageing = np.exp((point.time - at) / self._scales)
+        sums: NDArray[Any] = np.zeros((len(self._scales), size), dtype)
+        known = min(size, point.sums.shape[1])
+        np.multiply(point.sums[:, :known], ageing, out=sums[:, :known], casting="same_kind")
+        stale = own_rows(self.events, profile)
+        stale = stale[(stale < point.rows) & (self.events.items[stale] < size)]
+        touched, places = np.unique(self.events.items[stale], return_inverse=True)
+        whole = point.sums[:, touched] * ageing
+        rest = whole.copy()
+        self._add(rest, places, self.times[stale] - at, -1)
+        sums[:, touched] = rest * (rest > 1e-12 * whole)  # standardising would blow up a rounding residue
+        return sums
+
     def sums(self, profile: Profile, size: int) -> Floats:
         """The sums before `profile.now`, with the profile in place of that person's stored events.
 
         They are aged to the latest event, which is all that a standardised score needs.
         """
-        point = self.before(profile.now)
         items, times = profile.items[:0], np.empty(0)
         if profile.times is not None:
             earlier = profile.times < (np.inf if profile.now is None else profile.now)
             items, times = profile.items[earlier], profile.times[earlier]
-        latest = times.max(initial=point.time)
-        if np.isinf(latest):
-            return np.zeros((len(self._scales), size))
-        sums = resized(point.sums, size) * np.exp((point.time - latest) / self._scales)
-        stale = own_rows(self.events, profile)
-        stale = stale[(stale < point.rows) & (self.events.items[stale] < size)]
-        touched = self.events.items[stale]
-        noise = 1e-12 * sums[:, touched]
-        self._add(sums, touched, self.times[stale] - latest, -1)
-        sums[:, touched] *= sums[:, touched] > noise  # standardising would blow up a rounding residue
+        rows = self.rows_before(profile.now)
+        latest = times.max(initial=self.times[rows - 1] if rows else -np.inf)
+        sums = self.by_others(profile, size, latest)
         self._add(sums, items, times - latest)
         return sums

@@ -1,0 +1,1 @@
+"""The product's own model: many weak signals, added with learned weights."""

@@ -1,0 +1,84 @@
+"""Weights for the signals, from how well they foretold the latest part of the training data."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import optimize
+
+from recommender.algorithms.arrays import largest
+from recommender.algorithms.blend.signals import ROW, Signals
+from recommender.algorithms.content import Singles
+from recommender.algorithms.data import Floats, Interactions, Profile
+
+RELEVANT = 4.0
+LATEST_SHARE = 0.15
+FEWEST_EXAMPLES, FEWEST_PEOPLE = 200, 20
+RIVALS = 100  # the best by the starting weights; as many again are drawn to stand for all the rest
+PRIOR = 50.0  # the starting weights count as this many examples
+
+
+def learn_weights(
+    signals: Signals, events: Interactions, start: Floats, used: Floats, count: int, rng: np.random.Generator
+) -> Floats:
+    """Maximise the softmax likelihood of what was cooked next, with weights not below 0 and near `start`."""
+    tables, offsets = [], []
+    for profile, target in _examples(events, count, rng):
+        reading = signals.read(profile)
+        open_ = np.ones(reading.values.shape[1], bool)
+        open_[profile.items] = open_[target] = False
+        others = np.flatnonzero(open_)
+        if len(others) <= 2 * RIVALS:
+            continue
+        rivals = largest(((start * used * reading.trust).astype(np.float32) @ reading.values)[others], RIVALS)
+        rest = np.delete(others, rivals)
+        table = reading.values[:, np.concatenate([[target], others[rivals], rng.choice(rest, RIVALS)])]
+        tables.append((table - table[:, :1]).T * (used * reading.trust).astype(np.float32))
+        offsets.append(np.repeat([0, np.log(len(rest) / RIVALS)], [RIVALS + 1, RIVALS]))
+    if len(tables) < FEWEST_EXAMPLES:
+        return start
+    return _maximise(np.array(tables), np.array(offsets), start)
+
+
+def _examples(events: Interactions, count: int, rng: np.random.Generator) -> Iterator[tuple[Profile, int]]:
+    """A person as they were, and what they liked next. Without dates, the rest of their history."""
+    if not count or not len(events):
+        return
+    times = np.zeros(len(events)) if events.times is None else events.times
+    order = np.lexsort((events.items, times, events.users))
+    events, times = events.take(order), times[order]
+    starts, ends = (np.searchsorted(events.users, events.users, side) for side in ("left", "right"))
+    has_history = ends - starts > 1 if events.times is None else times > times[starts]
+    rows = np.flatnonzero(has_history & (events.values >= RELEVANT))
+    if len(rows) < FEWEST_EXAMPLES or len(np.unique(events.users[rows])) < FEWEST_PEOPLE:
+        return
+    if events.times is not None:
+        rows = rows[np.argsort(times[rows], kind="stable")[-max(int(len(rows) * LATEST_SHARE), count) :]]
+    for row in rng.choice(rows, min(count, len(rows)), replace=False).tolist():
+        own = np.arange(starts[row], ends[row])
+        past = events.take(own[own != row] if events.times is None else own[times[own] < times[row]])
+        now = None if events.times is None else float(times[row])
+        yield (
+            Profile(past.items, past.values, past.times, int(events.users[row]), now),
+            int(events.items[row]),
+        )
+
+
+def _maximise(tables: Singles, offsets: Floats, start: Floats) -> Floats:
+    """`tables` is examples × candidates × signals, less the signals of the target, which comes first."""
+    flat = tables.reshape(-1, len(start)).astype(np.float64)
+    spread = tables.std(axis=1).mean(axis=0).astype(np.float64) + 1e-3
+
+    def loss(steps: Floats) -> tuple[float, Floats]:
+        logits = (flat @ (start + steps / spread)).reshape(offsets.shape) + offsets
+        highest = logits.max(axis=1, keepdims=True)
+        odds = np.exp(logits - highest)
+        total = odds.sum(axis=1, keepdims=True)
+        value = (highest + np.log(total)).sum() + PRIOR * steps @ steps / 2
+        return value, (odds / total).ravel() @ flat / spread + PRIOR * steps
+
+    bounds: list[tuple[float, float | None]] = [(low, None) for low in -start * spread]
+    # Ratings hold too few dislikes to learn this from, and a person's clear verdict must count anyway.
+    bounds[ROW["convictions"]] = (0, 0)
+    found = optimize.minimize(loss, np.zeros(len(start)), jac=True, method="L-BFGS-B", bounds=bounds)
+    weights: Floats = np.maximum(start + found.x / spread, 0)
+    return weights

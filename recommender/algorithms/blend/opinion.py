@@ -1,0 +1,111 @@
+"""`blend` served live: each reason names the signal that lifted the item most."""
+
+from functools import cached_property
+
+import numpy as np
+
+from recommender.algorithms.arrays import entries, totals
+from recommender.algorithms.blend.model import Blend
+from recommender.algorithms.blend.signals import GROUPS, ROW, Reading
+from recommender.algorithms.data import Floats, Indexes, Mask
+from recommender.algorithms.opinion import Opinion
+from recommender.algorithms.reasons import Reason
+from recommender.algorithms.taste import CLEAR, LIKED, Taste
+
+SLIGHT = 0.05  # a lift in log-odds that is not worth a word
+AVERSION = 0.6
+
+_NAMES = ("taste", "trails", "kin", "trend", "popularity", "season")
+_MEMBERS = np.array(_NAMES)[:, None] == GROUPS
+
+
+class BlendOpinion(Opinion):
+    curated = True
+
+    @cached_property
+    def _weighed(self) -> tuple[Reading, Floats]:
+        assert isinstance(self.algorithm, Blend)
+        return self.algorithm.weigh(self.profile)
+
+    def _score(self) -> Floats:
+        reading, weights = self._weighed
+        return reading.total(weights)
+
+    @cached_property
+    def taste(self) -> Taste:
+        return self._weighed[0].taste
+
+    @cached_property
+    def unwanted(self) -> Mask:
+        """Whatever holds an ingredient that the person clearly dislikes, or said that they do."""
+        taste = self.taste
+        return taste.over_items(((taste.strengths <= -AVERSION) | (taste.corrections <= -CLEAR)) * 1.0) > 0
+
+    @cached_property
+    def _typical(self) -> Floats:
+        """Each signal's mean, over an even sample of the catalogue."""
+        means: Floats = self._weighed[0].values[:, :: self.size // 200 + 1].mean(axis=1)
+        return means
+
+    def reason(self, item: int, source: str) -> Reason:
+        if source != self.algorithm.name or item in self.own_values:
+            return super().reason(item, source)
+        reading, weights = self._weighed
+        lifts = _MEMBERS @ (weights * (reading.values[:, item] - self._typical))
+        for group in np.argsort(-lifts, kind="stable").tolist():
+            if lifts[group] > SLIGHT and (reason := self._in_words(item, _NAMES[group])):
+                return reason
+        return Reason("variety")
+
+    def _in_words(self, item: int, group: str) -> Reason | None:
+        """None where nothing true can be said, or where it would rest on one other person."""
+        if group == "taste":
+            return self._by_taste(item)
+        acclaim = self.crowd.acclaim(item, self.profile)
+        if acclaim is None:
+            return None
+        if group == "trails":
+            return self._by_trails(item)
+        if group == "kin":
+            return Reason("neighbours") if self._weighed[0].values[ROW["kin"], item] > 0 else None
+        if group == "season":
+            return Reason("season")
+        return Reason(acclaim if group == "trend" else "popular")
+
+    @cached_property
+    def _pulls(self) -> Floats:
+        """What each feature adds to the score of an item of ordinary length."""
+        reading, weights = self._weighed
+        size = self.content.feature_count
+        soft = weights[ROW["ingredients"]] * reading.term_lifts[:size] * self.content.rarity[:size] / 12
+        pulls: Floats = soft + weights[ROW["convictions"]] * self.taste.convictions
+        return pulls
+
+    @cached_property
+    def _liked(self) -> Indexes:
+        return self.profile.items[self.profile.values >= LIKED]
+
+    def _by_taste(self, item: int) -> Reason | None:
+        features = self.taste.liked_in(item, self._pulls)
+        if features and self.taste.corrections[features[0]] > 0:
+            return Reason("correction", features[:1])
+        if features and self.taste.strengths[list(features)].max() >= 0.15:
+            return Reason("ingredients", features)
+        # No ingredient stands out, so the lift comes from a likeness to one dish.
+        liked, vectors = self._liked[-200:], self.content.vectors
+        positions, owners = entries(vectors, liked)
+        target = self.content.mixture(np.array([item]), np.ones(1))
+        cosines = totals(owners, vectors.data[positions] * target[vectors.indices[positions]], len(liked))
+        if cosines.max(initial=0) >= 0.2:
+            return Reason("similar", items=(int(liked[cosines.argmax()]),))
+        return Reason("ingredients", features) if features else None
+
+    def _by_trails(self, item: int) -> Reason | None:
+        trails = self._weighed[0].trails
+        assert trails is not None
+        steps = np.flatnonzero(trails.items.ravel() == item)
+        sources, places = np.unique(trails.sources[steps // trails.items.shape[1]], return_inverse=True)
+        weights = trails.weights.ravel()[steps]
+        people = totals(places, weights > 0, len(sources))
+        sums = totals(places, weights, len(sources)) * (people > 1) * np.isin(sources, self._liked)
+        return Reason("together", items=(int(sources[sums.argmax()]),)) if sums.any() else None
