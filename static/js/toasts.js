@@ -13,7 +13,6 @@ export function fadeLater(element) {
 export function toast(text, { tone, action } = {}) {
   const element = document.getElementById("toast-template").content.firstElementChild.cloneNode(true);
   element.firstElementChild.textContent = text;
-  element.dataset.replaceable = "";
   if (tone) element.classList.add(tone);
   if (action) {
     const button = document.createElement("button");
@@ -25,7 +24,9 @@ export function toast(text, { tone, action } = {}) {
     });
     element.firstElementChild.after(button);
   }
-  toasts.querySelector("[data-replaceable]")?.remove();
+  // News of a later success must not hide that something failed and can be tried again.
+  element.dataset.kind = tone === "error" && action ? "failure" : "news";
+  toasts.querySelector(`[data-kind="${element.dataset.kind}"]`)?.remove();
   toasts.append(element);
   fadeLater(element);
 }

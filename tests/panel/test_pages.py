@@ -161,6 +161,14 @@ def test_odd_addresses_still_give_a_page(client, dishes, url):
     assert client.get(url).status_code == 200
 
 
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [("an apple", r"Apple 1 piece \(1\d\d g\)"), ("200 g yoghurt", "Yogh?urt 200 g"), ("yog", "Yogh?urt")],
+)
+def test_a_food_is_offered_as_typed(client, typed, offered):
+    assert re.match(offered, page_words(client, f"/planner/foods/?q={typed}"))
+
+
 def test_going_to_a_date(client):
     assert client.get("/days/?date=2031-05-04").url == f"/days/{dt.date(2031, 5, 4)}/"
     assert "Give a date" in client.get("/days/?date=soon", follow=True).text

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 from mealplanner.accounts.models import User
 from mealplanner.accounts.requests import UserRequest
 from mealplanner.diets.store import current_version
+from mealplanner.foods.usda import KEY_PREFIX
 from mealplanner.panel.views.food_choices import food_choices
 from mealplanner.panel.views.items import recipe_item
 from mealplanner.recipes.listing import RecipeList
@@ -48,8 +49,10 @@ def search_results(request: UserRequest) -> HttpResponse:
     context = _page_of(request, search(request.user, text), exclude)
     if "page" in request.GET:
         return render(request, "panel/recipe_rows.html", context)
-    context |= {"text": text, "foods": food_choices(request.user, text, exclude, _FOODS_BESIDE_RECIPES)}
-    return render(request, "panel/search_results.html", context)
+    found = food_choices(request.user, text, exclude, _FOODS_BESIDE_RECIPES)
+    if context["items"]:  # someone looking for a curry does not want a brand of frozen dinner first
+        found = [amounts for amounts in found if not amounts[0].fields["food"].startswith(KEY_PREFIX)]
+    return render(request, "panel/search_results.html", context | {"text": text, "foods": found})
 
 
 @require_safe

@@ -16,6 +16,8 @@ _HANDY = ("apple", "banana", "orange", "yoghurt", "milk", "egg", "bread", "almon
 _RECENT_ENTRIES = 40
 _MEASURES_SHOWN = 3
 _USUAL_GRAMS = 100.0
+_HELPINGS = ("piece", "serving", "glass", "mug", "pot", "slice", "handful")
+_SMALLEST_HELPING_GRAMS = 15
 
 
 def food_choices(user: User, text: str, exclude: Collection[str], limit: int) -> list[list[Item]]:
@@ -31,16 +33,13 @@ def food_choices(user: User, text: str, exclude: Collection[str], limit: int) ->
 
 def _matching(text: str, table: FoodTable, limit: int) -> list[tuple[Food, float | None]]:
     reading = read_line(text, table)
-    grams = reading.grams if reading.quantified else None
-    named = [(reading.food, grams)] if reading.food else []
-    searched = table.search(text, limit) or table.search(reading.name or text, limit)
-    if not reading.quantified:
+    named = [(reading.food, reading.grams if reading.quantified else None)] if reading.food else []
+    if not (reading.quantified and reading.name):
         # A half-typed word is better served by the search than by the parser's guess.
-        return [(food, None) for food in searched] or named
+        return [(food, None) for food in table.search(text, limit)] or named
     # The same words weigh differently for each food: "1 cup", "2 large".
-    amount = text.lower().partition(reading.name.lower())[0].strip() if reading.name else ""
-    others = [(food, _grams_of(amount, food, table)) for food in searched]
-    return named + others
+    amount = text.lower().partition(reading.name.lower())[0].strip()
+    return named + [(food, _grams_of(amount, food, table)) for food in table.search(reading.name, limit)]
 
 
 def _grams_of(amount: str, food: Food, table: FoodTable) -> float | None:
@@ -55,7 +54,14 @@ def _handy(user: User, table: FoodTable) -> list[tuple[Food, float | None]]:
 
 
 def _amounts(food: Food, asked: float | None, user: User) -> list[tuple[float, str]]:
-    amounts = {grams: f"1 {label} ({weight(grams, user)})" for label, grams in reversed(food.portions)}
-    first = [asked, food.piece_grams and round(food.piece_grams, 1), _USUAL_GRAMS]
-    order = dict.fromkeys(grams for grams in (*first, *reversed(amounts)) if grams and grams <= MAX_GRAMS)
-    return [(grams, amounts.get(grams) or weight(grams, user)) for grams in order][:_MEASURES_SHOWN]
+    """What was asked for, then helpings that one would eat ("1 glass" before "1 teaspoon")."""
+    helpings = [
+        grams
+        for word in _HELPINGS
+        for label, grams in food.portions
+        if label == word and grams >= _SMALLEST_HELPING_GRAMS
+    ]
+    words = {grams: f"1 {label} ({weight(grams, user)})" for label, grams in reversed(food.portions)}
+    ordered = (asked, *helpings[:1], _USUAL_GRAMS, *helpings, *(portion.grams for portion in food.portions))
+    usable = dict.fromkeys(grams for grams in ordered if grams and grams <= MAX_GRAMS)
+    return [(grams, words.get(grams) or weight(grams, user)) for grams in usable][:_MEASURES_SHOWN]

@@ -54,14 +54,12 @@ enableDragging(planner, {
   },
 });
 
-function act(button, isRepeat) {
+function act(button) {
   const item = button.closest("[data-drag]");
   const fieldsFor = ({ name, value, dataset }) => ({ ...fieldsOf(item), action: dataset.action, ...(name && { [name]: value }) });
   if (button.dataset.action === "resize") {
     return changeInTurn(() => byId(button.id)?.value && fieldsFor(byId(button.id)));
   }
-  // By the second half of a double click, another dish may have moved under the pointer.
-  if (isRepeat) return;
   button.closest("dialog")?.close();
   change(item, fieldsFor(button));
 }
@@ -78,10 +76,13 @@ async function choose(button) {
 }
 
 planner.addEventListener("click", (event) => {
+  // By the second half of a double click, another dish may have moved under the pointer.
+  const isRepeat = event.detail > 1;
+  if (isRepeat && event.target.closest("a.item-title")) event.preventDefault();
   const button = event.target.closest("button");
-  if (!button) return;
+  if (!button || (isRepeat && button.dataset.action !== "resize")) return;
   const { dataset } = button;
-  if (dataset.action) act(button, event.detail > 1);
+  if (dataset.action) act(button);
   else if (dataset.choose) choose(button);
   else if (dataset.addFood) chooseFood(dataset.addFood);
   else if (dataset.servings) typeAmount(button.closest("[data-entry]"), dataset);

@@ -1,0 +1,123 @@
+"""From an empty data folder to a compliant day, as a newcomer would get there."""
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+from support.people import PASSWORD
+from support.planner import drag, meal
+from support.servers import Site, wait_for
+
+ROOT = Path(__file__).parents[2]
+MEALS = ("breakfast", "lunch", "dinner", "snack")
+MOST_DISHES = 7
+
+
+def clean_clone(folder):
+    """What git would check out, with any changes that are not committed yet."""
+    listed = subprocess.run(
+        ["git", "ls-files", "-zco", "--exclude-standard"],
+        cwd=ROOT,
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    for name in listed.stdout.split("\0"):
+        if (ROOT / name).is_file():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, folder / name)
+    return folder
+
+
+@pytest.fixture(params=["serve", "clean clone"])
+def site(request, tmp_path):
+    if request.param == "serve":
+        with Site(tmp_path) as site:
+            yield site.serve()
+        return
+    if not (os.environ.get("CI") or os.environ.get("MEALPLANNER_TEST_INSTALL")):
+        pytest.skip("installs from the package index: set MEALPLANNER_TEST_INSTALL=1")
+    with Site(tmp_path, program=[clean_clone(tmp_path / "clone") / "scripts" / "start"]) as site:
+        start = site.launch("web", "--port", site.port)
+        wait_for(lambda: site.url in start.output() or start.popen.poll() is not None, seconds=900)
+        yield site.wait_until_ready()
+
+
+def sign_up_and_onboard(page):
+    page.goto("/")
+    page.get_by_label("Username").fill("ada")
+    for field in page.locator("[type=password]").all():
+        field.fill(PASSWORD)
+    page.get_by_role("button", name="Create account").click()
+
+    page.get_by_label("Or your own daily energy target").fill("1800")
+    page.get_by_role("button", name="Continue").click()
+    page.get_by_label("Peanuts").check()
+    page.get_by_role("button", name="Continue").click()
+    expect(page.get_by_role("heading", name="How much do you like to cook?")).to_be_visible()
+    page.get_by_role("button", name="Continue").click()
+    with page.expect_response("**/rate/"):
+        page.get_by_label("A lot").first.check()
+    page.get_by_role("button", name="Start planning").click()
+    expect(page.get_by_role("heading", name="Suggestions for breakfast")).to_be_visible()
+
+
+def best_balanced(page):
+    """The suggestions' titles, first those that would fill the meters most evenly."""
+    meters = {
+        meter.get_attribute("data-measure"): json.loads(meter.get_attribute("data-figures"))
+        for meter in page.locator("#summary .meter").all()
+    }
+    dishes = page.locator("[data-token] > .suggestion").evaluate_all(
+        "dishes => dishes.map(({dataset}) => [dataset.title, JSON.parse(dataset.nutrition)])"
+    )
+
+    def imbalance(dish):
+        totals = {measure: meter["total"] + dish[1][measure] for measure, meter in meters.items()}
+        part = totals["energy_kcal"] / meters["energy_kcal"]["min"]
+        return sum(
+            max(1 - totals[measure] / part / meter["min"], totals[measure] / part / meter["max"] - 1, -0.1)
+            for measure, meter in meters.items()
+            if meter["min"] and meter["max"] and measure != "energy_kcal"
+        )
+
+    return [title for title, _ in sorted(dishes, key=imbalance)]
+
+
+def fill_the_day(page, count=0):
+    """Drag in one suggestion after another, and undo any that leads to a dead end."""
+    expect(page.locator(".entry")).to_have_count(count)
+    if "Within your diet" in page.locator("#standing").text_content():
+        return True
+    if count == MOST_DISHES:
+        return False
+    name = MEALS[min(count, len(MEALS) - 1)]
+    for attempt in range(2):
+        page.locator(f"#tab-{name}").click()
+        expect(page.locator("#suggestions-heading")).to_contain_text(name)
+        titles = best_balanced(page)
+        if attempt >= len(titles):
+            break
+        dish = page.locator(".suggestion", has=page.get_by_role("link", name=titles[attempt], exact=True))
+        drag(page, dish, meal(page, name))
+        if fill_the_day(page, count + 1):
+            return True
+        page.get_by_role("button", name="Undo the last change").click()
+        expect(page.locator(".entry")).to_have_count(count)
+    return False
+
+
+def test_a_newcomer_signs_up_and_drags_together_a_compliant_day(site, open_page):
+    page = open_page(site.url, viewport={"width": 1360, "height": 1200})
+    sign_up_and_onboard(page)
+    assert fill_the_day(page)
+
+    day = page.request.get(f"/api/v1/days/{page.locator('#planner').get_attribute('data-date')}/").json()
+    assert day["compliant"] is True
+    assert 1650 <= day["totals"]["energy_kcal"] <= 1950
+    assert {"breakfast", "lunch", "dinner"} <= {entry["meal"] for entry in day["entries"]}
+    assert not any("peanut" in entry["recipe"]["allergens"] for entry in day["entries"])
