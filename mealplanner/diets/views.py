@@ -39,6 +39,8 @@ def edit(request: UserRequest) -> HttpResponse:
         "preset": PRESETS.get(version.preset),
         "unverifiable": int((unverifiable(catalogue, version.exclude) & catalogue.visible_to(user.pk)).sum()),
         "very_low_energy": any(rule.max is not None and rule.max < LOWEST_KCAL for rule in daily_energy),
+        "needs_dairy": "milk" in version.exclude
+        and any(rule.measure == "dairy_units" and rule.min for rule in version.diet.rules),
         "lowest_kcal": LOWEST_KCAL,
     }
     return render(request, "diets/edit.html", context)

@@ -11,7 +11,7 @@ from rest_framework.views import APIView
 
 from mealplanner.accounts.requests import user_of
 from mealplanner.recipes import editing
-from mealplanner.recipes.courses import COURSE_LABELS
+from mealplanner.recipes.courses import COURSES
 from mealplanner.recipes.models import Recipe
 from mealplanner.recipes.representation import RecipeSchema, recipe_json
 from mealplanner.recipes.search import search
@@ -47,7 +47,7 @@ class OwnRecipeSerializer(serializers.Serializer[Any]):
     )
     description = serializers.CharField(max_length=editing.MAX_TEXT_LENGTH, required=False, allow_blank=True)
     courses = serializers.ListField(
-        child=serializers.ChoiceField(list(COURSE_LABELS)), required=False, help_text="Inferred if left out."
+        child=serializers.ChoiceField(COURSES), required=False, help_text="Inferred if left out."
     )
     cuisine = serializers.CharField(max_length=100, required=False, allow_blank=True)
     minutes = serializers.IntegerField(

@@ -20,6 +20,8 @@ COURSE_LABELS = {
     "basic": "Sauces and basics",
 }
 
+COURSES = tuple(COURSE_LABELS)
+
 _MEALS_OF_COURSE = {
     "breakfast": ("breakfast",),
     "lunch": ("lunch",),

@@ -6,6 +6,7 @@ from functools import lru_cache
 # Besides the courses, there are kinds whose course depends on the ingredients: see `inference`.
 _NAMES = {
     "dinner": """
+        chilli sambar khichdi okonomiyaki kedgeree jollof rendang mujaddara koshari ratatouille katsu
         stew curry chili chilli-con-carne con-carne lasagna lasagne pizza burger hamburger cheeseburger
         meatloaf meatloaves meat-loaf enchilada taco burrito fajita chimichanga tostada tamale stroganoff
         goulash jambalaya gumbo etouffee paella risotto tagine cassoulet biryani korma vindaloo tikka dal

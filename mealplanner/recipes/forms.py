@@ -94,10 +94,10 @@ class RecipeForm(IngredientsForm):
 
     _STORED = ("title", "description", "lines", "steps", "servings", "minutes", "cuisine", "corrections")
 
-    def __init__(self, recipe: Recipe, *data: Any) -> None:
+    def __init__(self, recipe: Recipe, data: Any = None, files: Any = None) -> None:
         initial = {name: getattr(recipe, name) for name in self._STORED}
         initial |= {"courses": editing.chosen_courses(recipe), "shared": not recipe.is_private}
-        super().__init__(*data, initial=initial)
+        super().__init__(data, files, initial=initial)
         self.recipe = recipe
         # An imported recipe may have come without either.
         self.fields["servings"].required = recipe.servings is not None

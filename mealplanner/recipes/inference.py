@@ -63,6 +63,8 @@ def infer_courses(title: str, features: Sequence[str], hints: Sequence[str] = ()
     for found in (*names, *(_names_in(_stems_in(hint)) for hint in hints)):
         if found:
             courses = _courses(found, traits, in_title)
+            if found is not names[0] and courses[0] in ("side", "basic") and _is_hearty(traits):
+                continue  # what an unknown dish is served with
             at_breakfast = "breakfast" in in_title and courses[0] not in ("basic", "drink")
             return ["breakfast"] if at_breakfast else courses
     return [_by_ingredients(traits)]
@@ -105,6 +107,10 @@ def _is_dried_bean(words: set[str]) -> bool:
     return words.isdisjoint(("green", "string", "wax", "runner", "sprout", "vanilla", "coffee"))
 
 
+def _is_hearty(traits: list[str]) -> bool:
+    return "flesh" in traits or "filling" in traits
+
+
 def _is_sweet(traits: list[str]) -> bool:
     return "flesh" not in traits and traits.count("sweet") > 2 * traits.count("savoury")
 
@@ -112,7 +118,7 @@ def _is_sweet(traits: list[str]) -> bool:
 def _courses(names: list[_Name], traits: list[str], in_title: set[str]) -> list[str]:
     head, kinds = names[0], {name.kind for name in names}
     sweet, flesh = _is_sweet(traits), "flesh" in traits
-    hearty = flesh or "filling" in traits
+    hearty = _is_hearty(traits)
     main = next((name for name in names if name.kind in ("dinner", "flesh")), None)
     match head.kind:
         case "dinner" | "flesh":
@@ -146,6 +152,8 @@ def _courses(names: list[_Name], traits: list[str], in_title: set[str]) -> list[
             return [head.kind]
         case "breakfast" | "snack" if main:
             return [head.kind] if main.end == head.start else ["dinner"]
+    if "filling" in traits and head.kind == "plant" and "bean" in in_title and _is_dried_bean(in_title):
+        return ["dinner"]
     if (main and hearty) or (flesh and "side" not in kinds) or in_title & (_MAKES_A_MEAL | _PULSES):
         return ["dinner"]
     return ["dessert" if sweet and "plant" not in traits else "side"]

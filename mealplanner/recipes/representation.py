@@ -5,7 +5,7 @@ from typing import Any
 from rest_framework import serializers
 
 from mealplanner.foods.measures import ALLERGENS
-from mealplanner.recipes.courses import COURSE_LABELS
+from mealplanner.recipes.courses import COURSES
 from mealplanner.recipes.models import Recipe
 
 # All that a card or `recipe_json` reads; lists load no more than this.
@@ -60,6 +60,6 @@ class RecipeSchema(serializers.Serializer[Any]):
         child=serializers.ChoiceField(ALLERGENS), allow_null=True, help_text="Null where unknown."
     )
     ingredients = serializers.ListField(child=serializers.CharField())
-    course = serializers.ChoiceField(list(COURSE_LABELS))
+    course = serializers.ChoiceField(COURSES)
     cuisine = serializers.CharField(allow_blank=True)
     minutes = serializers.IntegerField(allow_null=True)

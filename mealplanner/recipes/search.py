@@ -1,8 +1,9 @@
 """Search by the words of titles and ingredients, from an index in memory: the same on every database."""
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable
-from itertools import chain
+from itertools import chain, count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,13 +25,18 @@ _INGREDIENT_START, _INGREDIENT, _TITLE_INSIDE, _TITLE_START, _TITLE = 1, 2, 3, 4
 class _Postings:
     """For each word, in alphabetical order, the rows that hold it."""
 
-    def __init__(self, rows: list[list[str]]) -> None:
-        self.lengths = np.array([len(words) for words in rows], dtype=np.int32)
-        self._words = sorted(set(chain.from_iterable(rows)))
-        code_of = {word: code for code, word in enumerate(self._words)}
-        codes = np.fromiter(map(code_of.__getitem__, chain.from_iterable(rows)), dtype=np.int32)
-        self._rows = np.repeat(np.arange(len(rows), dtype=np.int32), self.lengths)[np.argsort(codes)]
-        self._starts = np.concatenate([[0], np.cumsum(np.bincount(codes))])
+    def __init__(self, texts: list[str]) -> None:
+        """Each text is a row's words, with one space between them."""
+        self.lengths = np.array([text.count(" ") + 1 for text in texts], dtype=np.int32)
+        code_of: dict[str, int] = defaultdict(count().__next__)
+        words = chain.from_iterable(text.split(" ") for text in texts)
+        codes = np.fromiter(map(code_of.__getitem__, words), dtype=np.int32)
+        self._words = sorted(code_of)
+        ranks = np.argsort([code_of[word] for word in self._words]).astype(np.min_scalar_type(len(code_of)))
+        ranked_words = ranks[codes]  # in a small type, which numpy sorts in linear time
+        rows = np.repeat(np.arange(len(texts), dtype=np.int32), self.lengths)
+        self._rows = rows[np.argsort(ranked_words, kind="stable")]
+        self._starts = np.concatenate([[0], np.cumsum(np.bincount(ranked_words))])
 
     def _between(self, first: str, end: str) -> NDArray[np.int32]:
         start, stop = (self._starts[bisect_left(self._words, word)] for word in (first, end))
@@ -48,9 +54,8 @@ class _Postings:
 
 class _Part:
     def __init__(self, rows: Rows) -> None:
-        self.titles = _Postings([words_in(title) for title, _ in rows])
-        known: dict[str, str] = {}  # one string for each word, or a large part would hold millions
-        self.ingredients = _Postings([list(map(known.setdefault, *[words.split()] * 2)) for _, words in rows])
+        self.titles = _Postings([" ".join(words_in(title)) for title, _ in rows])
+        self.ingredients = _Postings([words for _, words in rows])
 
     def match(self, word: str) -> NDArray[np.int8]:
         quality = np.zeros(len(self.titles.lengths), dtype=np.int8)

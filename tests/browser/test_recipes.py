@@ -40,7 +40,7 @@ def test_a_recipe_is_written_corrected_scaled_rated_and_planned(phone, owner, si
     phone.goto("/recipes/new/")
     phone.get_by_label("Title").fill("Porridge")
     phone.get_by_label("Ingredients").fill("200 ml milk\n1 scoop zorblax")
-    press(phone, "Correct 1 scoop zorblax")
+    press(phone, "Change 1 scoop zorblax")
     phone.get_by_label("Find the food").fill("oats")
     phone.locator("[name=food][value=oats]").check()
     phone.get_by_label("Weight in grams").fill("80")

@@ -87,3 +87,10 @@ def test_a_preset_keeps_exclusions_and_can_be_undone(owner, stranger, client_for
     assert client_for(stranger).post(undo).status_code == 404
     client.post(undo)
     assert current_version(owner).rules == [RULE]
+
+
+def test_the_page_warns_of_very_low_energy_and_of_dairy_without_milk(owner, client_for):
+    set_diet(owner, energy(max=900), {"measure": "dairy_units", "min": 2}, exclude=["milk"])
+    page = client_for(owner).get(reverse("diets:edit"))
+    assertContains(page, "is very little")
+    assertContains(page, "a rule asks for dairy")

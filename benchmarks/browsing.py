@@ -1,0 +1,105 @@
+"""Search and the tree on a large synthetic catalogue, beside the same questions put to SQLite.
+
+python -m benchmarks.browsing [--recipes 230000]
+"""
+
+import argparse
+import os
+import random
+import statistics
+import tempfile
+import time
+from collections.abc import Callable
+
+import django
+
+from benchmarks.support import print_table
+
+
+def milliseconds(work: Callable[[], object], repeats: int = 5) -> str:
+    times = []
+    for _ in range(repeats):
+        started = time.process_time()
+        work()
+        times.append(time.process_time() - started)
+    return f"{statistics.median(times) * 1000:,.0f}"
+
+
+def multiply_starter(count: int) -> None:
+    """Copies of the starter recipes, each with two more words in its title out of 20,000."""
+    from django.db import connection, transaction
+
+    from mealplanner.recipes.starter import load_starter
+
+    originals, chance = load_starter(), random.Random(0)
+    words = ["".join(chance.choices("abcdefghilmnoprstu", k=7)) for _ in range(20_000)]
+    with transaction.atomic(), connection.cursor() as cursor:
+        described = connection.introspection.get_table_description(cursor, "recipes_recipe")
+        copied = ", ".join(
+            f'"{each.name}"' for each in described if each.name not in ("id", "title", "external_id")
+        )
+        cursor.executemany(
+            f"INSERT INTO recipes_recipe (title, external_id, {copied}) "
+            f"SELECT %s || title, '', {copied} FROM recipes_recipe WHERE id = %s",
+            [
+                (" ".join([*chance.sample(words, 2), ""]), row % originals + 1)
+                for row in range(count - originals)
+            ],
+        )
+
+
+def measure(count: int) -> None:
+    from django.db.models import Count, Q
+
+    from mealplanner.accounts.models import User
+    from mealplanner.recipes import tree
+    from mealplanner.recipes.catalogue import current_catalogue
+    from mealplanner.recipes.editing import edit_recipe
+    from mealplanner.recipes.models import Recipe
+    from mealplanner.recipes.search import search
+    from mealplanner.web.database import prepare_database
+
+    prepare_database()
+    multiply_starter(count)
+    user = User.objects.create_user("reader")
+    visible = Recipe.objects.visible_to(user.pk)
+
+    def sql_search(text: str) -> object:
+        found = visible.filter(
+            *(Q(title__icontains=w) | Q(ingredient_words__contains=w) for w in text.split())
+        )
+        return found.count(), list(found[:30])
+
+    def both() -> object:
+        return search(user, "soup")[:30], tree.recipes_in(user, "cuisine", "italian")[:30]
+
+    current_catalogue()
+    rows = [["First search and branch in a process", milliseconds(both, 1), ""]]
+    for text in ("chicken", "red lentil soup", "s"):
+        ours = milliseconds(lambda text=text: search(user, text)[:30])
+        rows.append([f"Search “{text}”", ours, milliseconds(lambda text=text: sql_search(text), 1)])
+    counting = milliseconds(lambda: list(visible.values("cuisine").annotate(count=Count("pk"))), 1)
+    rows.append(["Cuisines with counts", milliseconds(lambda: tree.branches(user, "cuisine")), counting])
+    paging = milliseconds(lambda: list(visible.filter(course="dinner").order_by("title")[:30]), 1)
+    rows.append(
+        ["A page of dinners", milliseconds(lambda: tree.recipes_in(user, "course", "dinner")[:30]), paging]
+    )
+    edit_recipe(Recipe.objects.get(pk=1), title="Renamed")
+    rows.append(["Search and branch just after an edit", milliseconds(both, 1), ""])
+    print_table([f"{count:,} recipes", "Index, CPU ms", "SQL, CPU ms"], rows)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--recipes", type=int, default=230_000)
+    count = parser.parse_args().recipes
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ.update(MEALPLANNER_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="mealplanner.settings")
+        for service in ("DATABASE_URL", "REDIS_URL"):
+            os.environ.pop(service, None)
+        django.setup()
+        measure(count)
+
+
+if __name__ == "__main__":
+    main()
