@@ -6,7 +6,15 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from evaluation.offline.exact.neighbours import Cells, Neighbourhoods, best, keys_of, varied_rows
+from evaluation.offline.exact.neighbours import (
+    Cells,
+    Neighbourhoods,
+    best,
+    by_row,
+    keys_of,
+    similarities_of,
+    varied_rows,
+)
 from recommender.algorithms.arrays import entries, ratio, totals, with_data
 from recommender.algorithms.data import Floats, Indexes, Mask
 from recommender.algorithms.hybrid import ingredient_table
@@ -99,20 +107,23 @@ def ingredient_neighbourhoods(
             others = people[start : start + block]
             has, y, yy = (power[others].T.toarray(order="C") for power in scores)
             for tile in tiles:
-                similarities = pearson_from_sums(
-                    tile.sums(0, has),
-                    tile.sums(1, has),
-                    tile.sums(0, y),
-                    tile.sums(2, has),
-                    tile.sums(0, yy),
-                    tile.sums(1, y),
-                )
-                if tile.users[0] <= others[-1] and others[0] <= tile.users[-1]:
-                    similarities[tile.users[tile.user_of_row, None] == others] = 0
-                nearest[tile.rows] = best(
-                    np.hstack([nearest[tile.rows], keys_of(similarities, others)]), count
-                )
+                _improve(nearest[tile.rows], tile, others, has, y, yy)
         yield rows, nearest
+
+
+def _improve(nearest: Indexes, tile: _Tile, others: Indexes, has: Floats, y: Floats, yy: Floats) -> None:
+    """Put into `nearest` those of `others` who are more similar than someone in it."""
+    sums = [tile.sums(*factors) for factors in ((0, has), (1, has), (0, y), (2, has), (0, yy), (1, y))]
+    n, sum_x, sum_y, sum_xx, sum_yy, sum_xy = sums
+    # r > bar, without a division or a root and with room for rounding. Only what passes is worked out.
+    bar = np.maximum(similarities_of(nearest.min(axis=1, keepdims=True)) - 1e-6, 0)
+    together = n * sum_xy - sum_x * sum_y
+    spreads = (n * sum_xx - sum_x**2) * (n * sum_yy - sum_y**2)
+    passing = np.flatnonzero(together * np.abs(together) > bar**2 * np.abs(spreads))
+    rows, columns = np.divmod(passing, len(others))
+    keys = keys_of(pearson_from_sums(*(total.ravel()[passing] for total in sums)), others[columns])
+    keys[others[columns] == tile.users[tile.user_of_row[rows]]] = 0
+    nearest[:] = best(np.hstack([nearest, by_row(keys, rows, len(nearest))]), nearest.shape[1])
 
 
 def _changes(held_out: HeldOutIngredients, centres: Floats) -> list[sparse.csr_array]:

@@ -52,11 +52,17 @@ class Command(commands.Command):
         for parameter, _, values in (text.partition("=") for text in options["sweep"]):
             specs = sweep(specs, parameter.strip(), filter(str.strip, values.split(",")))
         # Mistakes in the arguments should not wait for a large file to be read.
-        models.named(specs, Settings.of(**chosen).seed)
+        protocol = chosen.pop("protocol")
+        models.named(specs, Settings.of(protocol, **chosen).seed)
         if output := options["predictions"]:
             _check_output(output, inputs=[options["ratings"], options["recipes"]])
         report = evaluate(
-            _data(options), specs, baselines=not options["no_baselines"], progress=self._percent, **chosen
+            _data(options),
+            specs,
+            protocol,
+            baselines=not options["no_baselines"],
+            progress=self._percent,
+            **chosen,
         )
         if output:
             with output.open("w", newline="", encoding="utf-8") as stream:
