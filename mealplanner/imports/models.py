@@ -85,10 +85,14 @@ class Merge(models.Model):
 
 
 class BulkEdit(models.Model):
-    """What a change of courses or tags replaced, for its undo."""
+    """An admin's change to some of a collection's recipes, with what it replaced."""
 
-    collection = models.ForeignKey(Collection, models.CASCADE, related_name="+")
-    before = models.JSONField(default=dict)  # recipe id -> [categories, tags]
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="bulk_edits")
+    action = models.CharField(max_length=20, default="")  # a key of `bulk.ACTIONS`
+    value = models.CharField(max_length=100, default="")
+    before = models.JSONField(default=dict)  # recipe id -> {field: value}
+    undone = models.BooleanField(default=False)
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:

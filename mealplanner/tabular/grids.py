@@ -5,10 +5,11 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
 from datetime import date, datetime, time
-from itertools import chain
-from typing import Any, Protocol
+from itertools import chain, repeat
+from typing import Any, NamedTuple, Protocol
 
 from mealplanner.tabular.errors import TableError
 from mealplanner.tabular.source import Limits, Source, size_text
@@ -20,52 +21,68 @@ _CHUNK_CHARS = 64 * 1024
 _END = "\0"  # fed after the last line: a row that swallows it has an unclosed quote
 _SEPARATORS = (",", ";", "\t", "|", "::", " ")
 _SEP_LINE = re.compile(r'\s*"?sep=(.)', re.IGNORECASE)
-_PADDING = re.compile(r"[^\S\n]")
 _MAX_SHEETS = 20
+
+
+class Block(NamedTuple):
+    """A run of rows. Where no cell is quoted or padded, `plain` holds its lines, to be split in bulk."""
+
+    line: int
+    rows: Iterator[tuple[int, list[str]]]
+    plain: list[str] | None = None
 
 
 class Grid(Protocol):
     separator: str
 
-    def rows(self) -> Rows: ...
+    def blocks(self) -> Generator[Block, None, None]: ...
+
+
+def plain_columns(block: Block, separator: str, width: int) -> list[list[str]] | None:
+    """The block's cells by column, if each of its lines has `width` of them."""
+    if not block.plain or set(map(str.count, block.plain, repeat(separator))) != {width - 1}:
+        return None
+    cells = separator.join(block.plain).split(separator)
+    return [cells[at::width] for at in range(width)]
 
 
 class DelimitedGrid:
     def __init__(self, source: Source, separator: str, limits: Limits) -> None:
         self.source, self.separator, self.limits = source, separator, limits
 
-    def rows(self) -> Rows:
+    def blocks(self) -> Generator[Block, None, None]:
+        separator, line = self.separator, 1
+        unplain = {'"', "\xa0", "\t", " \n", "\n ", f" {separator}", f"{separator} "} - {separator}
+        with closing(self._chunks()) as chunks:
+            for chunk in chunks:
+                if chunk[:1] == " " or chunk[-1:] == " " or any(mark in chunk for mark in unplain):
+                    yield Block(line, self._parsed(chain([chunk], chunks), line))
+                    return
+                lines = chunk.removesuffix("\n").split("\n")
+                yield Block(line, enumerate(map(str.split, lines, repeat(separator)), line), lines)
+                line += len(lines)
+
+    def _parsed(self, chunks: Iterable[str], first_line: int) -> Rows:
         if csv.field_size_limit() < self.limits.line_chars:
             csv.field_size_limit(self.limits.line_chars)
-        delimiter = "\t" if self.separator == "::" else self.separator
-        padded = False
-        line = 1
-
-        def blocks() -> Iterator[io.StringIO]:
-            nonlocal padded
-            for chunk in self._chunks():
-                if self.separator == "::":
-                    chunk = chunk.replace("::", "\t")
-                # Trimming every cell doubles the time, so it starts with the first chunk that may need it.
-                padded = padded or '"' in chunk or bool(_PADDING.search(chunk.replace(delimiter, "")))
-                yield io.StringIO(chunk)
-
-        reader = csv.reader(
-            chain(chain.from_iterable(blocks()), [_END]), delimiter=delimiter, skipinitialspace=True
-        )
+        delimiter, line = self.separator, first_line
+        if delimiter == "::":
+            delimiter, chunks = "\t", (chunk.replace("::", "\t") for chunk in chunks)
+        lines = chain(chain.from_iterable(map(io.StringIO, chunks)), [_END])
+        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
         try:
             for row in reader:
                 if row and _END in row[-1]:
                     if row != [_END]:
                         raise TableError(self.source.name, "a quotation mark is never closed.", line)
                     return
-                yield line, [cell.strip() for cell in row] if padded else row
-                line = reader.line_num + 1
+                yield line, list(map(str.strip, row))
+                line = first_line + reader.line_num
         except csv.Error:
             reason = f"a cell is over {self.limits.line_chars:,} characters; is a quotation mark left open?"
             raise TableError(self.source.name, reason, line) from None
 
-    def _chunks(self) -> Iterator[str]:
+    def _chunks(self) -> Generator[str, None, None]:
         limit, line = self.limits.line_chars, 1
         with open_text(self.source) as stream:
             while chunk := stream.read(min(_CHUNK_CHARS, limit)):
@@ -90,7 +107,11 @@ class SheetGrid:
     def __init__(self, source: Source, sheet: int) -> None:
         self.source, self.sheet = source, sheet
 
-    def rows(self) -> Rows:
+    def blocks(self) -> Generator[Block, None, None]:
+        with closing(self._rows()) as rows:
+            yield Block(1, rows)
+
+    def _rows(self) -> Rows:
         import openpyxl
 
         try:

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cache, lru_cache
 from itertools import chain, islice
-from operator import itemgetter
 from typing import TypeVar
 
 from mealplanner.tabular.errors import AmbiguousTableError, AmbiguousValueError, TableError, quoted
-from mealplanner.tabular.grids import Grid, candidate_grids
+from mealplanner.tabular.grids import Block, Grid, candidate_grids, plain_columns
 from mealplanner.tabular.header import Column, filled, is_units_row, likeliest_header, match_columns
 from mealplanner.tabular.numbers import MISSING, decimal_mark, parse_number
 from mealplanner.tabular.source import Limits, Source
@@ -56,36 +55,47 @@ class Table:
 
     def rows(self, on_error: OnError | None = None) -> Iterator[Row]:
         """With `on_error`, a row with too many cells is passed to it and skipped, instead of raised."""
-        header, width, first_line = list(self.header), len(self.header), self.first_line
+        return chain.from_iterable(self._runs(on_error))
+
+    def _runs(self, on_error: OnError | None) -> Iterator[Iterator[Row]]:
+        width = len(self.header)
         indexes = [self.positions.get(column, width) for column in self.columns]
-        pick = itemgetter(*indexes) if len(indexes) > 1 else lambda row: (row[indexes[0]],)
-        any_absent = width in indexes
-        unusual = {"", "```", header[0], *_FOOTERS}
-        footer: Row | None = None
-        for line, row in self.grid.rows():
-            if line < first_line:
+        unusual = {"", "```", self.header[0], *_FOOTERS}
+        held: list[Row] = []
+        for block in self.grid.blocks():
+            columns = None if held else plain_columns(block, self.grid.separator, width)
+            if columns and block.line >= self.first_line and unusual.isdisjoint(columns[0]):
+                columns.append([""] * len(columns[0]))
+                yield enumerate(zip(*(columns[at] for at in indexes), strict=True), block.line)
+            else:
+                yield self._one_by_one(block, indexes, held, on_error)
+
+    def _one_by_one(
+        self, block: Block, indexes: list[int], held: list[Row], on_error: OnError | None
+    ) -> Iterator[Row]:
+        """`held` keeps back a row that looks like a total, until another shows that it was data."""
+        header, width = list(self.header), len(self.header)
+        for line, row in block.rows:
+            if line < self.first_line or not any(row) or row[:width] == header:
                 continue
-            if len(row) != width or row[0] in unusual or footer:
-                if not any(row) or (row[0] == "```" and filled(row) == 1) or row[:width] == header:
-                    continue
-                if footer:  # rows follow it, so it was data
-                    yield footer
-                    footer = None
-                if any(row[width:]):
-                    reason = f"the row has {len(row)} cells but the header has {width}; put quotes around "
-                    error = self.error(reason + f"cells that hold {self.grid.separator!r}.", line)
-                    if self.grid.separator:  # beside a sheet's table, people write notes
-                        if on_error is None:
-                            raise error
-                        on_error(error)
-                        continue
-                row = row[:width] + [""] * (width - len(row))
-                if row[0] in _FOOTERS:
-                    footer = line, pick([*row, ""])
-                    continue
-            if any_absent:
-                row.append("")
-            yield line, pick(row)
+            if row[0] == "```" and filled(row) == 1:
+                continue
+            if held:
+                yield held.pop()
+            if any(row[width:]) and self.grid.separator:  # beside a sheet's table, people write notes
+                reason = f"the row has {len(row)} cells but the header has {width}; put quotes around cells"
+                error = self.error(f"{reason} that hold {self.grid.separator!r}.", line)
+                if on_error is None:
+                    raise error
+                on_error(error)
+                continue
+            row[width:] = []
+            row += [""] * (width + 1 - len(row))
+            cells = tuple(map(row.__getitem__, indexes))
+            if row[0] in _FOOTERS:
+                held.append((line, cells))
+            else:
+                yield line, cells
 
     def values(self, column: str) -> Iterator[str]:
         index = self.columns.index(column)
@@ -193,7 +203,8 @@ def _heads(source: Source, limits: Limits) -> list[tuple[Grid, _Head]]:
     errors: list[TableError] = []
     for grid in candidate_grids(source, limits):
         head: _Head = []
-        with closing(grid.rows()) as rows:
+        with closing(grid.blocks()) as blocks:
+            rows = chain.from_iterable(block.rows for block in blocks)
             try:
                 for line, row in islice((found for found in rows if any(found[1])), _HEAD_ROWS):
                     while not row[-1]:

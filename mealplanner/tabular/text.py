@@ -22,6 +22,7 @@ _NOT_WESTERN = re.compile(
     rb"[\x81\x8d\x8f\x90\x9d]|[a-z][\x82-\x84\x86-\x8b\x8e\xa1-\xa5\xb3\xb9][a-z]|[a-z][\x82\x8e]"
 )
 _FAMILIAR = frozenset("àáâãäåæçèéêëìíîïñòóôõöøùúûüßœÀÄÅÇÉÖÜÑ°½¼¾’‘“”–—…•\xa0")
+_CAPITAL_IN_WORD = re.compile("[A-Za-z][À-Ý][a-z]")
 _WESTERN_ENCODINGS = ("cp1252", "mac_roman", "cp850")
 
 
@@ -57,6 +58,7 @@ def _legacy_encoding(sample: bytes) -> str:
             return "cp1252"
         familiar = {
             name: sum(char in _FAMILIAR for char in high.decode(name, "replace"))
+            - len(_CAPITAL_IN_WORD.findall(sample.decode(name, "replace")))
             for name in _WESTERN_ENCODINGS
         }
         best = max(familiar, key=familiar.__getitem__)

@@ -168,9 +168,7 @@ def _find_unlabelled_ingredients(sections: dict[str, list[TextLine]]) -> None:
 
 def _ingredients(lines: list[TextLine]) -> tuple[list[str], list[str]]:
     """The lines, with group names ending in a colon, and the prose that stood among them."""
-    bulleted = (
-        sum(bool(line.marker) for line in lines) * 2 >= len(lines) or sum(bool(x.marker) for x in lines) > 2
-    )
+    bulleted = sum(bool(line.marker) for line in lines) >= min(2, len(lines) / 2)
     lines = _unwrapped(lines) if bulleted else lines
     found: list[str] = []
     remarks: list[str] = []

@@ -15,6 +15,8 @@ from mealplanner.recipes.formats.yields import set_yield
 LINE_KEYS = ("recipeingredient", "recipeingredients", "ingredients", "ingredientlines", "ingredientslist")
 STEP_KEYS = ("recipeinstructions", "instructionslist", "instructions", "directions", "steps", "method")
 
+_NEXT_LINE = re.compile(r"(?<=[a-zA-Z)]{3})\n(?=[\d¼-¾⅐-⅞].{0,20}[a-zA-Z]{3})")
+_BULLET = re.compile(r"^[-*•▢] +")
 _DOUBLE_BRACKETS = re.compile(r"\(\(([^()]*)\)\)")
 
 
@@ -128,13 +130,16 @@ def _lines(value: Any, depth: int = 0) -> list[str]:
     if isinstance(value, list):
         return [line for item in value for line in _lines(item, depth + 1)]
     if not isinstance(value, dict):
-        line = _DOUBLE_BRACKETS.sub(r"(\1)", text(value))
-        return [line] if line else []
+        # One item may hold several lines, but a line end also falls between an amount and its food.
+        parts = _NEXT_LINE.split("\n".join(values.paragraphs(value)))
+        return [
+            _DOUBLE_BRACKETS.sub(r"(\1)", _BULLET.sub("", part).replace("\n", " ")) for part in parts if part
+        ]
     fields = keyed(value)
     if members := first(fields, "itemlistelement", "ingredients", "items", "item"):
         return values.heading(first(fields, "name", "title")) + _lines(members, depth + 1)
-    parts = (("value", "amount", "quantity"), ("unittext", "unit"), ("name", "food", "ingredient"))
-    line = text(fields.get("text")) or " ".join(filter(None, (text(first(fields, *keys)) for keys in parts)))
+    names = (("value", "amount", "quantity"), ("unittext", "unit"), ("name", "food", "ingredient"))
+    line = text(fields.get("text")) or " ".join(filter(None, (text(first(fields, *keys)) for keys in names)))
     if not line and any(fields.values()):  # dropping it would hide its allergens
         raise ValueError("an ingredient is an object with neither a name nor a text.")
     return [line] if line else []

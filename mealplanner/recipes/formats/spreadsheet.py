@@ -1,7 +1,7 @@
 """CSV and Excel, a recipe to a row. Food.com's and RecipeNLG's layouts need no mapping."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from mealplanner.foods.measures import MEASURE_BY_KEY
@@ -12,7 +12,7 @@ from mealplanner.recipes.formats.results import Failure, RecipeFile, Result
 from mealplanner.recipes.formats.values import text
 from mealplanner.recipes.formats.yields import set_yield
 from mealplanner.tabular import Column, Limits, Source, Table, TableError, clean_id, open_table, split_list
-from mealplanner.tabular.header import header_key
+from mealplanner.tabular.header import header_key, match_columns
 from mealplanner.tabular.numbers import MISSING
 
 # Food.com's percentages are of these daily values, and its `nutrition` cell lists them in this order.
@@ -71,6 +71,11 @@ def open_recipe_table(source: Source, mapping: Mapping[str, str], limits: Limits
         for field, aliases in _ALIASES.items()
     ]
     return open_table(source, sorted(columns, key=lambda column: column.header is None), limits=limits)
+
+
+def recognised_columns(header: Sequence[str]) -> dict[str, str]:
+    positions = match_columns(header, [Column(field, aliases) for field, aliases in _ALIASES.items()])
+    return {field: header[at] for field, at in positions.items()}
 
 
 def read_spreadsheet(file: RecipeFile) -> Iterator[Result]:

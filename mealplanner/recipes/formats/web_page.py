@@ -3,6 +3,7 @@
 import json
 import re
 import warnings
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -51,7 +52,8 @@ def read_web_page(file: RecipeFile) -> Iterator[Result]:
     address = values.link([file.name, *map(str, page.xpath(_ADDRESS)), *_SAVED_FROM.findall(content[:2000])])
     nodes = schema_org.recipes_in(_json_ld(page))
     if len(nodes) <= 1:
-        nodes = [_with_site_rules(nodes[0] if nodes else {}, content, address)]
+        site = address or ("" if nodes else _likely_site(content))
+        nodes = [_with_site_rules(nodes[0] if nodes else {}, content, site)]
     results = [
         file.result(f"recipe {number}" if len(nodes) > 1 else "", _draft, node, address)
         for number, node in enumerate(nodes, 1)
@@ -90,6 +92,17 @@ def _json_ld(page: Any) -> list[Any]:
     return documents
 
 
+def _likely_site(content: str) -> str:
+    """For a page that does not name its address: a known site under the host that it links to most."""
+    from recipe_scrapers import SCRAPERS
+
+    for host, _ in Counter(re.findall(r"https?://(?:www\.)?([\w.-]{4,80})", content)).most_common(3):
+        for known in SCRAPERS:
+            if known == host or known.endswith("." + host):
+                return f"https://{known}/"
+    return ""
+
+
 def _with_site_rules(node: dict[str, Any], content: str, address: str) -> dict[str, Any]:
     """The site's rules correct the title and lines, and fill in what the JSON-LD lacks."""
     from recipe_scrapers import scrape_html
@@ -124,4 +137,4 @@ def _visible_text(page: Any) -> str:
                 inner = "\n" + _MARKUP.get(element.tag, "\n") + inner
                 element.tail = "\n" + (element.tail or "").lstrip()
             element.text = inner + (" " if element.tag == "td" else "")
-    return str(page.text_content())
+    return re.sub(r"(?m)^- *$", "", page.text_content())

@@ -89,7 +89,9 @@ def _count(spelling: str) -> tuple[float | None, bool]:
         return count * 12, True
     if count <= 1 and re.match(r"\(?\d.*[a-z]{3}.* |[a-z]", what) and not _ONE_HELPING.search(what):
         return None, False
-    return count, not (_SHARED.search(what) and (count < 4 or "cup" in what))
+    if re.match(r"days?|weeks?|hours?|min(?:ute)?s?\b", what):
+        return None, False
+    return count, match.start() < 20 and not (_SHARED.search(what) and (count < 4 or "cup" in what))
 
 
 def _middle(match: re.Match[str]) -> float:

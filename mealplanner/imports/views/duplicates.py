@@ -1,0 +1,62 @@
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from mealplanner.accounts.permissions import role_required
+from mealplanner.accounts.requests import UserRequest
+from mealplanner.imports import duplicates
+from mealplanner.imports.models import Merge
+from mealplanner.imports.views.common import ids_in, until_recipes_change
+from mealplanner.recipes.models import Recipe
+from recommender.models import Feedback
+
+_GROUPS_PER_PAGE = 10
+_RECENT_MERGES = 10
+
+
+@role_required("admin")
+def overview(request: UserRequest) -> HttpResponse:
+    groups = until_recipes_change("duplicates", duplicates.duplicate_groups)
+    page = Paginator(groups, _GROUPS_PER_PAGE).get_page(request.GET.get("page"))
+    pks = [pk for group in page for pk in group]
+    recipes = Recipe.objects.select_related("collection").in_bulk(pks)
+    rated = Feedback.objects.filter(item_id__in=pks, stars__isnull=False)
+    ratings = dict(rated.values_list("item_id").annotate(count=Count("pk")))
+    context = {
+        "page": page,
+        "groups": [
+            sorted(((recipes[pk], ratings.get(pk, 0)) for pk in group), key=lambda pair: -pair[1])
+            for group in page
+        ],
+        "merges": Merge.objects.select_related("kept", "duplicate").order_by("-pk")[:_RECENT_MERGES],
+    }
+    return render(request, "imports/duplicates.html", context)
+
+
+@role_required("admin")
+@require_POST
+def merge(request: UserRequest) -> HttpResponse:
+    shared = Recipe.objects.filter(collection__isnull=False, archived=False)
+    kept = shared.filter(pk__in=ids_in(request.POST.getlist("keep"))).first()
+    others = list(
+        shared.filter(pk__in=ids_in(request.POST.getlist("recipe"))).exclude(pk=kept.pk if kept else 0)
+    )
+    if kept and others:
+        duplicates.merge(kept, others)
+        undo = reverse("imports:unmerge", args=[kept.pk])
+        messages.success(request, f"Merged into {kept.title}.", extra_tags="undo:" + undo)
+    else:
+        messages.error(request, "Choose the recipe to keep and at least one other to merge into it.")
+    return redirect(f"{reverse('imports:duplicates')}?{request.GET.urlencode()}")
+
+
+@role_required("admin")
+@require_POST
+def unmerge(request: UserRequest, pk: int) -> HttpResponse:
+    duplicates.unmerge(get_object_or_404(Recipe, pk=pk, collection__isnull=False))
+    messages.success(request, "The recipes are separate again.")
+    return redirect("imports:duplicates")

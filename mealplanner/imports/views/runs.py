@@ -1,0 +1,147 @@
+"""Upload, choose columns, preview, import, report and undo."""
+
+from itertools import islice
+from typing import Any
+
+from django.contrib import messages
+from django.core.files.storage import default_storage
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from mealplanner.accounts.permissions import role_required
+from mealplanner.accounts.requests import UserRequest
+from mealplanner.imports import runs
+from mealplanner.imports.forms import CollectionImportForm, ColumnsForm, PersonalImportForm
+from mealplanner.imports.models import ImportRun
+from mealplanner.recipes.formats.spreadsheet import REQUIRED_FIELDS, recognised_columns
+from mealplanner.recipes.models import Collection
+from mealplanner.tabular import TableError, open_table
+from mealplanner.web.limits import rate_limited
+
+Stage = ImportRun.Stage
+
+_RUNS_PER_PAGE = 15
+_SAMPLE_ROWS = 3
+
+
+def _run_for(request: UserRequest, pk: int) -> ImportRun:
+    """Admins share the imports of collections; a personal import is its owner's alone."""
+    mine = Q(owner=request.user) | Q(owner=None) if request.user.is_admin else Q(owner=request.user)
+    return get_object_or_404(ImportRun.objects.filter(mine), pk=pk)
+
+
+def _start_page(request: UserRequest, personal: bool) -> HttpResponse:
+    form_class = PersonalImportForm if personal else CollectionImportForm
+    owner = request.user if personal else None
+    form = form_class(initial={"collection": request.GET.get("collection", "")})
+    if request.method == "POST" and (form := form_class(request.POST, request.FILES)).is_valid():
+        given = form.cleaned_data
+        run = ImportRun(owner=owner, url=given["url"], collection_name=given.get("collection", ""))
+        return redirect(runs.begin(run, form.given_files(), request.user))
+    earlier = ImportRun.objects.filter(owner=owner).select_related("job").order_by("-pk")
+    context = {
+        "form": form,
+        "page": Paginator(earlier, _RUNS_PER_PAGE).get_page(request.GET.get("page")),
+        "collection_names": Collection.objects.order_by("name").values_list("name", flat=True),
+    }
+    return render(request, "imports/personal.html" if personal else "imports/home.html", context)
+
+
+@role_required("admin")
+def home(request: UserRequest) -> HttpResponse:
+    return _start_page(request, personal=False)
+
+
+@rate_limited("imports")
+def personal(request: UserRequest) -> HttpResponse:
+    return _start_page(request, personal=True)
+
+
+def detail(request: UserRequest, pk: int) -> HttpResponse:
+    run = _run_for(request, pk)
+    if run.stage == Stage.COLUMNS:
+        return redirect("imports:columns", pk)
+    settled = run.job is None or run.job.status == "done"
+    context = {
+        "run": run,
+        "summary": run.summary,
+        "settled": settled,
+        "changes": run.summary.get("created", 0) + run.summary.get("updated", 0),
+        "has_stored": run.changes.exists(),
+        "left_alone": run.changes.filter(undone=False).count() if run.stage == Stage.UNDONE else 0,
+        "has_columns": run.stage == Stage.PREVIEW and not run.is_busy and runs.table_source(run),
+        "collection": Collection.objects.filter(name=run.collection_name).first(),
+    }
+    return render(request, "imports/run.html", context)
+
+
+def columns(request: UserRequest, pk: int) -> HttpResponse:
+    run = _run_for(request, pk)
+    source = runs.table_source(run) if run.stage in (Stage.COLUMNS, Stage.PREVIEW) else None
+    context: dict[str, Any] = {"run": run}
+    try:
+        if source is None:
+            raise TableError(run.name, "its columns can no longer be chosen.")
+        table = open_table(source)
+        context["rows"] = [cells for _, cells in islice(table.rows(lambda error: None), _SAMPLE_ROWS)]
+    except TableError as error:
+        return render(request, "imports/columns.html", context | {"error": str(error)})
+    initial = run.mapping or recognised_columns(table.header)
+    form = ColumnsForm(table.header, request.POST or None, initial=initial)
+    if form.is_valid():
+        allowed = [Stage.COLUMNS, Stage.PREVIEW]
+        runs.advance(run, allowed, Stage.PREVIEW, "import_preview", request.user, mapping=form.cleaned_data)
+        return redirect(run)
+    common = (*REQUIRED_FIELDS, "steps", "servings", "course", "energy_kcal")
+    context |= {"form": form, "header": table.header, "common": common}
+    return render(request, "imports/columns.html", context)
+
+
+@require_POST
+def confirm(request: UserRequest, pk: int) -> HttpResponse:
+    run = _run_for(request, pk)
+    if run.summary:
+        runs.advance(run, [Stage.PREVIEW], Stage.IMPORTING, "import", request.user)
+    return redirect(run)
+
+
+@require_POST
+def undo(request: UserRequest, pk: int) -> HttpResponse:
+    run = _run_for(request, pk)
+    if runs.advance(run, [Stage.IMPORTING, Stage.IMPORTED], Stage.UNDONE, "undo_import", request.user):
+        messages.success(
+            request, "Undoing the import.", extra_tags="undo:" + reverse("imports:redo", args=[pk])
+        )
+    return redirect(run)
+
+
+@require_POST
+def redo(request: UserRequest, pk: int) -> HttpResponse:
+    run = _run_for(request, pk)
+    if not runs.advance(run, [Stage.UNDONE], Stage.IMPORTED, "redo_import", request.user):
+        messages.info(request, "The import can be restored once its undo has finished.")
+    return redirect(run)
+
+
+@require_POST
+def discard(request: UserRequest, pk: int) -> HttpResponse:
+    run = _run_for(request, pk)
+    if run.stage not in (Stage.COLUMNS, Stage.PREVIEW):
+        return redirect(run)
+    runs.discard(run)
+    messages.info(request, "Nothing was imported.")
+    return redirect("imports:personal" if run.owner_id else "imports:home")
+
+
+def report(request: UserRequest, pk: int) -> HttpResponseBase:
+    run = _run_for(request, pk)
+    if not run.report or not default_storage.exists(run.report):
+        raise Http404
+    name = f"import-{run.pk}-report.csv"
+    return FileResponse(
+        default_storage.open(run.report), as_attachment=True, filename=name, content_type="text/csv"
+    )

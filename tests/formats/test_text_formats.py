@@ -1,0 +1,65 @@
+from support.recipe_files import draft, reasons, results
+
+
+def test_groups_are_kept_and_prose_is_no_ingredient():
+    recipe = draft(
+        "# Pie\n## Ingredients\nThe amounts here are for about two adult portions.\n### Crust\n"
+        "- 1 cup flour\n\n"
+        "For the filling:\n- 2 apples,\n  sliced\n## Equipment\n- 1 tin\n## Method\n1. Bake.\n"
+        "## Notes\n- Keeps well\n"
+    )
+    assert recipe.lines == ["Crust:", "1 cup flour", "For the filling:", "2 apples, sliced"]
+    assert (recipe.servings, recipe.steps) == (2, ["Bake."])
+    assert "Keeps well" in recipe.description
+
+
+def test_a_list_in_two_systems_of_units_counts_once():
+    assert draft("# Rice\n## Ingredients\n__Imperial__\n- 1 lb rice\n\n__Metric__\n- 450 g rice\n").lines == [
+        "450 g rice"
+    ]
+
+
+def test_several_recipes_in_one_document():
+    found = results(
+        "# Book\n" + "".join(f"## {name}\n### Ingredients\n- 1 {name}\n" for name in ("egg", "pear"))
+    )
+    assert [(item.draft.title, item.draft.lines) for item in found] == [
+        ("egg", ["1 egg"]),
+        ("pear", ["1 pear"]),
+    ]
+
+
+def test_ingredients_in_a_table():
+    assert draft("# Tea\n## Ingredients\n| Amount | Food |\n|---|---|\n| 1 cup | milk |\n").lines == [
+        "1 cup milk"
+    ]
+
+
+def test_prose_without_a_recipe_says_what_to_do():
+    assert (
+        "under the heading Ingredients"
+        in reasons("Dear all,\n\nWe are moving house next week, so come by.")[0]
+    )
+
+
+def test_cooklang_marks():
+    recipe = draft(
+        ">> serves: 2|4\n= Dough\n"
+        "Mix @flour{1 / 2%cup}(sifted), @salt and @?chives{} [- @lard{1} -]in a #big bowl{}\n"
+        "for ~{5%minutes}.\n\n> Freezes well.\n\nAdd @milk{3tbsp} to the @&flour{}; mail me@example.com.",
+        "Flat_bread.cook",
+    )
+    assert (recipe.title, recipe.servings, recipe.description) == ("Flat bread", 2, "Freezes well.")
+    assert recipe.lines == ["1/2 cup flour, sifted", "salt", "chives, optional", "3 tbsp milk"]
+    assert recipe.steps[0] == "Mix flour, salt and chives in a big bowl for 5 minutes."
+
+
+def test_mealmaster_in_two_columns():
+    rows = [("      1 c  Rice", "      1 T  Oil"), ("           -rinsed", "      1 t  Salt")]
+    recipe = draft(
+        "---------- Recipe via Meal-Master (tm) v8.02\n      Title: Rice\n   Servings: 3\n\n"
+        + "".join(f"{left:<41}{right}\n" for left, right in rows)
+        + "-------------SAUCE-------------\n      2    Limes\n\n  Boil for\n  12 minutes.\n-----\n"
+    )
+    assert recipe.lines == ["1 cup Rice rinsed", "1 tbsp Oil", "1 tsp Salt", "Sauce:", "2 Limes"]
+    assert recipe.steps == ["Boil for 12 minutes."]
