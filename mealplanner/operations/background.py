@@ -1,5 +1,6 @@
 """Celery's worker and beat, as processes of their own or as threads of the embedded server."""
 
+import logging
 import signal
 import socket
 import threading
@@ -49,6 +50,7 @@ def run_worker(queue: str) -> int:
         options = {"pool_cls": "prefork", "concurrency": 2, "prefetch_multiplier": 16}
     # With a receiver here, Celery leaves logging as Django has set it up.
     setup_logging.connect(lambda **_: None, weak=False)
+    logging.captureWarnings(True)
     # The consumer's timer runs only while its loop turns, which it does not without the broker.
     worker_ready.connect(lambda sender, **_: sender.timer.call_repeatedly(5, alive.touch), weak=False)
     worker_class: Any = app.Worker

@@ -35,6 +35,7 @@ def run_granian(host: str, port: int, processes: int) -> NoReturn:
         "working-dir": folder,
     }
     flags = [f"--{name}={value}" for name, value in options.items()] + [
+        "--no-ws",
         "--respawn-failed-workers",
         "--factory",
     ]

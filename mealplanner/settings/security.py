@@ -58,6 +58,7 @@ _DEFAULT_LIMITS = {
     "sign_up": "30/hour",
     "reset": "5/hour",
     "export": "10/hour",
+    "imports": "60/hour",
 }
 RATE_LIMITS = {
     name: environment.rate(f"MEALPLANNER_LIMIT_{name.upper()}", default)

@@ -93,7 +93,8 @@ def test_workers_and_beat_pass_their_health_checks(site):
 @pytest.mark.parametrize("name", ["web", "events", "jobs", "beat"])
 def test_logs_are_json(site, admin, name):
     admin("GET", "account/")
-    for line in site.processes[name].output().splitlines():
+    # Celery's signal handler cannot use logging, so it prints its one line.
+    for line in set(site.processes[name].output().splitlines()) - {"", "worker: Warm shutdown (MainProcess)"}:
         assert {"time", "level", "message"} <= set(json.loads(line))
 
 

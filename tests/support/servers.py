@@ -3,6 +3,7 @@
 import json
 import os
 import secrets
+import select
 import shutil
 import signal
 import socket
@@ -177,6 +178,8 @@ class Api:
         """The status and the answer. Status 0 means that none came."""
         path = path if path.startswith("/") else f"/api/v1/{path}"
         content = None if body is None else json.dumps(body).encode()
+        if self.connection.sock and select.select([self.connection.sock], [], [], 0)[0]:
+            self.connection.close()  # The server has hung up on an idle connection.
         try:
             self.connection.request(method, path, content, self.headers | (headers or {}))
             response = self.connection.getresponse()
