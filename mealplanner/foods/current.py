@@ -1,7 +1,98 @@
-"""The food table of this installation."""
+"""The food table of this installation: the built-in one, with what its admins have added."""
 
-from mealplanner.foods.table import FoodTable, builtin_table
+from dataclasses import replace
+from functools import lru_cache
+from uuid import UUID
+
+from mealplanner.foods.everyday import implied
+from mealplanner.foods.food import ML_PER_CUP, Food, Portion, SoldBy
+from mealplanner.foods.groups import with_group_units
+from mealplanner.foods.models import LoadedFood, OwnFood, RememberedName, TableRevision
+from mealplanner.foods.table import FoodTable, builtin_table, search_text
+from mealplanner.foods.usda import UsdaRow, usda_food
+
+LOADED_PREFIX = "fdc-"
+OWN_PREFIX = "own-"
+_MOST_SEARCH_WORDS = 8
 
 
 def current_table() -> FoodTable:
-    return builtin_table()
+    """Costs one query while nothing has changed."""
+    token = TableRevision.objects.values_list("token", flat=True).first()
+    return _table_at(token) if token else builtin_table()
+
+
+@lru_cache(maxsize=1)
+def _table_at(token: UUID) -> FoodTable:
+    return _InstalledTable()
+
+
+class _InstalledTable(FoodTable):
+    def __init__(self) -> None:
+        rows = list(OwnFood.objects.order_by("pk"))
+        names = RememberedName.objects.values_list("name", "food_key", "piece_grams")
+        super().__init__(
+            [_own_food(row) for row in rows if not row.removed], {name: (key, g) for name, key, g in names}
+        )
+        self._removed = {row.key: _own_food(row) for row in rows if row.removed}
+        self._has_loaded_foods = LoadedFood.objects.exists()
+
+    def get(self, key: str) -> Food | None:
+        return super().get(key) or _loaded_food(key) or self._removed.get(key)
+
+    def search(self, text: str, limit: int = 20) -> list[Food]:
+        found = super().search(text, limit)
+        words = search_text(text[:200]).split()[:_MOST_SEARCH_WORDS]
+        if len(found) >= limit or not words or not self._has_loaded_foods:
+            return found
+        rows = LoadedFood.objects.order_by("branded", "fdc_id")
+        for word in words:
+            rows = rows.filter(search_text__contains=f" {word}")
+        # FoodData Central repeats most of the built-in USDA foods.
+        shown = {food.name for food in found} | {food.key for food in found}
+        more = (food for food in map(_from_row, rows[:limit]) if shown.isdisjoint({food.name, food.key}))
+        return [*found, *more][:limit]
+
+
+def original_food(key: str) -> Food | None:
+    """The food as it is without any admin's correction."""
+    return builtin_table().get(key) or _loaded_food(key)
+
+
+def _loaded_food(key: str) -> Food | None:
+    number = key.removeprefix(LOADED_PREFIX)
+    if number == key or not (number.isascii() and number.isdigit() and len(number) < 18):
+        return None
+    row = LoadedFood.objects.filter(pk=int(number)).first()
+    return _from_row(row) if row else None
+
+
+def _from_row(row: LoadedFood) -> Food:
+    portions = tuple(Portion(label, grams) for label, grams in row.portions)
+    usda = UsdaRow(row.category, row.description, row.nutrients, portions)
+    food = usda_food(f"{LOADED_PREFIX}{row.fdc_id}", usda, f"USDA FoodData Central {row.fdc_id}")
+    return food if row.branded else builtin_table().with_allergens(food)
+
+
+def _own_food(row: OwnFood) -> Food:
+    per_100g = with_group_units(row.nutrients, row.group or None, row.unit_grams)
+    sold_by: SoldBy = "pieces" if row.piece_grams else "grams"
+    original = original_food(row.key)
+    food = original or Food(row.key, row.name, per_100g, base=row.name.lower(), sold_by=sold_by)
+    cup = row.cup_grams
+    measures = {**dict(food.portions), "piece": row.piece_grams, "cup": cup, "tablespoon": cup and cup / 16}
+    return replace(
+        food,
+        name=row.name,
+        aliases=tuple(row.aliases),
+        per_100g=per_100g,
+        allergens=None if row.allergens is None else implied(set(row.allergens)),
+        group=row.group or None,
+        family=row.family,
+        aisle=row.aisle,
+        piece_grams=row.piece_grams,
+        sold_by="grams" if food.sold_by == "pieces" and not row.piece_grams else food.sold_by,
+        grams_per_ml=cup and cup / ML_PER_CUP,
+        portions=tuple(Portion(label, round(grams, 1)) for label, grams in measures.items() if grams),
+        source="Corrected on this site" if original else "Added on this site",
+    )

@@ -1,4 +1,16 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from mealplanner.foods import views
 
 app_name = "foods"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("", views.food_list, name="list"),
+    path("new/", views.edit, name="new"),
+    path("food/<slug:key>/", views.edit, name="edit"),
+    path("food/<slug:key>/remove/", views.set_removed, {"removed": True}, name="remove"),
+    path("food/<slug:key>/restore/", views.set_removed, {"removed": False}, name="restore"),
+    path("names/", views.names, name="names"),
+    path("names/remember/", views.remember, name="remember"),
+    path("names/<int:id>/forget/", views.forget, name="forget"),
+    path("load/", views.load, name="load"),
+]

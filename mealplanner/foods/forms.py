@@ -1,0 +1,127 @@
+from typing import Any
+
+from django import forms
+
+from mealplanner.foods.food import AISLES, FAMILIES, ML_PER_CUP, Food
+from mealplanner.foods.lines import MAX_GRAMS
+from mealplanner.foods.measures import ALLERGEN_LABELS, FOOD_GROUPS, MEASURE_BY_KEY, NUTRIENTS
+from mealplanner.foods.models import NAME_LENGTH
+from mealplanner.foods.table import FoodTable, search_text
+
+_MOST_ALIASES = 60
+_MOST_PER_100_G = {"energy_kcal": 950, "sodium_mg": 50_000}
+
+
+def _grams(label: str, help_text: str) -> forms.FloatField:
+    return forms.FloatField(
+        label=label, help_text=help_text, required=False, min_value=0.01, max_value=MAX_GRAMS
+    )
+
+
+class FoodForm(forms.Form):
+    name = forms.CharField(max_length=NAME_LENGTH)
+    aliases = forms.CharField(
+        label="Other names",
+        help_text="One a line. Ingredient lines are matched to these too; plurals need no line of their own.",
+        required=False,
+        max_length=4000,
+        widget=forms.Textarea({"rows": 3}),
+    )
+    allergens = forms.MultipleChoiceField(
+        label="Contains",
+        choices=list(ALLERGEN_LABELS.items()),
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+    )
+    allergens_known = forms.BooleanField(
+        label="This list is complete",
+        help_text="Until it is, recipes with this food are not suggested to anyone who excludes something.",
+        required=False,
+    )
+    piece_grams = _grams("One piece (g)", "For “2 of them”.")
+    cup_grams = _grams("One cup (g)", "For cups, spoons and ml.")
+    group = forms.ChoiceField(
+        label="Food group",
+        choices=[("", "None"), *((group, MEASURE_BY_KEY[f"{group}_units"].label) for group in FOOD_GROUPS)],
+        required=False,
+    )
+    unit_grams = _grams("One unit (g)", "Empty for the group's usual size.")
+    family = forms.ChoiceField(
+        label="Main ingredient",
+        choices=[("", "None"), *((f, f.capitalize()) for f in FAMILIES)],
+        required=False,
+    )
+    aisle = forms.ChoiceField(choices=[(aisle, aisle) for aisle in AISLES], initial="Other")
+
+    def __init__(self, data: Any, table: FoodTable, food: Food | None, name: str = "") -> None:
+        super().__init__(data, initial=_initial(food) if food else {"name": name})
+        self._table, self._key = table, food.key if food else None
+        for key in NUTRIENTS:
+            measure = MEASURE_BY_KEY[key]
+            self.fields[key] = forms.FloatField(
+                label=f"{measure.label} ({measure.unit})",
+                required=key == "energy_kcal",
+                min_value=0,
+                max_value=_MOST_PER_100_G.get(key, 100),
+            )
+
+    @property
+    def nutrient_fields(self) -> list[forms.BoundField]:
+        return [self[key] for key in NUTRIENTS]
+
+    def clean_name(self) -> str:
+        name: str = self.cleaned_data["name"]
+        words = search_text(name)
+        if not words:
+            raise forms.ValidationError("A name needs some letters.")
+        if any(f.key != self._key and search_text(f.name) == words for f in self._table.foods.values()):
+            raise forms.ValidationError("There is already a food of this name. Search for it and correct it.")
+        return name
+
+    def clean_aliases(self) -> list[str]:
+        aliases = list(dict.fromkeys(filter(None, map(str.strip, self.cleaned_data["aliases"].splitlines()))))
+        if len(aliases) > _MOST_ALIASES or any(len(alias) > NAME_LENGTH for alias in aliases):
+            raise forms.ValidationError(
+                f"Give at most {_MOST_ALIASES} names, of {NAME_LENGTH} characters each."
+            )
+        return aliases
+
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        if sum(data.get(key) or 0 for key in ("protein_g", "fat_g", "carbohydrate_g")) > 105:
+            raise forms.ValidationError("Protein, fat and carbohydrate add up to more than 100 g.")
+        if data.get("allergens") and not data.get("allergens_known"):
+            self.add_error(
+                "allergens_known", "Confirm that the list is complete, or leave it empty as unknown."
+            )
+        return data
+
+    def food_fields(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        as_given = ("name", "aliases", "group", "unit_grams", "family", "aisle", "piece_grams", "cup_grams")
+        return {
+            **{field: data[field] for field in as_given},
+            "nutrients": {key: data[key] for key in NUTRIENTS},
+            "allergens": data["allergens"] if data["allergens_known"] else None,
+        }
+
+
+def _initial(food: Food) -> dict[str, Any]:
+    units = food.per_100g[f"{food.group}_units"] if food.group else None
+    return {
+        **food.per_100g.as_dict(),
+        "name": food.name,
+        "aliases": "\n".join(food.aliases),
+        "allergens": sorted(food.allergens or ()),
+        "allergens_known": food.allergens is not None,
+        "piece_grams": food.piece_grams,
+        "cup_grams": food.grams_per_ml and round(food.grams_per_ml * ML_PER_CUP, 1),
+        "group": food.group,
+        "unit_grams": round(100 / units, 1) if units else None,
+        "family": food.family,
+        "aisle": food.aisle,
+    }
+
+
+class DownloadForm(forms.Form):
+    file = forms.FileField(label="The download (zip)", widget=forms.FileInput({"accept": ".zip"}))

@@ -1,0 +1,77 @@
+"""Every change to the food table. Each one renews the revision and sends `foods_changed`."""
+
+import uuid
+from collections.abc import Iterable
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from mealplanner.foods.current import OWN_PREFIX, current_table
+from mealplanner.foods.everyday import UNDRAINED, key_for
+from mealplanner.foods.lines import MAX_GRAMS, MAX_LINE_LENGTH
+from mealplanner.foods.models import OwnFood, RememberedName, TableRevision
+from mealplanner.foods.signals import foods_changed
+from mealplanner.foods.table import search_text
+
+_KEY_STEM_LENGTH = 60
+
+
+def announce_change(names: Iterable[str], food_keys: Iterable[str]) -> None:
+    TableRevision.objects.update_or_create(pk=1, defaults={"token": uuid.uuid4()})
+    names, food_keys = sorted(set(names)), sorted(set(food_keys))
+    if names or food_keys:
+        foods_changed.send(TableRevision, names=names, food_keys=food_keys)
+
+
+@transaction.atomic
+def remember_name(name: str, food_key: str, piece_grams: float | None = None) -> None:
+    """From now on, lines with this `LineReading.name` are read as this food."""
+    name = search_text(name).strip()
+    if not name or len(name) > MAX_LINE_LENGTH:
+        raise ValidationError(f"A name needs some letters, and at most {MAX_LINE_LENGTH:,} characters.")
+    if current_table().get(food_key) is None:
+        raise ValidationError("There is no such food.")
+    if piece_grams is not None and not 0 < piece_grams <= MAX_GRAMS:
+        raise ValidationError(f"A piece must weigh more than 0 g and at most {MAX_GRAMS:,} g.")
+    RememberedName.objects.update_or_create(
+        name=name, defaults={"food_key": food_key, "piece_grams": piece_grams}
+    )
+    announce_change([name], [])
+
+
+@transaction.atomic
+def forget_name(name: str) -> None:
+    name = search_text(name).strip()
+    if RememberedName.objects.filter(name=name).delete()[0]:
+        announce_change([name], [])
+
+
+@transaction.atomic
+def save_food(key: str | None, **fields: Any) -> OwnFood:
+    """Adds a food, or with a key corrects one. `fields` are those of `OwnFood`."""
+    before = current_table().get(key) if key else None
+    defaults = {**fields, "removed": False}
+    row, _ = OwnFood.objects.update_or_create(key=key or _new_key(fields["name"]), defaults=defaults)
+    _announce_food(row, (before.name, *before.aliases) if before else ())
+    return row
+
+
+@transaction.atomic
+def set_removed(row: OwnFood, removed: bool) -> None:
+    """Removing a correction brings the original food back."""
+    row.removed = removed
+    row.save(update_fields=["removed"])
+    _announce_food(row, ())
+
+
+def _announce_food(row: OwnFood, earlier_names: Iterable[str]) -> None:
+    names = [row.name, *row.aliases, *earlier_names]
+    spellings = [*(name.lower() for name in names), *(search_text(name).strip() for name in names)]
+    announce_change(filter(None, spellings), [row.key, row.key + UNDRAINED])
+
+
+def _new_key(name: str) -> str:
+    key = OWN_PREFIX + key_for(name)[:_KEY_STEM_LENGTH]
+    free = key != OWN_PREFIX and not OwnFood.objects.filter(key=key).exists()
+    return key if free else f"{key.rstrip('-')}-{uuid.uuid4().hex[:8]}"
