@@ -3,6 +3,8 @@
 import os
 import sys
 
+from platformdirs import user_data_path
+
 from mealplanner import __version__
 
 
@@ -13,7 +15,9 @@ def main() -> None:
         return
     # A variable left over from another Django project must not redirect this one.
     os.environ["DJANGO_SETTINGS_MODULE"] = "mealplanner.settings"
-    if arguments[:1] in (["serve"], ["web"], ["worker"]):
+    if arguments[:1] == ["demo"]:
+        _isolate_demo()
+    if arguments[:1] in (["demo"], ["serve"], ["web"], ["worker"]):
         # A request's arrays are small, and a pool of BLAS threads would only take cores from other requests.
         for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
             os.environ.setdefault(name, "1")
@@ -32,6 +36,17 @@ def main() -> None:
     if not arguments[0].startswith("-"):
         arguments[0] = arguments[0].replace("-", "_")
     execute_from_command_line(["mealplanner", *arguments])
+
+
+def _isolate_demo() -> None:
+    """Simulated people must never reach the real site's database, broker or files."""
+    folder = os.environ.get("MEALPLANNER_DEMO_DIR") or str(
+        user_data_path("mealplanner-demo", appauthor=False)
+    )
+    for name in list(os.environ):
+        if name.startswith("MEALPLANNER_") or name in ("DATABASE_URL", "REDIS_URL"):
+            del os.environ[name]
+    os.environ["MEALPLANNER_DATA_DIR"] = os.environ["MEALPLANNER_DEMO_DIR"] = folder
 
 
 def _overview() -> str:

@@ -4,6 +4,7 @@ A child does not hold the web server's GIL, gives its memory back, and can be st
 """
 
 import logging
+import os
 import subprocess
 import sys
 import threading
@@ -22,6 +23,7 @@ HEARTBEAT_SECONDS = 2
 GRACE_SECONDS = 5
 PRESUMED_DEAD_AFTER = timedelta(seconds=30)
 MOST_CRASHES = 3
+_OWN_GROUP = 0 if os.name == "posix" else None  # Ctrl-C is for the parent, which hands the job back.
 
 logger = logging.getLogger(__name__)
 _children: dict[subprocess.Popen[bytes], Job] = {}
@@ -29,10 +31,10 @@ _stopping = threading.Event()
 
 
 def supervise(job: Job) -> None:
-    # -P keeps the working directory off the path. Its own session keeps Ctrl-C for the parent.
+    # -P keeps the working directory off the path.
     command = [sys.executable, "-P", "-m", "mealplanner.jobs.child", str(job.pk), str(job.attempt)]
     logger.info("Job %s (%s) started", job.pk, job.kind)
-    with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as child:
+    with subprocess.Popen(command, stdin=subprocess.PIPE, process_group=_OWN_GROUP) as child:
         _children[child] = job
         try:
             while not _ends_within(child, HEARTBEAT_SECONDS):

@@ -1,10 +1,13 @@
 import logging
 import threading
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 
 from celery import shared_task
 from django.conf import settings
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from kombu.exceptions import KombuError
 
@@ -15,6 +18,7 @@ KEPT_FOR = timedelta(days=30)
 # The in-memory broker reaches only its own process, so a server looks often for jobs that commands queued.
 SWEEP_SECONDS = 2 if settings.EMBEDDED_WORKER else 10
 RESEND_AFTER = timedelta(seconds=30)
+SENT_OF_EACH_KIND = 8
 
 BEAT_SCHEDULE = {
     "sweep jobs": {
@@ -26,19 +30,44 @@ BEAT_SCHEDULE = {
 }
 
 logger = logging.getLogger(__name__)
-_slots = threading.BoundedSemaphore(settings.JOBS_AT_ONCE)
+_running: Counter[str] = Counter()
+_counting = threading.Lock()
+
+
+@contextmanager
+def _slot(kind: str) -> Iterator[bool]:
+    """One kind never takes every slot, so that hours of evaluation hold up no import or retraining."""
+    with _counting:
+        granted = _running.total() < settings.JOBS_AT_ONCE and _running[kind] < max(
+            1, settings.JOBS_AT_ONCE - 1
+        )
+        _running[kind] += granted
+    try:
+        yield granted
+    finally:
+        with _counting:
+            _running[kind] -= granted
 
 
 @shared_task(acks_late=False, autoretry_for=())
 def run(job_id: int) -> None:
-    """With every slot taken the message is dropped, and a later sweep sends it again."""
-    if supervisor.is_stopping() or not _slots.acquire(blocking=False):
+    """Without a free slot the message is dropped. The job is sent again when a slot frees, or by a sweep."""
+    kind = Job.objects.filter(pk=job_id).values_list("kind", flat=True).first()
+    if kind is None or supervisor.is_stopping():
         return
-    try:
-        if job := runner.claim(job_id):
-            supervisor.supervise(job)
-    finally:
-        _slots.release()
+    with _slot(kind) as granted:
+        if not granted or not (job := runner.claim(job_id)):
+            return
+        supervisor.supervise(job)
+    _send_next(Job.objects.all())
+
+
+def _send_next(jobs: QuerySet[Job]) -> None:
+    seen: Counter[str] = Counter()
+    for job_id, kind in jobs.filter(status=Job.Status.QUEUED).order_by("queued_at").values_list("pk", "kind"):
+        seen[kind] += 1
+        if seen[kind] <= SENT_OF_EACH_KIND:
+            send(job_id)
 
 
 def send(job_id: int) -> None:
@@ -56,9 +85,7 @@ def sweep() -> None:
     """Makes up for lost messages and dead workers."""
     supervisor.recover_abandoned()
     unheard_of = Q(sent_at=None) | Q(sent_at__lt=timezone.now() - RESEND_AFTER)
-    waiting = Job.objects.filter(unheard_of, status=Job.Status.QUEUED).order_by("queued_at")
-    for job_id in waiting.values_list("pk", flat=True)[:20]:
-        send(job_id)
+    _send_next(Job.objects.filter(unheard_of))
 
 
 @shared_task

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from mealplanner import __version__
 from mealplanner.settings.logs import *  # noqa: F403
+from mealplanner.settings.research import *  # noqa: F403
 from mealplanner.settings.security import *  # noqa: F403
 from mealplanner.settings.services import *  # noqa: F403
 
@@ -127,10 +128,7 @@ SPECTACULAR_SETTINGS = {
     "VERSION": __version__,
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
-    "ENUM_NAME_OVERRIDES": {
-        "AllergenEnum": "mealplanner.foods.measures.ALLERGENS",
-        "CourseEnum": "mealplanner.recipes.courses.COURSES",
-    },
+    "POSTPROCESSING_HOOKS": [],  # Choices stay in their fields: as named types, their names collide.
     "SERVE_INCLUDE_SCHEMA": False,
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",

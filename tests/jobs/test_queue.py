@@ -101,6 +101,24 @@ def test_a_worker_taken_for_dead_cannot_finish_its_successors_job(sent):
     assert Job.objects.get().status == "running"
 
 
+def test_one_kind_of_job_leaves_a_slot_for_the_others(sent, monkeypatch):
+    first, second, other = (queue.enqueue(kind) for kind in ("evaluate", "evaluate", "add_up"))
+
+    def supervise(job):
+        if job == first:
+            tasks.run(second.pk)
+            tasks.run(other.pk)
+
+    monkeypatch.setattr(supervisor, "supervise", supervise)
+    tasks.run(first.pk)
+    assert list(Job.objects.order_by("pk").values_list("status", flat=True)) == [
+        "running",
+        "queued",
+        "running",
+    ]
+    assert sent[-1] == second.pk
+
+
 def test_a_job_that_keeps_crashing_fails(sent):
     abandoned(crashes=supervisor.MOST_CRASHES)
     tasks.sweep()

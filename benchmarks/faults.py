@@ -1,0 +1,143 @@
+"""Kills the site's own processes while dieters plan, then compares what is stored with what was acknowledged.
+
+python -m benchmarks.faults embedded
+python -m benchmarks.faults production
+
+Exits with 1 if an entry or a rating was lost or doubled, a job did not finish, or a request got a 500.
+"""
+
+import argparse
+import sys
+import time
+
+from benchmarks.load_dieters import NO_ANSWER, audit, dieters, requests_between
+from benchmarks.load_site import add_site_arguments, running_stack, say
+from benchmarks.support import print_table
+
+REDELIVERY_SECONDS = 180
+
+
+class Faults:
+    """Each fault returns once the site has recovered, with what became of its job."""
+
+    def __init__(self, stack, outage):
+        self.stack, self.site, self.outage = stack, stack.site, outage
+        self.problems = []
+
+    def kill_and_restart(self, name):
+        self.site.processes[name].kill()
+        time.sleep(2)
+        self.site.processes[name].start()
+        self.site.wait_until_ready()
+        return ""
+
+    def during_import(self, collection, fault):
+        job = self.stack.queue_import(collection)
+        self.stack.wait_for_job(job, lambda job: job["done"] > self.stack.recipe_count / 4, every=0.1)
+        fault()
+        outcome = self._outcome(job, interrupted=True)
+        count = self.site.python(f"print(Recipe.objects.filter(collection__name={collection!r}).count())")
+        if count != self.stack.recipe_count:
+            self.problems.append(f"{collection} holds {count} recipes, not {self.stack.recipe_count}")
+        return f"{outcome}, {count:,} recipes"
+
+    def worker_in_retrain(self):
+        job = self.stack.queue_retrain()
+        self.stack.wait_for_job(job, lambda job: job["message"].startswith("Training"), every=0.02)
+        self.kill_and_restart("jobs")
+        return self._outcome(job, interrupted=True)
+
+    def redis_down(self):
+        self.stack.redis.process.kill()
+        back_at = time.monotonic() + self.outage
+        job = self.stack.queue_retrain()
+        time.sleep(max(0, back_at - time.monotonic()))
+        self.stack.redis.start()
+        return self._outcome(job, interrupted=False)
+
+    def restart_postgresql(self):
+        self.stack.postgresql.stop()
+        time.sleep(5)
+        self.stack.postgresql.start()
+
+    def _outcome(self, job_id, interrupted):
+        job = self.stack.wait_for_job(job_id)
+        attempt = self.site.python(f"print(Job.objects.get(pk={job_id}).attempt)")
+        if job["status"] != "done":
+            self.problems.append(f"{job['kind']} {job['status']}: {job['error']}")
+        if interrupted and attempt == 1:
+            self.problems.append(f"{job['kind']} ended before the fault struck, so it shows nothing")
+        return f"{job['kind']} {job['status']} at attempt {attempt}"
+
+    def plan(self):
+        def killing(name):
+            return lambda: self.kill_and_restart(name)
+
+        if not self.stack.redis:
+            return {
+                "`kill -9` of the server": killing("web"),
+                "`kill -9` of the server in mid-import": lambda: self.during_import("First", killing("web")),
+            }
+        return {
+            "`kill -9` of the web processes": killing("web"),
+            "`kill -9` of the events worker": killing("events"),
+            "`kill -9` of the jobs worker in mid-retrain": self.worker_in_retrain,
+            "`kill -9` of the jobs worker in mid-import": lambda: self.during_import(
+                "First", killing("jobs")
+            ),
+            f"`kill -9` of Redis, down for {self.outage:g} s": self.redis_down,
+            "PostgreSQL restarted in mid-import": lambda: self.during_import(
+                "Second", self.restart_postgresql
+            ),
+        }
+
+
+def main():
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    add_site_arguments(parser)
+    parser.add_argument("--dieters", type=int, default=20)
+    parser.add_argument("--outage", type=float, default=60, help="seconds for which Redis is down")
+    arguments = parser.parse_args()
+
+    with running_stack(arguments) as stack:
+        faults, rows = Faults(stack, arguments.outage), []
+        with dieters(stack.site, arguments.dieters, arguments.pause) as crowd:
+            time.sleep(5)
+            for name, fault in faults.plan().items():
+                say(name)
+                started = time.monotonic()
+                outcome = fault()
+                time.sleep(3)
+                statuses = [request.status for request in requests_between(crowd, started, time.monotonic())]
+                served, retried = (
+                    sum(200 <= s < 300 for s in statuses),
+                    sum(s in (NO_ANSWER, 503) for s in statuses),
+                )
+                rows.append(
+                    [name, f"{served:,}", f"{retried:,}", str(len(statuses) - served - retried), outcome]
+                )
+                if len(statuses) > served + retried or ("Redis" in name and retried):
+                    faults.problems.append(f"{name}: statuses {sorted(set(statuses))}")
+        stack.wait_for_events()
+        writes, deadline = audit(stack.site, crowd), time.monotonic() + REDELIVERY_SECONDS
+        while stack.redis and any(lost for _, lost, _ in writes.values()) and time.monotonic() < deadline:
+            say("Waiting for events that are delivered again")
+            time.sleep(20)
+            writes = audit(stack.site, crowd)
+
+    print(f"{arguments.mode}: {arguments.dieters} simulated dieters\n")
+    print_table(["Fault", "Served", "No answer or 503", "Other errors", "Job"], rows)
+    print()
+    print_table(
+        ["", "Acknowledged", "Lost", "Doubled"], [[k, *(f"{n:,}" for n in v)] for k, v in writes.items()]
+    )
+    faults.problems += [
+        k for k, (_, lost, doubled) in writes.items() if doubled or (lost and "Logged" not in k)
+    ]
+    sys.exit("Failed: " + "; ".join(faults.problems) if faults.problems else 0)
+
+
+if __name__ == "__main__":
+    main()
