@@ -12,7 +12,7 @@ sys.path.insert(0, str(ROOT / "tests"))
 
 from support.servers import Site  # noqa: E402
 
-RATINGS = {"salmon": 5, "chickpea": 5, "lemon": 4, "beef": 2}
+RATINGS = {"salmon": 4, "chickpea": 5, "chicken": 5, "mushroom": 5, "berries": 5, "beef": 2}
 SIGN_IN = """
 from django.test import Client
 from django.utils import timezone
@@ -31,7 +31,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, Site(folder) as site, sync_playwright() as playwright:
         api = site.serve().api(site.create_user("ada"))
         for word, stars in RATINGS.items():
-            for recipe in api("GET", f"recipes/?search={word}")["results"][:2]:
+            for recipe in api("GET", f"recipes/?search={word}")["results"][:1]:
                 api("PUT", f"recipes/{recipe['id']}/rating/", {"value": stars})
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         context = browser.new_context(viewport={"width": 1360, "height": 850}, device_scale_factor=1.5)
