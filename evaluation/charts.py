@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 # Each stands out at 3:1 or more on both the light and the dark surface. Lines differ by marker as well.
 COLOURS = ("#2f8a5d", "#cf5f28", "#3f82c4", "#a464b4", "#ab8410", "#cf4f73", "#1f9199", "#7577d9")
-BASELINE_COLOURS = ("#7d7568", "#9a9183", "#6f7a80", "#8d8f7a")
+BASELINE_COLOURS = ("#776e62", "#8795a1", "#a48f78", "#66767f")
 MARKERS = ("circle", "square", "diamond", "triangle-up")
 
 Interval = tuple[float, float]
@@ -49,11 +49,12 @@ class Chart:
     x_title: str = ""
     y_title: str = ""
     note: str = ""
+    show_zero: bool = False
 
     @property
     def from_zero(self) -> bool:
         """A bar's length is its value, so bars start at zero."""
-        return self.kind != "lines"
+        return self.show_zero or self.kind != "lines"
 
     @property
     def height(self) -> int:

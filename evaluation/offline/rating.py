@@ -64,7 +64,7 @@ class RatingProtocol:
         for fold in np.unique(self.folds):
             held_out = self.folds == fold
             algorithm.fit(self.data.dataset(ratings.take(~held_out)))
-            for user in np.unique(ratings.users[held_out]):
+            for user in np.unique(ratings.users[held_out]).tolist():
                 own = np.arange(self.starts[user], self.starts[user + 1])
                 advance((fold + own[0] / len(ratings)) / count)
                 asked = own[held_out[own]]

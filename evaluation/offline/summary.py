@@ -87,7 +87,9 @@ class Summary:
 def main_metrics(protocol: str, k: int) -> list[str]:
     """The headline first."""
     if protocol in RATING_PROTOCOLS:
-        return ["mae", "rmse", "accuracy@3", "accuracy@4", f"ndcg@{k}", "coverage"]
+        # Under loo-rating the ordering metrics are biased, so they do not lead.
+        more = [f"ndcg@{k}", "spearman"] if protocol == "kfold" else ["mae_user_normalised"]
+        return ["mae", "rmse", "accuracy@3", "accuracy@4", *more, "coverage"]
     return [f"recall@{k}", f"recall_user_normalised@{k}", f"recall_stratified@{k}", f"ndcg@{k}", "coverage"]
 
 

@@ -38,7 +38,11 @@ def simulated(owner: User | None = None, seed: int = 0, name: str = "") -> DataS
 
 
 def upload(
-    owner: User, ratings: UploadedFile, recipes: UploadedFile | None = None, name: str = "", **reading: Any
+    owner: User,
+    ratings: "UploadedFile[Any]",
+    recipes: "UploadedFile[Any] | None" = None,
+    name: str = "",
+    **reading: Any,
 ) -> DataSet:
     """`reading` holds the keyword arguments of `evaluation.offline.load`."""
     given = {role: file for role, file in (("ratings", ratings), ("recipes", recipes)) if file}
@@ -109,7 +113,7 @@ def _from_source(data_set: DataSet) -> Data:
     if data_set.kind == DataSet.Kind.LIVE:
         return live_data()
     files = {role: _stored(**file) for role, file in data_set.source["files"].items()}
-    return load(**files, **data_set.source["reading"])
+    return load(files["ratings"], files.get("recipes"), **data_set.source["reading"])
 
 
 def _stored(name: str, stored: str) -> Source:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from evaluation.charts import Chart, Series
+from evaluation.offline.metrics import ACCURACY_CUTOFFS
 from evaluation.offline.scoring import RecallCell
 from evaluation.offline.settings import RATING_PROTOCOLS, STANDARD_KS
 from evaluation.offline.summary import Reading, Summary, is_baseline
@@ -64,9 +65,14 @@ class _Figures:
         self.section = "Predicting ratings"
         note = "The mean over users of each user's error, in stars. Lower is better."
         yield self._figure("mae", "Mean absolute error", "rows", {"MAE": "mae_user_normalised"}, "MAE", note)
-        cutoffs = {f"{stars} stars or more": f"accuracy_user_normalised@{stars}" for stars in (3, 4)}
-        note = "How often prediction and rating fall on the same side of the cut-off, as the mean over users."
-        yield self._figure("accuracy", "Classification accuracy", "bars", cutoffs, "Accuracy", note)
+        note = "The same, but large errors count for more."
+        yield self._figure(
+            "rmse", "Root mean square error", "rows", {"RMSE": "rmse_user_normalised"}, "RMSE", note
+        )
+        for stars in ACCURACY_CUTOFFS:
+            title, metric = f"Classification accuracy at {stars} stars", f"accuracy_user_normalised@{stars}"
+            note = f"How often prediction and rating agree on “{stars} or more”, as the mean over users."
+            yield self._figure(f"accuracy-{stars}", title, "rows", {"Accuracy": metric}, "Accuracy", note)
         self.section = "Ordering each user's held-out recipes"
         note = BIASED if self.summary.report["protocol"] == "loo-rating" else ""
         yield self._by_k("precision", "Precision", self.ks, note)
@@ -101,9 +107,13 @@ class _Figures:
             label, x_title = metric_label(metric), "Recipes in the profile"
             note = "Each prediction is grouped by how much the algorithm knew of the user."
             yield self._figure(key, f"{label} by profile size", "lines", groups, label, note, x_title)
-        spaces = {"Ratings": "coverage", "Recipes": "item_coverage", "Users": "user_coverage"}
-        note = "The share for which an algorithm could make a prediction at all."
-        yield self._figure("coverage", "Coverage", "bars", spaces, "Share", note)
+        for space, metric in (
+            ("ratings", "coverage"),
+            ("recipes", "item_coverage"),
+            ("users", "user_coverage"),
+        ):
+            key, note = metric.replace("_", "-"), f"The share of the tested {space} that got any prediction."
+            yield self._figure(key, f"Coverage of {space}", "rows", {"Coverage": metric}, "Coverage", note)
         times = [(r["algorithm"], [Reading(r["seconds"], None, None, False)]) for r in self.summary.results]
         table, note = Table("Algorithm", ["Seconds"], times), "Fitting and predicting, on this server, once."
         series = series_of(table, self.summary.algorithms)
@@ -144,7 +154,7 @@ class _Figures:
         self,
         key: str,
         title: str,
-        kind: Literal["rows", "bars", "lines"],
+        kind: Literal["rows", "lines"],
         metrics: dict[str, str],
         y_title: str,
         note: str,

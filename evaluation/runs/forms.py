@@ -82,7 +82,8 @@ class RunForm(forms.Form):
     def like(run: Run) -> dict[str, Any]:
         """The initial values that would start this run again."""
         plain = [name for name, _ in _algorithms() if name in run.algorithms]
-        return run.options | {
+        return {
+            **run.options,
             "data_set": run.data_set_id,
             "protocol": run.protocol,
             "algorithms": plain,
@@ -139,7 +140,7 @@ class UploadForm(forms.Form):
         label="Recipes (optional)",
         required=False,
         max_length=200,
-        help_text="recipe_id, title and ingredients, or Food.com's raw recipes. The content models need it.",
+        help_text="recipe_id, title and ingredients, or Food.com's raw recipes. For cb and the hybrids.",
     )
     name = forms.CharField(label="Name (optional)", required=False, max_length=120)
     date_order = forms.TypedChoiceField(

@@ -42,6 +42,12 @@ def metric_label(metric: str) -> str:
     return f"{_METRICS.get(found[1], found[1])}{found[3] or ''}{', per user' if found[2] else ''}"
 
 
+def setting_text(value: object) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(str, value))
+    return "–" if value is None else ("no", "yes")[value] if isinstance(value, bool) else str(value)
+
+
 def in_order(metrics: list[str]) -> list[str]:
     """The named metrics, without the cells of the grids. PostgreSQL does not keep the order of JSON keys."""
     families = {name: place for place, name in enumerate(_METRICS)}

@@ -34,7 +34,17 @@ def data_set_charts(data_set: DataSet) -> list[Chart]:
             shares.name,
             f"{in_words}.",
         ),
-        Chart("long-tail", "Long tail", "lines", ranks, [tail], "Recipes, most rated first", "Ratings", head),
+        Chart(
+            "long-tail",
+            "Long tail",
+            "lines",
+            ranks,
+            [tail],
+            "Recipes, most rated first",
+            "Ratings",
+            head,
+            show_zero=True,
+        ),
     ]
 
 

@@ -38,7 +38,7 @@ def test_an_empty_install_runs_the_simulated_study_in_one_click(lab, monkeypatch
     monkeypatch.setattr(data_sets, "simulate", random_data)
     assert "Run the simulated study" in lab.get(reverse("runs:home")).text
     page = lab.post(reverse("runs:study"), follow=True)
-    assert {"mae", "accuracy", "precision", "recall", "f1", "coverage", "cold-start", "time"} <= chart_keys(
+    assert {"mae", "accuracy-3", "precision", "recall", "f1", "coverage", "cold-start", "time"} <= chart_keys(
         page
     )
     assert "Simulated</span>" in page.text

@@ -61,7 +61,7 @@ class _User:
 
     def keys_without(self, chosen: Indexes) -> Indexes:
         others, x, y = self.raters[chosen], self.x[self.held_out[chosen]], self.y[chosen]
-        terms = (1, x, y, x * x, y * y, x * y)
+        terms: tuple[float | Floats, ...] = (1, x, y, x * x, y * y, x * y)
         without = (total[others] - term for total, term in zip(self.sums, terms, strict=True))
         return keys_of(pearson_from_sums(*without), self.people[others])
 

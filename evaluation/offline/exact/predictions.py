@@ -11,7 +11,7 @@ from evaluation.offline.exact.by_recipe import fixed_neighbourhoods, per_item_ne
 from evaluation.offline.exact.ingredients import HeldOutIngredients, ingredient_neighbourhoods
 from evaluation.offline.exact.neighbours import Cells, Neighbourhoods
 from evaluation.offline.outcome import Advance
-from recommender.algorithms.arrays import ratio
+from recommender.algorithms.arrays import ratio, totals
 from recommender.algorithms.base import Algorithm
 from recommender.algorithms.baselines import Mean, Popular, Random, UserMean
 from recommender.algorithms.cb import ContentBased
@@ -57,7 +57,7 @@ def _user_mean(model: UserMean, data: Data, advance: Advance) -> Floats:
 
 
 def _popular(model: Popular, data: Data, advance: Advance) -> Floats:
-    return np.bincount(data.ratings.items)[data.ratings.items] - 1.0
+    return totals(data.ratings.items, None, len(data.items))[data.ratings.items] - 1
 
 
 def _random(model: Random, data: Data, advance: Advance) -> Floats:

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from evaluation.offline.summary import Summary
 from evaluation.runs import exports, tracking
 from evaluation.runs.figures import table_of
-from evaluation.runs.labels import in_order
+from evaluation.runs.labels import in_order, setting_text
 from evaluation.runs.models import Run
 from evaluation.runs.overviews import comparison_figures, tracking_figure
 from evaluation.runs.views.shared import ids_in, researcher_only
@@ -93,7 +93,7 @@ def _differences(runs: list[Run]) -> list[tuple[str, list[object]]]:
     described = [
         {"data set": run.data_set.name, "data hash": run.report["data"]["hash"][:12]}
         | {"version": run.report["version"], "targets": f"{run.report['targets']:,}"}
-        | dict(sorted(run.report["settings"].items()))
+        | {name: setting_text(value) for name, value in sorted(run.report["settings"].items())}
         for run in runs
     ]
     rows = [(name.replace("_", " "), [one.get(name) for one in described]) for name in described[0]]

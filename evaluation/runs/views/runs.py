@@ -14,7 +14,7 @@ from evaluation.offline.summary import Summary
 from evaluation.runs import exports, runner
 from evaluation.runs.figures import Table, run_figures, table_of
 from evaluation.runs.forms import OPTION_PROTOCOLS, RunForm
-from evaluation.runs.labels import PROTOCOL_LABELS, in_order, metric_label
+from evaluation.runs.labels import PROTOCOL_LABELS, in_order, metric_label, setting_text
 from evaluation.runs.models import DataSet, Run
 from evaluation.runs.views.shared import ids_in, researcher_only, work_context
 from mealplanner.accounts.requests import UserRequest
@@ -101,7 +101,9 @@ def _results(run: Run, pairs_on: str) -> dict[str, Any]:
         "pairs_on": pairs_on,
         "pairs": [(name, [summary.difference(pairs_on, name, other) for other in paired]) for name in paired],
         "results": summary.results,
-        "applied": [(name, value) for name, value in _applied(run).items() if value is not None],
+        "applied": [
+            (name, setting_text(value)) for name, value in _applied(run).items() if value is not None
+        ],
         "command": _command(run),
         "same_numbers": runner.same_numbers(run, original) if original and original.finished_at else None,
     }

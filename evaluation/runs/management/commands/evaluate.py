@@ -50,7 +50,7 @@ class Command(commands.Command):
         chosen = {field.name: options[field.name] for field in dataclasses.fields(Settings)}
         specs = options["algorithm"]
         for parameter, _, values in (text.partition("=") for text in options["sweep"]):
-            specs = sweep(specs, parameter.strip(), filter(str.strip, values.split(",")))
+            specs = sweep(specs, parameter.strip(), values.replace(",", " ").split())
         # Mistakes in the arguments should not wait for a large file to be read.
         protocol = chosen.pop("protocol")
         models.named(specs, Settings.of(protocol, **chosen).seed)
