@@ -39,6 +39,12 @@ class Entry(models.Model):
     base_nutrition = models.JSONField()  # per 100 g where there are grams, otherwise per serving
     allergen_mask = models.IntegerField(default=0)
     allergens_known = models.BooleanField(default=False)
+    # None: as many as are eaten from it, by this person, their household and as leftovers
+    cooked_servings = models.FloatField(null=True, blank=True)
+    # The entry whose cooking this one eats from, as a leftover or a housemate's portion. It is bought once.
+    cooked_with = models.ForeignKey(
+        "self", null=True, blank=True, on_delete=models.SET_NULL, related_name="portions"
+    )
     status = models.CharField(max_length=10, choices=Status, default=Status.PLANNED)
     token = models.TextField(blank=True)  # of the suggestion that it came from
     request_key = models.CharField(max_length=64, blank=True)  # a request that is sent twice adds once
