@@ -44,6 +44,18 @@ def entries(matrix: sparse.csr_array, rows: NDArray[Any]) -> tuple[Indexes, Inde
     return np.arange(len(owners)) + (starts - np.cumsum(lengths) + lengths)[owners], owners
 
 
+def weighted_rows(matrix: sparse.csr_array, weights: NDArray[Any]) -> NDArray[Any]:
+    """weights @ matrix, reading only the rows whose weight is not zero."""
+    rows, weights = np.flatnonzero(weights), weights.astype(matrix.dtype)
+    if len(rows) > 12:
+        return np.asarray(matrix[rows].T @ weights[rows])
+    sums = np.zeros(matrix.shape[1], matrix.dtype)
+    for row in rows.tolist():
+        span = slice(matrix.indptr[row], matrix.indptr[row + 1])
+        np.add.at(sums, matrix.indices[span], matrix.data[span] * weights[row])
+    return sums
+
+
 def compact(matrix: Any, dtype: Any = np.float64) -> sparse.csr_array:
     """CSR with 32-bit indices, which make products faster and models smaller."""
     matrix = sparse.csr_array(matrix)

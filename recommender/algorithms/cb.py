@@ -19,12 +19,12 @@ def ingredient_scores(features: sparse.csr_array, profile: Profile) -> Floats:
     return ratio(totals(held, profile.values[owners], size), totals(held, None, size))
 
 
-def recipe_scores(features: sparse.csr_array, scores: Floats) -> Floats:
-    """For each recipe, the mean over its scored ingredients; NaN where none is scored."""
-    scored = ~np.isnan(scores)
-    if not scored.any():
-        return np.full(features.shape[0], np.nan)
-    return ratio(features @ np.where(scored, scores, 0.0), features @ scored.astype(np.float64))
+def recipe_scores(holders: sparse.csr_array, scores: Floats) -> Floats:
+    """For each recipe, the mean over its scored ingredients; else NaN. `holders` is features × items."""
+    scored = np.flatnonzero(~np.isnan(scores))
+    held = holders[scored].T
+    with np.errstate(invalid="ignore"):
+        return np.asarray((held @ scores[scored]) / (held @ np.ones(len(scored))), np.float64)
 
 
 class ContentBased(Algorithm):
@@ -36,11 +36,10 @@ class ContentBased(Algorithm):
         return self.restore({}, dataset.items)
 
     def score(self, profile: Profile) -> Floats:
-        features = self._features
-        return recipe_scores(features, ingredient_scores(features, profile))
+        return recipe_scores(self._holders, ingredient_scores(self._features, profile))
 
     def set_items(self, items: Items) -> None:
-        self._features = compact(items.features)
+        self._features, self._holders = items.features, compact(items.features.T)
 
     def state(self) -> State:
         return {}

@@ -1,6 +1,7 @@
 """Recipes as vectors of their ingredients and title words, each weighted by its rarity."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import chain
 from typing import Any, ClassVar
 
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from recommender.algorithms.arrays import compact, entries, ratio, totals, with_data
-from recommender.algorithms.data import Indexes, Items
+from recommender.algorithms.data import Indexes, Items, Mask
 from recommender.algorithms.words import WORD_COLUMNS, is_basic, is_centrepiece, title_columns
 
 Singles = NDArray[np.float32]
@@ -47,6 +48,8 @@ class Content:
         lengths = np.sqrt(terms @ self.rarity.astype(np.float32) ** 2)
         weights *= np.repeat(ratio(np.ones_like(lengths), lengths, 0), np.diff(terms.indptr))
         self.vectors = with_data(terms, weights)  # unit rows: features first, then title words
+        self._by_term = compact(self.vectors.T, np.float32).T
+        self.holders = compact(self.features.T, np.float32)
         self.mean_vector = (totals(terms.indices, weights, terms.shape[1]) / max(len(items), 1)).astype(
             np.float32
         )
@@ -77,6 +80,32 @@ class Content:
         ]
         return held
 
+    def themes_of(self, item: int) -> list[int]:
+        """The terms that a list should not repeat too often: an item's centrepieces and title words."""
+        terms = self.vectors.indices[self.vectors.indptr[item] : self.vectors.indptr[item + 1]].tolist()
+        return [term for term in terms if term >= self.feature_count or self.centrepiece[term]]
+
+    def holding(self, terms: Iterable[int]) -> Mask:
+        """The items that hold any of these terms."""
+        found, starts = np.zeros(len(self.items), bool), self._by_term.indptr
+        for term in terms:
+            found[self._by_term.indices[starts[term] : starts[term + 1]]] = True
+        return found
+
+    def dot(self, terms: Singles) -> Singles:
+        """Every item's product with a vector of terms. By column it is twice as fast as by short rows."""
+        products: Singles = self._by_term @ terms
+        return products
+
+    @cached_property
+    def families(self) -> Indexes:
+        """For each feature, the centrepiece that usually comes with it (fish for salmon); else -1."""
+        families, holders = np.full(self.feature_count, -1), self.share * len(self.items)
+        centres = np.flatnonzero(self.centrepiece)
+        for centre, together in zip(centres, (self.holders[centres] @ self.features).toarray(), strict=True):
+            families[(together > 0.8 * holders) & (holders < holders[centre])] = centre
+        return families
+
     def mixture(self, items: Indexes, weights: NDArray[Any]) -> Singles:
         """The weighted sum of these items' vectors."""
         positions, owners = entries(self.vectors, items)
@@ -85,17 +114,18 @@ class Content:
 
     def similarity_to(self, item: int) -> Singles:
         """Every item's cosine with this one."""
-        cosines: Singles = self.vectors @ self.mixture(np.array([item]), np.ones(1))
-        return cosines
+        return self.dot(self.mixture(np.array([item]), np.ones(1)))
 
     def dense(self, items: Indexes) -> Singles:
         """These items' vectors, over just the terms that two of them share: enough for their cosines."""
         positions, owners = entries(self.vectors, items)
         terms = self.vectors.indices[positions]
-        shared = np.bincount(terms) > 1
-        kept = shared[terms]
-        block = np.zeros((len(items), np.count_nonzero(shared)), np.float32)
-        block[owners[kept], np.cumsum(shared)[terms[kept]] - 1] = self.vectors.data[positions[kept]]
+        shared = np.flatnonzero(np.bincount(terms) > 1)
+        columns = np.zeros(self.vectors.shape[1], np.int32)
+        columns[shared] = np.arange(1, len(shared) + 1)
+        block = np.zeros((len(items), len(shared) + 1), np.float32)
+        block[owners, columns[terms]] = self.vectors.data[positions]
+        block[:, 0] = 0  # where the unshared terms landed
         return block
 
 

@@ -92,7 +92,7 @@ class Ease(Algorithm):
         rows = self._weights[self._liked(profile)]
         if not rows.nnz:
             return np.full(self._size, np.nan)
-        return resized(rows.T @ np.ones(rows.shape[0]), self._size)
+        return resized((rows.T @ np.ones(rows.shape[0], np.float32)).astype(np.float64), self._size)
 
     def strongest_link(self, profile: Profile, item: int) -> int:
         """The item of the profile that adds most to `item`'s score, which must be positive."""

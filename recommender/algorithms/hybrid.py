@@ -30,7 +30,7 @@ class Hybrid(Memorising):
     parameters: Parameters
 
     def set_items(self, items: Items) -> None:
-        self.items, self._features = items, compact(items.features)
+        self.items, self._features, self._holders = items, items.features, compact(items.features.T)
 
     def _build(self) -> None:
         ratings = rating_matrix(self.interactions, len(self.items))
@@ -54,7 +54,7 @@ class Hybrid(Memorising):
         return np.where(np.isnan(own), weighted_means(self._table, people, similarities, len(own)), own)
 
     def score(self, profile: Profile) -> Floats:
-        return recipe_scores(self._features, self.filled_scores(profile))
+        return recipe_scores(self._holders, self.filled_scores(profile))
 
 
 class HybridRecipe(Hybrid):

@@ -1,5 +1,6 @@
 """One list of suggestions: the algorithm's best, filled up from the fallbacks, with a few places kept."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain
@@ -15,7 +16,8 @@ from recommender.algorithms.taste import CLEAR, LIKED, NEUTRAL
 from recommender.algorithms.timeline import DAY
 
 REST = 10 * DAY  # before a dish comes round again
-DEPTH = 600  # how far down a varied list may reach
+DEPTH = 300  # how far down a varied list may reach
+WORD_SHARE, CENTREPIECE_SHARE = 0.4, 0.6  # of a list: at most four curries or six fish dishes in ten
 
 # The places, of every ten, that are kept where there is something to put in them.
 CORRECTION_PLACES = (1, 3, 5, 9)
@@ -44,7 +46,7 @@ class Lineup:
     ) -> None:
         self._opinion, self._k, self._nudge, self._seed, self._trained = opinion, k, nudge, seed, trained
         self._name = opinion.algorithm.name
-        self._ties: list[Key] = [opinion.taste.evidence_for, shuffled(seed)]
+        self._ties: list[Key] = [lambda items: opinion.taste.evidence_for(items), shuffled(seed)]
 
     def picks(self, first: Mask, last: Mask) -> list[Pick]:
         opinion = self._opinion
@@ -77,7 +79,7 @@ class Lineup:
         resting[opinion.profile.items] = opinion.curated
         fresh, unscored = welcome & ~resting, np.isnan(scores)
         placed = fresh & (scores >= NEUTRAL if opinion.in_stars else ~unscored)
-        yield from self._stage(placed, scores, self._name)
+        yield from self._balanced(placed) if opinion.curated else self._stage(placed, scores, self._name)
         if (gaps := fresh & unscored).any():
             fallback, fans = opinion.fallback_scores, opinion.crowd.fans(opinion.size)
             yield from self._stage(gaps & (fallback >= NEUTRAL), fallback, "cb")
@@ -92,6 +94,29 @@ class Lineup:
             if (part & unscored).any():
                 fallback = np.nan_to_num(opinion.fallback_scores, nan=NEUTRAL)
                 yield from self._stage(part & unscored, fallback, "cb", doubtful)
+
+    def _balanced(self, members: Mask) -> Iterator[Candidate]:
+        """However much someone likes curry or fish, other dishes take over once the list has its share."""
+        content, scores = self._opinion.content, self._opinion.scores
+        per_word, per_centrepiece = (
+            max(int(share * self._k), 3) for share in (WORD_SHARE, CENTREPIECE_SHARE)
+        )
+        counts: Counter[int] = Counter()
+        full: set[int] = set()
+        left = members.copy()
+        for _ in range(3):
+            for candidate in self._stage(left & ~content.holding(full) if full else left, scores, self._name):
+                if full.isdisjoint(themes := content.themes_of(candidate.item)):
+                    left[candidate.item] = False
+                    counts.update(themes)
+                    limits = (
+                        per_centrepiece if term < content.feature_count else per_word for term in themes
+                    )
+                    full.update(
+                        term for term, limit in zip(themes, limits, strict=True) if counts[term] >= limit
+                    )
+                    yield candidate
+        yield from self._stage(left, scores, self._name)
 
     def _stage(
         self,
@@ -143,7 +168,7 @@ class Lineup:
         profile, due = self._opinion.profile, np.zeros(self._opinion.size, bool)
         due[profile.items] = (profile.values >= LIKED) & (self._ages() >= REST)
         longing = self._longing()
-        longing[profile.items] *= 1 + self._ties[-1](profile.items) / 2**53  # so that they take turns
+        longing[profile.items] *= 1 + self._ties[-1](profile.items) / 2  # so that they take turns
         return self._stage(due & welcome, longing, self._name, Reason("favourite"), vary=False)
 
     def _untried(self, welcome: Mask) -> Iterator[Candidate]:
@@ -155,7 +180,7 @@ class Lineup:
         if not len(newest):
             return
         added = int(np.count_nonzero(newest >= self._trained))
-        draws = np.random.default_rng(self._seed % 2**64).random(self._k // 10 + 4)
+        draws = self._ties[-1](np.arange(self._k // 10 + 4))
         drawn = newest[(((added or len(newest)) + 1) ** draws - 1).astype(np.int64)]
         for item in drawn[opinion.taste.evidence_for(drawn) > -CLEAR / 2].tolist():
             yield Candidate(item, self._name, Reason("new"))

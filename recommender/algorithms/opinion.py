@@ -24,6 +24,7 @@ class Opinion:
         self.algorithm, self._fallback = algorithm, fallback
         self.content, self.crowd, self.profile = content, crowd, profile
         self.size = len(content.items)
+        self._reasons: dict[tuple[int, str], Reason] = {}
 
     @cached_property
     def taste(self) -> Taste:
@@ -54,8 +55,7 @@ class Opinion:
         """Items that come after the rest, whatever their score."""
         if not self.profile.taste:
             return np.zeros(self.size, bool)
-        marked = self.content.features @ np.minimum(self.taste.corrections, 0).astype(np.float32)
-        return np.asarray(marked <= -CLEAR)
+        return self.content.holding(np.flatnonzero(self.taste.corrections <= -CLEAR))
 
     @cached_property
     def own_values(self) -> dict[int, float]:
@@ -63,6 +63,11 @@ class Opinion:
 
     def reason(self, item: int, source: str) -> Reason:
         """What put `item` where it is, given the algorithm or fallback that placed it."""
+        if (item, source) not in self._reasons:
+            self._reasons[item, source] = self._reason(item, source)
+        return self._reasons[item, source]
+
+    def _reason(self, item: int, source: str) -> Reason:
         if source == "random":
             return Reason("random")
         if source == "cf" and self.scores[item] >= LIKED:

@@ -1,6 +1,7 @@
 """From scores to a short, varied list."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -17,13 +18,13 @@ SAMENESS = 3.0
 
 
 def shuffled(seed: int) -> Key:
-    """A key that puts items in a random order, the same for the same seed."""
+    """A key from 0 to 1 that puts items in a random order, the same for the same seed."""
     salt = np.uint64((int(seed) + 1) * 0x9E3779B97F4A7C15 % 2**64)
 
     def key(items: Indexes) -> NDArray[Any]:
         mixed = (items.astype(np.uint64) + salt) * np.uint64(0xBF58476D1CE4E5B9)
         mixed = (mixed ^ mixed >> np.uint64(29)) * np.uint64(0x94D049BB133111EB)
-        return (mixed >> np.uint64(12)).astype(np.float64)
+        return (mixed >> np.uint64(12)) * 2.0**-52
 
     return key
 
@@ -31,18 +32,34 @@ def shuffled(seed: int) -> Key:
 def best(candidates: Indexes, keys: Sequence[Key], count: int) -> Indexes:
     """The `count` highest by the first key, in order. Each further key breaks the remaining ties."""
     chosen = _select(candidates, keys, count)
-    return chosen[np.lexsort([-key(chosen) for key in reversed(keys)])]
+    values = keys[0](chosen)
+    order = np.argsort(-values)
+    chosen, values = chosen[order], values[order]
+    same = values[1:] == values[:-1]
+    tied = (
+        np.flatnonzero(np.concatenate([same, [False]]) | np.concatenate([[False], same]))
+        if same.any()
+        else []
+    )
+    if len(tied):
+        items = chosen[tied]
+        chosen[tied] = items[np.lexsort([items, *(-key(items) for key in keys[:0:-1]), -values[tied]])]
+    return chosen
 
 
 def _select(candidates: Indexes, keys: Sequence[Key], count: int) -> Indexes:
     if len(candidates) <= count or not keys or count == 0:
         return candidates[:count]
     values = keys[0](candidates)
+    if len(values) > 16 * count:  # an even sample's bar is never too high, and rules out most at once
+        near = np.flatnonzero(values >= np.partition(values[::8], -count)[-count])
+        candidates, values = candidates[near], values[near]
     bar = np.partition(values, -count)[-count]
     above = candidates[values > bar]
     return np.concatenate([above, _select(candidates[values == bar], keys[1:], count - len(above))])
 
 
+@lru_cache(maxsize=256)
 def sampled_places(available: int, count: int) -> Indexes:
     """The first places, then ever fewer of the later ones, so that a list has something else to turn to."""
     head = min(available, 3 * count + 10)
@@ -59,9 +76,9 @@ def costs_of(places: Indexes, nudges: Floats | None) -> Floats:
 def varied(shortlist: Indexes, costs: Floats, content: Content, count: int) -> Indexes:
     """Take the cheapest item, make those like it dearer, and repeat."""
     vectors, costs = content.dense(shortlist), costs.copy()
-    taken = []
+    penalties, taken = SAMENESS * np.maximum(vectors @ vectors.T - ALIKE, 0), []
     for _ in range(min(count, len(shortlist))):
         taken.append(choice := int(costs.argmin()))
-        costs += SAMENESS * np.maximum(vectors @ vectors[choice] - ALIKE, 0)
+        costs += penalties[choice]
         costs[choice] = np.inf
     return shortlist[taken]

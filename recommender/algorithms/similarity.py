@@ -58,7 +58,7 @@ class NeighbourIndex:
         shifted = with_data(table, table.data - np.repeat(highest, lengths))
         self._people = np.flatnonzero(shifted.sum(axis=1) < 0)
         self._shifted = compact(shifted[self._people].T)
-        self._rated = with_data(self._shifted, np.ones(self._shifted.nnz, np.int8)).copy()
+        self._rated = with_data(self._shifted, np.ones(self._shifted.nnz, np.float32)).copy()
         self._shifted.eliminate_zeros()
 
     def neighbours(
@@ -73,7 +73,7 @@ class NeighbourIndex:
         lower = values < 0
         ones = np.ones(len(columns))
         shifted, rated_lower = self._shifted[columns].T, self._rated[columns[lower]].T.astype(np.float64)
-        n = self._rated[columns].T @ ones
+        n = (self._rated[columns].T @ ones.astype(np.float32)).astype(np.float64)
         x, xx = rated_lower @ values[lower], rated_lower @ values[lower] ** 2
         y, xy = shifted @ ones, shifted @ values
         shifted.data **= 2

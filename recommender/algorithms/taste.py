@@ -4,12 +4,13 @@ from functools import cached_property
 
 import numpy as np
 
-from recommender.algorithms.arrays import entries, totals
+from recommender.algorithms.arrays import entries, totals, weighted_rows
 from recommender.algorithms.content import Content, Singles
 from recommender.algorithms.data import Floats, Indexes, Profile
 
 NEUTRAL = 3.0
 LIKED = 3.5
+NOTABLE = 0.15  # a strength that rests on more than one dish
 CLEAR = 0.5  # a strength from which a like or dislike is acted on outright
 
 
@@ -74,15 +75,18 @@ class Taste:
         return totals(owners, strengths, len(items)).astype(np.float32)
 
     def over_items(self, weights: Floats) -> Singles:
-        if not weights.any():
-            return np.zeros(len(self.content.items), np.float32)
-        sums: Singles = self.content.features @ weights.astype(np.float32)
-        return sums
+        return weighted_rows(self.content.holders, weights)
 
     def liked_in(self, item: int, weights: Floats | None = None) -> tuple[int, ...]:
         """The one or two ingredients of `item` that speak most for it."""
         weights = self.strengths if weights is None else weights
         held = self.content.held_by(item)
         held = held[(weights[held] > 0) & (self.strengths[held] > 0) & ~self.content.basic[held]]
-        best = held[np.argsort(-weights[held], kind="stable")[:2]].tolist()
-        return tuple(feature for feature in best if weights[feature] >= 0.15 * weights[best[0]])
+        first, *others = held[np.argsort(-weights[held], kind="stable")].tolist() or [None]
+        if first is None:
+            return ()
+        families, strengths = self.content.families, self.strengths
+        # "Salmon and dill" or "fish and dill", but never "fish and salmon".
+        apart = [other for other in others if families[other] != first and families[first] != other]
+        kinds = [other for other in others if families[other] == first and strengths[other] >= NOTABLE]
+        return (*(kinds or [first])[:1], *(other for other in apart[:1] if strengths[other] >= NOTABLE / 3))

@@ -14,7 +14,7 @@ RELEVANT = 4.0
 LATEST_SHARE = 0.15
 FEWEST_EXAMPLES, FEWEST_PEOPLE = 200, 20
 RIVALS = 100  # the best by the starting weights; as many again are drawn to stand for all the rest
-PRIOR = 50.0  # the starting weights count as this many examples
+PRIOR = 200.0  # the starting weights count as this many examples
 
 
 def learn_weights(

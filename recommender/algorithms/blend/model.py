@@ -25,7 +25,7 @@ class Blend(Algorithm):
 
     @dataclass(frozen=True)
     class Parameters:
-        examples: int = field(default=1500, metadata={"min": 0, "max": 20_000})  # 0: the shipped weights
+        examples: int = field(default=2000, metadata={"min": 0, "max": 20_000})  # 0: the shipped weights
         without: Literal["nothing", "trend", "popularity", "habit", "season", "kin", "trails", "taste"] = (
             "nothing"
         )

@@ -10,7 +10,7 @@ from recommender.algorithms.blend.signals import GROUPS, ROW, Reading
 from recommender.algorithms.data import Floats, Indexes, Mask
 from recommender.algorithms.opinion import Opinion
 from recommender.algorithms.reasons import Reason
-from recommender.algorithms.taste import CLEAR, LIKED, Taste
+from recommender.algorithms.taste import CLEAR, LIKED, NOTABLE, Taste
 
 SLIGHT = 0.05  # a lift in log-odds that is not worth a word
 AVERSION = 0.6
@@ -39,7 +39,9 @@ class BlendOpinion(Opinion):
     def unwanted(self) -> Mask:
         """Whatever holds an ingredient that the person clearly dislikes, or said that they do."""
         taste = self.taste
-        return taste.over_items(((taste.strengths <= -AVERSION) | (taste.corrections <= -CLEAR)) * 1.0) > 0
+        return self.content.holding(
+            np.flatnonzero((taste.strengths <= -AVERSION) | (taste.corrections <= -CLEAR))
+        )
 
     @cached_property
     def _typical(self) -> Floats:
@@ -47,9 +49,9 @@ class BlendOpinion(Opinion):
         means: Floats = self._weighed[0].values[:, :: self.size // 200 + 1].mean(axis=1)
         return means
 
-    def reason(self, item: int, source: str) -> Reason:
+    def _reason(self, item: int, source: str) -> Reason:
         if source != self.algorithm.name or item in self.own_values:
-            return super().reason(item, source)
+            return super()._reason(item, source)
         reading, weights = self._weighed
         lifts = _MEMBERS @ (weights * (reading.values[:, item] - self._typical))
         for group in np.argsort(-lifts, kind="stable").tolist():
@@ -86,10 +88,10 @@ class BlendOpinion(Opinion):
         return self.profile.items[self.profile.values >= LIKED]
 
     def _by_taste(self, item: int) -> Reason | None:
+        if self.profile.taste and (features := self.taste.liked_in(item, self.taste.corrections)):
+            return Reason("correction", features)
         features = self.taste.liked_in(item, self._pulls)
-        if features and self.taste.corrections[features[0]] > 0:
-            return Reason("correction", features[:1])
-        if features and self.taste.strengths[list(features)].max() >= 0.15:
+        if features and self.taste.strengths[list(features)].max() >= NOTABLE:
             return Reason("ingredients", features)
         # No ingredient stands out, so the lift comes from a likeness to one dish.
         liked, vectors = self._liked[-200:], self.content.vectors

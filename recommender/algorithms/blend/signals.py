@@ -13,21 +13,21 @@ from recommender.algorithms.data import Floats, Interactions, Items, Profile
 from recommender.algorithms.taste import NEUTRAL, Taste
 from recommender.algorithms.timeline import DAY, Timeline
 
-# Name, group and shipped weight. benchmarks/blend_weights.py prints the weights.
+# Name, group and shipped weight. docs/blend.md says where the weights come from.
 SIGNALS = (
-    ("days", "trend", 0.3),
-    ("days_if_active", "trend", 0.6),
-    ("weeks", "trend", 0.3),
+    ("days_if_active", "trend", 0.9),
+    ("week", "trend", 0.4),
+    ("rising", "trend", 0.2),
     ("debut", "trend", 2.3),
-    ("year", "popularity", 0.9),
-    ("year_if_new_here", "popularity", 0.6),
+    ("year", "popularity", 0.7),
+    ("year_if_new_here", "popularity", 1.3),
     ("few_complaints", "popularity", 1.4),
     ("same_era", "habit", 0.5),
     ("same_fame", "habit", 0.2),
     ("dish_season", "season", 0.35),
     ("ingredient_season", "season", 0.95),
-    ("kin", "kin", 0.4),
-    ("trails", "trails", 0.2),
+    ("kin", "kin", 0.38),
+    ("trails", "trails", 0.15),
     ("ingredients", "taste", 1.45),
     ("convictions", "taste", 6.0),
 )
@@ -62,7 +62,7 @@ class Signals:
         self.dated = events.times is not None or not len(events)
         self.content, self._seasons = Content.of(items), Seasons()
         liked, disliked = self._split(events)
-        self._liked, self._disliked = Timeline(liked, (2, 14, 365, 1e12)), Timeline(disliked, (1e12,))
+        self._liked, self._disliked = Timeline(liked, (2, 7, 365, 1e12)), Timeline(disliked, (1e12,))
         # The order of an undated file means nothing, so trails there are a sample of what goes together.
         mixed = slice(None) if self.dated else np.random.default_rng(seed % 2**64).permutation(len(liked))
         self._diaries = Diaries(liked.take(mixed))
@@ -134,7 +134,7 @@ class Signals:
             lifts -= 0.5 * np.log((content.mixture(profile.items, dislikes) + 0.3) / (usual + 0.3))
         lifts[[feature for feature in profile.taste if 0 <= feature < content.feature_count]] = 0
         if len(profile.items):
-            values[ROW["ingredients"]] = content.vectors @ lifts
+            values[ROW["ingredients"]] = content.dot(lifts)
         values[ROW["convictions"]] = taste.over_items(taste.convictions)
         return taste, lifts
 
@@ -143,7 +143,7 @@ class Signals:
     ) -> Trails:
         size, experience = values.shape[1], float(weights.sum())
         shares = weights / max(experience, 1e-9)
-        days, weeks, year, ever = self._liked.by_others(profile, size, now, np.float32)
+        days, week, year, ever = self._liked.by_others(profile, size, now, np.float32)
         year += 0.02 * ever  # so that a crowd which has gone quiet still counts
         np.log(year + 1, out=values[ROW["year"]])
         values[ROW["year_if_new_here"]] = values[ROW["year"]] / float(1 + np.log1p(experience))
@@ -153,9 +153,11 @@ class Signals:
             fame = np.log(ever + 3)
             values[ROW["same_fame"]] = -np.abs(fame - float(shares @ fame[profile.items]))
         if self.dated:
-            np.log(days * (1 / 0.3) + 1, out=values[ROW["days"]])
-            values[ROW["days_if_active"]] = values[ROW["days"]] * float(np.exp(-away / (20 * DAY)))
-            np.log(weeks * (1 / 0.4) + 1, out=values[ROW["weeks"]])
+            values[ROW["days_if_active"]] = np.log(days * (1 / 0.3) + 1) * float(np.exp(-away / (20 * DAY)))
+            values[ROW["rising"]] = values[ROW["year"]] - np.log(
+                ever * (year.sum() / (ever.sum() + 1e-20)) + 1
+            )
+            np.log(week * (1 / 0.3) + 1, out=values[ROW["week"]])
             known_for = np.maximum((now - resized(self._debuts, size, np.inf)).astype(np.float32), 0) / DAY
             values[ROW["debut"]] = np.exp(known_for / -200) * (known_for > 0)
             if experience:

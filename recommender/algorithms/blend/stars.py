@@ -52,7 +52,7 @@ class Stars:
             generosity, taste = self.variances
             kernel = np.eye(len(items)) + generosity + taste * _cosines(content, items)
             pulls = np.linalg.solve(kernel, values - stars[items])
-            stars += generosity * pulls.sum() + taste * (content.vectors @ content.mixture(items, pulls))
+            stars += generosity * pulls.sum() + taste * content.dot(content.mixture(items, pulls))
         return np.clip(stars, 1, 5)
 
     def state(self) -> State:
