@@ -8,6 +8,8 @@ from rest_framework.test import APIClient
 from mealplanner.accounts.models import ApiToken, User
 
 PASSWORD = "plum crumble on sunday"
+# Marks what only its owner may see.
+PRIVATE = "zebrawood"
 
 
 def make_user(name, **fields):

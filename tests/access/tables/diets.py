@@ -1,0 +1,22 @@
+from support.kitchen import energy, set_diet
+from support.people import PRIVATE
+
+from mealplanner.diets.models import DietVersion
+
+TABLE = """
+signed-in  GET,POST  /diet/
+signed-in  GET,POST  /diet/preset/
+signed-in  POST      /diet/preview/
+owner      POST      /diet/versions/{diet}/restore/
+signed-in  GET,PUT   /api/v1/diet/
+signed-in  GET,POST  /welcome/
+signed-in  GET,POST  /welcome/avoid/
+signed-in  GET,POST  /welcome/cooking/
+signed-in  GET       /welcome/taste/
+signed-in  POST      /welcome/finish/
+"""
+
+
+def objects(people):
+    set_diet(people.owner, energy(max=2000), dislikes=[PRIVATE])
+    return {"diet": DietVersion.objects.filter(user=people.owner).last().pk}

@@ -1,0 +1,42 @@
+from django.core.files.base import ContentFile
+from support.kitchen import make_recipe
+from support.people import PRIVATE
+
+from mealplanner.recipes.models import Recipe
+from mealplanner.recipes.store import update_recipes
+from recommender import feedback
+
+TABLE = """
+signed-in  GET                   /recipes/
+signed-in  GET                   /recipes/?q=stew
+signed-in  GET,POST              /recipes/new/
+signed-in  POST                  /recipes/readings/
+signed-in  GET                   /recipes/foods/?q=rice
+owner      GET                   /recipes/{recipe}/
+owner      GET                   /recipes/{recipe}/scaled/
+owner      GET                   /recipes/{recipe}/print/
+owner      GET                   /recipes/{recipe}/similar/
+owner      GET                   /recipes/{recipe}/photo/
+owner      POST                  /recipes/{recipe}/rate/  {"value": 4}
+owner      GET,POST              /recipes/{recipe}/edit/
+owner      POST                  /recipes/{recipe}/delete/
+owner      POST                  /recipes/{recipe}/restore/
+signed-in  GET                   /recipes/{shared_recipe}/
+signed-in  GET                   /recipes/{shared_recipe}/similar/
+owner      GET,POST              /recipes/{shared_recipe}/edit/
+owner      POST                  /recipes/{shared_recipe}/delete/
+signed-in  GET,POST              /api/v1/recipes/
+signed-in  GET                   /api/v1/recipes/?search=stew
+owner      GET,PUT,PATCH,DELETE  /api/v1/recipes/{recipe}/
+owner      PUT,PATCH,DELETE      /api/v1/recipes/{shared_recipe}/
+owner      GET,DELETE            /api/v1/recipes/{recipe}/rating/
+owner      PUT                   /api/v1/recipes/{recipe}/rating/  {"value": 4}
+"""
+
+
+def objects(people):
+    private, shared = (make_recipe(f"{word} stew", owner=people.owner) for word in (PRIVATE, "Shared"))
+    private.photo.save("stew.jpg", ContentFile(PRIVATE.encode()))
+    update_recipes(Recipe.objects.filter(pk=shared.pk), is_private=False)
+    feedback.rate(people.owner.pk, private.pk, 5)
+    return {"recipe": private.pk, "shared_recipe": shared.pk}

@@ -1,0 +1,41 @@
+"""Schemathesis, against this project's own schema on a server that the test starts."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from support.journeys import plan_a_day
+
+pytest.importorskip("schemathesis", reason="Schemathesis is not installed: run scripts/setup --ci")
+pytestmark = pytest.mark.processes
+
+EXAMPLES = os.environ.get("MEALPLANNER_TEST_EXAMPLES", "10")
+
+
+@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+def test_no_request_gets_a_server_error(new_site, database, request):
+    url = request.getfixturevalue("postgresql").url if database == "postgresql" else ""
+    site = new_site(DATABASE_URL=url).serve()
+    token = site.create_user("ada", "admin")
+    plan_a_day(site.api(token))
+    options = {
+        "--header": f"Authorization: Token {token}",
+        "--checks": "not_a_server_error",
+        "--phases": "coverage,fuzzing",
+        "--max-examples": EXAMPLES,
+        "--seed": "0",
+        "--request-timeout": "60",
+        "--suppress-health-check": "all",
+        "--exclude-name": "DELETE /api/v1/tokens/{id}/",  # It would revoke the token in use.
+    }
+    command = [sys.executable, "-m", "schemathesis.cli", "run", f"{site.url}/api/v1/schema/", "--no-color"]
+    done = subprocess.run(
+        command + [f"{name}={value}" for name, value in options.items()],
+        cwd=site.folder,
+        capture_output=True,
+        text=True,
+    )
+    print(done.stdout[-12000:], done.stderr[-2000:], site.processes["web"].output()[-12000:])
+    assert done.returncode == 0
+    assert site.api(token)("GET", "account/")["role"] == "admin"
