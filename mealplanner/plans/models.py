@@ -45,6 +45,10 @@ class Entry(models.Model):
     cooked_with = models.ForeignKey(
         "self", null=True, blank=True, on_delete=models.SET_NULL, related_name="portions"
     )
+    recipe_shared = models.BooleanField(default=False)  # the recipe's owner gave this portion of it
+    # The recipe's servings, lines and readings, kept when its owner left the household or the site
+    kept_ingredients = models.JSONField(null=True, blank=True)
+    off_plan = models.BooleanField(default=False)  # written down after it was eaten, so never shopped for
     status = models.CharField(max_length=10, choices=Status, default=Status.PLANNED)
     token = models.TextField(blank=True)  # of the suggestion that it came from
     request_key = models.CharField(max_length=64, blank=True)  # a request that is sent twice adds once

@@ -1,0 +1,46 @@
+"""Who eats with whom, and what a meal that they share must be free of."""
+
+import json
+
+from django.db import connection
+
+from mealplanner.accounts.models import User
+from mealplanner.households.models import Member
+from mealplanner.recipes.courses import MEALS
+
+# Every request for suggestions runs this, and building it through the ORM takes longer than answering it.
+_TABLE_COMPANIONS = """
+    SELECT mine.meals, theirs.meals,
+        (SELECT diet."exclude" FROM diets_dietversion diet
+         WHERE diet.user_id = theirs.user_id ORDER BY diet.id DESC LIMIT 1)
+    FROM households_member mine
+    JOIN households_member theirs ON theirs.household_id = mine.household_id AND theirs.id <> mine.id
+    WHERE mine.user_id = %s AND mine.left_at IS NULL AND theirs.left_at IS NULL
+"""
+
+
+def exclusions_by_meal(user: User) -> dict[str, frozenset[str]]:
+    """For each meal, what the housemates who eat it with this person exclude. One query."""
+    excluded: dict[str, frozenset[str]] = dict.fromkeys(MEALS, frozenset())
+    with connection.cursor() as cursor:
+        cursor.execute(_TABLE_COMPANIONS, [user.pk])
+        for mine, theirs, exclude in cursor.fetchall():
+            for meal in set(json.loads(mine)).intersection(json.loads(theirs)):
+                excluded[meal] = excluded[meal].union(json.loads(exclude or "[]"))
+    return excluded
+
+
+def exclusions_for(user: User, meal: str) -> frozenset[str]:
+    """The housemates' alone: add the person's own."""
+    return exclusions_by_meal(user)[meal]
+
+
+def household_members(user_id: int) -> list[Member]:
+    """Everyone in this person's household, with them, longest-standing first. Empty without a household."""
+    household = Member.objects.filter(user_id=user_id, left_at=None).values("household_id")
+    return list(Member.objects.present().filter(household__in=household).select_related("user", "household"))
+
+
+def kitchen_of(user_id: int) -> list[int]:
+    """The ids of those who cook and shop together with this person, their own among them."""
+    return [member.user_id for member in household_members(user_id)] or [user_id]
