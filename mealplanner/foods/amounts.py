@@ -77,7 +77,7 @@ def _any_of(spellings: Iterable[str]) -> str:
 _UNIT = (
     rf"(?P<size>(?:{_SIZES}(?:[ -]sized?)?\.? ){{0,2}})(?P<unit>{_any_of(UNIT_BY_SPELLING)})(?:\(e?s\))?"
     r"(?![^\W\dx]|x[^\W\d]|-bone|(?<=rib)[ -](?:eye|roast|steak|chop)|(?<=cube) steak"
-    r"|(?<=strip) (?:steak|loin)|(?<=pound) cake)\.?"
+    r"|(?<=strip) (?:steak|loin)|(?<=pound) cake|(?<=bottle) gourd)\.?"
 )
 _AFTER_NUMBER = rf"(?:\+?(?: of)?(?: an?)?[ -]{{0,2}}{_UNIT})?"
 _IN_FIGURES = re.compile(

@@ -53,13 +53,24 @@ def undrained(food: Food) -> Food:
 
 
 def _read(text: str) -> Iterator[Food]:
-    aisle = shared = ""
+    aisle = shared = number = own = ""
     for line in text.splitlines():
         if line.startswith("["):
             aisle, _, shared = line[1:].partition("]")
         elif line and not line.startswith("#"):
-            names, number, own = (*(cell.strip() for cell in line.split("|")), "")[:3]
-            yield _food([name.strip() for name in names.split(";")], number, aisle, f"{shared} {own}".split())
+            # An indented line is another thing to buy, with the facts of the food above it.
+            if line.startswith(" "):
+                names, _, differences = line.partition("|")
+                number = "~" + number.lstrip("~")
+            else:
+                names, number, own = (cell.strip() for cell in line.split("|"))
+                differences = ""
+            yield _food(
+                [name.strip() for name in names.split(";")],
+                number,
+                aisle,
+                f"{shared} {own} {differences}".split(),
+            )
 
 
 def _food(names: list[str], number: str, aisle: str, facts: list[str]) -> Food:

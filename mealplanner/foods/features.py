@@ -70,10 +70,7 @@ def features_for(text: str, table: FoodTable | None = None) -> list[str]:
         return _bases(
             (food for food in table.foods.values() if food.family in set(families) - set(named)), named
         )
-    # Counting tells peppers from pepper.
-    line = read_line(
-        f"2 {text}" if words[-1:] == ("pepper",) and text.strip().lower().endswith("s") else text, table
-    )
+    line = read_line(text, table)
     if line.food is None:
         return [line.name] if line.name else []
     family, names = line.food.family, table.vocabulary.name_words

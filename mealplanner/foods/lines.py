@@ -140,9 +140,13 @@ def _read(text: str, table: FoodTable, correction: Correction) -> LineReading:
 def _clauses(table: FoodTable, quantity: Quantity) -> list[Clause]:
     words = words_of(quantity.description)
     clauses = table.vocabulary.clauses(words)
-    # In "4 cloves" and "2 ribs" the unit is the food.
-    if quantity.unit in ("clove", "rib", "loaf") and not any(clause.phrases for clause in clauses):
-        return table.vocabulary.clauses((quantity.unit, *words))
+    # In "4 cloves", "2 lb ribs" and "500 g rack of lamb" the unit is part of the food.
+    unit = quantity.item or quantity.unit
+    if unit in ("clove", "rib", "loaf", "rack", "spray", "ear"):
+        with_unit = table.vocabulary.clauses((unit, *words))
+        first = next(iter(with_unit[0].foods), None)
+        if first and first.start == 0 and (first.end > 1 or not any(clause.phrases for clause in clauses)):
+            return with_unit
     return clauses
 
 

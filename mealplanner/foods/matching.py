@@ -8,7 +8,7 @@ from mealplanner.foods.amounts import Quantity
 from mealplanner.foods.food import ANIMAL_FAMILIES, Food
 from mealplanner.foods.units import MILLILITRES, PIECES
 from mealplanner.foods.vocabulary import Clause, Phrase, Vocabulary
-from mealplanner.foods.words import BREAK, Words, word_set
+from mealplanner.foods.words import BREAK, Words, word_set, words_of
 
 # In "gorgonzola cheese" the last word only names the kind of the one before it.
 _KINDS = word_set(
@@ -119,19 +119,26 @@ def _telling_words(vocabulary: Vocabulary, clause: Clause, used: list[str]) -> l
 def _with_shared_noun(vocabulary: Vocabulary, clauses: list[Clause], position: int) -> Clause:
     """In "chicken or vegetable stock" the first choice is chicken stock."""
     clause = clauses[position]
-    for later in clauses[position + 1 : position + 4]:
-        if later.joined_by[-1:] in (("or",), ("and",)) and later.foods:
-            start, end, _ = later.foods[-1]
-            for shared in range(
-                start if start and later.words[0] in ("regular", "plain") else start + 1, end
-            ):
-                words = clause.words + later.words[shared:end]
-                phrases = vocabulary.phrases(words)
-                if phrases and phrases[-1].end == len(words) and phrases[-1].start < len(clause.words):
-                    return Clause(clause.joined_by, words, phrases)
-        if later.joined_by != (BREAK,):
-            break
+    for noun in _nouns_to_share(clause, clauses[position + 1 : position + 4]):
+        words = clause.words + noun
+        phrases = vocabulary.phrases(words)
+        if phrases and phrases[-1].end == len(words) and phrases[-1].start < len(clause.words):
+            return Clause(clause.joined_by, words, phrases)
     return clause
+
+
+def _nouns_to_share(clause: Clause, later: list[Clause]) -> Iterator[Words]:
+    if later and later[0].joined_by == (BREAK, "or"):
+        # "chicken (or vegetable) stock" shares a noun, but "onion (or garlic powder)" does not.
+        yield from (each.words for each in later[1:2] if each.joined_by == (BREAK,) and each.foods)
+        return
+    for each in later:
+        if each.joined_by[-1:] in (("or",), ("and",)) and each.foods and clause.words[-1] not in each.words:
+            start, end, _ = each.foods[-1]
+            first = start if start and each.words[0] in ("regular", "plain") else start + 1
+            yield from (each.words[shared:end] for shared in range(first, end))
+        if each.joined_by != (BREAK,):
+            return
 
 
 def _head(vocabulary: Vocabulary, clause: Clause) -> Phrase | None:
@@ -195,7 +202,8 @@ def _implied(quantity: Quantity, food: Food, head: Words, line_words: set[str]) 
         implied.append(unit)
     if unit in ("tsp", "tbsp"):
         implied.append("spooned")
-    if quantity.main and unit is None:
+    plural = head == ("pepper",) and (unit == "cup" or "peppers" in quantity.description.lower())
+    if plural or (quantity.main and unit is None):
         implied.append("counted")
     if unit in ("tsp", "pinch", "dash") and not cut_fresh and head[-1] in _DRIED_BY_THE_TEASPOON:
         implied += ["ground", "dried"]
@@ -241,8 +249,15 @@ def _stems(
     yield head, modifiers
     if (name := vocabulary.name_words[food.key]) != head:
         yield name, [word for word in modifiers if word not in head]
-    if food.group == "bread":
-        yield (food.base,), [word for word in modifiers if word in _GRAIN_FORMS and word not in name + head]
+    # Linguine has no cooked form of its own, but pasta has.
+    if food.family == "pulses":
+        forms: Words = ("dried",) if food.drained_share < 1 else ("cooked", "canned")
+    else:
+        forms = (
+            _GRAIN_FORMS if food.group == "bread" else ("lowfat", "nonfat") if food.base == "cheese" else ()
+        )
+    if wanted := [word for word in modifiers if word in forms and word not in name + head]:
+        yield words_of(food.base), wanted
 
 
 def _variant(

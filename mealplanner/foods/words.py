@@ -18,7 +18,7 @@ _JOINED = {
     "lowfat": r"(?:low|lower|less|half)[ -]?fat|(?:low|reduced)[ -]calorie"
     r"|(?:part|semi)[ -]skim(?:med)?|lite|(?<![\d.])1 ?%(?: fat)?",
     "reducedfat": r"reduced[ -]fat|(?<![\d.])2 ?%(?: fat)?",
-    "extralean": r"extra[ -]lean|9[5-9] ?%(?: lean)?",
+    "extralean": r"extra[ -]lean|9[5-9] ?%(?: lean)?|(?<![\d.])[345] ?% fat",
     "lean": r"9[0-4] ?%(?: lean)?|9[03]/(?:10|7)",
     "": r"[78]\d ?% lean|style|brand|(?:seeds|meat)(?= (?:of|from) )",
     "fullfat": r"full[ -]fat",

@@ -1,0 +1,114 @@
+"""Model-labelled lines."""
+
+import pytest
+
+from mealplanner.foods.lines import Correction, read_line
+
+HIDDEN = [
+    ("2 tbsp soy sauce", "gluten soy"),
+    ("1 cup couscous", "gluten"),
+    ("1 cup panko", "gluten"),
+    ("12 oz beer", "gluten alcohol"),
+    ("1 tbsp Worcestershire sauce", "fish"),
+    ("1/4 cup Caesar dressing", "fish egg milk"),
+    ("1/2 cup mayonnaise", "egg"),
+    ("2 tbsp ghee", "milk"),
+    ("1/4 cup pesto", "milk tree_nut"),
+    ("2 tbsp tahini", "sesame"),
+    ("1 tsp sesame oil", "sesame"),
+    ("2 cups marshmallows", "meat"),
+    ("1 cup chicken stock", "meat"),
+    ("1 cup almond flour", "tree_nut"),
+    ("2 tbsp peanut butter", "peanut"),
+    ("2 tbsp Thai red curry paste", "crustacean"),
+    ("100 g lardons", "pork meat"),
+    ("200 g pasta, fresh", "gluten egg"),
+    ("1 cup lactose-free milk", "milk"),
+    ("2 slices wheat-free bread", "gluten"),
+    ("4 chops, with apples", "meat pork"),
+]
+CHOICES_AND_COMPOUNDS = [
+    ("2 tbsp butter or olive oil", "milk"),
+    ("2 tbsp olive oil (or butter)", "milk"),
+    ("1 tbsp fish or hoisin sauce", "fish soy"),
+    ("1 cup almond or regular milk", "tree_nut milk"),
+    ("200 g regular or gluten-free pasta", "gluten"),
+    ("200 g gluten-free pasta (or regular)", "gluten"),
+    ("2 tbsp soy sauce (gluten-free if needed)", "gluten"),
+    ("2 slices gluten-free bread with walnuts", "tree_nut"),
+    ("1 tbsp vegan butter", "soy"),
+    ("200 g vegan chicken pieces", "soy gluten"),
+    ("300 g satay chicken", "peanut meat"),
+    ("200 g almond-crusted tofu", "tree_nut soy gluten"),
+    ("50 g almond milk chocolate", "tree_nut milk"),
+    ("1 cup onion rings", "gluten"),
+    ("pumpkin flesh and sesame seeds", "sesame"),
+]
+LOOKALIKES = [
+    ("1/2 cup mayonnaise", "milk"),
+    ("1/4 tsp nutmeg", "tree_nut"),
+    ("1 butternut squash", "milk tree_nut"),
+    ("1 eggplant", "egg"),
+    ("1 can coconut milk", "milk"),
+    ("1 tsp cream of tartar", "milk"),
+    ("1 cup buckwheat flour", "gluten"),
+    ("8 oz oyster mushrooms", "mollusc"),
+    ("1 cup almond flour", "gluten"),
+    ("2 tbsp peanut butter", "milk tree_nut"),
+    ("2 tbsp peanut butter, creamy", "milk"),
+    ("200 g gluten-free penne", "gluten"),
+    ("200 g penne (gluten-free)", "gluten"),
+    ("1 can butter beans", "milk"),
+    ("1 can water chestnuts", "tree_nut"),
+    ("1 cup ginger beer", "alcohol gluten"),
+    ("2 swordfish steaks", "meat"),
+    ("200 g mussel meat", "meat"),
+    ("2 celery ribs", "meat"),
+    ("2 jalapeños, seeds and ribs removed", "meat sesame"),
+    ("450 g potatoes, cut into chips", "gluten"),
+    ("1 tbsp vegan butter", "milk"),
+]
+NOT_UNDERSTOOD = [
+    "1 cup zorblax",
+    "200 g zorblax chicken",
+    "1 tbsp olive oil or zorblax",
+    "2 tbsp Grandma's special sauce",
+    "1 packet seasoning",
+    "1 cup marinated mushrooms",
+    "1 apple crumble",
+    "200 g coconut shrimp",
+    "2 fried fish fillets",
+    "1 cup cream substitute",
+    "1 tbsp tumeric",
+    "100 g 花生",
+    "rice 🥜",
+    "2 large, chopped",
+    "1 cup rice " + "very " * 300,
+]
+
+
+@pytest.mark.parametrize(("line", "allergens"), HIDDEN + CHOICES_AND_COMPOUNDS)
+def test_an_allergen_is_flagged(line, allergens):
+    assert set(allergens.split()) <= read_line(line).allergens
+
+
+@pytest.mark.parametrize(("line", "allergens"), LOOKALIKES)
+def test_a_lookalike_is_not_flagged(line, allergens):
+    assert read_line(line).allergens.isdisjoint(allergens.split())
+
+
+@pytest.mark.parametrize("line", NOT_UNDERSTOOD, ids=lambda line: line[:30])
+def test_what_is_not_understood_is_unknown(line):
+    assert read_line(line).allergens is None
+
+
+def test_a_correction_cannot_remove_a_stated_allergen():
+    assert read_line("1 cup peanut zorblax", correction=Correction("rice")).allergens == {"peanut"}
+
+
+def test_a_correction_does_not_vouch_for_another_choice_on_the_line():
+    assert read_line("1 cup zorblax or quuxel", correction=Correction("rice")).allergens is None
+
+
+def test_a_correction_to_a_food_of_unknown_allergens_leaves_them_unknown():
+    assert read_line("1 cup rice", correction=Correction("usda-06017")).allergens is None
