@@ -1,7 +1,7 @@
 """Every protocol on the public data, through the evaluate command, with each run's peak memory.
 
     python -m benchmarks.offline_results                      # FoodPersona, and replay on the 10-core
-    python -m benchmarks.offline_results --data 10-core full  # every protocol; this takes most of an hour
+    python -m benchmarks.offline_results --data 10-core full  # every protocol; about 20 minutes
 
 It prints the tables of docs/offline-results.md, and fails if a run takes 2 GB or more.
 """
@@ -23,7 +23,7 @@ FILES = {
     "full": ("foodcom/ratings.csv", "foodcom/recipes.csv"),
     "simulated": None,
 }
-CLASSIC = ["cb", "cf", "cf:neighbourhood=per_item", "hybrid_recipe", "hybrid_ingr"]
+CLASSIC = ["cb", "cf", "hybrid_recipe", "hybrid_ingr"]
 REPLAY_FROM = "2012-04-02"
 MOST_MEGABYTES = 2000
 QUICK = [("foodpersona", protocol) for protocol in ("loo-rating", "kfold", "loo")] + [("10-core", "replay")]
@@ -34,7 +34,7 @@ def arguments_for(data: str, protocol: str, more: list[str]) -> list[str]:
     words = ["--ratings", str(data_path(files[0])), "--recipes", str(data_path(files[1]))] if files else []
     words = [*(words or ["--simulated"]), "--protocol", protocol]
     algorithms = CLASSIC + ["trending"] * (data != "foodpersona" and protocol not in RATING_PROTOCOLS)
-    algorithms += more * (protocol != "loo-rating")
+    algorithms += ["cf:neighbourhood=per_item"] if protocol == "loo-rating" else more
     if protocol == "replay" and files:
         words += ["--from", REPLAY_FROM]
     return words + [word for name in algorithms for word in ("--algorithm", name)]

@@ -108,7 +108,7 @@ class Chart:
         trace: dict[str, Any] = {
             "name": _text(series.name),
             axis: list(series.values),
-            f"error_{axis}": errors if series.intervals else {"visible": False},
+            f"error_{axis}": errors if any(series.intervals) else {"visible": False},
             "hovertemplate": f"%{{{axis}:,.4~r}}<extra>%{{fullData.name}}</extra>",
             "marker": {"color": series.colour},
         }

@@ -62,7 +62,7 @@ class RunForm(forms.Form):
     k = forms.IntegerField(label="K", initial=Settings.k[0], required=False)
     beta = forms.FloatField(label="β of stratified recall", initial=Settings.beta[0], required=False)
     gamma = forms.FloatField(label="γ of the F-score", initial=Settings.gamma, required=False)
-    relevant = forms.FloatField(label="Relevant from (stars)", initial=Settings.relevant, required=False)
+    relevant = forms.FloatField(label="Relevant from", initial=Settings.relevant, required=False)
     seed = forms.IntegerField(initial=Settings.seed, required=False)
     folds = forms.IntegerField(initial=Settings.folds, required=False)
     test_users = forms.FloatField(label="Share of test users", initial=Settings.test_users, required=False)

@@ -56,9 +56,13 @@ def comparison_figures(summaries: dict[Run, Summary], metric: str) -> list[Figur
     table = Table(
         "Algorithm", header, [row for row in rows if any(cell.value is not None for cell in row[1])]
     )
-    figures = [
-        Figure(Chart("runs", f"{label} by run", "bars", header, series_of(table, names), "", label), table)
+    bars = [
+        replace(series, name=f"{series.name}, run {run.pk}", values=[value], intervals=[series.interval(at)])
+        for series in series_of(table, names)
+        for at, (run, value) in enumerate(zip(summaries, series.values, strict=True))
+        if value is not None
     ]
+    figures = [Figure(Chart("runs", f"{label} by run", "rows", [""], bars, "", label), table)]
     k = int(metric.partition("@")[2] or 10)
     cells = [str(RecallCell(k, beta, False)) for beta in GRID_BETAS]
     for run, summary in summaries.items():
