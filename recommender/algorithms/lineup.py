@@ -1,6 +1,5 @@
 """One list of suggestions: the algorithm's best, filled up from the fallbacks, with a few places kept."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain
@@ -10,14 +9,13 @@ import numpy as np
 
 from recommender.algorithms.data import Floats, Indexes, Mask
 from recommender.algorithms.opinion import Opinion
-from recommender.algorithms.ordering import Key, best, costs_of, sampled_places, shuffled, varied
+from recommender.algorithms.ordering import Balance, Key, best, costs_of, sampled_places, shuffled, varied
 from recommender.algorithms.reasons import Reason
 from recommender.algorithms.taste import CLEAR, LIKED, NEUTRAL
 from recommender.algorithms.timeline import DAY
 
 REST = 10 * DAY  # before a dish comes round again
 DEPTH = 300  # how far down a varied list may reach
-WORD_SHARE, CENTREPIECE_SHARE = 0.4, 0.6  # of a list: at most four curries or six fish dishes in ten
 
 # The places, of every ten, that are kept where there is something to put in them.
 CORRECTION_PLACES = (1, 3, 5, 9)
@@ -45,7 +43,7 @@ class Lineup:
         self, opinion: Opinion, k: int, nudge: Callable[[Indexes], Floats] | None, seed: int, trained: int
     ) -> None:
         self._opinion, self._k, self._nudge, self._seed, self._trained = opinion, k, nudge, seed, trained
-        self._name = opinion.algorithm.name
+        self._name, self._balance = opinion.algorithm.name, Balance(opinion.content, k)
         self._ties: list[Key] = [lambda items: opinion.taste.evidence_for(items), shuffled(seed)]
 
     def picks(self, first: Mask, last: Mask) -> list[Pick]:
@@ -56,9 +54,9 @@ class Lineup:
         if opinion.taste.corrections.any():
             kept |= dict.fromkeys(CORRECTION_PLACES, self._asked_for(welcome))
         if opinion.curated and len(opinion.profile.items):
-            kept |= dict.fromkeys(FAVOURITE_PLACES, self._favourites(welcome))
+            kept |= dict.fromkeys(FAVOURITE_PLACES, self._admitted(self._favourites(welcome)))
         if opinion.curated:
-            kept |= dict.fromkeys(NEW_PLACES, self._untried(welcome))
+            kept |= dict.fromkeys(NEW_PLACES, self._admitted(self._untried(welcome)))
         picks: dict[int, Pick] = {}
         for place in range(self._k):
             stream = chain(kept.get(place % 10, ()), main)
@@ -67,7 +65,12 @@ class Lineup:
                 break
             item, source, reason = found
             picks[item] = Pick(item, source, reason or opinion.reason(item, source))
+            if opinion.curated:
+                self._balance.add(item)
         return list(picks.values())
+
+    def _admitted(self, candidates: Iterator[Candidate]) -> Iterator[Candidate]:
+        return (candidate for candidate in candidates if self._balance.admits(candidate.item))
 
     def _in_order(self, group: Mask) -> Iterator[Candidate]:
         """At least the best `k` of the group, or all of it."""
@@ -98,23 +101,11 @@ class Lineup:
     def _balanced(self, members: Mask) -> Iterator[Candidate]:
         """However much someone likes curry or fish, other dishes take over once the list has its share."""
         content, scores = self._opinion.content, self._opinion.scores
-        per_word, per_centrepiece = (
-            max(int(share * self._k), 3) for share in (WORD_SHARE, CENTREPIECE_SHARE)
-        )
-        counts: Counter[int] = Counter()
-        full: set[int] = set()
-        left = members.copy()
+        left, full = members.copy(), self._balance.full
         for _ in range(3):
             for candidate in self._stage(left & ~content.holding(full) if full else left, scores, self._name):
-                if full.isdisjoint(themes := content.themes_of(candidate.item)):
+                if self._balance.admits(candidate.item):
                     left[candidate.item] = False
-                    counts.update(themes)
-                    limits = (
-                        per_centrepiece if term < content.feature_count else per_word for term in themes
-                    )
-                    full.update(
-                        term for term, limit in zip(themes, limits, strict=True) if counts[term] >= limit
-                    )
                     yield candidate
         yield from self._stage(left, scores, self._name)
 
@@ -169,7 +160,7 @@ class Lineup:
         due[profile.items] = (profile.values >= LIKED) & (self._ages() >= REST)
         longing = self._longing()
         longing[profile.items] *= 1 + self._ties[-1](profile.items) / 2  # so that they take turns
-        return self._stage(due & welcome, longing, self._name, Reason("favourite"), vary=False)
+        yield from self._stage(due & welcome, longing, self._name, Reason("favourite"), vary=False)
 
     def _untried(self, welcome: Mask) -> Iterator[Candidate]:
         """Items that nobody has rated: those added since training, else a draw that favours the newest."""

@@ -1,5 +1,6 @@
 """From scores to a short, varied list."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
@@ -15,6 +16,7 @@ Key = Callable[[Indexes], NDArray[Any]]
 NUDGE = 0.8  # a full nudge about halves or doubles an item's place
 ALIKE = 0.15  # the cosine from which two recipes count as somewhat the same
 SAMENESS = 3.0
+WORD_SHARE, CENTREPIECE_SHARE = 0.4, 0.6  # of a list: at most four curries or six fish dishes in ten
 
 
 def shuffled(seed: int) -> Key:
@@ -82,3 +84,22 @@ def varied(shortlist: Indexes, costs: Floats, content: Content, count: int) -> I
         costs += penalties[choice]
         costs[choice] = np.inf
     return shortlist[taken]
+
+
+class Balance:
+    """Counts the title words and centrepieces of a growing list. `full` holds those that have their share."""
+
+    def __init__(self, content: Content, length: int) -> None:
+        self._content, self._length = content, length
+        self._counts: Counter[int] = Counter()
+        self.full: set[int] = set()
+
+    def admits(self, item: int) -> bool:
+        return not self.full or self.full.isdisjoint(self._content.themes_of(item))
+
+    def add(self, item: int) -> None:
+        for theme in self._content.themes_of(item):
+            self._counts[theme] += 1
+            share = CENTREPIECE_SHARE if theme < self._content.feature_count else WORD_SHARE
+            if self._counts[theme] >= max(int(share * self._length), 3):
+                self.full.add(theme)

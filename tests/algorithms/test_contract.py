@@ -71,7 +71,7 @@ def test_a_new_item_can_be_scored_and_rated_without_training(spec):
 
 def test_the_profile_replaces_the_training_row(spec):
     if spec in ("ease", "blend"):
-        pytest.skip("its item-to-item weights are fitted to everyone's rows together")
+        pytest.skip("its item-to-item weights or its seasons are fitted to everyone's rows together")
     rows = DATA.interactions
     stale = replace(rows, values=np.where(rows.users == 4, 6 - rows.values, rows.values))
     stale = stale.take((rows.users != 4) | (rows.items != PERSON.items[0]))

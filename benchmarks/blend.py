@@ -1,0 +1,126 @@
+"""`blend` beside implicit's ALS, LensKit's EASE and the baselines, on Food.com's ratings under `replay`.
+
+    python -m benchmarks.blend              quality, training time, latency and memory on the 10-core
+    python -m benchmarks.blend --full       the same on all ratings
+    python -m benchmarks.blend --refit      LensKit's EASE is refitted every 60 days too, as ALS always is
+    python -m benchmarks.blend --tune       the peers' parameters, on the earlier window
+    python -m benchmarks.blend --ablation   blend without each group of signals
+
+All but the last need the `benchmarks` dependency group. One thread; times are CPU time.
+"""
+
+# Thread counts must be set before numpy is imported.
+# ruff: noqa: E402
+import os
+
+for library in ("OMP", "OPENBLAS", "MKL", "RAYON", "LK"):
+    os.environ[f"{library}_NUM_THREADS"] = "1"
+
+import argparse
+import itertools
+import multiprocessing
+import time
+from concurrent.futures import ProcessPoolExecutor
+
+import numpy as np
+
+from benchmarks.blend_support import memory_mb, profiles
+from benchmarks.support import data_path, print_table
+from evaluation.offline import evaluate, load
+from recommender.algorithms.arrays import largest
+from recommender.algorithms.blend.signals import GROUPS
+from recommender.algorithms.registry import create
+
+TUNING = {"start": "2010-06-12", "until": "2012-04-02"}
+REPORT = {"start": "2012-04-02"}
+ALS = {"factors": 32, "regularization": 60, "alpha": 4}
+EASE = {"regularization": 8000}
+METRIC = "recall@10"
+
+
+def contenders(refit):
+    from benchmarks.blend_peers import ImplicitAls, LensKitEase
+
+    return {
+        **{spec: create(spec) for spec in ("blend", "trending", "ease")},
+        "LensKit EASE": LensKitEase(60 if refit else np.inf, **EASE),
+        "implicit ALS": ImplicitAls(60, **ALS),
+        **{spec: create(spec) for spec in ("popular", "cb", "random")},
+    }
+
+
+def candidates():
+    from benchmarks.blend_peers import ImplicitAls
+
+    grid = itertools.product((4, 8, 32), (10, 60), (1, 4))
+    return {
+        **{
+            f"ALS {f} factors, λ {r}, α {a}": ImplicitAls(60, factors=f, regularization=r, alpha=a)
+            for f, r, a in grid
+        },
+        **{f"EASE λ {r}": create(f"ease:regularisation={r}") for r in (200, 500, 2000, 8000)},
+    }
+
+
+def costs(model, dataset):
+    """Runs in a process of its own, so that the peak of memory is this model's."""
+    before, started = memory_mb("VmRSS"), time.process_time()
+    model.fit(dataset)
+    training, peak, latencies = time.process_time() - started, memory_mb("VmHWM") - before, []
+    for profile in profiles(dataset, 200):
+        started = time.process_time()
+        scores = np.fmax(model.score(profile), -np.inf)
+        scores[profile.items] = -np.inf
+        largest(scores, 10)
+        latencies.append(time.process_time() - started)
+    return [f"{training:.2f}", f"{np.median(latencies) * 1000:.2f}", f"{peak:.0f}"]
+
+
+def quality(report, leader):
+    """Each algorithm's figures, and how far `leader` is ahead of it in a paired comparison."""
+    leads = {}
+    for pair in report.compare(METRIC):
+        if leader in (pair.algorithm, pair.against):
+            sign, other = (1, pair.against) if pair.algorithm == leader else (-1, pair.algorithm)
+            low, high = sorted(sign * end for end in pair.interval)
+            leads[other] = f"{sign * pair.difference:+.4f} ({low:+.4f} to {high:+.4f})"
+    return {
+        result.algorithm: [
+            result.algorithm,
+            "{:.4f} ({:.4f}–{:.4f})".format(result.metrics[METRIC], *result.intervals[METRIC]),
+            leads.get(result.algorithm, ""),
+            f"{result.metrics['ndcg@10']:.4f}",
+            f"{result.metrics['recall_stratified@10']:.4f}",
+        ]
+        for result in report
+    }
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    for flag in ("--full", "--refit", "--tune", "--ablation"):
+        parser.add_argument(flag, action="store_true")
+    options = parser.parse_args()
+    ratings = data_path("foodcom/ratings.csv" if options.full else "foodcom/ratings_10core.csv")
+    data = load(ratings, data_path("foodcom/recipes.csv"))
+    if options.ablation:
+        models = ["blend", "blend:examples=0", *(f"blend:without={group}" for group in dict.fromkeys(GROUPS))]
+    else:
+        models = candidates() if options.tune else contenders(options.refit)
+    report = evaluate(data, models, "replay", baselines=False, **(TUNING if options.tune else REPORT))
+    header = ["Model", METRIC, "Lead of blend", "nDCG@10", "Stratified recall@10"]
+    rows = quality(report, "blend")
+    if not (options.ablation or options.tune):
+        header += ["Training, s", "Top 10, ms", "Training memory, MB"]
+        start = np.datetime64(REPORT["start"], "s").astype(float)
+        training = data.dataset(data.ratings.take(data.ratings.times < start))
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
+            for name, model in models.items():
+                rows[name] += pool.submit(costs, model, training).result()
+    print(f"{ratings.name}: {len(report.targets):,} targets")
+    print_table(header, list(rows.values()))
+    print("CPU seconds of each replay:", {result.algorithm: round(result.cpu_seconds) for result in report})
+
+
+if __name__ == "__main__":
+    main()
