@@ -6,7 +6,7 @@ import numpy as np
 
 from recommender.algorithms.arrays import resized, totals
 from recommender.algorithms.base import State
-from recommender.algorithms.data import Floats, Interactions, Profile
+from recommender.algorithms.data import Floats, Indexes, Interactions, Profile
 from recommender.algorithms.taste import LIKED
 from recommender.algorithms.timeline import DAY
 
@@ -65,7 +65,7 @@ class Crowd:
         return resized(self._fans, size)
 
     def acclaim(self, item: int, profile: Profile) -> str | None:
-        """ "trending" or "popular" where enough other people liked the item, lately or ever."""
+        """The reason "trending" or "popular" where enough other people liked the item, lately or ever."""
         if item >= len(self._fans) or self._fans[item] < ENOUGH:
             return None
         own = -1 if profile.user is None else item << 32 | int(profile.user)
@@ -85,8 +85,8 @@ class Crowd:
         return "popular" if len(times) >= ENOUGH else None
 
 
-def _pairs(interactions: Interactions) -> np.typing.NDArray[np.int64]:
-    return interactions.items.astype(np.int64) << 32 | interactions.users.astype(np.int64)
+def _pairs(interactions: Interactions) -> Indexes:
+    return np.asarray(interactions.items.astype(np.int64) << 32 | interactions.users.astype(np.int64))
 
 
 def _times(interactions: Interactions) -> Floats:

@@ -84,9 +84,8 @@ class Ease(Algorithm):
         return blocks
 
     def _liked(self, profile: Profile) -> Indexes:
-        return profile.items[
-            (profile.values >= self.parameters.min_rating) & (profile.items < self._weights.shape[0])
-        ]
+        liked: Indexes = profile.items[profile.values >= self.parameters.min_rating]
+        return liked[liked < int(self._weights.shape[0])]
 
     def score(self, profile: Profile) -> Floats:
         rows = self._weights[self._liked(profile)]

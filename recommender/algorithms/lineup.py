@@ -54,9 +54,9 @@ class Lineup:
         if opinion.taste.corrections.any():
             kept |= dict.fromkeys(CORRECTION_PLACES, self._asked_for(welcome))
         if opinion.curated and len(opinion.profile.items):
-            kept |= dict.fromkeys(FAVOURITE_PLACES, self._admitted(self._favourites(welcome)))
+            kept |= dict.fromkeys(FAVOURITE_PLACES, self._favourites(welcome))
         if opinion.curated:
-            kept |= dict.fromkeys(NEW_PLACES, self._admitted(self._untried(welcome)))
+            kept |= dict.fromkeys(NEW_PLACES, self._untried(welcome))
         picks: dict[int, Pick] = {}
         for place in range(self._k):
             stream = chain(kept.get(place % 10, ()), main)
@@ -68,9 +68,6 @@ class Lineup:
             if opinion.curated:
                 self._balance.add(item)
         return list(picks.values())
-
-    def _admitted(self, candidates: Iterator[Candidate]) -> Iterator[Candidate]:
-        return (candidate for candidate in candidates if self._balance.admits(candidate.item))
 
     def _in_order(self, group: Mask) -> Iterator[Candidate]:
         """At least the best `k` of the group, or all of it."""
@@ -160,7 +157,9 @@ class Lineup:
         due[profile.items] = (profile.values >= LIKED) & (self._ages() >= REST)
         longing = self._longing()
         longing[profile.items] *= 1 + self._ties[-1](profile.items) / 2  # so that they take turns
-        yield from self._stage(due & welcome, longing, self._name, Reason("favourite"), vary=False)
+        for candidate in self._stage(due & welcome, longing, self._name, Reason("favourite"), vary=False):
+            if self._balance.admits(candidate.item):
+                yield candidate
 
     def _untried(self, welcome: Mask) -> Iterator[Candidate]:
         """Items that nobody has rated: those added since training, else a draw that favours the newest."""
@@ -174,4 +173,5 @@ class Lineup:
         draws = self._ties[-1](np.arange(self._k // 10 + 4))
         drawn = newest[(((added or len(newest)) + 1) ** draws - 1).astype(np.int64)]
         for item in drawn[opinion.taste.evidence_for(drawn) > -CLEAR / 2].tolist():
-            yield Candidate(item, self._name, Reason("new"))
+            if added or self._balance.admits(item):
+                yield Candidate(item, self._name, Reason("new"))

@@ -142,7 +142,7 @@ class LiveModel:
         liking += 0.5 * (1 - liking) * np.clip(opinion.taste.corrected, 0, 1)
         liking[profile.items] = 0.2 * liking[profile.items] + 0.8 * (profile.values - 1) / 4
         liking[opinion.unwanted] *= 0.2
-        return np.clip(liking, 0, 1)
+        return np.asarray(np.clip(liking, 0, 1))
 
     def _opinion(self, profile: Profile) -> Opinion:
         snapshot = self._snapshot

@@ -26,7 +26,7 @@ def shuffled(seed: int) -> Key:
     def key(items: Indexes) -> NDArray[Any]:
         mixed = (items.astype(np.uint64) + salt) * np.uint64(0xBF58476D1CE4E5B9)
         mixed = (mixed ^ mixed >> np.uint64(29)) * np.uint64(0x94D049BB133111EB)
-        return (mixed >> np.uint64(12)) * 2.0**-52
+        return np.asarray((mixed >> np.uint64(12)) * 2.0**-52)
 
     return key
 
@@ -38,12 +38,8 @@ def best(candidates: Indexes, keys: Sequence[Key], count: int) -> Indexes:
     order = np.argsort(-values)
     chosen, values = chosen[order], values[order]
     same = values[1:] == values[:-1]
-    tied = (
-        np.flatnonzero(np.concatenate([same, [False]]) | np.concatenate([[False], same]))
-        if same.any()
-        else []
-    )
-    if len(tied):
+    if same.any():
+        tied = np.flatnonzero(np.concatenate([same, [False]]) | np.concatenate([[False], same]))
         items = chosen[tied]
         chosen[tied] = items[np.lexsort([items, *(-key(items) for key in keys[:0:-1]), -values[tied]])]
     return chosen

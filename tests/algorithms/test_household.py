@@ -86,7 +86,8 @@ def test_a_curry_lover_does_not_get_five_curries():
 
 
 def test_a_recipe_added_since_training_gets_a_place():
-    model, grown = LiveModel.train(DEFAULT, crowd_of(ITEMS, [])), catalogue(extra={"plum tart": ["plum"]})
+    crowd = crowd_of(ITEMS, [dict.fromkeys(ITEMS.titles, 5)] * 30)
+    model, grown = LiveModel.train(DEFAULT, crowd), catalogue(extra={"plum tart": ["plum"]})
     model.set_items(grown)
     picks = model.rank(
         person(ITEMS, {"cod pie": 5, "egg soup": 5, "pork tacos": 5}), np.ones(len(grown), bool), 10

@@ -35,7 +35,7 @@ class Blend(Algorithm):
     def fit(self, dataset: Dataset) -> Self:
         events, rng = dataset.interactions, np.random.default_rng(self.seed % 2**64)
         self._signals = Signals(events, dataset.items, self.seed)
-        used = (self.parameters.without != GROUPS).astype(np.float64)
+        used = np.array([group != self.parameters.without for group in GROUPS], np.float64)
         count = min(self.parameters.examples, max(LEARNING_BUDGET // (len(dataset.items) + 1), 300))
         self._weights = used * learn_weights(self._signals, events, SHIPPED_WEIGHTS, used, count, rng)
         self._stars = Stars.fit(events, self._signals.content, rng)

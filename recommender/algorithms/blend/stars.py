@@ -53,7 +53,7 @@ class Stars:
             kernel = np.eye(len(items)) + generosity + taste * _cosines(content, items)
             pulls = np.linalg.solve(kernel, values - stars[items])
             stars += generosity * pulls.sum() + taste * content.dot(content.mixture(items, pulls))
-        return np.clip(stars, 1, 5)
+        return np.asarray(np.clip(stars, 1, 5))
 
     def state(self) -> State:
         return {"mean": np.array(self.mean), "dish_effects": self.dish_effects, "variances": self.variances}
@@ -65,7 +65,7 @@ class Stars:
 
 def _cosines(content: Content, items: Indexes) -> Floats:
     block = content.dense(items).astype(np.float64)
-    cosines = block @ block.T
+    cosines: Floats = block @ block.T
     np.fill_diagonal(cosines, 1)
     return cosines
 
