@@ -1,35 +1,11 @@
 """Which algorithm serves whom."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Protocol
-
 from recommender.algorithms import registry
+from recommender.experiment_hook import Assignment, registered
 from recommender.models import LiveAlgorithm
 from recommender.sql import rows
 
 MAX_SPEC_LENGTH = 200
-
-
-@dataclass(frozen=True)
-class Assignment:
-    spec: str | None  # None: this person sees no suggestions
-    arm: str = ""
-
-
-class Experiments(Protocol):
-    def assignment(self, user_id: int) -> Assignment | None:
-        """None for a person who is in no experiment."""
-
-    def specs(self) -> Iterable[str]:
-        """Of every arm that needs a trained model."""
-
-
-_experiments: list[Experiments] = []
-
-
-def register_experiments(experiments: Experiments) -> None:
-    _experiments[:] = [experiments]
 
 
 def live_spec() -> str:
@@ -46,12 +22,12 @@ def set_live_spec(spec: str) -> None:
 
 
 def assignment_for(user_id: int) -> Assignment:
-    for experiments in _experiments:
+    for experiments in registered:
         if assignment := experiments.assignment(user_id):
             return assignment
     return Assignment(live_spec())
 
 
 def specs_in_use() -> list[str]:
-    of_arms = [spec for experiments in _experiments for spec in experiments.specs()]
+    of_arms = [spec for experiments in registered for spec in experiments.specs()]
     return list(dict.fromkeys([live_spec(), *of_arms]))

@@ -9,6 +9,7 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
+from recommender import current_client
 from recommender.tasks import store_event, store_impression
 from recommender.tokens import Placement, ServedList
 
@@ -20,7 +21,7 @@ _broker_failed_at = -float("inf")
 
 def log_impression(served: ServedList) -> None:
     fields = {name: value for name, value in vars(served).items() if name != "id"}
-    _send(store_impression, fields | {"list_id": served.id, "time": timezone.now().isoformat()})
+    _send(store_impression, fields | {"list_id": served.id})
 
 
 def log_event(
@@ -32,7 +33,6 @@ def log_event(
         "item_id": item_id,
         "kind": kind,
         "value": value,
-        "time": timezone.now().isoformat(),
     }
     if placement is not None:
         served = placement.served
@@ -47,6 +47,7 @@ def log_event(
 
 
 def _send(task: Any, fields: dict[str, Any]) -> None:
+    fields |= {"time": timezone.now().isoformat(), "client": int(current_client.get())}
     if settings.REDIS_URL:
         transaction.on_commit(lambda: _queue(task, fields), robust=True)
     else:

@@ -12,8 +12,9 @@ from dataclasses import dataclass
 from recommender.algorithms import registry
 from recommender.algorithms.data import Floats, Indexes, Mask
 from recommender.algorithms.live import describe
+from recommender.experiment_hook import Assignment
 from recommender.history import History
-from recommender.live_algorithm import Assignment, live_spec
+from recommender.live_algorithm import live_spec
 from recommender.loaded import UNTRAINED, model_for
 from recommender.tokens import ServedList
 

@@ -1,4 +1,4 @@
-"""The tasks that write the logs. Each may be delivered twice, or out of order."""
+"""The tasks that write the logs. Delivered twice or out of order, they write the same."""
 
 import datetime as dt
 from typing import Any
@@ -6,10 +6,15 @@ from typing import Any
 from celery import shared_task
 from django.contrib.auth import get_user_model
 from django.db import DatabaseError, InterfaceError, transaction
+from django.db.models import Min
 
 from recommender.models import Event, Impression
 
 REPEAT_WINDOW = dt.timedelta(minutes=30)
+DOUBLE_CLICK_WINDOW = dt.timedelta(seconds=10)
+# The other kinds follow a change to a plan or a rating, which itself happens only once.
+_CLICKS = (Event.Kind.VIEW, Event.Kind.PRINT, Event.Kind.DISMISS)
+_LONGEST_DELAY = dt.timedelta(days=1)
 _RETRY: dict[str, Any] = {
     "autoretry_for": (DatabaseError, InterfaceError),
     "retry_backoff": True,
@@ -19,29 +24,77 @@ _RETRY: dict[str, Any] = {
 
 @shared_task(ignore_result=True, **_RETRY)
 def store_event(fields: dict[str, Any]) -> None:
-    if get_user_model().objects.filter(pk=fields["user_id"]).exists():
-        event = Event(**fields | {"time": dt.datetime.fromisoformat(fields["time"])})
-        Event.objects.bulk_create([event], ignore_conflicts=True)
+    event = Event(**fields | {"time": dt.datetime.fromisoformat(fields["time"])})
+    with transaction.atomic():
+        if not _lock_person(event.user_id):
+            return
+        if twin := _twin_of(event):
+            Event.objects.filter(pk=twin, time__gt=event.time).update(time=event.time)
+        else:
+            Event.objects.bulk_create([event], ignore_conflicts=True)
+        if event.list_id:
+            _shown_by(event.list_id, event.time)
 
 
 @shared_task(ignore_result=True, **_RETRY)
 def store_impression(fields: dict[str, Any]) -> None:
     impression = Impression(**fields | {"time": dt.datetime.fromisoformat(fields["time"])})
     with transaction.atomic():
-        # The lock makes two workers with the same list agree on which showing was the first.
-        person = get_user_model().objects.select_for_update(no_key=True).filter(pk=impression.user_id)
-        if not person.values_list("pk"):
+        if not _lock_person(impression.user_id):
             return
-        near = Impression.objects.filter(
+        if Impression.objects.filter(list_id=impression.list_id).exists():
+            _shown_by(impression.list_id, impression.time)
+            return
+        # A click can overtake the report that its list was shown. The list was on screen by then.
+        clicks = Event.objects.filter(
             user_id=impression.user_id,
-            context=impression.context,
-            arm=impression.arm,
-            time__range=(impression.time - REPEAT_WINDOW, impression.time + REPEAT_WINDOW),
-        ).order_by("time")
-        firsts = (
-            other.list_id
-            for other in near
-            if other.list_id == other.first_list_id and other.items == impression.items
+            list_id=impression.list_id,
+            time__range=(impression.time - _LONGEST_DELAY, impression.time),
         )
-        impression.first_list_id = next(firsts, impression.list_id)
-        Impression.objects.bulk_create([impression], ignore_conflicts=True)
+        impression.time = clicks.aggregate(first=Min("time"))["first"] or impression.time
+        _save_among_repeats(impression)
+
+
+def _lock_person(user_id: int) -> bool:
+    """Makes two workers agree on what came first. False once the account has been deleted."""
+    return bool(get_user_model().objects.select_for_update(no_key=True).filter(pk=user_id).values_list("pk"))
+
+
+def _twin_of(event: Event) -> int | None:
+    if event.kind not in _CLICKS:
+        return None
+    twins = Event.objects.filter(
+        user_id=event.user_id,
+        time__range=(event.time - DOUBLE_CLICK_WINDOW, event.time + DOUBLE_CLICK_WINDOW),
+        item_id=event.item_id,
+        kind=event.kind,
+        list_id=event.list_id,
+    )
+    return twins.order_by("time").values_list("pk", flat=True).first()
+
+
+def _shown_by(list_id: str, time: dt.datetime) -> None:
+    for impression in Impression.objects.filter(list_id=list_id, time__gt=time):
+        impression.time = time
+        _save_among_repeats(impression)
+
+
+def _save_among_repeats(impression: Impression) -> None:
+    """Settle which showings of these items are firsts, from this one on, as if they had come in order."""
+    near = Impression.objects.filter(
+        user_id=impression.user_id,
+        time__gte=impression.time - REPEAT_WINDOW,
+        context=impression.context,
+        arm=impression.arm,
+    ).exclude(list_id=impression.list_id)
+    first = None
+    same = [other for other in near if other.items == impression.items]
+    for showing in sorted([*same, impression], key=lambda showing: showing.time):
+        if showing.time < impression.time:
+            first = showing if showing.first_list_id == showing.list_id else first
+            continue
+        if first is None or showing.time - first.time > REPEAT_WINDOW:
+            first = showing
+        if showing is impression or showing.first_list_id != first.list_id:
+            showing.first_list_id = first.list_id
+            showing.save()

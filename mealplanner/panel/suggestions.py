@@ -10,12 +10,14 @@ from mealplanner.diets.fitting import PORTIONS, Opening
 from mealplanner.diets.wording import amount_in_words, describe_room
 from mealplanner.foods.measures import MEASURE_BY_KEY
 from mealplanner.panel.candidates import Candidates
-from mealplanner.plans.days import RECENT_DAYS, Day
+from mealplanner.panel.repetition import Repetition
+from mealplanner.plans.days import Day
 from mealplanner.recipes.catalogue import Catalogue
 from mealplanner.recipes.models import Recipe
-from mealplanner.recipes.representation import SUMMARY_FIELDS
+from mealplanner.recipes.representation import summaries
 from recommender.algorithms.data import Floats, Indexes, Mask
-from recommender.live_algorithm import Assignment, assignment_for
+from recommender.experiment_hook import Assignment
+from recommender.live_algorithm import assignment_for
 from recommender.serving import recommend
 
 MAX_SUGGESTIONS = 100
@@ -85,14 +87,14 @@ def _best(
     day: Day, opening: Opening, candidates: Candidates, assignment: Assignment, fitting: Mask, k: int
 ) -> list[Suggestion]:
     catalogue = candidates.catalogue
-    staleness = _staleness(day, catalogue)
+    repetition = Repetition(day, catalogue)
     cautions = _cautions(day, opening, catalogue)
     last = np.logical_or.reduce(list(cautions.values()))
 
     def nudge(positions: Indexes) -> Floats:
         helpful = opening.helpfulness(catalogue.amounts[:, positions])
         made_for_meal = catalogue.of_course(opening.meal, positions)
-        return np.asarray(np.clip(0.5 * helpful + 0.4 * made_for_meal - staleness[positions], -1, 1))
+        return np.asarray(np.clip(0.5 * helpful + 0.4 * made_for_meal - repetition.of(positions), -1, 1))
 
     picks = recommend(
         candidates.history,
@@ -133,19 +135,6 @@ def _cautions(day: Day, opening: Opening, catalogue: Catalogue) -> dict[str, Mas
     return cautions
 
 
-def _staleness(day: Day, catalogue: Catalogue) -> Floats:
-    """1 for what is planned on this day, falling to 0 for what is over a week away."""
-    staleness = np.zeros(len(catalogue))
-    days_away: dict[int, int] = {}
-    for entry in day.nearby:
-        if entry.recipe_id and entry.counts:
-            away = abs((entry.day - day.date).days)
-            days_away[entry.recipe_id] = min(away, days_away.get(entry.recipe_id, away))
-    positions = catalogue.positions(days_away)
-    staleness[positions] = [1 - days_away[pk] / (RECENT_DAYS + 1) for pk in catalogue.ids[positions].tolist()]
-    return staleness
-
-
 def _least_over(day: Day, opening: Opening, catalogue: Catalogue, eligible: Indexes) -> list[Suggestion]:
     excess = opening.excess(catalogue.amounts[:, eligible])
     known = np.flatnonzero(~np.isnan(excess))
@@ -178,4 +167,5 @@ def _why_none_is_eligible(day: Day, meal: str, candidates: Candidates) -> str:
 
 
 def _recipes(day: Day, ids: list[int]) -> dict[int, Recipe]:
-    return Recipe.objects.visible_to(day.user.pk).only(*SUMMARY_FIELDS).in_bulk(ids)
+    """Less any that was made private since the catalogue was read."""
+    return {pk: recipe for pk, recipe in summaries(ids).items() if recipe.is_readable_by(day.user.pk)}

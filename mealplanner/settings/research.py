@@ -10,4 +10,5 @@ LOG_RETENTION_DAYS = min(environment.number("MEALPLANNER_LOG_RETENTION_DAYS", 36
 DEMO_MARK = DATA_DIR / "demo"
 DEMO = DEMO_MARK.is_file()
 # Browsers share cookies between ports, and trying the demo must not sign anyone out of a real site.
-SESSION_COOKIE_NAME = "demo_sessionid" if DEMO else "sessionid"
+DEMO_COOKIE_NAME = "demo_sessionid"
+SESSION_COOKIE_NAME = DEMO_COOKIE_NAME if DEMO else "sessionid"

@@ -1,5 +1,13 @@
 from recommender.models.feedback import Feedback, TasteCorrection
-from recommender.models.logs import Event, Impression
+from recommender.models.logs import DailyTotal, Event, Impression
 from recommender.models.versions import LiveAlgorithm, ModelVersion
 
-__all__ = ["Event", "Feedback", "Impression", "LiveAlgorithm", "ModelVersion", "TasteCorrection"]
+__all__ = [
+    "DailyTotal",
+    "Event",
+    "Feedback",
+    "Impression",
+    "LiveAlgorithm",
+    "ModelVersion",
+    "TasteCorrection",
+]

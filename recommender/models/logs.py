@@ -18,6 +18,7 @@ class Impression(models.Model):
     fallback = models.BooleanField(default=False)  # another algorithm placed some of the items
     model_version = models.BigIntegerField()
     arm = models.CharField(max_length=100, blank=True)
+    client = models.PositiveSmallIntegerField(default=0, db_default=0)  # a `recommender.clients.Client`
 
     class Meta:
         indexes = [models.Index(fields=["user", "time"])]
@@ -51,9 +52,28 @@ class Event(models.Model):
     algorithm = models.CharField(max_length=200, blank=True)
     model_version = models.BigIntegerField(null=True, blank=True)
     arm = models.CharField(max_length=100, blank=True)
+    client = models.PositiveSmallIntegerField(default=0, db_default=0)  # a `recommender.clients.Client`
 
     class Meta:
         indexes = [models.Index(fields=["user", "time"])]
 
     def __str__(self) -> str:
         return f"{self.kind} of item {self.item_id}"
+
+
+class DailyTotal(models.Model):
+    """What is left of impressions and events after their retention: a count, with no person in it."""
+
+    day = models.DateField()  # in UTC
+    algorithm = models.CharField(max_length=200, blank=True)
+    arm = models.CharField(max_length=100, blank=True)
+    kind = models.CharField(max_length=10)  # "shown", "fallback" (also counted as shown) or an event's
+    count = models.PositiveBigIntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["day", "algorithm", "arm", "kind"], name="one_total_a_day")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.day}: {self.count} {self.kind}"

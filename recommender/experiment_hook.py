@@ -1,0 +1,26 @@
+"""Where an app with experiments plugs in. Every command imports this at start-up, so it stays light."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Protocol
+
+
+@dataclass(frozen=True)
+class Assignment:
+    spec: str | None  # None: this person sees no suggestions
+    arm: str = ""
+
+
+class Experiments(Protocol):
+    def assignment(self, user_id: int) -> Assignment | None:
+        """None for a person who is in no experiment."""
+
+    def specs(self) -> Iterable[str]:
+        """Of every arm that needs a trained model."""
+
+
+registered: list[Experiments] = []
+
+
+def register_experiments(experiments: Experiments) -> None:
+    registered[:] = [experiments]
