@@ -1,0 +1,56 @@
+"""Tells the recommender which arm a person is in. It is asked for every list, so it reads one row."""
+
+import json
+from datetime import UTC, datetime, timedelta
+
+from django.utils import timezone
+
+from evaluation.experiments.models import Experiment, Participant
+from evaluation.online.allocation import arm_in_period, first_arm
+from recommender.experiment_hook import Assignment
+from recommender.sql import rows
+
+_RUNNING = """
+    SELECT e.id, e.arms, e.salt, e.enrolment, e.period_days, e.started_at, p.first_arm, p.withdrawn_at
+    FROM experiments_experiment e
+    JOIN accounts_user u ON u.id = %s AND u.origin = CASE WHEN e.simulated THEN 'simulated' ELSE 'person' END
+    LEFT JOIN experiments_participant p ON p.experiment_id = e.id AND p.user_id = u.id
+    WHERE e.status = 'running'
+"""
+
+
+def arm_tag(experiment_id: int, arm_name: str = "") -> str:
+    """How the logs name an arm."""
+    return f"{experiment_id}:{arm_name}"
+
+
+class RunningExperiment:
+    def assignment(self, user_id: int) -> Assignment | None:
+        for pk, stored_arms, salt, enrolment, period_days, started_at, first, withdrawn_at in rows(
+            _RUNNING, user_id
+        ):
+            if withdrawn_at or (first is None and enrolment != Experiment.Enrolment.EVERYONE):
+                return None
+            arms = json.loads(stored_arms)
+            if first is None:
+                first = first_arm(salt, user_id, [arm["weight"] for arm in arms])
+                # Once for each person. An arm with no panel leaves no other trace of who was in it.
+                place = Participant(
+                    experiment_id=pk, user_id=user_id, first_arm=first, enrolled_at=timezone.now()
+                )
+                Participant.objects.bulk_create([place], ignore_conflicts=True)
+            arm = arms[arm_in_period(first, _period(started_at, period_days), len(arms))]
+            return Assignment(arm["algorithm"], arm_tag(pk, arm["name"]))
+        return None
+
+    def specs(self) -> list[str]:
+        return [
+            spec
+            for experiment in Experiment.objects.filter(holds_panel=True)
+            for spec in experiment.algorithms
+        ]
+
+
+def _period(started_at: datetime, days: int | None) -> int:
+    started_at = started_at if started_at.tzinfo else started_at.replace(tzinfo=UTC)  # as SQLite gives it
+    return max((timezone.now() - started_at) // timedelta(days=days), 0) if days else 0

@@ -1,0 +1,77 @@
+"""A dieter's pages: what is logged, taking part, withdrawing and answering."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from evaluation.experiments import participation
+from evaluation.experiments.models import Experiment
+from evaluation.studies import answering
+from evaluation.studies.forms import ReplyForm
+from evaluation.studies.models import Questionnaire
+from evaluation.studies.standing import standing_in, standings
+from mealplanner.accounts.requests import UserRequest
+
+
+@require_safe
+def mine(request: UserRequest) -> HttpResponse:
+    context = {"standings": standings(request.user), "retention_days": settings.LOG_RETENTION_DAYS}
+    return render(request, "studies/mine.html", context)
+
+
+def _known_to(request: UserRequest, pk: int) -> Experiment:
+    if standing := standing_in(request.user, pk):
+        return standing.experiment
+    raise Http404
+
+
+@require_POST
+def take_part(request: UserRequest, pk: int, consent: bool) -> HttpResponse:
+    try:
+        participation.take_part(_known_to(request, pk), request.user, consent=consent)
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+        return redirect("studies:mine")
+    messages.success(request, "Thank you. You are taking part.")
+    return _next_questionnaire(request, "studies:mine")
+
+
+@require_POST
+def withdraw(request: UserRequest, pk: int) -> HttpResponse:
+    if participation.withdraw(_known_to(request, pk), request.user).enrolled_at:
+        undo = f"undo:{reverse('studies:stay', args=[pk])}"
+        messages.success(
+            request, "You have withdrawn. Your data has left the study's results.", extra_tags=undo
+        )
+    else:
+        messages.success(request, "You are not taking part.")
+    return redirect("studies:mine")
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def answer(request: UserRequest, pk: int) -> HttpResponse:
+    due = answering.due_one(request.user, pk)
+    if due is None:
+        get_object_or_404(Questionnaire, pk=pk, experiment__participants__user=request.user)
+        messages.info(request, "That questionnaire is answered or closed.")
+        return redirect("studies:mine")
+    form = ReplyForm(due.questionnaire, request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        skipped = "skip" in request.POST
+        try:
+            answering.reply(due, [None] * len(form.fields) if skipped else form.answers())
+        except ValidationError:
+            form.add_error(None, "The questions have just been changed. Please check your answers.")
+        else:
+            messages.success(request, "Skipped." if skipped else "Thank you for your answers.")
+            return _next_questionnaire(request, "panel:today")
+    return render(request, "studies/answer.html", {"form": form, "questionnaire": due.questionnaire})
+
+
+def _next_questionnaire(request: UserRequest, otherwise: str) -> HttpResponse:
+    due = answering.due_for(request.user)
+    return redirect("studies:answer", due[0].questionnaire.pk) if due else redirect(otherwise)
