@@ -9,11 +9,13 @@ from django.utils import timezone
 
 from mealplanner.accounts.models import User
 from mealplanner.diets.models import DietVersion
+from mealplanner.web.quick_select import quick_select
 
 
 def current_version(user: User) -> DietVersion:
     """An unsaved, empty one for a person who has no diet."""
-    return DietVersion.objects.filter(user=user).order_by("-pk").first() or DietVersion(user=user)
+    newest = quick_select(DietVersion, "user_id = %s ORDER BY id DESC LIMIT 1", [user.pk])
+    return newest[0] if newest else DietVersion(user=user)
 
 
 @transaction.atomic
@@ -37,7 +39,7 @@ class DietHistory:
     @classmethod
     def load(cls, user: User, since: dt.date) -> "DietHistory":
         today = user.today()
-        versions = list(DietVersion.objects.filter(user=user).order_by("pk")) if since < today else []
+        versions = quick_select(DietVersion, "user_id = %s ORDER BY id", [user.pk]) if since < today else []
         return cls(today, versions or [current_version(user)])
 
     @property

@@ -75,7 +75,7 @@ class SuggestionsView(APIView):
         """What this person will like, out of what keeps the day within their diet."""
         query = SuggestionsQuery(data=request.query_params)
         query.is_valid(raise_exception=True)
-        panel = suggest(load_day(user_of(request), day), **query.validated_data)
+        panel = suggest(load_day(user_of(request), day, with_recipes=False), **query.validated_data)
         return Response(
             {
                 "algorithm": panel.algorithm,

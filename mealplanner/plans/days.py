@@ -15,7 +15,8 @@ from mealplanner.foods.measures import ALLERGEN_LABELS, MEASURES
 from mealplanner.foods.nutrition import Nutrition
 from mealplanner.plans.models import Entry
 from mealplanner.recipes.courses import MEALS
-from mealplanner.recipes.representation import SUMMARY_FIELDS
+from mealplanner.recipes.representation import summaries
+from mealplanner.web.quick_select import quick_select
 
 RECENT_DAYS = 7
 
@@ -92,27 +93,25 @@ class Day:
         return f"Something planned has no figure for {', '.join(labels)}, so only the known part is counted."
 
 
-def load_day(user: User, date: dt.date) -> Day:
-    return load_days(user, date, date)[0]
+def load_day(user: User, date: dt.date, *, with_recipes: bool = True) -> Day:
+    return load_days(user, date, date, with_recipes=with_recipes)[0]
 
 
-def load_days(user: User, first: dt.date, last: dt.date) -> list[Day]:
-    """Both ends included, in two queries."""
+def load_days(user: User, first: dt.date, last: dt.date, *, with_recipes: bool = True) -> list[Day]:
+    """Both ends included, in two queries, and one more for the entries' recipes."""
     history = DietHistory.load(user, since=first)
-    unused = [f"recipe__{name}" for name in _RECIPE_FIELDS_NOT_SHOWN]
-    in_reach = Entry.objects.of(user.pk).filter(day__range=(_reach(first)[0], _reach(last)[1]))
-    entries = list(in_reach.select_related("recipe").defer(*unused))
+    reach = [_reach(first)[0].isoformat(), _reach(last)[1].isoformat()]
+    entries = quick_select(
+        Entry, "user_id = %s AND day BETWEEN %s AND %s AND removed_at IS NULL", [user.pk, *reach]
+    )
+    if with_recipes:
+        recipes = summaries({entry.recipe_id for entry in entries if entry.recipe_id})
+        for entry in entries:
+            entry.recipe = recipes.get(entry.recipe_id or 0)
     return [
         _day(user, first + dt.timedelta(days=offset), history, entries)
         for offset in range((last - first).days + 1)
     ]
-
-
-_RECIPE_FIELDS_NOT_SHOWN = [
-    field.name
-    for field in Entry.recipe.field.related_model._meta.concrete_fields  # type: ignore[union-attr]
-    if field.attname not in SUMMARY_FIELDS
-]
 
 
 def _reach(date: dt.date) -> tuple[dt.date, dt.date]:

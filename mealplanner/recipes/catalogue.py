@@ -140,7 +140,7 @@ def _merged(old: Catalogue | None, since: int) -> Catalogue:
     feature_columns = dict(old.feature_columns) if old else {}
     parts: list[Columns] = [old] if old else [_columns([])]
     blocks = [old.features.copy()] if old else [_features([], feature_columns)]
-    changed = Recipe.objects.filter(revision__gt=since).values_list(*_FIELDS, named=True)
+    changed: Any = Recipe.objects.filter(revision__gt=since).values_list(*_FIELDS, named=True)
     rows = changed.iterator(chunk_size=_ROWS_AT_ONCE)
     while batch := list(islice(rows, _ROWS_AT_ONCE)):
         parts.append(_columns(batch))

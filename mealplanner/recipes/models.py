@@ -113,6 +113,9 @@ class Recipe(models.Model):
             return ""
         return f"{reverse('recipes:photo', args=[self.pk])}?v={zlib.crc32(str(self.photo).encode()):x}"
 
+    def is_readable_by(self, user_id: int) -> bool:
+        return not self.is_private or self.owner_id == user_id
+
     @property
     def serves(self) -> float:
         """Without a yield the whole recipe counts as one serving, which never understates a portion."""

@@ -1,5 +1,6 @@
 """A recipe as the API shows it."""
 
+from collections.abc import Collection
 from typing import Any
 
 from rest_framework import serializers
@@ -7,6 +8,7 @@ from rest_framework import serializers
 from mealplanner.foods.measures import ALLERGENS
 from mealplanner.recipes.courses import COURSES
 from mealplanner.recipes.models import Recipe
+from mealplanner.web.quick_select import quick_select
 
 # All that a card or `recipe_json` reads; lists load no more than this.
 SUMMARY_FIELDS = [
@@ -28,6 +30,15 @@ SUMMARY_FIELDS = [
     "owner_id",
     "listed",
 ]
+
+
+def summaries(ids: Collection[int]) -> dict[int, Recipe]:
+    """These recipes with `SUMMARY_FIELDS` loaded, whoever owns them."""
+    places = ", ".join(["%s"] * len(ids)) or "NULL"
+    return {
+        recipe.pk: recipe
+        for recipe in quick_select(Recipe, f"id IN ({places})", list(ids), tuple(SUMMARY_FIELDS))
+    }
 
 
 def recipe_json(recipe: Recipe) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from mealplanner.plans import entries
 from mealplanner.recipes.models import Recipe
 from mealplanner.recipes.store import update_recipes
 from recommender import feedback
+from recommender.live_algorithm import set_live_spec
 from recommender.training import retrain
 
 DAY = dt.date(2031, 3, 12)
@@ -191,3 +192,13 @@ def test_a_bad_query_names_its_field(query, owner, api_for):
     response = api_for(owner).get(f"/api/v1/days/{DAY}/suggestions/", query)
     assert response.status_code == 400
     assert set(query) <= set(response.json())
+
+
+def test_the_fish_eaten_at_lunch_gives_way_at_dinner(owner, panel):
+    set_live_spec("popular")
+    for line in ("salmon", "cod", "tuna", "chicken breast"):
+        dish(line, 500, [f"150 g {line}"])
+    lunch = entries.add_recipe(owner, DAY, "lunch", dish("Sardines", 300, ["100 g sardines"], course="lunch"))
+    after_fish = titles(panel()).index("chicken breast")
+    entries.change(lunch, day=DAY - dt.timedelta(days=1))
+    assert after_fish < titles(panel()).index("chicken breast")
