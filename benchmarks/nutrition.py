@@ -122,6 +122,7 @@ def main() -> None:
         ],
     )
 
+    del foodcom  # or the garbage collector's walks over it would be timed too
     lines = sorted({line for drafts in sets.values() for draft in drafts for line in draft.lines})
     held_out = [part_of(drafts, "held out") for drafts in sets.values()]
     table = FoodTable()

@@ -61,8 +61,9 @@ def stated_allergens(vocabulary: Vocabulary, clauses: list[Clause]) -> Stated:
         if _is_a_dish(clause):
             unknown.update(clause.words)
     # With no animal named, "4 chops" could be of any.
-    bare_cut = any(clause.words[-1] in vocabulary.cuts and not clause.foods for clause in clauses)
-    if bare_cut and not found & VEGETARIAN:
+    cuts = vocabulary.cuts & {clause.words[-1] for clause in clauses if not clause.foods}
+    of_beans = cuts == {"kidney"} and any("bean" in clause.words for clause in clauses)
+    if cuts and not of_beans and not found & VEGETARIAN:
         found |= {"meat", "pork"}
     return Stated(frozenset(found), frozenset(unknown))
 

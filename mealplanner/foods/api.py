@@ -4,9 +4,9 @@ from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import api_view
+from rest_framework.request import Request
 from rest_framework.response import Response
 
-from mealplanner.accounts.requests import ApiRequest
 from mealplanner.foods.current import current_table
 from mealplanner.foods.measures import allergen_mask, allergens_in
 from mealplanner.foods.table import Food
@@ -46,7 +46,7 @@ class FoundFoodsSerializer(serializers.Serializer[Any]):
 
 @extend_schema(parameters=[FoodSearchSerializer], responses=FoundFoodsSerializer)
 @api_view(["GET"])
-def foods(request: ApiRequest) -> Response:
+def foods(request: Request) -> Response:
     """Foods by name: everyday ones first, then USDA's."""
     query = FoodSearchSerializer(data=request.query_params)
     query.is_valid(raise_exception=True)

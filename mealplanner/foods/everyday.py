@@ -124,7 +124,6 @@ def _food(names: list[str], number: str, aisle: str, facts: list[str]) -> Food:
         can_grams=units.get("can"),
         drained_share=float(values.get("drained", 1)),
         liquid_is_food="juice" in values,
-        edible_share=edible,
         seasoning="seasoning" in values,
         blend="blend" in values,
         unit_grams=units,

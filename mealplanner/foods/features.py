@@ -1,6 +1,6 @@
 """The ingredient names that the recommender learns tastes from, and a recipe's main ingredient."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 
 from mealplanner.foods.food import ANIMAL_FAMILIES, FAMILIES, Food
@@ -50,7 +50,7 @@ def features_of(lines: Iterable[LineReading]) -> list[str]:
 
 
 def main_ingredient_of(lines: Iterable[LineReading]) -> str:
-    scores: dict[str, float] = Counter()
+    scores: dict[str, float] = defaultdict(float)
     for line in lines:
         food = line.food
         if food and food.family in _PROMINENCE and line.matters and not line.optional:

@@ -44,7 +44,11 @@ class Portion(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Food:
-    """Pieces are weighed without peel or stone. `allergens` is None where they are unknown."""
+    """`allergens` is None where they are unknown.
+
+    Pieces are weighed without peel or stone. Food with bones or shells is weighed with them, and `per_100g`
+    allows for that.
+    """
 
     key: str
     name: str
@@ -69,8 +73,6 @@ class Food:
     drained_share: float = 1.0
     # Whether the liquid is much like the food, as with tomatoes and fruit in juice.
     liquid_is_food: bool = False
-    # Below 1 for food with bones or shells, which is weighed as bought: `per_100g` allows for them.
-    edible_share: float = 1.0
     # Used in amounts too small to matter, so that a line may leave the amount out.
     seasoning: bool = False
     # Already a mixture, so that "mix" or "seasoning" after its name adds nothing to it.

@@ -63,6 +63,8 @@ def read_download(download: Path | Source, on_error: OnError, progress: Progress
             if len(positions) % _ROWS_BETWEEN_REPORTS == 0:
                 progress(f"Found {len(positions):,} foods")
         amounts = _amounts(files["food_nutrient"], positions, on_error, progress)
+        if all(map(math.isnan, amounts)):
+            raise TableError(files["food_nutrient"].name, "it has no nutrient of any food in food.csv.")
         portions = _portions(files, positions, on_error)
         categories = _names(files.get("food_category"), "description")
 
@@ -96,7 +98,10 @@ def _food_rows(table: Table, on_error: OnError) -> Iterator[tuple[int, tuple[str
         if (fdc_id := _id(text)) is None or not description:
             on_error(table.error("a food needs a whole number as its fdc_id, and a description.", line))
         else:
-            yield fdc_id, (description[:300], data_type.lower(), category.removesuffix(".0"))
+            yield (
+                fdc_id,
+                (" ".join(description.split())[:300], data_type.lower(), category.removesuffix(".0")),
+            )
 
 
 def _amounts(
@@ -142,7 +147,8 @@ def _portions(
     weight, count = table.number_reader("gram_weight"), table.number_reader("amount")
     for line, (text, grams, amount, unit_id, description, modifier) in table.rows(on_error):
         try:
-            each = (weight(grams, line) or 0) / (count(amount, line) or 1)
+            how_many = count(amount, line) or (1 if description or not table.has("amount") else math.inf)
+            each = (weight(grams, line) or 0) / how_many
         except TableError as error:
             on_error(error)
             continue

@@ -26,7 +26,7 @@ _CACHED_LINES = 20_000
 _MARKUP = re.compile(r"</?[a-z][^<>]{0,200}>|\]\([^()\s]*\)|https?://\S+|\(\$[\d.]+\**\)|[*_\x00-\x1f\x7f]")
 _BULLET = re.compile(r"^(?:[-•·▢□☐◦‣–]+ ?|\[ ?\] )")
 _HEADING = re.compile(
-    r"[^\d:]*:|#+ \D*|for the [^\d,:]{1,30}|[-=]{2,}\D*[-=]{2,}|[\s\x21-\x2f\x3a-\x40–—•]*"
+    r"[^\d:]*:|#+ \D*|for the [^\d,:]{1,30}|[-=]{2}\D*[-=]{2}|[\s\x21-\x2f\x3a-\x40–—•]*"
     r"|(?:(?:dry|wet|main|other) )?ingredients|assembly|equipment"
     r"|(?:to|for) (?:serve|serving|garnish|assemble)"
     r"|(?-i:(?:TOPPING|FILLING|SAUCE|DRESSING|MARINADE|GLAZE|GARNISH|BASE|BATTER)S?)",

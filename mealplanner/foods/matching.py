@@ -22,7 +22,7 @@ _PROCESSES = word_set("cooked boiled steamed grilled roasted baked fried shredde
 _STILL_RAW = word_set("uncooked raw dried according direction instruction")
 _CUT_FRESH = word_set("fresh freshly chopped minced grated snipped torn sliced sprig")
 _DRIED_BY_THE_TEASPOON = word_set("basil parsley dill mint coriander ginger pepper chili herb")
-_NEAREST = {
+_NEAREST: dict[str, Words] = {
     "light": ("lowfat",),
     "reducedfat": ("lowfat",),
     "nonfat": ("lowfat",),

@@ -87,7 +87,7 @@ def names(request: UserRequest) -> HttpResponse:
 def forget(request: UserRequest, id: int) -> HttpResponse:
     row = get_object_or_404(RememberedName, pk=id)
     store.forget_name(row.name)
-    again = urlencode({"name": row.name, "food": row.food_key, "piece": row.piece_grams or ""})
+    again = urlencode({"name": row.name, "food": row.food_key, "piece": str(row.piece_grams or "")})
     messages.success(request, f"Forgot “{row.name}”.", extra_tags=f"undo:{reverse('foods:remember')}?{again}")
     return redirect("foods:names")
 

@@ -44,8 +44,12 @@ def test_a_bad_row_is_reported_and_the_rest_is_loaded(amount, db):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(b"not a zip", "not a whole zip"), (zipped({"food.csv": FILES["food.csv"]}), "no food_nutrient.csv")],
-    ids=["text", "incomplete"],
+    [
+        (b"not a zip", "not a whole zip"),
+        (zipped({"food.csv": FILES["food.csv"]}), "no food_nutrient.csv"),
+        (zipped(FILES | {"food_nutrient.csv": "fdc_id,nutrient_id,amount\n"}), "no nutrient"),
+    ],
+    ids=["text", "incomplete", "empty"],
 )
 def test_a_wrong_file_names_the_cause(content, cause, db):
     with pytest.raises(TableError, match=cause):
