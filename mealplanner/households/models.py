@@ -45,7 +45,7 @@ class Member(models.Model):
 
     @property
     def name(self) -> str:
-        return self.user.first_name or self.user.username
+        return self.user.username
 
     @property
     def meals_in_order(self) -> list[str]:

@@ -2,11 +2,10 @@
 
 import json
 
-from django.db import connection
-
 from mealplanner.accounts.models import User
 from mealplanner.households.models import Member
 from mealplanner.recipes.courses import MEALS
+from recommender.sql import rows
 
 # Every request for suggestions runs this, and building it through the ORM takes longer than answering it.
 _TABLE_COMPANIONS = """
@@ -22,11 +21,9 @@ _TABLE_COMPANIONS = """
 def exclusions_by_meal(user: User) -> dict[str, frozenset[str]]:
     """For each meal, what the housemates who eat it with this person exclude. One query."""
     excluded: dict[str, frozenset[str]] = dict.fromkeys(MEALS, frozenset())
-    with connection.cursor() as cursor:
-        cursor.execute(_TABLE_COMPANIONS, [user.pk])
-        for mine, theirs, exclude in cursor.fetchall():
-            for meal in set(json.loads(mine)).intersection(json.loads(theirs)):
-                excluded[meal] = excluded[meal].union(json.loads(exclude or "[]"))
+    for mine, theirs, exclude in rows(_TABLE_COMPANIONS, user.pk):
+        for meal in set(json.loads(mine)).intersection(json.loads(theirs)):
+            excluded[meal] = excluded[meal].union(json.loads(exclude or "[]"))
     return excluded
 
 

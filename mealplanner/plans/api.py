@@ -15,7 +15,7 @@ from mealplanner.accounts.requests import user_of
 from mealplanner.foods.current import current_table
 from mealplanner.foods.lines import read_line
 from mealplanner.foods.table import Food
-from mealplanner.plans import entries
+from mealplanner.plans import cooking, entries, portions
 from mealplanner.plans.days import load_day
 from mealplanner.plans.models import Entry
 from mealplanner.plans.representation import DaySchema, EntrySchema, day_json, entry_json
@@ -29,10 +29,19 @@ _REQUEST_KEY = "Idempotency-Key"
 _REQUEST_KEY_LENGTH = 64
 
 
+class DayField(serializers.DateField):
+    def to_internal_value(self, value: Any) -> dt.date:
+        try:
+            return parse_day(super().to_internal_value(value).isoformat())
+        except ValueError as error:
+            raise serializers.ValidationError(str(error)) from None
+
+
 class NewEntrySerializer(serializers.Serializer[Any]):
     meal = serializers.ChoiceField(MEALS)
     recipe = serializers.IntegerField(required=False, allow_null=True)
     servings = serializers.FloatField(default=1)
+    cooked_servings = serializers.FloatField(required=False, allow_null=True)
     token = serializers.CharField(
         required=False,
         allow_blank=True,
@@ -66,17 +75,29 @@ class NewEntrySerializer(serializers.Serializer[Any]):
 
 
 class EntryChangeSerializer(serializers.Serializer[Any]):
-    date = serializers.DateField(required=False)
+    date = DayField(required=False)
     meal = serializers.ChoiceField(MEALS, required=False)
     servings = serializers.FloatField(required=False)
     grams = serializers.FloatField(required=False)
     status = serializers.ChoiceField(Entry.Status.choices, required=False)
+    cooked_servings = serializers.FloatField(required=False, allow_null=True)
 
-    def validate_date(self, date: dt.date) -> dt.date:
-        try:
-            return parse_day(date.isoformat())
-        except ValueError as error:
-            raise serializers.ValidationError(str(error)) from None
+
+class LeftoverSerializer(serializers.Serializer[Any]):
+    date = DayField()
+    meal = serializers.ChoiceField(MEALS)
+    servings = serializers.FloatField(default=1)
+
+
+class ShareSerializer(serializers.Serializer[Any]):
+    members = serializers.ListField(
+        child=serializers.IntegerField(), required=False, max_length=100, help_text="By default, everyone."
+    )
+
+
+class SharedSchema(serializers.Serializer[Any]):
+    shared_with = serializers.ListField(child=serializers.CharField())
+    refused = serializers.ListField(child=serializers.CharField(), help_text="Who got none, and why.")
 
 
 class ChangedEntrySchema(EntrySchema):
@@ -99,6 +120,7 @@ class DayEntriesView(APIView):
         request=NewEntrySerializer,
         responses={201: ChangedEntrySchema},
     )
+    @transaction.atomic
     def post(self, request: Request, day: dt.date) -> Response:
         """Plan a recipe or a single food. What does not fit the diet gets a warning, not a refusal."""
         user = user_of(request)
@@ -125,6 +147,8 @@ class DayEntriesView(APIView):
                 token=given.get("token") or "",
                 request_key=key,
             )
+        if given.get("cooked_servings") is not None:
+            cooking.set_cooked_servings(entry, given["cooked_servings"])
         return Response(_with_warnings(request, entry), status=201)
 
 
@@ -142,6 +166,8 @@ class EntryView(APIView):
         changes = dict(body.validated_data)
         status = changes.pop("status", None)
         with transaction.atomic():
+            if "cooked_servings" in changes:
+                cooking.set_cooked_servings(entry, changes.pop("cooked_servings"))
             entries.change(entry, day=changes.pop("date", None), **changes)
             if status:
                 entries.set_status(entry, status)
@@ -161,6 +187,29 @@ class RestoreEntryView(APIView):
         return Response(_with_warnings(request, entries.restore(entry)))
 
 
+class LeftoversView(APIView):
+    @extend_schema(request=LeftoverSerializer, responses={201: ChangedEntrySchema})
+    def post(self, request: Request, pk: int) -> Response:
+        """Plan a later meal from the same cooking, which is bought once."""
+        entry = _own_entry(request, pk)
+        body = LeftoverSerializer(data=request.data)
+        body.is_valid(raise_exception=True)
+        given = body.validated_data
+        leftover = cooking.add_leftover(entry, given["date"], given["meal"], given["servings"])
+        return Response(_with_warnings(request, leftover), status=201)
+
+
+class ShareView(APIView):
+    @extend_schema(request=ShareSerializer, responses=SharedSchema)
+    def post(self, request: Request, pk: int) -> Response:
+        """Give housemates a portion of their own. Nobody gets what they exclude."""
+        entry = _own_entry(request, pk)
+        body = ShareSerializer(data=request.data)
+        body.is_valid(raise_exception=True)
+        shared = portions.share(entry, body.validated_data.get("members"))
+        return Response({"shared_with": shared.names, "refused": shared.refusals})
+
+
 def _own_entry(request: Request, pk: int) -> Entry:
     return get_object_or_404(Entry.objects.of(user_of(request).pk), pk=pk)
 
@@ -174,4 +223,6 @@ urlpatterns = [
     path("days/<date:day>/entries/", DayEntriesView.as_view(), name="day_entries"),
     path("entries/<int:pk>/", EntryView.as_view(), name="entry"),
     path("entries/<int:pk>/restore/", RestoreEntryView.as_view(), name="restore_entry"),
+    path("entries/<int:pk>/leftovers/", LeftoversView.as_view(), name="entry_leftovers"),
+    path("entries/<int:pk>/share/", ShareView.as_view(), name="share_entry"),
 ]

@@ -97,7 +97,9 @@ def add(entry: Entry) -> Entry:
         except InvalidToken as error:
             raise ValidationError({"token": str(error)}) from None
     entry.save()
-    _tell_recommender(entry, Event.Kind.ADD)
+    # A leftover is no new choice, and a housemate's portion is not this person's choice at all.
+    if entry.shared_by_id is None:
+        _tell_recommender(entry, None if entry.cooked_with_id else Event.Kind.ADD)
     return entry
 
 
@@ -193,7 +195,7 @@ def _check_room(entry: Entry) -> None:
 
 
 def _tell_recommender(entry: Entry, kind: str | None) -> None:
-    if entry.recipe_id is None:
+    if entry.recipe_id is None or entry.recipe_shared:
         return
     same_recipe = Entry.objects.of(entry.user_id).filter(recipe_id=entry.recipe_id)
     counts = same_recipe.aggregate(

@@ -45,8 +45,12 @@ class Entry(models.Model):
     cooked_with = models.ForeignKey(
         "self", null=True, blank=True, on_delete=models.SET_NULL, related_name="portions"
     )
-    recipe_shared = models.BooleanField(default=False)  # the recipe's owner gave this portion of it
-    # The recipe's servings, lines and readings, kept when its owner left the household or the site
+    # The housemate who put this portion here
+    shared_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, null=True, blank=True, on_delete=models.SET_NULL, related_name="+"
+    )
+    recipe_shared = models.BooleanField(default=False)  # a private recipe, which its owner shared
+    # `pots.Method` of the recipe, kept when its owner left the household or the site
     kept_ingredients = models.JSONField(null=True, blank=True)
     off_plan = models.BooleanField(default=False)  # written down after it was eaten, so never shopped for
     status = models.CharField(max_length=10, choices=Status, default=Status.PLANNED)
@@ -84,20 +88,30 @@ class Entry(models.Model):
         return self.status != self.Status.SKIPPED
 
     @property
+    def pot_id(self) -> int:
+        """The same for all that is eaten from one cooking."""
+        return self.cooked_with_id or self.pk
+
+    @property
     def readable_recipe(self) -> Recipe | None:
         """None for a single food, and once the recipe's owner has deleted it or made it private."""
         recipe = self.recipe
         return recipe if recipe and (not recipe.is_private or recipe.owner_id == self.user_id) else None
 
     @property
+    def followed_recipe(self) -> Recipe | None:
+        """The recipe whose corrections reach this entry: a readable one, or a housemate's shared one."""
+        return self.recipe if self.recipe_shared else self.readable_recipe
+
+    @property
     def seen_allergens(self) -> list[str]:
         """Unlike nutrition, these take in what a later correction of the recipe has found."""
-        recipe = self.readable_recipe
+        recipe = self.followed_recipe
         return allergens_in(self.allergen_mask | (recipe.allergen_mask if recipe else 0))
 
     @property
     def allergens(self) -> list[str] | None:
-        recipe = self.readable_recipe
+        recipe = self.followed_recipe
         known = recipe.allergens_known if recipe else self.allergens_known
         return self.seen_allergens if known else None
 

@@ -22,6 +22,8 @@ def entry_json(entry: Entry) -> dict[str, Any]:
         "title": entry.title,
         "recipe": _recipe_as_planned(entry),
         "servings": entry.servings,
+        "cooked_servings": entry.cooked_servings,
+        "cooked_with": entry.cooked_with_id,
         "food": entry.food_key or None,
         "grams": entry.grams,
         "status": entry.status,
@@ -60,6 +62,10 @@ class EntrySchema(serializers.Serializer[Any]):
     title = serializers.CharField()
     recipe = RecipeSchema(allow_null=True, help_text="With the nutrition that it had when it was planned.")
     servings = serializers.FloatField()
+    cooked_servings = serializers.FloatField(allow_null=True, help_text="Null: as many as are eaten from it.")
+    cooked_with = serializers.IntegerField(
+        allow_null=True, help_text="For a leftover or a housemate's portion, the entry that it came from."
+    )
     food = serializers.CharField(allow_null=True)
     grams = serializers.FloatField(allow_null=True)
     status = serializers.ChoiceField(Entry.Status.choices)

@@ -1,0 +1,40 @@
+"""What keeps other people's plans whole when someone leaves a household, or the site."""
+
+import datetime as dt
+from dataclasses import asdict
+
+from django.db.models import F, Q
+
+from mealplanner.accounts.models import User
+from mealplanner.plans.models import Entry, EntryQuerySet
+from mealplanner.plans.pots import Method
+from mealplanner.recipes.models import Recipe
+
+_STILL_SHOPPED_FOR = dt.timedelta(days=7)
+
+
+def part_from_household(user: User) -> None:
+    """Private recipes that were shared stay as they are now: later edits do not follow anyone out."""
+    _keep_methods(Entry.objects.filter(Q(user=user) | Q(recipe__owner=user), recipe_shared=True))
+
+
+def part_from_site(user: User) -> None:
+    """Before the person's recipes and entries are deleted."""
+    others = Entry.objects.exclude(user=user)
+    following = others.filter(Q(recipe__is_private=False) | Q(recipe_shared=True), recipe__owner=user)
+    _keep_methods(following.filter(day__gte=user.today() - _STILL_SHOPPED_FOR))
+    for recipe in Recipe.objects.filter(pk__in=following.values("recipe")):
+        following.filter(recipe=recipe).update(
+            allergen_mask=F("allergen_mask").bitor(recipe.allergen_mask),
+            allergens_known=recipe.allergens_known,
+        )
+    heirs: dict[int, int] = {}
+    for portion in list(others.filter(cooked_with__user=user).order_by("pk")):
+        heir = heirs.setdefault(portion.pot_id, portion.pk)
+        others.filter(pk=portion.pk).update(cooked_with=None if heir == portion.pk else heir)
+
+
+def _keep_methods(entries: EntryQuerySet) -> None:
+    unkept = entries.filter(kept_ingredients__isnull=True)
+    for recipe in Recipe.objects.filter(pk__in=unkept.values("recipe")):
+        unkept.filter(recipe=recipe).update(kept_ingredients=asdict(Method.of(recipe)))

@@ -1,0 +1,191 @@
+"""Giving housemates portions of a meal.
+
+A portion is the housemate's own entry from the start. Whoever gave it can take it back only until the
+housemate has changed it or its day has passed.
+"""
+
+import datetime as dt
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+import numpy as np
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from mealplanner.accounts.models import User
+from mealplanner.diets.fitting import PORTIONS
+from mealplanner.diets.store import current_version
+from mealplanner.foods.measures import ALLERGEN_LABELS, MEASURES
+from mealplanner.households.models import Member
+from mealplanner.households.sharing import household_members, kitchen_of
+from mealplanner.plans import entries
+from mealplanner.plans.cooking import portion_of
+from mealplanner.plans.days import load_day
+from mealplanner.plans.models import Entry, EntryQuerySet, portion_nutrition
+
+MAX_DAYS_SHARED_AT_ONCE = 31
+
+
+@dataclass
+class Shared:
+    given: list[Entry] = field(default_factory=list)
+    replaced: list[int] = field(default_factory=list)  # portions of meals that the giver has since dropped
+    refusals: list[str] = field(default_factory=list)
+
+    @property
+    def names(self) -> list[str]:
+        return list(dict.fromkeys(portion.user.username for portion in self.given))
+
+
+def housemates_of(user_id: int) -> list[Member]:
+    return [member for member in household_members(user_id) if member.user_id != user_id]
+
+
+def obstacle(entry: Entry, member: Member) -> str:
+    """Why this housemate cannot be given a portion; empty if they can."""
+    if entry.off_plan or not entry.counts:
+        return f"{entry.title} is not a planned meal."
+    if not entry.food_key and entry.readable_recipe is None:
+        return f"Only the owner of the recipe for {entry.title} can share it."
+    if entry.meal not in member.meals:
+        return f"{member.name} does not eat {entry.meal} with the household."
+    if entry.day < member.user.today():
+        return f"That day has passed, so only {member.name} can add to it."
+    exclude = current_version(member.user).exclude
+    if held := [ALLERGEN_LABELS[name].lower() for name in entry.seen_allergens if name in exclude]:
+        return f"{entry.title} contains {' and '.join(held)}, which {member.name} excludes."
+    if exclude and entry.allergens is None:
+        return f"The allergens of {entry.title} are not known, and {member.name} has exclusions."
+    return ""
+
+
+@transaction.atomic
+def share(entry: Entry, member_ids: Collection[int] | None = None) -> Shared:
+    """With these housemates, or all. This is also how the owner of a private recipe shares it."""
+    housemates = _locked_housemates(entry.user_id)
+    if member_ids is not None and set(member_ids) - {member.pk for member in housemates}:
+        raise ValidationError("Choose among the other people in your household.")
+    entry.refresh_from_db()
+    shared = Shared()
+    for member in housemates:
+        if member_ids is None or member.pk in member_ids:
+            _give(entry, member, shared)
+    return shared
+
+
+@transaction.atomic
+def share_days(user: User, first: dt.date, last: dt.date) -> Shared:
+    """Fill the meals that housemates eat with the household and have left empty."""
+    if (last - first).days >= MAX_DAYS_SHARED_AT_ONCE:
+        raise ValidationError(f"Share at most {MAX_DAYS_SHARED_AT_ONCE} days at once.")
+    housemates = _locked_housemates(user.pk)
+    meals = Member.objects.present().get(user=user).meals
+    planned = Entry.objects.of(user.pk).filter(status=Entry.Status.PLANNED, off_plan=False, meal__in=meals)
+    offered = list(planned.filter(day__range=(first, last)).select_related("recipe").order_by("day", "pk"))
+    shared = Shared()
+    for member in housemates:
+        theirs = Entry.objects.filter(user=member.user, day__range=(first, last))
+        standing = theirs.filter(removed_at=None).exclude(pk__in=[e.pk for e in _stranded(user.pk, member)])
+        filled = set(standing.values_list("day", "meal"))
+        declined = set(theirs.filter(edits__gt=0).values_list("cooked_with", flat=True))
+        for entry in offered:
+            if entry.meal not in member.meals or entry.day < member.user.today():
+                continue
+            if (entry.day, entry.meal) in filled or entry.pot_id in declined:
+                continue
+            if entry.recipe and entry.recipe.is_private:
+                shared.refusals.append(f"{entry.title} is a private recipe: share it from its own menu.")
+            else:
+                _give(entry, member, shared)
+    shared.refusals = list(dict.fromkeys(shared.refusals))
+    return shared
+
+
+def can_take_back(giver: User, portion: Entry) -> bool:
+    return _untouched(giver.pk, portion.user).filter(pk=portion.pk, removed_at=None).exists()
+
+
+@transaction.atomic
+def revise(giver: User, *, take_back: Collection[int] = (), give_again: Collection[int] = ()) -> int:
+    """Withdraw portions, or bring withdrawn ones back. Gives how many could still be changed."""
+    changed = 0
+    for member in _locked_housemates(giver.pk):
+        untouched = _untouched(giver.pk, member.user)
+        changed += untouched.filter(pk__in=take_back, removed_at=None).update(removed_at=timezone.now())
+        for portion in untouched.filter(pk__in=give_again).exclude(removed_at=None):
+            if _is_safe(portion, member) and not _has_portion(member, portion):
+                changed += untouched.filter(pk=portion.pk).update(removed_at=None)
+    return changed
+
+
+def _locked_housemates(user_id: int) -> list[Member]:
+    # In one order, so that two people who share at once cannot wait for each other.
+    for person in sorted(kitchen_of(user_id)):
+        entries.lock_plans(person)
+    housemates = housemates_of(user_id)
+    if not housemates:
+        raise ValidationError("There is nobody to share with. Invite someone to your household first.")
+    return housemates
+
+
+def _give(entry: Entry, member: Member, shared: Shared) -> None:
+    if _has_portion(member, entry):
+        return
+    if reason := obstacle(entry, member):
+        shared.refusals.append(reason)
+        return
+    outdated = [
+        portion.pk
+        for portion in _stranded(entry.user_id, member)
+        if portion.pot_id == entry.pot_id or (portion.day, portion.meal) == (entry.day, entry.meal)
+    ]
+    Entry.objects.filter(pk__in=outdated).update(removed_at=timezone.now())
+    shared.replaced += outdated
+    portion = portion_of(
+        entry, member.user, entry.day, entry.meal, member.servings or _fitting(entry, member)
+    )
+    portion.shared_by_id = entry.user_id
+    portion.recipe_shared = entry.recipe is not None and entry.recipe.is_private
+    shared.given.append(entries.add(portion))
+
+
+def _has_portion(member: Member, entry: Entry) -> bool:
+    in_meal = Entry.objects.of(member.user_id).filter(day=entry.day, meal=entry.meal)
+    return in_meal.filter(Q(pk=entry.pot_id) | Q(cooked_with=entry.pot_id)).exists()
+
+
+def _is_safe(portion: Entry, member: Member) -> bool:
+    exclude = set(current_version(member.user).exclude)
+    return not exclude or (portion.allergens is not None and exclude.isdisjoint(portion.allergens))
+
+
+def _untouched(giver_id: int, housemate: User) -> EntryQuerySet:
+    return Entry.objects.filter(
+        user=housemate,
+        shared_by=giver_id,
+        edits=0,
+        cooked_servings=None,
+        status=Entry.Status.PLANNED,
+        day__gte=housemate.today(),
+    )
+
+
+def _stranded(giver_id: int, member: Member) -> list[Entry]:
+    """Untouched portions of meals that the giver has since moved or removed."""
+    own = Entry.objects.of(giver_id).filter(day__gte=member.user.today()).only("day", "meal", "cooked_with")
+    standing = {(entry.pot_id, entry.day, entry.meal) for entry in own}
+    given = _untouched(giver_id, member.user).filter(removed_at=None)
+    return [portion for portion in given if (portion.pot_id, portion.day, portion.meal) not in standing]
+
+
+def _fitting(entry: Entry, member: Member) -> float:
+    """The portion that suits the housemate's own day, as their suggestions would size it."""
+    opening = load_day(member.user, entry.day).opening(entry.meal)
+    serving = portion_nutrition(entry.base_nutrition, 1, entry.grams)
+    amounts = np.array([[serving[measure]] for measure in MEASURES], dtype=float)
+    if opening.fits(amounts)[0]:
+        return float(opening.best_portions(amounts)[0])
+    # An unknown amount fits no maximum, which is no reason to go hungry.
+    return 1.0 if opening.fits(np.nan_to_num(amounts))[0] else PORTIONS[0]
