@@ -2,13 +2,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.core.files import File
 from django.core.files.base import ContentFile
 
 from mealplanner.foods.measures import MEASURE_BY_KEY
 from mealplanner.imports import bulk
 from mealplanner.imports.importing import collection_name
-from mealplanner.imports.runs import PERSONAL_LIMITS, UPLOAD_BYTES
+from mealplanner.imports.runs import PERSONAL_LIMITS
 from mealplanner.recipes.courses import COURSE_LABELS
 from mealplanner.recipes.formats.spreadsheet import DAILY_VALUES, FIELDS, REQUIRED_FIELDS
 from mealplanner.recipes.formats.yields import MAX_SERVINGS
@@ -61,7 +62,7 @@ class _SourceForm(forms.Form):
 
 
 class CollectionImportForm(_SourceForm):
-    max_bytes = UPLOAD_BYTES
+    max_bytes = settings.LARGEST_REQUEST
     field_order = ["uploads", "url", "collection"]
     collection = forms.CharField(
         max_length=200,
@@ -74,7 +75,7 @@ class CollectionImportForm(_SourceForm):
 
 
 class PersonalImportForm(_SourceForm):
-    max_bytes = PERSONAL_LIMITS.file_bytes
+    max_bytes = min(PERSONAL_LIMITS.file_bytes, settings.LARGEST_REQUEST)
     text = forms.CharField(
         label="The recipe as text",
         required=False,

@@ -102,7 +102,7 @@ class _Importer:
         if changed and not self.dry_run:
             self._store(changed)
         for item, outcome in zip(batch, outcomes, strict=True):
-            self.report.add(outcome, item.found, item.stored and item.stored.pk)
+            self.report.add(outcome, item.found, item.stored.pk if item.stored else None)
 
     def _store(self, changed: list[tuple[Incoming, str]]) -> None:
         table = current_table()

@@ -6,6 +6,7 @@ from django.core.exceptions import ValidationError
 from mealplanner.imports import bulk, recomputing, runs, undoing
 from mealplanner.imports.models import BulkEdit, ImportRun
 from mealplanner.jobs.kinds import JobContext, JobFailed, job_kind
+from mealplanner.recipes.models import Recipe
 from mealplanner.recipes.retraining import request_retrain
 
 Stage = ImportRun.Stage
@@ -55,6 +56,13 @@ def _set_undone(run: ImportRun, undone: bool, job: JobContext) -> None:
 @job_kind("edit_recipes")
 def edit_recipes(job: JobContext) -> None:
     bulk.apply_edit(BulkEdit.objects.get(pk=job.parameters["edit"]), _progress(job, "Changed"))
+
+
+@job_kind("recompute_collection")
+def recompute_collection(job: JobContext) -> None:
+    recipes = Recipe.objects.filter(collection_id=job.parameters["collection"])
+    recomputing.rewrite(list(recipes.values_list("pk", flat=True)), progress=_progress(job, "Recomputed"))
+    request_retrain()
 
 
 @job_kind("recompute_recipes")

@@ -88,5 +88,9 @@ def open_questions(collection_id: int | None = None) -> list[Question]:
 
 def example_of(question: Question, recipe: Recipe) -> tuple[str, dict[str, Any]]:
     """The line of this recipe that raises the question, and how it was read."""
-    pairs = zip(recipe.lines, recipe.readings, strict=False)
+    pairs = (
+        pair
+        for pair in zip(recipe.lines, recipe.readings, strict=False)
+        if problem_of(*pair) == question.problem
+    )
     return next(((line, reading) for line, reading in pairs if reading["name"] == question.name), ("", {}))

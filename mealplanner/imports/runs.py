@@ -31,7 +31,6 @@ from mealplanner.tabular.source import MB
 
 Stage = ImportRun.Stage
 
-UPLOAD_BYTES = 1000 * MB
 PERSONAL_LIMITS = ImportLimits(file_bytes=100 * MB, unpacked_bytes=500 * MB, json_value_chars=16 * MB)
 PERSONAL_RECIPES = 2000
 UPLOAD_LIFETIME = timedelta(days=7)
@@ -152,7 +151,9 @@ def _process(run: ImportRun, job: JobContext, dry_run: bool) -> Report:
         )
         stream.seek(0)
         replaced = run.report
-        run.report = default_storage.save(f"imports/{uuid.uuid4().hex}.csv", File(stream.buffer))
+        run.report = default_storage.save(
+            f"imports/{uuid.uuid4().hex}.csv", File(cast(IO[bytes], stream.buffer))
+        )
     run.summary = report.summary()
     run.save(update_fields=["report", "summary"])
     if replaced:

@@ -18,6 +18,7 @@ urlpatterns = [
     path("collections/<int:pk>/hide/", collections.set_hidden, {"hidden": True}, name="hide"),
     path("collections/<int:pk>/show/", collections.set_hidden, {"hidden": False}, name="show"),
     path("collections/<int:pk>/export/", collections.export, name="export"),
+    path("collections/<int:pk>/recompute/", collections.recompute, name="recompute"),
     path("collections/<int:pk>/edit/", collections.edit, name="edit"),
     path("collections/edits/<int:pk>/undo/", collections.undo_edit, name="undo_edit"),
     path("collections/duplicates/", duplicates.overview, name="duplicates"),
@@ -25,5 +26,7 @@ urlpatterns = [
     path("collections/duplicates/<int:pk>/undo/", duplicates.unmerge, name="unmerge"),
     path("review/", review.lines, name="review"),
     path("review/answer/", review.answer, name="answer"),
+    path("review/remember/", review.remember, name="remember"),
+    path("review/take-back/", review.take_back, name="take_back"),
     path("review/recipes/", review.notes, name="notes"),
 ]

@@ -18,7 +18,7 @@ from mealplanner.imports.exporting import export_json
 from mealplanner.imports.forms import BulkForm, CollectionForm
 from mealplanner.imports.models import BulkEdit, ImportRun
 from mealplanner.imports.views.common import ids_in, show_errors, until_recipes_change
-from mealplanner.jobs.queue import cancel
+from mealplanner.jobs.queue import cancel, enqueue
 from mealplanner.recipes.courses import COURSE_LABELS
 from mealplanner.recipes.models import Collection, Recipe
 from mealplanner.recipes.store import set_collection_hidden, update_recipes
@@ -76,6 +76,13 @@ def set_hidden(request: UserRequest, pk: int, hidden: bool) -> HttpResponse:
     undo = reverse("imports:show" if hidden else "imports:hide", args=[pk])
     messages.success(request, f"{collection.name} {said}", extra_tags="undo:" + undo)
     return redirect("imports:collection", pk)
+
+
+@role_required("admin")
+@require_POST
+def recompute(request: UserRequest, pk: int) -> HttpResponse:
+    collection = get_object_or_404(Collection, pk=pk)
+    return redirect(enqueue("recompute_collection", {"collection": collection.pk}, request.user, unique=True))
 
 
 @role_required("admin")

@@ -32,7 +32,8 @@ def looks_like_mealmaster(sample: str) -> bool:
 
 
 def read_mealmaster(file: RecipeFile) -> Iterator[Result]:
-    start, block = 0, []
+    start = 0
+    block: list[str] = []
     with open_text(file.source) as stream:
         for number, line in enumerate(iter(lambda: stream.readline(MAX_TEXT_CHARS), ""), 1):
             opens = _START.match(line)

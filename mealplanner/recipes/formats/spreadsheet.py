@@ -120,7 +120,7 @@ class _RowReader:
                 continue  # such as "4-6" or "350 kcal", which the field's own reader takes
         draft = RecipeDraft(
             title=text(row.get("title")),
-            lines=[line for item in _ingredients(row.get("ingredients", "")) if (line := text(item))],
+            lines=list(filter(None, map(text, _ingredients(row.get("ingredients", ""))))),
             steps=[step for item in _listed(row, "steps") for step in values.steps_in(item)],
             description=values.prose(row.get("description")),
             categories=values.words(_listed(row, "course")),
