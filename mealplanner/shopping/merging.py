@@ -1,0 +1,140 @@
+"""Many dishes' needs as one list, set against what has been ticked. Plain Python."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from mealplanner.foods.food import AISLES, Food
+from mealplanner.foods.scaling import scale_line
+from mealplanner.shopping.measures import describe, measure_of, quantity, size_note, to_buy
+from mealplanner.shopping.needs import OTHER_AISLE, Need
+
+
+@dataclass(frozen=True)
+class Total:
+    """One thing to buy, with what each cooking needs of it."""
+
+    key: str
+    needs: list[tuple[int, Need]]  # by the id of the cooking
+
+    @property
+    def food(self) -> Food | None:
+        return self.needs[0][1].food
+
+    @property
+    def line(self) -> str:
+        return self.needs[0][1].line
+
+    @cached_property
+    def amounts(self) -> dict[int, float]:
+        amounts: dict[int, float] = defaultdict(float)
+        for source, need in self.needs:
+            amounts[source] += need.amount
+        return dict(amounts)
+
+    @property
+    def amount(self) -> float:
+        return sum(self.amounts.values())
+
+    def is_covered_by(self, ticked: float) -> bool:
+        """Whoever ticked off a part of a can has bought all of it."""
+        if self.food is None or self.line:
+            return ticked >= self.amount - 1e-6
+        measure = measure_of(self.food)
+        return to_buy(ticked, measure) >= to_buy(self.amount, measure)
+
+
+@dataclass(frozen=True)
+class Item:
+    key: str
+    name: str
+    display: str
+    aisle: str
+    checked: bool
+    grams: float | None = None
+    amount: float = 0.0
+    notes: list[str] = field(default_factory=list)
+    more: str = ""  # what is still to buy, where the amount has grown since it was ticked
+    used_in: list[str] = field(default_factory=list)
+    food_key: str = ""
+    is_own: bool = False
+
+
+def merge(needs: Iterable[tuple[int, Need]]) -> dict[str, Total]:
+    grouped = defaultdict(list)
+    for source, need in needs:
+        if need.food is None or need.food.sold_by != "nothing":
+            grouped[need.key].append((source, need))
+    return {key: Total(key, parts) for key, parts in grouped.items()}
+
+
+def item_of(total: Total, ticked: float | None, dishes: Mapping[int, str], *, us: bool = False) -> Item:
+    """`ticked` is the amount that was ticked off, or None without a tick."""
+    food, needs = total.food, [need for _, need in total.needs]
+    grams = sum(need.grams for need in needs)
+    notes = [need.note for need in needs]
+    if food is None or total.line:
+        display, times = _scaled(total.line, total.amount)
+        notes.append(times)
+    else:
+        display = describe(food, total.amount, us=us)
+        notes.append(size_note(food, grams, us=us))
+        if total.amount and not all(need.amount for need in needs):
+            notes.append("plus some that is not measured")
+    if all(need.optional for need in needs):
+        notes.append("optional")
+    checked = ticked is not None and total.is_covered_by(ticked)
+    return Item(
+        key=total.key,
+        name=food.name if food else total.line,
+        display=display,
+        aisle=food.aisle if food and food.aisle in AISLES else OTHER_AISLE,
+        checked=checked,
+        grams=round(grams, 2) if grams else None,
+        amount=total.amount,
+        notes=list(dict.fromkeys(filter(None, notes))),
+        more="" if checked or ticked is None else _still_to_buy(total, ticked, us),
+        used_in=list(dict.fromkeys(dishes[source] for source in total.amounts)),
+        food_key=food.key if food else "",
+    )
+
+
+def in_shop_order(items: Iterable[Item]) -> list[Item]:
+    return sorted(items, key=lambda item: (AISLES.index(item.aisle), item.name.casefold(), item.key))
+
+
+def by_aisle(items: Iterable[Item]) -> dict[str, list[Item]]:
+    aisles = defaultdict(list)
+    for item in in_shop_order(items):
+        aisles[item.aisle].append(item)
+    return dict(aisles)
+
+
+def as_text(heading: str, items: Iterable[Item]) -> str:
+    """What is still to buy, for a message or a notes app."""
+    blocks = [heading]
+    for aisle, waiting in by_aisle(item for item in items if not item.checked).items():
+        blocks.append("\n".join([aisle, *map(_text_line, waiting)]))
+    return "\n\n".join(blocks) + "\n"
+
+
+def _text_line(item: Item) -> str:
+    remarks = "; ".join(filter(None, [item.more, *item.notes]))
+    return f"- {item.display} ({remarks})" if remarks else f"- {item.display}"
+
+
+def _scaled(line: str, times: float) -> tuple[str, str]:
+    """The line for this many batches and, if its amount cannot be rewritten, a note that says so."""
+    if times == 0 or abs(times - 1) < 0.01:
+        return line, ""
+    scaled = scale_line(line, times)
+    return scaled, f"{times:.3g} times this" if scaled == line else ""
+
+
+def _still_to_buy(total: Total, ticked: float, us: bool) -> str:
+    if total.food is None or total.line:
+        return "more than when it was ticked"
+    measure = measure_of(total.food)
+    missing = to_buy(total.amount, measure) - to_buy(ticked, measure)
+    return f"{quantity(missing, measure, us=us)} more since it was ticked"

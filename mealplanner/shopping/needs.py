@@ -1,0 +1,100 @@
+"""What a dish takes, as things that a shop sells. Plain Python."""
+
+import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from mealplanner.foods.food import AISLES, Food
+from mealplanner.foods.lines import Correction, LineReading, read_line
+from mealplanner.foods.table import FoodTable
+from mealplanner.shopping.measures import measure_of
+
+OTHER_AISLE = AISLES[-1]
+_LONGEST_CHAIN = 4
+_SIZE = re.compile(r"\b(small|medium|large)\b", re.IGNORECASE)
+_DRAINED = re.compile(r"(?<!un)(?<!not )drained", re.IGNORECASE)
+# One lemon gives both its juice and its zest, and one egg its white and its yolk.
+_PART = re.compile(r"-(?:juice|zest|white|yolk)$")
+
+
+@dataclass(frozen=True)
+class Need:
+    """`amount` is in the food's own measure. With a `line`, it is how many times that line."""
+
+    key: str
+    amount: float
+    food: Food | None = None
+    grams: float = 0.0
+    line: str = ""  # could not be weighed, and is shown as it was written
+    note: str = ""
+    optional: bool = False
+    part: str = ""
+
+
+def needs_of_recipe(
+    lines: Iterable[str],
+    batches: float,
+    table: FoodTable,
+    corrections: Mapping[str, Correction] | None = None,
+) -> list[Need]:
+    readings = (read_line(line, table, (corrections or {}).get(line)) for line in lines)
+    return _sharing_parts([need for reading in readings for need in _of_line(reading, batches, table)])
+
+
+def need_of_food(food: Food, grams: float, table: FoodTable) -> Need:
+    part = food.key if food.bought_as and _PART.search(food.key) else ""
+    for _ in range(_LONGEST_CHAIN):
+        bought = table.get(food.bought_as[0]) if food.bought_as else None
+        if bought is None or food.bought_as is None:
+            break
+        food, grams = bought, grams * food.bought_as[1]
+    return Need(food.key, grams / measure_of(food).grams, food, grams, part=part)
+
+
+def need_of_text(text: str, times: float = 0, food: Food | None = None, note: str = "") -> Need:
+    line = " ".join(text.split())
+    digest = hashlib.sha256(line.casefold().encode(errors="replace")).hexdigest()
+    return Need(f"line:{digest[:16]}", times, food, line=line, note=note)
+
+
+def _of_line(reading: LineReading, batches: float, table: FoodTable) -> Iterator[Need]:
+    food = reading.food
+    if food is None:
+        is_heading = not (reading.name or reading.matters or reading.text.lstrip()[:1].isdigit())
+        if not is_heading:
+            yield need_of_text(reading.text, batches if reading.quantified or not reading.name else 0)
+        return
+    if reading.grams is None and reading.quantified and reading.matters:
+        need = need_of_text(reading.text, batches, need_of_food(food, 0, table).food)
+    else:
+        need = _weighed(reading, food, batches, table)
+    yield replace(need, optional=reading.optional)
+    for other in reading.other_foods:
+        yield need_of_food(other, 0, table)
+
+
+def _weighed(reading: LineReading, food: Food, batches: float, table: FoodTable) -> Need:
+    grams = reading.grams or 0.0
+    if food.liquid_is_food and _DRAINED.search(reading.text):
+        grams /= food.drained_share
+    need = need_of_food(food, grams * batches, table)
+    # "2 large onions" are two onions, though they weigh as much as three.
+    size = _SIZE.search(reading.text)
+    sized = food.unit_grams.get(size[1].lower()) if size and need.food is food else None
+    if sized and measure_of(food).grams == food.piece_grams and abs(grams / sized % 0.25) < 1e-6:
+        need = replace(need, amount=grams / sized * batches)
+    if reading.doubt:
+        return replace(need, note=f"check “{reading.text.strip()}”")
+    return need
+
+
+def _sharing_parts(needs: list[Need]) -> list[Need]:
+    """Of the parts of one food, only the one that takes most of it is bought."""
+    totals: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+    for need in needs:
+        if need.part:
+            totals[need.key][need.part] += need.amount
+    largest = {key: max(parts, key=parts.__getitem__) for key, parts in totals.items()}
+    return [need for need in needs if need.part in ("", largest.get(need.key))]
