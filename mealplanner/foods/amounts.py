@@ -61,7 +61,7 @@ _SIGNS = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
 _FRACTION = rf"(?:\d{{1,2}} ?[/⁄] ?\d{{1,2}}(?![\d.]|\s?(?:g|ml)\b)|[{_SIGNS}])"
 _NUMBER = (
     rf"(?:\d{{1,3}}(?: (?:and |& )?|-)|\d{{1,3}}(?=[{_SIGNS}]))?{_FRACTION}"
-    r"|[1-9]\d{0,2}(?:,\d{3})+(?!\d)|[1-9] 000\b|\d+[.,]\d+|\d+|\.\d+"
+    r"|\d{1,2} and a half|[1-9]\d{0,2}(?:,\d{3})+(?!\d)|[1-9] 000\b|\d+[.,]\d+|\d+|\.\d+"
 )
 _SIZES = r"(?:(?:extra[ -])?large|medium|small|big|lg|med|sm|heap(?:ed|ing)|rounded|level|scant|generous|good"
 _SIZES += (
@@ -162,6 +162,8 @@ def parse_number(text: str) -> float:
     text = text.lower()
     if text in _NUMBER_WORDS:
         return _NUMBER_WORDS[text]
+    if text.endswith(" and a half"):
+        return int(text.split()[0]) + 0.5
     if text[-1] in _SIGNS:
         return unicodedata.numeric(text[-1]) + sum(map(int, re.findall(r"\d+", text)))
     if "/" in text or "⁄" in text:

@@ -24,7 +24,7 @@ _DOUBTFUL_SEASONING_GRAMS = 250
 _CACHED_LINES = 20_000
 
 _MARKUP = re.compile(r"</?[a-z][^<>]{0,200}>|\]\([^()\s]*\)|https?://\S+|\(\$[\d.]+\**\)|[*_\x00-\x1f\x7f]")
-_BULLET = re.compile(r"^(?:[-•·▢□☐◦‣–]+ ?|\[ ?\] )")
+_BULLET = re.compile(r"^(?:[-•·▢□☐◦‣–]+ ?|\[ ?\] |\d{1,2}[.)] (?=\d))")
 _HEADING = re.compile(
     r"[^\d:]*:|#+ \D*|for the [^\d,:]{1,30}|[-=]{2}\D*[-=]{2}|[\s\x21-\x2f\x3a-\x40–—•]*"
     r"|(?:(?:dry|wet|main|other) )?ingredients|assembly|equipment"

@@ -30,6 +30,8 @@ _NEAREST: dict[str, Words] = {
 }
 _NEAREST |= {"extralean": ("lean",), "lowfat": ("lean",), "vegan": ("dairyfree", "vegetarian")}
 _GRAIN_FORMS = ("cooked", "wholewheat", "glutenfree")
+_MADE_UP_FROM = word_set("cube powder granule pot")
+_STOCK_CUBE_ALLERGENS = frozenset({"gluten", "soy"})
 _MOST_MODIFIERS = 7
 
 
@@ -72,6 +74,9 @@ def match_food(vocabulary: Vocabulary, clauses: list[Clause], quantity: Quantity
 
     plain = (head.term.allergens or frozenset()) if clause is clauses[position] else frozenset()
     implied_allergens = (foods[0].allergens or frozenset()) - plain
+    made_up = (line_words | {amount.unit for amount in quantity.amounts}) & _MADE_UP_FROM
+    if foods[0].base == "stock" and made_up and "glutenfree" not in line_words:
+        implied_allergens |= _STOCK_CUBE_ALLERGENS
     if stand_in := _stand_in(vocabulary, foods[0], {*before, *notes}):
         foods = (stand_in, *foods)
 

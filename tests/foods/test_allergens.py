@@ -21,6 +21,8 @@ HIDDEN = [
     ("1 cup almond flour", "tree_nut"),
     ("2 tbsp peanut butter", "peanut"),
     ("2 tbsp Thai red curry paste", "crustacean"),
+    ("500 ml chicken stock (made from a cube)", "meat gluten"),
+    ("500 ml vegetable stock, from 1 cube", "celery gluten"),
     ("100 g lardons", "pork meat"),
     ("200 g pasta, fresh", "gluten egg"),
     ("1 cup lactose-free milk", "milk"),
