@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import os
+import unicodedata
 from collections.abc import Callable, Collection, Mapping
 from functools import cache
 from typing import Any
@@ -132,10 +133,15 @@ def _recipes(
             except ValueError as error:
                 bad.add(table.error(f"ingredients: {error}", line))
             else:
-                titles[recipe] = title
-                ingredients[recipe] = [feature for name in names for feature in features_of(name)]
+                titles[recipe] = _plain(title)
+                ingredients[recipe] = [feature for name in names for feature in features_of(_plain(name))]
     bad.check()
     return titles, ingredients
+
+
+def _plain(text: str) -> str:
+    """One spelling for texts that look the same."""
+    return text if text.isascii() else unicodedata.normalize("NFC", text).replace("\xa0", " ")
 
 
 def _naming(resolve_foods: bool) -> Callable[[str], Collection[str]]:

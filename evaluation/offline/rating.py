@@ -4,12 +4,14 @@ import numpy as np
 
 from evaluation.offline.data import Data, user_starts
 from evaluation.offline.errors import CannotRun
+from evaluation.offline.exact.folds import collaborative_fold
 from evaluation.offline.exact.predictions import DOWN_DATES
 from evaluation.offline.models import answers, profile_of
 from evaluation.offline.outcome import Advance, Outcome, item_shares
 from evaluation.offline.ranking import rank_held_out
 from evaluation.offline.settings import Settings
 from recommender.algorithms.base import Algorithm
+from recommender.algorithms.cf import Collaborative
 from recommender.algorithms.data import Floats, Profile
 from recommender.algorithms.trending import Trending
 
@@ -58,19 +60,28 @@ class RatingProtocol:
         )
 
     def _by_folds(self, algorithm: Algorithm, advance: Advance) -> Floats:
-        ratings, count = self.targets, self.settings.folds
-        now = None if ratings.times is None else float(ratings.times.max()) + 1
-        predictions = np.empty(len(ratings))
-        for fold in np.unique(self.folds):
-            held_out = self.folds == fold
-            algorithm.fit(self.data.dataset(ratings.take(~held_out)))
-            for user in np.unique(ratings.users[held_out]).tolist():
-                own = np.arange(self.starts[user], self.starts[user + 1])
-                advance((fold + own[0] / len(ratings)) / count)
-                asked = own[held_out[own]]
-                profile = profile_of(ratings.take(own[~held_out[own]]), user, now)
-                predictions[asked] = self._ask(algorithm, profile)[ratings.items[asked]]
+        predictions = np.empty(len(self.targets))
+        for fold in np.unique(self.folds).tolist():
+            predictions[self.folds == fold] = self._fold(algorithm, fold, advance)
         return predictions
+
+    def _fold(self, algorithm: Algorithm, fold: int, advance: Advance) -> Floats:
+        def advance_fold(share: float) -> None:
+            advance((fold + share) / self.settings.folds)
+
+        ratings, held_out = self.targets, self.folds == fold
+        training = self.data.dataset(ratings.take(~held_out))
+        if type(algorithm) is Collaborative:
+            return collaborative_fold(algorithm, training, ratings.take(held_out), advance_fold)
+        algorithm.fit(training)
+        now = None if ratings.times is None else float(ratings.times.max()) + 1
+        predictions = []
+        for user in np.unique(ratings.users[held_out]).tolist():
+            own = np.arange(self.starts[user], self.starts[user + 1])
+            advance_fold(own[0] / len(ratings))
+            profile = profile_of(ratings.take(own[~held_out[own]]), user, now)
+            predictions.append(self._ask(algorithm, profile)[ratings.items[own[held_out[own]]]])
+        return np.concatenate(predictions)
 
     def _one_by_one(self, algorithm: Algorithm, advance: Advance) -> Floats:
         ratings = self.targets

@@ -26,8 +26,8 @@ SPECS = [
 ]
 
 
-def exact(data, algorithm):
-    return evaluate(data, algorithm, baselines=False, resamples=100).results[0].predictions
+def exact(data, algorithm, protocol="loo-rating"):
+    return evaluate(data, algorithm, protocol, baselines=False, resamples=100).results[0].predictions
 
 
 def by_the_equations(data, spec):
@@ -38,11 +38,11 @@ def by_the_equations(data, spec):
         yield np.nan if predicted is None else predicted
 
 
-def refitted(data, spec):
-    """A subclass has no down-date, so it is refitted for every rating."""
+def refitted(data, spec, protocol="loo-rating"):
+    """A subclass has no fast path, so it is fitted and asked as it would be live."""
     model = registry.create(spec)
     model.__class__ = type("Refitted", (type(model),), {})
-    return exact(data, model)
+    return exact(data, model, protocol)
 
 
 @pytest.mark.parametrize("spec", SPECS)
@@ -74,6 +74,13 @@ def test_small_blocks_and_sparse_tables_change_nothing(monkeypatch, spec):
     monkeypatch.setattr(by_recipe, "_DENSE_FROM", 1)
     monkeypatch.setattr(neighbours, "_DENSE_CELLS", 0)
     np.testing.assert_allclose(exact(data, spec), whole, rtol=0, atol=1e-12)
+
+
+@pytest.mark.parametrize("spec", [spec for spec in SPECS if spec.startswith("cf")])
+@pytest.mark.parametrize("density", [0.08, 0.6])
+def test_batched_folds_equal_the_class_that_serves_live(spec, density):
+    data = random_data(7, users=60, items=40, density=density)
+    np.testing.assert_allclose(exact(data, spec, "kfold"), refitted(data, spec, "kfold"), rtol=0, atol=1e-9)
 
 
 @pytest.mark.parametrize("spec", SPECS[:-1])

@@ -57,6 +57,11 @@ def test_ingredients_are_trimmed_lowered_and_counted_once(recipes):
     assert data.notes == ("Rated recipes with no ingredients: 1 of 2.",)
 
 
+def test_names_that_look_the_same_are_one_ingredient():
+    recipes = "recipe_id,ingredients\n7,cre\u0300me\xa0fraiche\n8,crème fraiche\n"
+    assert read(RATINGS, recipes).items.feature_names == ["crème fraiche"]
+
+
 def test_resolving_foods_joins_spellings():
     recipes = "recipe_id,ingredients\n7,2 chopped onions\n8,1 onion\n"
     assert read(RATINGS, recipes, resolve_foods=True).items.features.sum(axis=0).max() == 2

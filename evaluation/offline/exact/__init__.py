@@ -1,1 +1,1 @@
-"""Leave-one-rating-out without refitting: each rating is subtracted from the sums that it went into."""
+"""Fast paths that give the same predictions as refitting the algorithms' own classes."""

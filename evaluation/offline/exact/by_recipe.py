@@ -71,14 +71,12 @@ def _users(ratings: sparse.csr_array, wanted: Mask) -> Iterator[_User]:
     table = ratings[people]
     by_recipe = sparse.csr_array(table.T)
     raters, (least, most) = by_recipe.indices.astype(np.int64), row_ranges(table)
-    for first, sums in _pair_sums(table):
-        block = np.arange(len(sums[0]))
-        sums[0][block, first + block] = 0  # nobody is their own neighbour
+    for first, sums in pair_sums(table):
         near = np.nonzero(sums[0] >= 2)
         own_range, their_range = ((least[who], most[who]) for who in (first + near[0], near[1]))
         lowest, highest = np.zeros((2, *sums[0].shape))
         lowest[near], highest[near] = _bounds([total[near] for total in sums], own_range, their_range)
-        for at, user in enumerate(people[first + block]):
+        for at, user in enumerate(people[first : first + len(lowest)]):
             rows = np.arange(ratings.indptr[user], ratings.indptr[user + 1])
             if len(rows) > 2 and wanted[rows].any():
                 positions, held_out = entries(by_recipe, ratings.indices[rows])
@@ -88,7 +86,7 @@ def _users(ratings: sparse.csr_array, wanted: Mask) -> Iterator[_User]:
                 )
 
 
-def _pair_sums(table: sparse.csr_array) -> Iterator[tuple[int, list[Floats]]]:
+def pair_sums(table: sparse.csr_array) -> Iterator[tuple[int, list[Floats]]]:
     """n, Σx, Σy, Σx², Σy² and Σxy between everyone and a block of users, so that memory stays linear."""
     users, items = table.shape
     dense = table.nnz > _DENSE_FROM * users * items
@@ -99,7 +97,9 @@ def _pair_sums(table: sparse.csr_array) -> Iterator[tuple[int, list[Floats]]]:
     for first in range(0, users, step):
         block = [power[first : first + step] for power in mine]
         products = [block[x] @ theirs[y] for x, y in ((0, 0), (1, 0), (0, 1), (2, 0), (0, 2), (1, 1))]
-        yield first, products if dense else [product.toarray() for product in products]
+        sums = products if dense else [product.toarray() for product in products]
+        np.fill_diagonal(sums[0][:, first:], 0)  # nobody is their own neighbour
+        yield first, sums
 
 
 def _bounds(

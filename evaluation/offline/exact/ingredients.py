@@ -21,7 +21,7 @@ from recommender.algorithms.hybrid import ingredient_table
 from recommender.algorithms.similarity import pearson_from_sums
 
 # A tile of ratings × other users fits the processor's cache; a block of other users' scores fits 32 MB.
-_TILE_RATINGS, _TILE_USERS = 64, 512
+_TILE_RATINGS, _TILE_USERS = 256, 128
 _BLOCK_CELLS = 4_000_000
 _KEYS_AT_ONCE = 500_000
 
