@@ -10,7 +10,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from celery import Celery
-from celery.signals import before_task_publish
+from celery.signals import before_task_publish, import_modules
 from django.db import InterfaceError, OperationalError
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mealplanner.settings")
@@ -20,7 +20,7 @@ os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
 
 app = Celery("mealplanner")
 # Every task is idempotent, so one that meets a database outage tries again, for a quarter of an hour.
-app.Task.autoretry_for = (OperationalError, InterfaceError)
+app.Task.autoretry_for = (OperationalError, InterfaceError)  # type: ignore[attr-defined]
 app.Task.default_retry_delay = 10
 app.Task.max_retries = 90
 app.config_from_object("django.conf:settings", namespace="CELERY")
@@ -32,6 +32,12 @@ app.autodiscover_tasks()
 def _stamp(headers: dict[str, Any], **signal: Any) -> None:
     """The oldest message's stamp gives the queue's lag."""
     headers["sent_at"] = time.time()
+
+
+@import_modules.connect
+def _set_schedule(**signal: Any) -> None:
+    """Sent as a worker or beat starts, once Django is set up."""
+    app.conf.beat_schedule = beat_schedule()
 
 
 def beat_schedule() -> dict[str, dict[str, Any]]:

@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
 PAGES = {
@@ -20,7 +20,7 @@ PAGES = {
     "mealplanner.panel": "",
 }
 
-api = [
+api: list[URLPattern | URLResolver] = [
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("docs/", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="api_docs"),
     *(path("", include(f"{app}.api")) for app in ("mealplanner.plans", *PAGES)),

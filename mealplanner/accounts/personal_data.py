@@ -56,13 +56,14 @@ def before_deletion(eraser: Eraser) -> Eraser:
 def _owned_rows(rows: models.QuerySet[Any], above: tuple[type, ...] = ()) -> Iterator[models.QuerySet[Any]]:
     """The rows, and those that hang from them, except for any that have an owner of their own."""
     yield rows
+    relation: Any
     for relation in get_candidate_relations_to_delete(rows.model._meta):
-        model: Any = relation.related_model
-        if getattr(relation, "on_delete", None) is not models.CASCADE or model in (*above, rows.model):
+        model = relation.related_model
+        if relation.on_delete is not models.CASCADE or model in (*above, rows.model):
             continue
         if above and any(field.related_model is User for field in model._meta.concrete_fields):
             continue
-        below = model._base_manager.filter(**{f"{relation.remote_field.name}__in": rows})
+        below = model._base_manager.filter(**{f"{relation.field.name}__in": rows})
         yield from _owned_rows(below, (*above, rows.model))
 
 

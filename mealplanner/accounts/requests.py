@@ -12,12 +12,8 @@ class UserRequest(HttpRequest):
     htmx: HtmxDetails
 
 
-class ApiRequest(Request):
-    user: User
-
-
 def user_of(request: HttpRequest | Request) -> User:
-    """For methods of class-based views, whose request type is fixed by their base class."""
+    """For API views and class-based views, whose request type is fixed by the framework."""
     user = request.user
     assert isinstance(user, User)
     return user

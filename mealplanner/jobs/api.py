@@ -3,9 +3,10 @@ from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import api_view
+from rest_framework.request import Request
 from rest_framework.response import Response
 
-from mealplanner.accounts.requests import ApiRequest
+from mealplanner.accounts.requests import user_of
 from mealplanner.jobs import queue
 from mealplanner.jobs.access import jobs_of
 from mealplanner.jobs.models import Job
@@ -21,16 +22,16 @@ class JobSerializer(serializers.ModelSerializer[Job]):
 
 @extend_schema(responses=JobSerializer)
 @api_view(["GET"])
-def job(request: ApiRequest, id: int) -> Response:
+def job(request: Request, id: int) -> Response:
     """How far a job has come."""
-    return Response(JobSerializer(get_object_or_404(jobs_of(request.user), pk=id)).data)
+    return Response(JobSerializer(get_object_or_404(jobs_of(user_of(request)), pk=id)).data)
 
 
 @extend_schema(request=None, responses=JobSerializer)
 @api_view(["POST"])
-def cancel_job(request: ApiRequest, id: int) -> Response:
+def cancel_job(request: Request, id: int) -> Response:
     """Stops a job. One that has ended stays as it is."""
-    found = get_object_or_404(jobs_of(request.user), pk=id)
+    found = get_object_or_404(jobs_of(user_of(request)), pk=id)
     queue.cancel(found)
     return Response(JobSerializer(found).data)
 

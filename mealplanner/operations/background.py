@@ -11,18 +11,18 @@ from celery.signals import after_task_publish, setup_logging, worker_ready, work
 from django.conf import settings
 from django.core.management import CommandError
 
-from mealplanner.celery import app, beat_schedule
+from mealplanner.celery import app
 from mealplanner.jobs import supervisor
 from mealplanner.operations import alive
 
-QUEUES = ("events", "jobs")
+QUEUES = tuple(settings.CELERY_TASK_QUEUES)
 # Workers never talk to each other.
 ALONE = {"without_gossip": True, "without_heartbeat": True, "without_mingle": True}
 
 
 def beat() -> Service:
     """Its file remembers the last runs, so that a daily task still runs on a machine that is off at night."""
-    app.conf.beat_schedule = beat_schedule()
+    app.loader.import_default_modules()
     return Service(app, max_interval=5, schedule_filename=str(settings.DATA_DIR / "schedule"))
 
 

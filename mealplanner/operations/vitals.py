@@ -62,7 +62,7 @@ def event_backlog() -> Backlog | None:
     """None while Redis is down. Without Redis events are logged inline, so none ever waits."""
     if settings.EMBEDDED_WORKER:
         return Backlog(0, 0.0)
-    answer = ask_redis(lambda redis: redis.pipeline().llen("events").lindex("events", -1).execute())
+    answer = ask_redis(lambda redis: (redis.llen("events"), redis.lindex("events", -1)))
     if answer is None:
         return None
     waiting, oldest = answer

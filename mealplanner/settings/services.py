@@ -68,6 +68,7 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 # A request must not wait for a broker that is down: the caller falls back on the database.
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_QUEUES = {name: {"exchange": name, "routing_key": name} for name in ("events", "jobs")}
 CELERY_TASK_DEFAULT_QUEUE = "events"
 CELERY_TASK_ROUTES = {"mealplanner.jobs.tasks.run": {"queue": "jobs"}}
 # A task that a killed worker held is delivered again after the visibility timeout.

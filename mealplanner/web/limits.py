@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from functools import wraps
 from ipaddress import ip_network
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from django.conf import settings
 from django.core.cache import cache
@@ -17,6 +17,9 @@ from rest_framework.throttling import BaseThrottle
 from mealplanner.web.broker import ask_redis
 from mealplanner.web.errors import error_response
 from mealplanner.web.middleware import Handler
+
+if TYPE_CHECKING:
+    from redis import Redis
 
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
 _counting = threading.Lock()
@@ -33,8 +36,14 @@ def _client(request: HttpRequest | Request) -> str:
 
 
 def _count(key: str, seconds: int) -> int:
-    if shared := ask_redis(lambda redis: redis.pipeline().incr(key).expire(key, seconds).execute()):
-        return int(shared[0])
+    def count_in(redis: "Redis") -> int:
+        together = redis.pipeline()
+        together.incr(key)
+        together.expire(key, seconds)
+        return int(together.execute()[0])
+
+    if shared := ask_redis(count_in):
+        return shared
     with _counting:
         count: int = cache.get(key, 0) + 1
         cache.set(key, count, seconds)

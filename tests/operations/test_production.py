@@ -122,6 +122,16 @@ def test_a_backup_goes_from_postgresql_to_sqlite_and_back(site, dieter, postgres
     assert original["tables/plans.entry.jsonl"]
 
 
+def test_serve_alone_runs_a_site_on_postgresql_and_redis(postgresql, redis, new_site):
+    site = new_site(
+        DATABASE_URL=postgresql.new_database(), REDIS_URL=redis.url.removesuffix("0") + "1"
+    ).serve()
+    admin = site.api(site.create_user("ada", "admin"))
+    plan_a_day(admin)
+    job_reaches(admin, queue_retrain(site), "done")
+    wait_for(lambda: site.python("print(Impression.objects.count())") == 3)
+
+
 def test_commands_leave_migrating_postgresql_to_the_operator(postgresql, new_site):
     refused = new_site(DATABASE_URL=postgresql.new_database()).run("create_user", "ada", check=False)
     assert "mealplanner migrate" in refused.stderr

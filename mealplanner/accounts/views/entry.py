@@ -100,7 +100,7 @@ class SetPassword(auth_views.PasswordResetConfirmView):
     form_class = NewPasswordForm
     success_url = reverse_lazy("accounts:sign_in")
 
-    def form_valid(self, form: NewPasswordForm) -> HttpResponse:
+    def form_valid(self, form: Any) -> HttpResponse:
         reset_lockout(username=attempted_name(self.request, {"username": form.user.username}))
         messages.success(self.request, "Your password is set. Sign in with it.")
         return super().form_valid(form)

@@ -79,7 +79,7 @@ def _converter(field: Any) -> Callable[[Any], Any] | None:
     if isinstance(field, PLAIN_FIELDS):
         return None
     if isinstance(field, models.JSONField) and not field.null:
-        return lambda value: connection.ops.adapt_json_value(value, field.encoder)  # type: ignore[attr-defined]
+        return lambda value: connection.ops.adapt_json_value(value, field.encoder)
     return lambda value: None if value is None else field.get_db_prep_save(field.to_python(value), connection)
 
 
