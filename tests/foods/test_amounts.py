@@ -42,6 +42,7 @@ LINES = {
         ("three-quarters cup sugar", 140, 160, "sugar"),
         ("2. 200 g rice", 200, 200, "rice"),
         ("a dozen eggs", 550, 650, "egg"),
+        ("ten eggs", 450, 550, "egg"),
         ("two to three apples", 400, 500, "apple"),
         ("2-3 cloves garlic", 6, 12, "garlic"),
         ("1 cup half and half", 235, 250, "half-and-half"),
