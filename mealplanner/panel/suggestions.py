@@ -1,6 +1,6 @@
 """The panel: what a person will like, out of what keeps their day within their diet."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -8,7 +8,8 @@ from mealplanner.diets.compliance import RuleStatus
 from mealplanner.diets.eligibility import too_demanding
 from mealplanner.diets.fitting import PORTIONS, Opening
 from mealplanner.diets.wording import amount_in_words, describe_room
-from mealplanner.foods.measures import MEASURE_BY_KEY
+from mealplanner.foods.measures import ALLERGEN_LABELS, MEASURE_BY_KEY
+from mealplanner.households.sharing import exclusions_for
 from mealplanner.panel.candidates import Candidates
 from mealplanner.panel.repetition import Repetition
 from mealplanner.plans.days import Day
@@ -44,17 +45,24 @@ class Panel:
     explanation: str = ""  # why there are no items
     blocked_by: RuleStatus | None = None
     least_over: list[Suggestion] = field(default_factory=list)
+    housemates_exclude: list[str] = field(default_factory=list)  # left out for their sake alone, in words
 
 
 def suggest(day: Day, meal: str, k: int = 10) -> Panel:
     assignment = assignment_for(day.user.pk)
     if assignment.spec is None:
         return Panel(meal, None)
-    candidates = Candidates.load(day.user.pk, day.exclude, day.preferences)
+    theirs = exclusions_for(day.user, meal) - day.exclude
+    candidates = Candidates.load(day.user.pk, day.exclude | theirs, day.preferences)
+    panel = _panel(day, meal, k, assignment, candidates)
+    return replace(panel, housemates_exclude=sorted(ALLERGEN_LABELS[name].lower() for name in theirs))
+
+
+def _panel(day: Day, meal: str, k: int, assignment: Assignment, candidates: Candidates) -> Panel:
     opening = day.opening(meal)
     eligible = candidates.for_meal(meal)
     fitting = eligible & opening.fits(candidates.catalogue.amounts)
-    hidden = int(np.count_nonzero(candidates.unverifiable_for(meal))) if day.exclude else 0
+    hidden = int(np.count_nonzero(candidates.unverifiable_for(meal))) if candidates.exclude else 0
     if fitting.any():
         items = _best(day, opening, candidates, assignment, fitting, k)
         return Panel(meal, assignment.spec, items, hidden, day.unknown_warning)
@@ -163,7 +171,8 @@ def _why_none_is_eligible(day: Day, meal: str, candidates: Candidates) -> str:
         return f"There are no {meal} recipes yet. Write or import one."
     if not (candidates.welcome & catalogue.suits(meal)).any():
         return f"You have dismissed or dislike every {meal} recipe. Bring one back, or write your own."
-    return f"No {meal} recipe is known to be free of what you exclude. Write or import one."
+    who = "you" if candidates.exclude == day.exclude else "you and your housemates"
+    return f"No {meal} recipe is known to be free of what {who} exclude. Write or import one."
 
 
 def _recipes(day: Day, ids: list[int]) -> dict[int, Recipe]:

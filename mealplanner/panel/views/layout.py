@@ -9,6 +9,7 @@ from mealplanner.diets.compliance import RuleStatus, monday_of
 from mealplanner.foods.nutrition import Nutrition
 from mealplanner.panel.suggestions import suggest
 from mealplanner.panel.views.items import amount_of, for_preview, recipe_item
+from mealplanner.plans.cooking import labels
 from mealplanner.plans.days import Day
 from mealplanner.plans.entries import MAX_SERVINGS
 from mealplanner.plans.models import Entry
@@ -28,6 +29,7 @@ class _Row:
     smaller: float | None
     larger: float | None
     warning: str
+    cooking: str
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,7 @@ def first_empty_meal(day: Day) -> str | None:
 def day_context(day: Day, meal: str, k: int) -> dict[str, Any]:
     """For the parts that are drawn again after every change."""
     panel = suggest(day, meal, k)
+    cooking = labels(day.user, day.entries)
     offered = [
         (suggestion, recipe_item(suggestion.recipe, day.exclude, suggestion.servings, suggestion.token))
         for suggestion in panel.items or panel.least_over
@@ -59,7 +62,7 @@ def day_context(day: Day, meal: str, k: int) -> dict[str, Any]:
     return {
         "day": day,
         "chosen": meal,
-        "meals": [_meal(day, name) for name in MEALS],
+        "meals": [_meal(day, name, cooking) for name in MEALS],
         "statuses": [status for status in day.statuses if status.rule.meal is None],
         "standing": _standing(day),
         "next_meal": first_empty_meal(day) if day.meals[meal] else None,
@@ -86,14 +89,19 @@ def _shifted(date: dt.date, days: int) -> dt.date | None:
     return shifted if FIRST_DAY <= shifted <= LAST_DAY else None
 
 
-def _meal(day: Day, name: str) -> _Meal:
+def _meal(day: Day, name: str, cooking: dict[int, str]) -> _Meal:
     entries = day.meals[name]
     total = Nutrition.total(entry.nutrition for entry in entries if entry.counts)
     statuses = [status for status in day.statuses if status.rule.meal == name]
-    return _Meal(name, [_row(day, entry) for entry in entries], total["energy_kcal"], statuses)
+    return _Meal(
+        name,
+        [_row(day, entry, cooking.get(entry.pk, "")) for entry in entries],
+        total["energy_kcal"],
+        statuses,
+    )
 
 
-def _row(day: Day, entry: Entry) -> _Row:
+def _row(day: Day, entry: Entry, cooking: str) -> _Row:
     nutrition = entry.nutrition
     smaller = max(math.ceil(entry.servings * 2 - 1) / 2, _SMALLEST_STEP)
     larger = math.floor(entry.servings * 2 + 1) / 2
@@ -105,6 +113,7 @@ def _row(day: Day, entry: Entry) -> _Row:
         smaller if smaller < entry.servings else None,
         larger if larger <= MAX_SERVINGS else None,
         day.allergen_warning(entry),
+        cooking,
     )
 
 
