@@ -18,7 +18,8 @@ from mealplanner.tabular.text import open_text
 Rows = Generator[tuple[int, list[str]], None, None]
 
 _CHUNK_CHARS = 64 * 1024
-_END = "\0"  # fed after the last line: a row that swallows it has an unclosed quote
+# No decoded text holds this. It is fed after the last line: a row that swallows it has an unclosed quote.
+_END = "\ud800"
 _SEPARATORS = (",", ";", "\t", "|", "::", " ")
 _SEP_LINE = re.compile(r'\s*"?sep=(.)', re.IGNORECASE)
 _MAX_SHEETS = 20
@@ -52,7 +53,7 @@ class DelimitedGrid:
 
     def blocks(self) -> Generator[Block, None, None]:
         separator, line = self.separator, 1
-        unplain = {'"', "\xa0", "\t", " \n", "\n ", f" {separator}", f"{separator} "} - {separator}
+        unplain = {'"', "\0", "\xa0", "\t", " \n", "\n ", f" {separator}", f"{separator} "} - {separator}
         with closing(self._chunks()) as chunks:
             for chunk in chunks:
                 if chunk[:1] == " " or chunk[-1:] == " " or any(mark in chunk for mark in unplain):
@@ -88,15 +89,13 @@ class DelimitedGrid:
             while chunk := stream.read(min(_CHUNK_CHARS, limit)):
                 chunk += stream.readline(limit + 1)
                 last_line = chunk.rfind("\n", 0, -1) + 1
-                for position, reason in (
-                    (chunk.find("\0"), "there is a NUL byte, so the file is damaged or is not text."),
-                    (
-                        last_line if len(chunk) - last_line > limit else -1,
-                        f"the line is over {limit:,} characters.",
-                    ),
-                ):
-                    if position >= 0:
-                        raise TableError(self.source.name, reason, line + chunk.count("\n", 0, position))
+                if len(chunk) - last_line > limit:
+                    line += chunk.count("\n", 0, last_line)
+                    raise TableError(self.source.name, f"the line is over {limit:,} characters.", line)
+                if line == 1 and "\0" in chunk.partition("\n")[0]:
+                    raise TableError(
+                        self.source.name, "there is a NUL byte, so this is not a text file.", line
+                    )
                 line += chunk.count("\n")
                 yield chunk.replace("\ufeff", "").rstrip("\x1a")
 

@@ -11,6 +11,8 @@ _QUOTED = re.compile(r"""'((?:[^'\\]|\\.)*+)'|"((?:[^"\\]|\\.)*+)"|(?P<stray>[^\
 def split_list(cell: str) -> list[str]:
     """A JSON, Python or R list, or values separated by `|` or line ends. Raises ValueError if cut short."""
     cell = cell.strip()
+    if cell[:2] in ("[‘", "[’", "[“", "[”") and cell.endswith("]"):  # an editor curled the quotes
+        cell = json.dumps(re.split(r"""[’”'"], ?[‘’“”'"]""", cell[2:-2]))
     if re.match(r"\[\s*[\"'\]]", cell):
         items = _json_list(cell)
         if items is None:

@@ -54,7 +54,7 @@ class Table:
         return TableError(self.name, reason, line)
 
     def rows(self, on_error: OnError | None = None) -> Iterator[Row]:
-        """With `on_error`, a row with too many cells is passed to it and skipped, instead of raised."""
+        """With `on_error`, a damaged or over-long row is passed to it and skipped, instead of raised."""
         return chain.from_iterable(self._runs(on_error))
 
     def _runs(self, on_error: OnError | None) -> Iterator[Iterator[Row]]:
@@ -82,9 +82,8 @@ class Table:
                 continue
             if held:
                 yield held.pop()
-            if any(row[width:]) and self.grid.separator:  # beside a sheet's table, people write notes
-                reason = f"the row has {len(row)} cells but the header has {width}; put quotes around cells"
-                error = self.error(f"{reason} that hold {self.grid.separator!r}.", line)
+            if reason := self._fault(row):
+                error = self.error(reason, line)
                 if on_error is None:
                     raise error
                 on_error(error)
@@ -96,6 +95,13 @@ class Table:
                 held.append((line, cells))
             else:
                 yield line, cells
+
+    def _fault(self, row: list[str]) -> str:
+        width, separator = len(self.header), self.grid.separator
+        if separator and any(row[width:]):  # beside a sheet's table, people write notes
+            advice = f"put quotes around cells that hold {separator!r}"
+            return f"the row has {len(row)} cells but the header has {width}; {advice}."
+        return "there is a NUL byte, so the row is damaged." if "\0" in "".join(row) else ""
 
     def values(self, column: str) -> Iterator[str]:
         index = self.columns.index(column)
@@ -207,7 +213,7 @@ def _heads(source: Source, limits: Limits) -> list[tuple[Grid, _Head]]:
             rows = chain.from_iterable(block.rows for block in blocks)
             try:
                 for line, row in islice((found for found in rows if any(found[1])), _HEAD_ROWS):
-                    while not row[-1]:
+                    while not any(row[-2:]):  # one empty cell stays: it may head a column without a name
                         row.pop()
                     if len(row) > limits.columns:
                         raise TableError(source.name, f"there are over {limits.columns:,} columns.", line)
@@ -222,6 +228,10 @@ def _heads(source: Source, limits: Limits) -> list[tuple[Grid, _Head]]:
     return heads
 
 
+def _trimmed(row: list[str]) -> list[str]:
+    return row if row[-1] else row[:-1]
+
+
 def _first_line(head: _Head, header_index: int) -> int:
     below = head[header_index + 1 : header_index + 2]
     return (below[0] if below and is_units_row(below[0][1]) else head[header_index])[0] + 1
@@ -230,7 +240,7 @@ def _first_line(head: _Head, header_index: int) -> int:
 def _any_table(name: str, heads: list[tuple[Grid, _Head]]) -> Table:
     def regularity(found: tuple[Grid, _Head]) -> tuple[bool, float]:
         grid, head = found
-        rows = [row for _, row in head]
+        rows = [_trimmed(row) for _, row in head]
         index = likeliest_header(rows)
         width = len(rows[index])
         return grid.separator != " " and width > 1, sum(1 < len(row) <= width for row in rows[index:]) - index
@@ -238,6 +248,8 @@ def _any_table(name: str, heads: list[tuple[Grid, _Head]]) -> Table:
     grid, head = max(heads, key=regularity)
     index = likeliest_header([row for _, row in head])
     header = tuple(head[index][1])
+    if not header[-1] and all(len(_trimmed(row)) < len(header) for _, row in head[index:]):
+        header = header[:-1]
     names = tuple(
         cell if cell and cell not in header[:at] else f"Column {at + 1}" for at, cell in enumerate(header)
     )
@@ -250,7 +262,7 @@ def _headerless_table(
     name: str, heads: list[tuple[Grid, _Head]], columns: Sequence[Column], order: Sequence[str]
 ) -> Table | None:
     for grid, head in heads:
-        line, row = head[0]
+        line, row = head[0][0], _trimmed(head[0][1])
         present = tuple(order[: len(row)])
         whole = all(column.name in present for column in columns if column.required)
         if whole and len(row) <= len(order) and any(cell.replace(".", "", 1).isdigit() for cell in row):

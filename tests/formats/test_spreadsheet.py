@@ -55,10 +55,10 @@ def test_columns_can_be_mapped():
 
 
 def test_bad_rows_are_reported_by_line():
-    found = results('title,ingredients\nA,x\n,x\nC,x,y\nD,"[""x"", ""y"\nE,x\n')
+    found = results('title,ingredients\nA,x\n,x\nC,x,y\nD,"[""x"", ""y"\nE,x\nF,\0\n')
     assert [result.position for result in found if hasattr(result, "reason")] == [
         "line 3",
         "line 4",
         "line 5",
     ]
-    assert len(found) == 5
+    assert len(found) == 6

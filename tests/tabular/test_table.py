@@ -42,6 +42,7 @@ def cells(content, **options):
         CLEAN.replace("grams\n", "grams\n,(g)\n"),
         CLEAN.replace("Soup", "dish_name,grams\nSoup"),
         CLEAN + "Total,420\n",
+        "dish_name,grams,\nCrème brûlée,120,0\nSoup,300,1\n",
         "grams,extra,dish_name\n120,x,Crème brûlée\n300,y,Soup",
     ],
 )

@@ -8,7 +8,7 @@ from typing import IO, Any
 
 _CHUNK_CHARS = 256 * 1024
 _LOOKAHEAD_CHARS = 1024
-_BETWEEN = re.compile(r"(?:[\s,\ufeff\x1a]+|```\w*)*+")
+_BETWEEN = re.compile(r"(?:[\s,\ufeff\x1a]+|```\w*|//.*)*+")
 _OPENING = re.compile(r'\{\s*(?:"@\w+": ?"[^"\n]{1,40}"|"[^"\n]{1,40}")')
 _DECODER = json.JSONDecoder(strict=False)  # web pages leave raw line ends in strings
 

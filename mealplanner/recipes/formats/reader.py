@@ -30,7 +30,7 @@ Reader = Callable[[RecipeFile], Iterator[Result]]
 
 _SAMPLE_BYTES = 64 * 1024
 _ZIP, _GZIP = b"PK\x03\x04", b"\x1f\x8b"
-_JSON = re.compile(r'\s*(?:```\w*\s*)?(?:\{\s*["}]|\[\s*[\[{\]"\d])')
+_JSON = re.compile(r'(?:\s+|```\w*|//.*)*+(?:\{\s*["}]|\[\s*[\[{\]"\d])')
 _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls")
 _TEXT_SUFFIXES = (".md", ".markdown", ".txt", ".text", "")
 _NO_RECIPE = re.compile(
@@ -181,7 +181,11 @@ def _text_reader(file: RecipeFile) -> Reader:
         return read_json
     if suffix in (".html", ".htm") and "<" in sample:
         return read_web_page
-    if "\0" not in sample and not sample.startswith("%PDF") and (has_heading or suffix in _TEXT_SUFFIXES):
+    if (
+        sample.count("\0") * 200 <= len(sample)
+        and not sample.startswith("%PDF")
+        and (has_heading or suffix in _TEXT_SUFFIXES)
+    ):
         return read_markdown
     raise ValueError(_UNSUPPORTED)
 

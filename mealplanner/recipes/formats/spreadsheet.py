@@ -57,6 +57,7 @@ REQUIRED_FIELDS = ("title", "ingredients")
 
 _COMMA_OR_BRACKETS = re.compile(r"\([^()]*\)|(,(?!\d)|(?<!\d),)")
 _REMARK = re.compile(r"(?:\w+ly )?\w{3,}ed(?: and \w+| \w+ly)?|beaten|optional|(?:to|for|at|cut|plus|or) .*")
+_NO_CREDIT = re.compile(r"^gathered\W*$", re.IGNORECASE)  # RecipeNLG's word for "from the web"
 _UNIT_IN_HEADER = re.compile(r"(?<![a-z])(kj|kcal|mg|g|%)(?![a-z])")
 
 
@@ -128,7 +129,7 @@ class _RowReader:
             tags=values.words(_listed(row, "tags")),
             minutes=values.total_minutes(row.get("minutes"), (row.get("prep_time"), row.get("cook_time"))),
             source_url=values.link([row.get("url"), row.get("credit")]),
-            credit=text(row.get("credit")).replace("Gathered", ""),  # RecipeNLG's word for "from the web"
+            credit=_NO_CREDIT.sub("", text(row.get("credit"))),
             external_id=clean_id(text(row.get("id"))),
             photo_url=values.link(_listed(row, "image")),
         )

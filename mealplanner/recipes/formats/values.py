@@ -12,7 +12,7 @@ from mealplanner.tabular.header import header_key
 
 AMOUNT = r"\d{1,6} \d/\d{1,2}|\d{1,3}/\d{1,3}|\d{1,9}(?:[.,]\d{1,20})?"
 
-_UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff\ud800-\udfff]")
+_UNSTORABLE = re.compile("\x1b\\[[0-9;]{0,12}m|[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff\ud800-\udfff]")
 _BREAK_TAG = re.compile(r"<br\s{0,3}/?>|</(?:p|li|div|h\d)>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z][a-zA-Z0-9]{0,20}(?:\s[^<>]{0,1000})?/?>")
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,10});")
