@@ -1,0 +1,19 @@
+"""What the diary keeps besides the plan's entries."""
+
+from django.conf import settings
+from django.db import models
+
+
+class Weight(models.Model):
+    """What a person weighed on a day."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="weights")
+    day = models.DateField()
+    kilograms = models.FloatField()
+
+    class Meta:
+        ordering = ("day",)
+        constraints = (models.UniqueConstraint(fields=("user", "day"), name="one_weight_a_day"),)
+
+    def __str__(self) -> str:
+        return f"{self.kilograms:g} kg on {self.day}"
