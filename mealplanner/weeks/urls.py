@@ -1,4 +1,18 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from mealplanner.weeks.views import offers, settings, week
 
 app_name = "weeks"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("", week.week_page, name="current"),
+    path("<date:date>/", week.week_page, name="week"),
+    path("<date:date>/change/", week.change_week, name="change"),
+    path("favourites/", week.shelf, {"name": "favourites"}, name="favourites"),
+    path("favourites/<int:pk>/", week.favourite, name="favourite"),
+    path("recents/", week.shelf, {"name": "recents"}, name="recents"),
+    path("offers/<int:pk>/", offers.offer_page, name="offer"),
+    path("changes/<int:pk>/undo/", offers.undo, name="undo"),
+    path("settings/", settings.habits_page, name="habits"),
+    path("calendar/", settings.calendar_page, name="calendar"),
+    path("calendar/<slug:secret>.ics", settings.feed, name="feed"),
+]

@@ -9,8 +9,11 @@ export function fadeLater(element) {
   setTimeout(() => (element.matches(":hover, :focus-within") ? fadeLater(element) : element.remove()), SHOWN_MS);
 }
 
-/** Show `text` in place of the last such message. `action` is `{label, run}`; `tone` is "warning" or "error". */
-export function toast(text, { tone, action } = {}) {
+/**
+ * Show `text` in place of the last such message. `action` is `{label, run}`; `tone` is "warning" or "error".
+ * One that is `working` has a progress bar, and stays until it is replaced or removed.
+ */
+export function toast(text, { tone, action, working } = {}) {
   const element = document.getElementById("toast-template").content.firstElementChild.cloneNode(true);
   element.firstElementChild.textContent = text;
   if (tone) element.classList.add(tone);
@@ -28,7 +31,9 @@ export function toast(text, { tone, action } = {}) {
   element.dataset.kind = tone === "error" && action ? "failure" : "news";
   toasts.querySelector(`[data-kind="${element.dataset.kind}"]`)?.remove();
   toasts.append(element);
-  fadeLater(element);
+  if (working) element.firstElementChild.append(Object.assign(document.createElement("progress"), { ariaLabel: text }));
+  else fadeLater(element);
+  return element;
 }
 
 export function announce(text) {

@@ -41,7 +41,7 @@ class _Meal:
 
 
 @dataclass(frozen=True)
-class _Standing:
+class Standing:
     words: str
     tone: str
     icon: str
@@ -64,7 +64,8 @@ def day_context(day: Day, meal: str, k: int) -> dict[str, Any]:
         "chosen": meal,
         "meals": [_meal(day, name, cooking) for name in MEALS],
         "statuses": [status for status in day.statuses if status.rule.meal is None],
-        "standing": _standing(day),
+        "standing": standing_of(day),
+        "is_over": any(status.over for status in day.statuses),
         "next_meal": first_empty_meal(day) if day.meals[meal] else None,
         "next_day": _shifted(day.date, 1),
         "panel": panel,
@@ -117,17 +118,17 @@ def _row(day: Day, entry: Entry, cooking: str) -> _Row:
     )
 
 
-def _standing(day: Day) -> _Standing:
+def standing_of(day: Day) -> Standing:
     """Allergens come first: a day with one must never look fine."""
     if any(day.allergen_warning(entry) for entry in day.entries if entry.counts):
-        return _Standing("Check the allergens", "danger", "triangle-alert")
+        return Standing("Check the allergens", "danger", "triangle-alert")
     states = [status.state for status in day.statuses if status.rule.per != "week"]
     if over := sum(status.state == "over" for status in day.statuses):
-        return _Standing(f"Over on {over} limit{'s' * (over > 1)}", "danger", "triangle-alert")
+        return Standing(f"Over on {over} limit{'s' * (over > 1)}", "danger", "triangle-alert")
     if not day.entries:
-        return _Standing("Nothing planned yet", "", "circle-dashed")
+        return Standing("Nothing planned yet", "", "circle-dashed")
     if under := states.count("under"):
-        return _Standing(f"{under} target{'s' * (under > 1)} to go", "info", "circle-dashed")
+        return Standing(f"{under} target{'s' * (under > 1)} to go", "info", "circle-dashed")
     if day.compliant is None:
-        return _Standing("Some totals are unknown", "warning", "info")
-    return _Standing("Within your diet", "good", "circle-check")
+        return Standing("Some totals are unknown", "warning", "info")
+    return Standing("Within your diet", "good", "circle-check")

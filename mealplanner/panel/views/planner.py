@@ -39,18 +39,23 @@ def day_page(request: UserRequest, date: dt.date | None = None) -> HttpResponse:
 
 @require_POST
 def change_day(request: UserRequest, date: dt.date) -> HttpResponse:
-    """A refusal carries the day as well, since it often means that the page was out of date."""
+    answer, status = try_action(request, date)
+    day = load_day(request.user, date)
+    answer["warnings"] += caused_by(day, answer.get("entry"))
+    return _parts(request, day, status, **answer)
+
+
+def try_action(request: UserRequest, date: dt.date) -> tuple[dict[str, Any], int]:
+    """What to tell the page's script, and the status. Even a refusal is sent with the plan as it stands,
+    since it often means that the page was out of date."""
     try:
         outcome = perform(request.user, date, request.POST)
     except ValidationError as error:
-        return _parts(request, load_day(request.user, date), 400, error=" ".join(error.messages))
+        return {"error": " ".join(error.messages), "warnings": []}, 400
     except Http404 as error:
-        return _parts(request, load_day(request.user, date), 404, error=str(error))
-    day = load_day(request.user, date)
-    warnings = _caused_by(day, outcome.entry_id)
-    return _parts(
-        request, day, message=outcome.message, warnings=warnings, undo=outcome.undo, entry=outcome.entry_id
-    )
+        return {"error": str(error), "warnings": []}, 404
+    answer = {"message": outcome.message, "undo": outcome.undo, "entry": outcome.entry_id}
+    return answer | {"warnings": list(outcome.warnings), "goTo": outcome.go_to}, 200
 
 
 @require_safe
@@ -77,7 +82,7 @@ def _parts(request: UserRequest, day: Day, status: int = 200, **answer: Any) -> 
     return JsonResponse({"date": day.date, "html": html, **answer}, status=status)
 
 
-def _caused_by(day: Day, entry_id: int | None) -> list[str]:
+def caused_by(day: Day, entry_id: int | None) -> list[str]:
     """The day's warnings that would not read so without this entry."""
     changed = [entry for entry in day.entries if entry.pk == entry_id]
     if not changed:

@@ -6,7 +6,8 @@ const browse = document.getElementById("browse");
 
 async function loadBranch(details) {
   const body = details.lastElementChild;
-  if (!details.open || body.firstElementChild || details.ariaBusy) return;
+  const isLoaded = body.firstElementChild && !("changing" in details.dataset);
+  if (!details.open || isLoaded || details.ariaBusy) return;
   details.ariaBusy = "true";
   await htmx.ajax("GET", details.dataset.load, { source: details, target: body }).catch(() => {});
   details.ariaBusy = null;

@@ -1,14 +1,13 @@
-// Changing the day: send, draw the answer, keep the focus, say what happened, and remember how to undo it.
+// Drawing the day again after a change, without losing the focus or the place in the suggestions.
 
-import { announce, toast } from "../toasts.js";
+import { enableChanges, fail } from "./changes.js";
 import { clearPreview } from "./preview.js";
-import { ask, inTurn, newKey } from "./server.js";
+import { ask, inTurn } from "./server.js";
 import { watchList } from "./shown.js";
 
 const byId = (id) => document.getElementById(id);
 const planner = byId("planner");
 const view = { meal: byId("meals").dataset.chosen };
-const undoable = [];
 
 export const chosenMeal = () => view.meal;
 
@@ -18,6 +17,8 @@ const watchSuggestions = () => watchList(planner.querySelector("[data-token]"));
 function focusCandidates(element) {
   const entry = element.closest("[data-entry]");
   if (entry) return [element.id, `menu-${entry.dataset.entry}`, `choose-${entry.dataset.meal}`];
+  const meal = element.closest(".meal");
+  if (meal) return [element.id, `choose-${meal.dataset.drop}`];
   const firstNew = element.id === "longer" && `suggestion-${planner.querySelectorAll(".suggestion").length + 1}`;
   return [firstNew, element.id, "suggestions-heading"];
 }
@@ -39,63 +40,7 @@ function draw(html) {
   if (!focused.isConnected) candidates.map(byId).find(Boolean)?.focus({ preventScroll: !focused.closest(".entry") });
 }
 
-function fail(error, consequence, retry) {
-  const action = error.needsReload ? { label: "Reload", run: () => location.reload() } : { label: "Try again", run: retry };
-  toast(`${error.message} ${consequence}`, { tone: "error", action });
-}
-
-function remember(undo) {
-  if (undo) undoable.push(undo);
-  byId("undo").setAttribute("aria-disabled", undoable.length === 0);
-}
-
-/** Resolves to whether the server answered. */
-async function post(fields, { isUndo = false, retry }) {
-  let answer;
-  try {
-    answer = await ask(view, fields);
-  } catch (error) {
-    fail(error, "Your change may not be saved.", retry);
-    return false;
-  }
-  draw(answer.html);
-  if (answer.error) {
-    toast(answer.error, { tone: "error" });
-    return true;
-  }
-  if (fields.action !== "resize") byId(`entry-${answer.entry}`)?.classList.add("is-new");
-  if (!isUndo) remember(answer.undo);
-  toast([answer.message, ...answer.warnings].join(" "), {
-    tone: answer.warnings.length ? "warning" : undefined,
-    action: isUndo ? undefined : { label: "Undo", run: undo },
-  });
-  announce(byId("standing")?.textContent ?? "");
-  return true;
-}
-
-/** Make a change, unless `item` is already waiting for one. */
-export async function change(item, fields, key = newKey()) {
-  if (item?.ariaBusy === "true") return;
-  item?.setAttribute("aria-busy", "true");
-  await inTurn(() => post({ ...fields, key }, { retry: () => change(item, fields, key) }));
-  item?.removeAttribute("aria-busy");
-}
-
-/** For steps that build on each other: `fieldsNow` reads the page once the earlier ones are drawn. */
-export function changeInTurn(fieldsNow) {
-  return inTurn(() => {
-    const fields = fieldsNow();
-    return fields && post(fields, { retry: () => change(null, fields) });
-  });
-}
-
-export function undo() {
-  return inTurn(async () => {
-    if (!undoable.length) return announce("There is nothing to undo.");
-    if (await post(undoable.at(-1), { isUndo: true, retry: undo })) undoable.pop();
-    remember(null);
-  });
-}
+export const { change, changeInTurn } = enableChanges(planner, view, draw);
 
 /** Fetch the day again, with another meal or more suggestions if `changes` says so. */
 export function refresh(changes = {}, { quietly = false } = {}) {

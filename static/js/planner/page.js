@@ -3,7 +3,7 @@
 import { enableDragging } from "../drag.js";
 import { announce } from "../toasts.js";
 import "./browse.js";
-import { change, changeInTurn, chosenMeal, refresh, undo } from "./day.js";
+import { change, changeInTurn, chosenMeal, refresh } from "./day.js";
 import { chooseFood, typeAmount } from "./dialogs.js";
 import { clearPreview, preview } from "./preview.js";
 
@@ -87,17 +87,11 @@ planner.addEventListener("click", (event) => {
   else if (dataset.addFood) chooseFood(dataset.addFood);
   else if (dataset.servings) typeAmount(button.closest("[data-entry]"), dataset);
   else if (dataset.longer) refresh({ k: dataset.longer });
-  else if (button.id === "undo") undo();
 });
 
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
-  if (target.closest("input, dialog") || event.altKey || dragging) return;
-  if (event.ctrlKey || event.metaKey) {
-    if (key.toLowerCase() !== "z" || event.shiftKey) return;
-    event.preventDefault();
-    return undo();
-  }
+  if (target.closest("input, dialog") || event.altKey || event.ctrlKey || event.metaKey || dragging) return;
   const item = target.closest("[data-drag]");
   const where = key === "Delete" || key === "Backspace" ? OUT : MEALS[Number(key) - 1];
   if (!item || !(where || (key === "Enter" && event.repeat))) return;

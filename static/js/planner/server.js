@@ -1,7 +1,7 @@
-// Requests for the day, one at a time, so that answers cannot arrive out of order.
+// Requests for the day or the week, one at a time, so that answers cannot arrive out of order.
 
-const TIMEOUT_MS = 15000;
-const { changeUrl, eventsUrl, csrf } = document.getElementById("planner").dataset;
+const TIMEOUT_MS = 30000;
+const { changeUrl, eventsUrl, csrf } = document.querySelector("[data-change-url]").dataset;
 
 let queue = Promise.resolve();
 

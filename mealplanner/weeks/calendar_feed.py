@@ -1,0 +1,75 @@
+"""A person's meals as an iCalendar file, behind a secret address."""
+
+import datetime as dt
+import re
+import secrets
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from uuid import NAMESPACE_URL, uuid5
+
+from django.urls import reverse
+from icalendar import Calendar, Event
+
+from mealplanner.accounts.models import User
+from mealplanner.panel.views.items import amount_of
+from mealplanner.plans.models import Entry
+from mealplanner.weeks.models import Feed
+
+DAYS_BACK = 28
+DAYS_AHEAD = 84
+MEAL_TIMES = {
+    "breakfast": dt.time(8),
+    "lunch": dt.time(12, 30),
+    "snack": dt.time(15, 30),
+    "dinner": dt.time(18, 30),
+}
+
+_MEAL_LENGTH = dt.timedelta(minutes=30)
+_REFRESH = dt.timedelta(hours=6)
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
+_NO_TAGS = str.maketrans("<>", "‹›")
+
+
+def renew_feed(user: User) -> Feed:
+    """Any earlier address stops working."""
+    return Feed.objects.update_or_create(user=user, defaults={"secret": secrets.token_urlsafe(32)})[0]
+
+
+def calendar_of(user: User, absolute: Callable[[str], str]) -> bytes:
+    """One event for each meal. It tells nothing of the diet or of energy."""
+    calendar = Calendar()
+    calendar.add("prodid", "-//Mealplanner//Meals//EN")
+    calendar.add("version", "2.0")
+    calendar.add("name", "Meals")
+    calendar.add("x-wr-calname", "Meals")
+    calendar.add("refresh-interval", _REFRESH, parameters={"VALUE": "DURATION"})
+    span = (user.today() - dt.timedelta(days=DAYS_BACK), user.today() + dt.timedelta(days=DAYS_AHEAD))
+    planned = (
+        Entry.objects.of(user.pk).filter(day__range=span, off_plan=False).exclude(status=Entry.Status.SKIPPED)
+    )
+    meals = defaultdict(list)
+    for entry in planned.order_by("day", "pk"):
+        meals[entry.day, entry.meal].append(entry)
+    for entries in meals.values():
+        calendar.add_component(_event(user, entries, absolute))
+    return bytes(calendar.to_ical())
+
+
+def _event(user: User, entries: Sequence[Entry], absolute: Callable[[str], str]) -> Event:
+    day, meal = entries[0].day, entries[0].meal
+    start = dt.datetime.combine(day, MEAL_TIMES[meal], user.zone).astimezone(dt.UTC)
+    titles = [_CONTROLS.sub(" ", entry.title) for entry in entries]
+    amounts = [amount_of(entry.servings, entry.grams, user) for entry in entries]
+    event = Event()
+    event.add("uid", str(uuid5(NAMESPACE_URL, f"{absolute('/')}{user.pk}/{day}/{meal}")))
+    event.add("dtstamp", max(entry.changed_at for entry in entries))
+    event.add("dtstart", start)
+    event.add("dtend", start + _MEAL_LENGTH)
+    event.add("summary", f"{meal.capitalize()}: {', '.join(titles)}")
+    # Some calendars show a description as HTML.
+    lines = (f"{title}: {amount}".translate(_NO_TAGS) for title, amount in zip(titles, amounts, strict=True))
+    event.add("description", "\n".join(lines))
+    event.add("url", absolute(reverse("panel:day", args=[day])))
+    event.add("transp", "TRANSPARENT")
+    event.add("class", "PRIVATE")
+    return event

@@ -1,0 +1,85 @@
+"""What is to be planned, in a form that can be saved: in a menu, a repeat or an offer."""
+
+import datetime as dt
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from mealplanner.accounts.models import User
+from mealplanner.foods.current import current_table
+from mealplanner.foods.measures import allergen_mask
+from mealplanner.plans.models import Entry
+from mealplanner.recipes.models import Recipe
+from mealplanner.recipes.representation import SUMMARY_FIELDS
+
+
+@dataclass(frozen=True)
+class Item:
+    day: dt.date
+    meal: str
+    title: str
+    servings: float
+    recipe_id: int | None = None
+    food_key: str = ""
+    grams: float | None = None
+    pot: int | None = None  # items that are planned together with one number here are cooked once
+    cooked_with_id: int | None = None  # an entry that is in the plan already
+    request_key: str = ""
+
+    @classmethod
+    def of(cls, entry: Entry) -> "Item":
+        return cls(
+            entry.day,
+            entry.meal,
+            entry.title,
+            entry.servings,
+            entry.recipe_id,
+            entry.food_key,
+            entry.grams,
+            entry.pot_id,
+        )
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "Item":
+        return cls(**{**stored, "day": dt.date.fromisoformat(stored["day"])})
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self) | {"day": self.day.isoformat()}
+
+    def shifted(self, by: dt.timedelta) -> "Item":
+        return replace(self, day=self.day + by)
+
+
+def items_of(entries: Iterable[Entry]) -> list[Item]:
+    """Of what is worth planning again."""
+    return [Item.of(entry) for entry in entries if entry.counts and not entry.off_plan]
+
+
+def unsaved_entries(user: User, items: Sequence[Item]) -> list[Entry | None]:
+    """With today's nutrition and allergens. None for a recipe or food that is no longer available."""
+    wanted = {item.recipe_id for item in items if item.recipe_id}
+    recipes = Recipe.objects.visible_to(user.pk).only(*SUMMARY_FIELDS).in_bulk(wanted)
+    table = current_table() if any(item.food_key for item in items) else None
+
+    def entry_of(item: Item) -> Entry | None:
+        entry = Entry(
+            user=user,
+            day=item.day,
+            meal=item.meal,
+            servings=item.servings,
+            cooked_with_id=item.cooked_with_id,
+            request_key=item.request_key,
+        )
+        if recipe := recipes.get(item.recipe_id or 0):
+            entry.recipe, entry.title, entry.base_nutrition = recipe, recipe.title, recipe.nutrition
+            entry.allergen_mask, entry.allergens_known = recipe.allergen_mask, recipe.allergens_known
+        elif table and (food := table.get(item.food_key)):
+            entry.food_key, entry.title, entry.grams = food.key, food.name[:300], item.grams
+            entry.base_nutrition = food.per_100g.as_dict(4)
+            entry.allergen_mask = allergen_mask(food.allergens or ())
+            entry.allergens_known = food.allergens is not None
+        else:
+            return None
+        return entry
+
+    return [entry_of(item) for item in items]

@@ -1,0 +1,238 @@
+"""What the planner and the week page can ask of this app. `date` is the page's day, or its Monday."""
+
+import datetime as dt
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.db.models import Model, QuerySet
+from django.http import Http404
+from django.urls import reverse
+from django.utils import timezone
+
+from mealplanner.accounts.models import User
+from mealplanner.diets.compliance import monday_of
+from mealplanner.panel.views.actions import (
+    ActionFields,
+    DayField,
+    Outcome,
+    cleaned,
+    own_entry,
+    page_action,
+    visible_recipe,
+)
+from mealplanner.plans.models import Entry
+from mealplanner.recipes.courses import MEALS
+from mealplanner.web.dates import LAST_DAY
+from mealplanner.weeks import autoplan as planning
+from mealplanner.weeks import changes, copying, offers, repeats
+from mealplanner.weeks.favourites import set_favourite
+from mealplanner.weeks.items import Item
+from mealplanner.weeks.models import Change, Offer
+from mealplanner.weeks.week import dates_of_week, load_week
+from mealplanner.weeks.wording import counted, listed, weekdays_in_words
+
+Posted = Mapping[str, Any]
+Row = TypeVar("Row", bound=Model)
+
+_TITLES_NAMED = 3
+
+
+class _Fields(ActionFields):
+    meal = forms.ChoiceField(required=False, choices=[(meal, meal) for meal in MEALS])
+    span = forms.ChoiceField(required=False, choices=[("day", "day"), ("week", "week")])
+    to = DayField(required=False)
+    overwrite = forms.BooleanField(required=False)
+    wanted = forms.BooleanField(required=False)
+    name = forms.CharField(required=False, max_length=80)
+    weekdays = forms.RegexField(r"^[0-6](,[0-6]){0,6}$", required=False)
+    id = forms.IntegerField(required=False)  # of a change, a menu or a repeat
+
+
+@page_action
+def autoplan(user: User, date: dt.date, posted: Posted) -> Outcome:
+    """A week that has begun is filled from today on."""
+    given = cleaned(_Fields(posted))
+    dates = _dates(date, given)
+    dates = [each for each in dates if each >= user.today()] or dates
+    return _planned(user, planning.Wish(dates, [given["meal"]] if given["meal"] else MEALS))
+
+
+@page_action
+def another(user: User, date: dt.date, posted: Posted) -> Outcome:
+    wish = planning.another_than_last(user, date)
+    if wish is None:
+        raise ValidationError("Nothing of the last auto-plan is left to change. Swap single meals instead.")
+    return _planned(user, wish)
+
+
+@page_action
+def swap(user: User, date: dt.date, posted: Posted) -> Outcome:
+    entry = own_entry(user, cleaned(_Fields(posted)))
+    return _planned(user, planning.swap_of(user, [entry.day], [entry.meal]))
+
+
+@page_action
+def mend(user: User, date: dt.date, posted: Posted) -> Outcome:
+    return _offered(offers.offer_mend(user, cleaned(_Fields(posted))["day"] or date))
+
+
+@page_action
+def undo_change(user: User, date: dt.date, posted: Posted) -> Outcome:
+    changes.undo(_own(user.plan_changes.all(), cleaned(_Fields(posted))))
+    return Outcome("Undone.")
+
+
+@page_action
+def clear(user: User, date: dt.date, posted: Posted) -> Outcome:
+    given = cleaned(_Fields(posted))
+    change = copying.clear(user, _dates(date, given), given["key"])
+    return _changed(change, f"Took out {counted(len(change.removed), 'dish', 'dishes')}.")
+
+
+@page_action
+def copy(user: User, date: dt.date, posted: Posted) -> Outcome:
+    given = cleaned(_Fields(posted))
+    dates = _dates(date, given)
+    first = _target(given, len(dates))
+    if first == dates[0]:
+        raise ValidationError(f"Choose another {given['span'] or 'day'} to copy to.")
+    items = [item.shifted(first - dates[0]) for item in copying.planned_items(user, dates)]
+    return _pasted(user, items, given, f"Copied to {_in_words(first, len(dates))}.")
+
+
+@page_action
+def copy_entry(user: User, date: dt.date, posted: Posted) -> Outcome:
+    given = cleaned(_Fields(posted))
+    entry = own_entry(user, given)
+    item = replace(Item.of(entry), day=given["day"] or date, meal=given["meal"] or entry.meal, pot=None)
+    change = changes.apply(user, changes.Edits([item]), request_key=given["key"])
+    if not change.added:
+        raise ValidationError(f"{entry.title} is not a recipe or food that can be planned again.")
+    outcome = _changed(change, f"Copied {entry.title} to {item.day:%A}’s {item.meal}.")
+    return replace(outcome, entry_id=change.added[0])
+
+
+@page_action
+def save_menu(user: User, date: dt.date, posted: Posted) -> Outcome:
+    given = cleaned(_Fields(posted))
+    menu = copying.save_menu(user, re.sub(r"\s+", " ", given["name"]), _dates(date, given))
+    return Outcome(f"Saved “{menu.name}”.", {"action": "keep_menu", "id": menu.pk})
+
+
+@page_action
+def use_menu(user: User, date: dt.date, posted: Posted) -> Outcome:
+    given = cleaned(_Fields(posted))
+    menu = _own(user.menus.filter(deleted_at=None), given)
+    first = _target(given, menu.length)
+    done = f"Planned “{menu.name}” for {_in_words(first, menu.length)}."
+    return _pasted(user, copying.menu_items(menu, first), given, done)
+
+
+@page_action
+def keep_menu(user: User, date: dt.date, posted: Posted) -> Outcome:
+    """Deletes it, or brings it back if `wanted`."""
+    given = cleaned(_Fields(posted))
+    menu, wanted = _own(user.menus.all(), given), given["wanted"]
+    menu.deleted_at = None if wanted else timezone.now()
+    menu.save()
+    message = f"“{menu.name}” is back." if wanted else f"Deleted “{menu.name}”."
+    return Outcome(message, {"action": "keep_menu", "id": menu.pk, "wanted": not wanted})
+
+
+@page_action
+def repeat(user: User, date: dt.date, posted: Posted) -> Outcome:
+    given = cleaned(_Fields(posted))
+    entry = own_entry(user, given)
+    if not given["weekdays"]:
+        raise ValidationError("Choose the days on which it repeats.")
+    started = repeats.start_repeat(user, entry, set(map(int, given["weekdays"].split(","))))
+    message = f"{entry.title} repeats {weekdays_in_words(started.weekdays)}, wherever {entry.meal} is empty."
+    return Outcome(message, {"action": "keep_repeat", "id": started.pk})
+
+
+@page_action
+def keep_repeat(user: User, date: dt.date, posted: Posted) -> Outcome:
+    """Stops it, or resumes it if `wanted`."""
+    given = cleaned(_Fields(posted))
+    own, wanted = _own(user.repeats.all(), given), given["wanted"]
+    (repeats.resume_repeat if wanted else repeats.stop_repeat)(own)
+    message = f"{own} repeats again." if wanted else f"{own} no longer repeats."
+    return Outcome(message, {"action": "keep_repeat", "id": own.pk, "wanted": not wanted})
+
+
+@page_action
+def favourite(user: User, date: dt.date, posted: Posted) -> Outcome:
+    given = cleaned(_Fields(posted))
+    recipe, wanted = visible_recipe(user, given), given["wanted"]
+    set_favourite(user, recipe, wanted)
+    message = f"{recipe.title} is {'now' if wanted else 'no longer'} a favourite."
+    return Outcome(message, {"action": "favourite", "recipe": recipe.pk, "wanted": not wanted})
+
+
+def _dates(date: dt.date, given: Posted) -> list[dt.date]:
+    day = given["day"] or date
+    return [each for each in dates_of_week(day) if each <= LAST_DAY] if given["span"] == "week" else [day]
+
+
+def _target(given: Posted, length: int) -> dt.date:
+    if given["to"] is None:
+        raise ValidationError("Choose a date.")
+    target: dt.date = given["to"]
+    return target if length == 1 else monday_of(target)
+
+
+def _in_words(first: dt.date, length: int) -> str:
+    return f"{f'{first:%A}' if length == 1 else 'the week of'} {first.day} {first:%B}"
+
+
+def _own(rows: QuerySet[Row], given: Posted) -> Row:
+    row = rows.filter(pk=given["id"]).first()
+    if row is None:
+        raise Http404("That is no longer there. It may have been deleted in another window.")
+    return row
+
+
+def _planned(user: User, wish: planning.Wish) -> Outcome:
+    outcome = planning.autoplan(user, wish)
+    if isinstance(outcome, planning.Refusal):
+        return _offered(offers.offer_nearest(user, outcome))
+    if outcome is None:
+        return Outcome("There is nothing to add: those meals are planned, or need nothing more.")
+    added = list(Entry.objects.filter(pk__in=outcome.added).order_by("pk"))
+    meals = {(entry.day, entry.meal) for entry in added}
+    if len(meals) == 1:
+        message = f"{added[0].day:%A}’s {added[0].meal} is now {listed([entry.title for entry in added])}."
+    else:
+        message = f"Planned {counted(len(meals), 'meal')}{' afresh' if wish.replacing else ''}."
+    days = [day for day in load_week(user, wish.dates[0]) if day.date in wish.dates]
+    warnings = list(dict.fromkeys(day.unknown_warning for day in days if day.unknown_warning))
+    return replace(_changed(outcome, message), warnings=warnings[:1])
+
+
+def _offered(offer: Offer) -> Outcome:
+    return Outcome(offer.explanation, go_to=reverse("weeks:offer", args=[offer.pk]))
+
+
+def _changed(change: Change, message: str) -> Outcome:
+    return Outcome(message, {"action": "undo_change", "id": change.pk})
+
+
+def _pasted(user: User, items: list[Item], given: Posted, done: str) -> Outcome:
+    pasted = copying.paste(user, items, overwrite=given["overwrite"], request_key=given["key"])
+    if pasted.kept_meals:
+        done += f" Left {counted(pasted.kept_meals, 'meal')} as planned."
+    week = load_week(user, items[0].day)
+    unsafe = (
+        day.allergen_warning(entry)
+        for day in week
+        for entry in day.entries
+        if entry.pk in pasted.change.added
+    )
+    warnings = list(dict.fromkeys(filter(None, unsafe)))[:_TITLES_NAMED]
+    if pasted.unavailable:
+        warnings.append(f"Left out {counted(pasted.unavailable, 'dish', 'dishes')}, no longer available.")
+    return replace(_changed(pasted.change, done), warnings=warnings)

@@ -1,0 +1,1 @@
+"""Auto-plan's thinking, in plain Python. docs/week.md describes the model and the search."""

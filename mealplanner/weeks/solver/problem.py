@@ -1,0 +1,185 @@
+"""What the solver is asked, and what it answers."""
+
+import datetime as dt
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from mealplanner.diets.fitting import Floats, Mask
+from mealplanner.diets.rules import MAX_BOUND, Rule
+from mealplanner.foods.food import FAMILIES
+from mealplanner.foods.measures import MEASURE_INDEX
+
+Indexes = NDArray[np.int64]
+
+NO_DISH = -1
+NO_FAMILY = -1
+COOKED_MEALS = ("lunch", "dinner")
+
+# What a frequency rule can count: its label, and the main ingredients that it takes in.
+KINDS = {
+    "fish": ("Fish", ("fish",)),
+    "seafood": ("Fish or shellfish", ("fish", "shellfish")),
+    "poultry": ("Poultry", ("poultry",)),
+    "red_meat": ("Red meat", ("beef", "pork", "lamb", "game")),
+    "meat_free": ("Vegetarian", ()),
+    "pulses": ("Beans and lentils", ("pulses",)),
+    "tofu": ("Tofu", ("tofu",)),
+    "eggs": ("Eggs", ("eggs",)),
+    "pasta": ("Pasta", ("pasta",)),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Dishes:
+    """Recipes and single foods. Each array has one place per dish along its last axis."""
+
+    amounts: Floats  # measures × dishes, per serving; NaN where unknown
+    liking: Floats  # about 0 to 1
+    minutes: Floats  # NaN where unknown
+    family: Indexes  # of the main ingredient, as a place in FAMILIES
+    is_dinner: Mask  # by its own course
+    is_food: Mask
+    is_meat_free: Mask
+    perishables: sparse.csr_array  # dishes × ingredients
+
+    def __len__(self) -> int:
+        return len(self.liking)
+
+    def of_kind(self, kind: str) -> Mask:
+        if kind == "meat_free":
+            return self.is_meat_free
+        return np.isin(self.family, [FAMILIES.index(family) for family in KINDS[kind][1]])
+
+
+@dataclass(frozen=True, eq=False)
+class Serving:
+    """Something in a meal, whether it was there already or the solver put it there."""
+
+    day: dt.date
+    meal: str
+    dish: int  # NO_DISH for what is not among the dishes
+    portion: float
+    amounts: Floats  # of the whole portion
+    is_main: bool = True
+    is_leftover: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Slot:
+    """A meal to fill: with one of `mains`, and perhaps some of `extras` beside it."""
+
+    meal: str
+    mains: Mask
+    extras: Mask
+    optional: bool = False
+
+
+@dataclass(frozen=True)
+class OpenDay:
+    date: dt.date
+    rules: tuple[Rule, ...]  # per meal and per day
+    slots: tuple[Slot, ...]
+    max_minutes: int | None = None
+    wants_leftovers: bool = False
+
+
+@dataclass(frozen=True)
+class Frequency:
+    """How many of a week's lunches and dinners are of a kind."""
+
+    kind: str
+    min: int | None = None
+    max: int | None = None
+
+    @property
+    def label(self) -> str:
+        return KINDS[self.kind][0]
+
+
+@dataclass(frozen=True)
+class TimeLimit:
+    minutes: int
+
+
+@dataclass(frozen=True)
+class DifferentDinners:
+    """No dinner twice in a week, unless as leftovers."""
+
+
+@dataclass(frozen=True)
+class FilledMeal:
+    meal: str
+
+
+Demand = Rule | Frequency | TimeLimit | DifferentDinners | FilledMeal
+Bounded = TypeVar("Bounded", Rule, Frequency)
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """Some days of one week."""
+
+    dishes: Dishes
+    days: tuple[OpenDay, ...]
+    planned: tuple[Serving, ...] = ()  # of the whole week, and the day before it
+    weekly_rules: tuple[Rule, ...] = ()
+    frequencies: tuple[Frequency, ...] = ()
+    left_open: tuple[str, ...] = ()  # the week's other empty meals, which can still meet weekly minimums
+
+    def with_planned(self, servings: Iterable[Serving]) -> "Problem":
+        return replace(self, planned=(*self.planned, *servings))
+
+    @property
+    def in_week(self) -> list[Serving]:
+        week = self.days[0].date.isocalendar()[:2]
+        return [serving for serving in self.planned if serving.day.isocalendar()[:2] == week]
+
+    def count(self, frequency: Frequency) -> int:
+        of_kind = self.dishes.of_kind(frequency.kind)
+        return len(
+            {
+                (serving.day, serving.meal)
+                for serving in self.in_week
+                if serving.meal in COOKED_MEALS
+                and serving.is_main
+                and serving.dish != NO_DISH
+                and of_kind[serving.dish]
+            }
+        )
+
+    def no_worse_than(self, replaced: Iterable[Serving]) -> "Problem":
+        """With each weekly bound that the week missed before the change moved to where the week stood."""
+        before = self.with_planned(replaced)
+        rules = (_taking_in(rule, known_total(before.in_week, rule)) for rule in self.weekly_rules)
+        frequencies = (_taking_in(frequency, before.count(frequency)) for frequency in self.frequencies)
+        return replace(self, weekly_rules=tuple(rules), frequencies=tuple(frequencies))
+
+
+@dataclass(frozen=True)
+class Conflict:
+    """Demands that cannot all hold, though without any one of them the rest can."""
+
+    day: dt.date
+    demands: tuple[Demand, ...]
+    proven: bool  # False where the search ran out of time
+
+
+def known_total(servings: Iterable[Serving], rule: Rule) -> float:
+    row = MEASURE_INDEX[rule.measure]
+    return float(
+        np.nansum([serving.amounts[row] for serving in servings if rule.meal in (None, serving.meal)])
+    )
+
+
+def _taking_in(bounded: Bounded, amount: float) -> Bounded:
+    low, high = bounded.min, bounded.max
+    wider: dict[str, Any] = {
+        "min": None if low is None else min(low, amount),
+        "max": None if high is None else min(max(high, amount), MAX_BOUND),
+    }
+    return replace(bounded, **wider)

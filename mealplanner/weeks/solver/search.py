@@ -1,0 +1,156 @@
+"""Finding a plan; or else the rules that conflict, and the nearest plan.
+
+Days are planned one after another, each seeing those before it. Only where that leads into a dead end are
+they solved together, which is far slower.
+"""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mealplanner.weeks.solver.choices import REPEAT_COST, Choices
+from mealplanner.weeks.solver.problem import Conflict, Demand, FilledMeal, Indexes, OpenDay, Problem, Serving
+from mealplanner.weeks.solver.programme import Answer, Effort, Model, Programme, solve
+from mealplanner.weeks.solver.rows import day_programme, week_part
+
+USUAL_EFFORT = Effort()
+_ANY_PLAN = Effort(gap=1e9)
+_ROUGH = Effort(widths=(12,), gap=0.05, nodes=50)
+_TOGETHER = Effort(widths=(40, 2000), gap=0.5)
+_MISS_PRICE = 50.0  # in a nearest plan, of missing a rule by as much as its bound
+
+
+@dataclass(frozen=True)
+class DeadEnd:
+    day: OpenDay
+    programme: Programme
+    proven: bool
+
+
+def find_plan(problem: Problem, seconds: float, effort: Effort = USUAL_EFFORT) -> list[Serving] | DeadEnd:
+    deadline = time.monotonic() + seconds
+    days = _in_order(problem)
+    found = _day_by_day(problem, days, effort, deadline)
+    if not isinstance(found, DeadEnd) or len(days) == 1:
+        return found
+    others = [day for day in days if day is not found.day]
+    # What fails even when it has the first pick fails in any order.
+    first = day_programme(Choices.of(problem, found.day), _meals_left(problem, others))
+    if (alone := solve(first, _ANY_PLAN, deadline)).chosen is None:
+        return DeadEnd(found.day, first, alone.proven)
+    again = _day_by_day(problem, [found.day, *others], effort, deadline, thrifty=True)
+    if not isinstance(again, DeadEnd):
+        return again
+    together = plan_together(problem, _TOGETHER, deadline)
+    return together if isinstance(together, list) else replace(found, proven=together.proven)
+
+
+def plan_together(problem: Problem, effort: Effort, deadline: float) -> list[Serving] | Answer:
+    """All days in one programme, on each day's own shortlist. With no widths, on every choice."""
+    days = [Choices.of(problem, day) for day in problem.days]
+    parts = [week_part(choices) for choices in days]
+    guides = [
+        day_programme(choices, _meals_left(problem, [day for day in problem.days if day is not choices.day]))
+        for choices in (days if effort.widths else ())
+    ]
+    if any(guide.reduced_costs is None for guide in guides):
+        return Answer(None)
+    for width in effort.widths or (0,):
+        if time.monotonic() >= deadline:
+            break
+        kept = [guide.shortlist(width) for guide in guides] or [np.flatnonzero(part.usable) for part in parts]
+        answer = _week_model(days, parts, kept).solve(effort.gap, deadline)
+        if answer.chosen is not None:
+            return [
+                each for day, chosen in zip(days, answer.chosen, strict=True) for each in day.servings(chosen)
+            ]
+        if sum(map(len, kept)) >= sum(part.usable.sum() for part in parts):
+            return answer
+    return Answer(None, proven=False)
+
+
+def explain(dead_end: DeadEnd, seconds: float) -> Conflict:
+    """Drops each demand in turn, and keeps it dropped if the day is impossible even without it."""
+    deadline = time.monotonic() + seconds
+    programme = replace(dead_end.programme, values=np.zeros(len(dead_end.programme.values)))
+    meals = [demand for demand in programme.demands if isinstance(demand, FilledMeal)]
+    rules = [demand for demand in programme.demands if demand not in meals]
+
+    def impossible_without(demands: Sequence[Demand]) -> bool:
+        if time.monotonic() >= deadline:
+            return False
+        answer = solve(programme.without(demands), _ANY_PLAN, deadline)
+        return answer.chosen is None and answer.proven
+
+    # That meals are filled goes without saying, unless no rule is to blame.
+    dropped, suspects = (list(rules), meals) if impossible_without(rules) else ([], rules)
+    for demand in suspects:
+        if impossible_without([*dropped, demand]):
+            dropped.append(demand)
+    named = tuple(demand for demand in suspects if demand not in dropped)
+    return Conflict(dead_end.day.date, named, dead_end.proven)
+
+
+def nearest_plan(problem: Problem, seconds: float) -> list[Serving]:
+    """Misses the demands by as little as it can find, each in parts of its own bound."""
+    deadline, days = time.monotonic() + seconds, _in_order(problem)
+    plan: list[Serving] = []
+    for index, day in enumerate(days):
+        choices = Choices.of(problem.with_planned(plan), day)
+        programme = day_programme(choices, _meals_left(problem, days[index + 1 :])).softened(_MISS_PRICE)
+        if (chosen := solve(programme, _ROUGH, deadline).chosen) is not None:
+            plan += _with_mains(choices.servings(chosen[0]))
+    return plan
+
+
+def objective(problem: Problem, plan: Sequence[Serving]) -> float:
+    """What the search maximises. Minus infinity for a plan that breaks a demand."""
+    total = 0.0
+    for index, day in enumerate(problem.days):
+        choices = Choices.of(problem.with_planned(each for each in plan if each.day < day.date), day)
+        chosen = [choices.index_of(serving) for serving in plan if serving.day == day.date]
+        later = _meals_left(problem, problem.days[index + 1 :])
+        total += day_programme(choices, later, paced=False).worth(np.array(chosen, dtype=np.int64))
+    return total
+
+
+def _day_by_day(
+    problem: Problem, days: Sequence[OpenDay], effort: Effort, deadline: float, thrifty: bool = False
+) -> list[Serving] | DeadEnd:
+    plan: list[Serving] = []
+    for index, day in enumerate(days):
+        choices = Choices.of(problem.with_planned(plan), day)
+        programme = day_programme(choices, _meals_left(problem, days[index + 1 :]), thrifty=thrifty)
+        answer = solve(programme, effort, deadline)
+        if answer.chosen is None:
+            return DeadEnd(day, programme, answer.proven)
+        plan += choices.servings(answer.chosen[0])
+    return plan
+
+
+def _in_order(problem: Problem) -> list[OpenDay]:
+    """Full days first: they can only be checked."""
+    return sorted(problem.days, key=lambda day: (bool(day.slots), day.date))
+
+
+def _meals_left(problem: Problem, days: Sequence[OpenDay]) -> list[str]:
+    return [*problem.left_open, *(slot.meal for day in days for slot in day.slots)]
+
+
+def _with_mains(servings: list[Serving]) -> list[Serving]:
+    filled = {serving.meal for serving in servings if serving.is_main}
+    return [serving for serving in servings if serving.meal in filled or serving.meal == "snack"]
+
+
+def _week_model(days: Sequence[Choices], parts: Sequence[Programme], kept: Sequence[Indexes]) -> Model:
+    model = Model(parts, kept)
+    pairs = list(zip(days, kept, strict=True))
+    dishes = np.concatenate([choices.dish[own] for choices, own in pairs])
+    once = np.concatenate([choices.only_once[own] for choices, own in pairs])
+    may_repeat = ~once & ~days[0].problem.dishes.is_food[dishes]
+    model.limit_repeats(np.flatnonzero(once), dishes[once])
+    for times in (1, 2):
+        model.limit_repeats(np.flatnonzero(may_repeat), dishes[may_repeat], times, REPEAT_COST)
+    return model

@@ -1,0 +1,160 @@
+"""A week, arranged for its templates."""
+
+import datetime as dt
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from mealplanner.accounts.models import User
+from mealplanner.diets.compliance import RuleStatus
+from mealplanner.foods.measures import VEGETARIAN
+from mealplanner.households.sharing import household_members
+from mealplanner.panel.views.items import amount_of, recipe_item
+from mealplanner.panel.views.layout import Standing, standing_of
+from mealplanner.plans.cooking import labels
+from mealplanner.plans.days import Day
+from mealplanner.plans.models import Entry
+from mealplanner.recipes.courses import MEALS
+from mealplanner.weeks.autoplan import another_than_last
+from mealplanner.weeks.favourites import favourite_recipes, recent_recipes
+from mealplanner.weeks.items import Item, unsaved_entries
+from mealplanner.weeks.models import Habits
+from mealplanner.weeks.repeats import is_repeat, pause_reason
+from mealplanner.weeks.solver.problem import COOKED_MEALS, KINDS, Frequency
+from mealplanner.weeks.week import frequencies
+from mealplanner.weeks.wording import band, weekdays_in_words
+
+
+@dataclass(frozen=True)
+class Dish:
+    entry: Entry
+    amount: str
+    label: str  # such as "Leftovers from Monday"
+    warning: str
+    repeats: bool
+
+
+@dataclass(frozen=True)
+class Column:
+    day: Day
+    meals: dict[str, list[Dish]]
+    standing: Standing
+    kcal: float | None
+    missed: list[RuleStatus]  # of its meal and day rules
+    is_over: bool
+    has_room: bool
+
+    @property
+    def next_date(self) -> dt.date:
+        return self.day.date + dt.timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class Tally:
+    """How a week stands against a frequency rule."""
+
+    frequency: Frequency
+    count: int
+
+    @property
+    def band(self) -> str:
+        return band(self.frequency.min, self.frequency.max, str)
+
+    @property
+    def over(self) -> int:
+        return 0 if self.frequency.max is None else max(self.count - self.frequency.max, 0)
+
+    @property
+    def short(self) -> int:
+        return max((self.frequency.min or 0) - self.count, 0)
+
+
+def columns(week: Sequence[Day], notes: dict[int, str]) -> list[Column]:
+    def dish(day: Day, entry: Entry) -> Dish:
+        amount = amount_of(entry.servings, entry.grams, day.user)
+        return Dish(entry, amount, notes.get(entry.pk, ""), day.allergen_warning(entry), is_repeat(entry))
+
+    return [
+        Column(
+            day,
+            {meal: [dish(day, entry) for entry in day.meals[meal]] for meal in MEALS},
+            standing_of(_on_its_own(day)),
+            day.totals["energy_kcal"],
+            [each for each in _on_its_own(day).statuses if day.entries and (each.over or each.short)],
+            any(each.over for each in _on_its_own(day).statuses),
+            not all(day.meals.values()),
+        )
+        for day in week
+    ]
+
+
+def weekly_standing(week: Sequence[Day]) -> dict[str, Any]:
+    habits = Habits.of(week[0].user.pk)
+    return {
+        "weekly_statuses": [status for status in week[-1].statuses if status.rule.per == "week"],
+        "tallies": [Tally(frequency, _count(week, frequency.kind)) for frequency in frequencies(habits)],
+    }
+
+
+def week_context(week: Sequence[Day]) -> dict[str, Any]:
+    """For the part that is drawn again after every change."""
+    user, today = week[0].user, week[0].user.today()
+    shown = columns(week, labels(user, [entry for day in week for entry in day.entries]))
+    to_fill = [column for column in shown if column.day.date >= today] or shown
+    return weekly_standing(week) | {
+        "monday": week[0].date,
+        "sunday": week[-1].date,
+        "today": today,
+        "columns": shown,
+        "is_empty": not any(day.entries for day in week),
+        "has_rules": any(day.diet.rules for day in week),
+        "good_days": sum(column.standing.tone == "good" for column in shown),
+        "first_open": to_fill[0].day.date,
+        "has_begun": len(to_fill) < len(shown),
+        "has_room": any(column.has_room for column in to_fill),
+        "may_try_another": another_than_last(user, week[0].date) is not None,
+        "has_housemates": len(household_members(user.pk)) > 1,
+        "shelves": shelves(user, week[-1].exclude),
+        "menus": user.menus.filter(deleted_at=None).order_by("name"),
+        "repeats": _repeats(user, week[-1].exclude),
+        "next_monday": week[0].date + dt.timedelta(days=7),
+        "last_monday": week[0].date - dt.timedelta(days=7),
+    }
+
+
+def shelves(user: User, exclude: frozenset[str]) -> dict[str, Any]:
+    recipes = {"favourites": favourite_recipes(user), "recents": recent_recipes(user)}
+    return {name: [recipe_item(recipe, exclude) for recipe in own] for name, own in recipes.items()}
+
+
+def _on_its_own(day: Day) -> Day:
+    """Weekly rules are shown once, for the week."""
+    return replace(
+        day, diet=replace(day.diet, rules=tuple(rule for rule in day.diet.rules if rule.per != "week"))
+    )
+
+
+def _count(week: Sequence[Day], kind: str) -> int:
+    def is_of_kind(entry: Entry) -> bool:
+        recipe = entry.readable_recipe
+        if recipe is None or recipe.course == "side" or not entry.counts:
+            return False
+        if kind == "meat_free":
+            return recipe.allergens is not None and VEGETARIAN.isdisjoint(recipe.allergens)
+        return recipe.main_ingredient in KINDS[kind][1]
+
+    return sum(any(map(is_of_kind, day.meals[meal])) for day in week for meal in COOKED_MEALS)
+
+
+def _repeats(user: User, exclude: frozenset[str]) -> list[dict[str, Any]]:
+    running = list(user.repeats.filter(stopped_at=None).order_by("pk"))
+    items = [Item.from_json(repeat.item) for repeat in running]
+    return [
+        {
+            "id": repeat.pk,
+            "item": item,
+            "days": weekdays_in_words(repeat.weekdays),
+            "paused": pause_reason(entry, exclude),
+        }
+        for repeat, item, entry in zip(running, items, unsaved_entries(user, items), strict=True)
+    ]

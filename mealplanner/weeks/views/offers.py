@@ -1,0 +1,91 @@
+"""A nearest plan or a mend, shown before anything is stored."""
+
+from urllib.parse import urlencode
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST
+
+from mealplanner.accounts.requests import UserRequest
+from mealplanner.panel.views.items import amount_of
+from mealplanner.plans.days import Day
+from mealplanner.weeks import changes, offers
+from mealplanner.weeks.changes import Edits
+from mealplanner.weeks.models import Offer
+from mealplanner.weeks.views.layout import columns, weekly_standing
+from mealplanner.weeks.week import load_week
+from mealplanner.weeks.wording import describe_miss
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@never_cache
+def offer_page(request: UserRequest, pk: int) -> HttpResponse:
+    offer = get_object_or_404(request.user.plan_offers.all(), pk=pk)
+    back = _back(request, reverse("weeks:week", args=[offer.day]))
+    if request.method == "POST":
+        return _accept(request, offer, back)
+    week, edits = load_week(request.user, offer.day), Edits.from_json(offer.edits)
+    after = changes.preview(week, edits)
+    touched = {item.day for item in edits.add} | {offer.day}
+    shown = [column for column in columns(after, {}) if column.day.date in touched]
+    unit = request.user.energy_unit
+    context = {
+        "offer": offer,
+        "back": back,
+        "has_edits": bool(edits),
+        "is_stale": changes.fingerprint(week) != offer.fingerprint,
+        "steps": _steps(week[offer.day.weekday()], edits),
+        "days": [(column, [describe_miss(status, unit) for status in column.missed]) for column in shown],
+        "new_ids_from": changes.PREVIEW_IDS_FROM,
+    }
+    return render(request, "weeks/offer.html", context | weekly_standing(after))
+
+
+@require_POST
+def undo(request: UserRequest, pk: int) -> HttpResponse:
+    try:
+        changes.undo(get_object_or_404(request.user.plan_changes.all(), pk=pk))
+    except ValidationError as error:
+        messages.error(request, " ".join(error.messages))
+    else:
+        messages.success(request, "Undone.")
+    return redirect(_back(request, reverse("weeks:current")))
+
+
+def _accept(request: UserRequest, offer: Offer, back: str) -> HttpResponse:
+    try:
+        change = offers.accept(offer)
+    except ValidationError as error:
+        messages.error(request, " ".join(error.messages))
+    else:
+        done = (
+            f"{offer.day:%A} is mended." if offer.kind == Offer.Kind.MEND else "The nearest plan is in place."
+        )
+        undo_url = f"{reverse('weeks:undo', args=[change.pk])}?{urlencode({'next': back})}"
+        messages.success(request, done, extra_tags=f"undo:{undo_url}")
+    return redirect(back)
+
+
+def _back(request: UserRequest, default: str) -> str:
+    given = request.GET.get("next", "")
+    is_local = given.startswith("/") and given.isprintable() and url_has_allowed_host_and_scheme(given, None)
+    return given if is_local else default
+
+
+def _steps(day: Day, edits: Edits) -> list[str]:
+    steps = []
+    for entry in day.entries:
+        if entry.pk in edits.resize:
+            then, now = (
+                amount_of(each, entry.grams, day.user) for each in (edits.resize[entry.pk], entry.servings)
+            )
+            steps.append(f"Have {then} of {entry.title} at {entry.meal}, in place of {now}.")
+        elif entry.pk in edits.remove:
+            steps.append(f"Take {entry.title} out of {entry.meal}.")
+    added = ((amount_of(item.servings, item.grams, day.user), item) for item in edits.add)
+    return [*steps, *(f"Add {amount} of {item.title} to {item.meal}." for amount, item in added)]

@@ -1,0 +1,48 @@
+"""A person's week, as stored and as the solver sees it."""
+
+import datetime as dt
+from collections.abc import Collection, Sequence
+
+from mealplanner.accounts.models import User
+from mealplanner.diets.compliance import monday_of
+from mealplanner.diets.rules import Rule
+from mealplanner.plans.days import Day, load_days
+from mealplanner.plans.models import Entry
+from mealplanner.weeks.models import Habits
+from mealplanner.weeks.solver.problem import Frequency, OpenDay, Slot
+
+A_DAY = dt.timedelta(days=1)
+
+
+def dates_of_week(date: dt.date) -> list[dt.date]:
+    return [monday_of(date) + offset * A_DAY for offset in range(7)]
+
+
+def load_week(user: User, date: dt.date) -> list[Day]:
+    monday = monday_of(date)
+    return load_days(user, monday, monday + 6 * A_DAY)
+
+
+def counted_entries(week: Sequence[Day], without: Collection[int] = ()) -> list[Entry]:
+    """Of the week and the Sunday before it, whose dinner can be Monday's leftovers."""
+    entries = (entry for entry in week[0].nearby if entry.day >= week[0].date - A_DAY)
+    return [entry for entry in entries if entry.counts and entry.pk not in without]
+
+
+def weekly_rules(day: Day) -> tuple[Rule, ...]:
+    return tuple(rule for rule in day.diet.rules if rule.per == "week")
+
+
+def frequencies(habits: Habits) -> tuple[Frequency, ...]:
+    return tuple(Frequency(**stored) for stored in habits.frequencies)
+
+
+def open_day(day: Day, slots: Sequence[Slot], habits: Habits) -> OpenDay:
+    weekday = day.date.weekday()
+    return OpenDay(
+        day.date,
+        tuple(rule for rule in day.diet.rules if rule.per != "week"),
+        tuple(slots),
+        habits.max_minutes.get(str(weekday)),
+        weekday in habits.leftover_days,
+    )
