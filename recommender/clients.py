@@ -5,7 +5,7 @@ from enum import IntEnum
 from functools import lru_cache
 
 _ROBOT = re.compile(
-    r"(?<!cu)bot\b|bot[/_-]|crawl|spider|scrap(?:er|y|ing)|slurp|archiver|httrack|nutch|heritrix|colly"
+    r"(?<!cu)bot(?![a-z])|crawl|spider|scrap(?:er|y|ing)|slurp|archiver|httrack|nutch|heritrix|colly"
     r"|externalhit|lighthouse|mediapartners|pingdom|\+https?://"
 )
 _DRIVEN_BROWSER = re.compile(r"headless|phantomjs|selenium|playwright|puppeteer|cypress|jsdom|powershell")

@@ -5,10 +5,10 @@ from typing import Any
 
 from celery import shared_task
 from django.contrib.auth import get_user_model
-from django.db import DatabaseError, InterfaceError, transaction
-from django.db.models import Min
+from django.db import DatabaseError, InterfaceError, connection, transaction
 
 from recommender.models import Event, Impression
+from recommender.sql import rows
 
 REPEAT_WINDOW = dt.timedelta(minutes=30)
 DOUBLE_CLICK_WINDOW = dt.timedelta(seconds=10)
@@ -25,7 +25,7 @@ _RETRY: dict[str, Any] = {
 @shared_task(ignore_result=True, **_RETRY)
 def store_event(fields: dict[str, Any]) -> None:
     event = Event(**fields | {"time": dt.datetime.fromisoformat(fields["time"])})
-    with transaction.atomic():
+    with transaction.atomic(savepoint=False):
         if not _lock_person(event.user_id):
             return
         if twin := _twin_of(event):
@@ -39,25 +39,30 @@ def store_event(fields: dict[str, Any]) -> None:
 @shared_task(ignore_result=True, **_RETRY)
 def store_impression(fields: dict[str, Any]) -> None:
     impression = Impression(**fields | {"time": dt.datetime.fromisoformat(fields["time"])})
-    with transaction.atomic():
+    with transaction.atomic(savepoint=False):
         if not _lock_person(impression.user_id):
             return
-        if Impression.objects.filter(list_id=impression.list_id).exists():
+        if rows("SELECT 1 FROM recommender_impression WHERE list_id = %s", impression.list_id):
             _shown_by(impression.list_id, impression.time)
             return
         # A click can overtake the report that its list was shown. The list was on screen by then.
-        clicks = Event.objects.filter(
-            user_id=impression.user_id,
-            list_id=impression.list_id,
-            time__range=(impression.time - _LONGEST_DELAY, impression.time),
+        clicks = Event.objects.raw(
+            "SELECT id, time FROM recommender_event WHERE user_id = %s AND time > %s AND list_id = %s",
+            [impression.user_id, _stored(impression.time - _LONGEST_DELAY), impression.list_id],
         )
-        impression.time = clicks.aggregate(first=Min("time"))["first"] or impression.time
+        impression.time = min([impression.time, *(click.time for click in clicks)])
         _save_among_repeats(impression)
+
+
+def _stored(time: dt.datetime) -> Any:
+    """For plain SQL, which is quicker: in embedded mode these tasks run inside the request."""
+    return connection.ops.adapt_datetimefield_value(time)
 
 
 def _lock_person(user_id: int) -> bool:
     """Makes two workers agree on what came first. False once the account has been deleted."""
-    return bool(get_user_model().objects.select_for_update(no_key=True).filter(pk=user_id).values_list("pk"))
+    lock = "FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""
+    return bool(rows(f"SELECT 1 FROM {get_user_model()._meta.db_table} WHERE id = %s {lock}", user_id))
 
 
 def _twin_of(event: Event) -> int | None:
@@ -74,21 +79,21 @@ def _twin_of(event: Event) -> int | None:
 
 
 def _shown_by(list_id: str, time: dt.datetime) -> None:
-    for impression in Impression.objects.filter(list_id=list_id, time__gt=time):
+    later = "SELECT * FROM recommender_impression WHERE list_id = %s AND time > %s"
+    for impression in Impression.objects.raw(later, [list_id, _stored(time)]):
         impression.time = time
         _save_among_repeats(impression)
 
 
 def _save_among_repeats(impression: Impression) -> None:
     """Settle which showings of these items are firsts, from this one on, as if they had come in order."""
-    near = Impression.objects.filter(
-        user_id=impression.user_id,
-        time__gte=impression.time - REPEAT_WINDOW,
-        context=impression.context,
-        arm=impression.arm,
-    ).exclude(list_id=impression.list_id)
+    near = Impression.objects.raw(
+        "SELECT * FROM recommender_impression"
+        " WHERE user_id = %s AND time >= %s AND context = %s AND arm = %s",
+        [impression.user_id, _stored(impression.time - REPEAT_WINDOW), impression.context, impression.arm],
+    )
     first = None
-    same = [other for other in near if other.items == impression.items]
+    same = [other for other in near if other.items == impression.items and other.pk != impression.pk]
     for showing in sorted([*same, impression], key=lambda showing: showing.time):
         if showing.time < impression.time:
             first = showing if showing.first_list_id == showing.list_id else first

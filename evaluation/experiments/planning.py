@@ -12,6 +12,7 @@ from evaluation.experiments.models import Participant
 from evaluation.online.logs import DAY, Events, Floats, Ints, microseconds
 from evaluation.online.metrics import PLANNING_METRICS
 from evaluation.online.schedule import Schedule
+from mealplanner.diary.models import Weight
 from mealplanner.plans.days import load_days
 from mealplanner.plans.models import Entry
 
@@ -93,7 +94,22 @@ class _History:
                 yield arm, week, week in active
 
     def weight(self) -> Iterator[_Row]:
-        return iter(())
+        """The change between two weigh-ins is shared out by the time that was spent in each arm."""
+        if not self.place.consented_at:
+            return
+        zone = self.place.user.zone
+        days = [time.astimezone(zone).date() for time in (self.since, self.schedule.end)]
+        logged = list(Weight.objects.filter(user_id=self.place.user_id, day__range=days).order_by("day"))
+        if not logged or logged[-1].day - logged[0].day < _WEEK:
+            return
+        for earlier, later in pairwise(logged):
+            since, until = (dt.datetime.combine(one.day, dt.time(12), zone) for one in (earlier, later))
+            weekly = (later.kilograms - earlier.kilograms) / ((later.day - earlier.day) / _WEEK)
+            for arm, spent in enumerate(
+                self.schedule.exposure(self.place.first_arm, max(since, self.since), until)
+            ):
+                if spent:
+                    yield "weight_change", arm, weekly * (spent / _WEEK), spent / _WEEK
 
 
 def _minutes_spent(entries: Sequence[Entry]) -> float:

@@ -1,15 +1,17 @@
 """The two log files, read into arrays a batch of rows at a time."""
 
-import operator
+import gc
 import os
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from itertools import islice, repeat
+from operator import itemgetter, sub
 from typing import Any
 
 import numpy as np
 
+from evaluation.online.codes import EMPTY, Codes
 from evaluation.online.logs import (
     EPOCH,
     KINDS,
@@ -43,27 +45,11 @@ _ALIASES = {
     "user_agent": ("agent",),
 }
 _OPTIONAL = ("value", "user_agent")
-_ROWS_AT_ONCE = 500  # few enough to stay in the processor's cache and the youngest garbage generation
-_EMPTY = -1
+_ROWS_AT_ONCE = 2000  # few enough to stay in the processor's cache
 _NOTHING = frozenset({"", "na", "n/a", "nan", "null", "none", "-", "\\n"})
 _TIMES = range(*(microseconds(datetime(year, 1, 1, tzinfo=UTC)) for year in (FIRST_YEAR, LAST_YEAR + 1)))
 
 _Cells = Sequence[str]
-
-
-class _Codes(dict[str, int]):
-    """A number for each spelling. Only a new spelling is cleaned, which keeps ten million cells quick."""
-
-    def __init__(self, clean: Callable[[str], str] = clean_id) -> None:
-        self.clean, self.names = clean, dict[str, int]()
-
-    def __missing__(self, text: str) -> int:
-        name = self.clean(text.strip())
-        self[text] = code = self.names.setdefault(name, len(self.names)) if name else _EMPTY
-        return code
-
-    def of(self, cells: _Cells) -> Ints:
-        return np.fromiter(map(self.__getitem__, cells), np.int32, len(cells))
 
 
 class _File:
@@ -76,14 +62,14 @@ class _File:
         """The columns of some rows, whose line numbers are then in `lines`."""
         rows = iter(self.table)
         while batch := list(islice(rows, _ROWS_AT_ONCE)):
-            self.lines, cells = zip(*batch, strict=True)
-            yield zip(*cells, strict=True)
+            self.lines, cells = (list(map(itemgetter(at), batch)) for at in (0, 1))
+            yield (list(map(itemgetter(at), cells)) for at in range(len(self.table.columns)))
 
     def refuse(self, row: int, reason: str) -> Exception:
         return self.table.error(reason, self.lines[row])
 
     def filled(self, column: str, codes: Ints) -> Ints:
-        if codes.min() == _EMPTY:
+        if codes.min() == EMPTY:
             raise self.refuse(int(codes.argmin()), f"{column} is empty.")
         return codes
 
@@ -92,7 +78,7 @@ class _File:
         with suppress(ValueError, TypeError):
             moments = list(map(datetime.fromisoformat, cells))
             epoch = EPOCH if moments[0].tzinfo else EPOCH.replace(tzinfo=None)
-            seconds = map(timedelta.total_seconds, map(operator.sub, moments, repeat(epoch)))
+            seconds = map(timedelta.total_seconds, map(sub, moments, repeat(epoch)))
             times = np.rint(np.fromiter(seconds, float, len(cells)) * SECOND).astype(np.int64)
             if cells[0][4:5] == "-" and int(times.min()) in _TIMES and int(times.max()) in _TIMES:
                 return times
@@ -102,10 +88,23 @@ class _File:
         return np.array([microseconds(moment) for moment in spelt if moment])
 
 
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Rows form no cycles, and every full collection would walk a million ids."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_garbage_collection()
 def read_logs(impressions: File, events: File) -> Logs:
     """Raises `TableError`. Rows that repeat an impression's id count once, at the earliest of their times."""
     shown, done = _File(impressions, (*IMPRESSION_COLUMNS, "user_agent")), _File(events, EVENT_COLUMNS)
-    users, items, arms = _Codes(), _Codes(), _Codes(str)
+    users, items, arms = Codes(), Codes(), Codes(str)
     ids: list[str] = []
     parts, agents = [], dict[int, int]()
     for list_ids, user_ids, arm_names, times, listed, user_agents in shown.batches():
@@ -141,16 +140,16 @@ def _cleaned(ids: _Cells) -> _Cells:
     return list(map(clean_id, ids)) if "." in joined or "," in joined else ids
 
 
-def _lists(file: _File, cells: _Cells, items: _Codes) -> tuple[Ints, Ints]:
+def _lists(file: _File, cells: _Cells, items: Codes) -> tuple[Ints, Ints]:
     joined = "|".join(cells)
     if any(mark in joined for mark in ",;["):
         for row, cell in enumerate(cells):
             if "|" not in cell and any(mark in cell for mark in ",;["):
                 raise file.refuse(row, f"items {quoted(cell)} must be separated by |.")
     sizes = np.fromiter(map(str.count, cells, repeat("|")), np.int32, len(cells)) + 1
-    codes = items.of(joined.split("|"))
-    if codes.min() == _EMPTY:
-        named = codes != _EMPTY
+    codes = items.of_joined(joined)
+    if codes.min() == EMPTY:
+        named = codes != EMPTY
         return np.add.reduceat(named.astype(np.int32), np.cumsum(sizes) - sizes), codes[named]
     return sizes, codes
 
@@ -170,8 +169,8 @@ def _first_of_each_id(
     return kept
 
 
-def _read_events(file: _File, users: _Codes, items: _Codes, row_of: dict[str, int]) -> Events:
-    kinds, read_value = _Codes(str.lower), file.table.number_reader("value")
+def _read_events(file: _File, users: Codes, items: Codes, row_of: dict[str, int]) -> Events:
+    kinds, read_value = Codes(str.lower), file.table.number_reader("value")
     kinds.of(KINDS)
     for nothing in _NOTHING:
         for spelling in (nothing, nothing.upper(), nothing.title(), "NaN"):

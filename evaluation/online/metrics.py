@@ -17,7 +17,8 @@ class Metric:
             return "–"
         sign = "+" if signed else ""
         if self.unit == "%":
-            return f"{value * 100:{sign}z.1f}{'' if signed else '%'}".replace("-", "−")
+            digits = 2 if self.key == "item_ctr" else 1
+            return f"{value * 100:{sign}z.{digits}f}{'' if signed else '%'}".replace("-", "−")
         return f"{value * (7 if self.key == 'days_planned' else 1):{sign}z,.2f}".replace("-", "−")
 
     @property

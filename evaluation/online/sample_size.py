@@ -13,7 +13,7 @@ from evaluation.online.sequential import ALPHA, DEFAULT_LIFT, FEWEST_USERS, boun
 
 POWER = 0.8
 # The normal approximation flatters a test on skewed data, so the estimate aims a little above `POWER`.
-_POWER_AIMED_AT = 0.815
+_POWER_AIMED_AT = 0.82
 _LIMITS = {
     "baseline": (0.001, 0.99),
     "lift": (0.005, 10),
@@ -67,15 +67,22 @@ def sample_size(
 ) -> SampleSize:
     """For `POWER` to find the lift in any one arm against the first."""
     shares = [1.0 if crossover else weight / sum(weights) for weight in weights]
-    if crossover:  # each person is their own control, and divides their time between the arms
-        inflation = len(weights) / assumed.per_person
-    else:
-        busiest = assumed.per_person * (1 + assumed.activity_spread**2)
-        inflation = (1 + (busiest - 1) * assumed.correlation) / assumed.per_person
-    control, treated = (rate * (1 - rate) * inflation for rate in (assumed.baseline, assumed.target))
+    control, treated = (
+        _variance(assumed, rate, len(weights) if crossover else 0)
+        for rate in (assumed.baseline, assumed.target)
+    )
     unit = (control / shares[0] + treated / min(shares[1:])) / (assumed.target - assumed.baseline) ** 2
     alpha, z = ALPHA / (len(weights) - 1), NormalDist().inv_cdf
     narrowest = min(boundary(r / 4, alpha) for r in range(4, 100))
     people = math.ceil(max(unit * (narrowest + z(_POWER_AIMED_AT)) ** 2, FEWEST_USERS / min(shares)))
     fixed = math.ceil(unit * (z(1 - alpha / 2) + z(POWER)) ** 2)
     return SampleSize(people, [math.ceil(people * share) for share in shares], fixed)
+
+
+def _variance(assumed: Assumptions, rate: float, crossover_arms: int) -> float:
+    """Of an arm's rate, times its number of people. A lift multiplies every person's own rate."""
+    between = assumed.correlation * (1 - assumed.baseline) / assumed.baseline * rate**2
+    within = max(rate * (1 - rate) - between, 0)
+    if crossover_arms:  # each person is their own control, and their lists fall to the arms by chance
+        return (within + between) * crossover_arms / assumed.per_person
+    return within / assumed.per_person + between * (1 + assumed.activity_spread**2)

@@ -2,18 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from mealplanner.accounts.models import User
 from mealplanner.foods.measures import ALLERGEN_LABELS
-from mealplanner.recipes.catalogue import Catalogue
 from mealplanner.recipes.models import Recipe
-from recommender.algorithms.data import Mask
+
+if TYPE_CHECKING:  # every command imports this module, and few need scipy
+    from mealplanner.recipes.catalogue import Catalogue
+    from recommender.algorithms.data import Mask
 
 
 @dataclass(frozen=True)
 class Avoided:
     exclude: frozenset[str]
-    acceptable: Callable[[Catalogue], Mask]  # known to hold nothing excluded or disliked
+    acceptable: Callable[["Catalogue"], "Mask"]  # known to hold nothing excluded or disliked
 
     def found_in(self, recipe: Recipe) -> list[str]:
         return [ALLERGEN_LABELS[name] for name in recipe.seen_allergens if name in self.exclude]

@@ -10,6 +10,7 @@ from scipy.special import expit
 from evaluation.experiments.demo.clock import Clock
 from evaluation.online.logs import Floats
 from mealplanner.accounts.models import User
+from mealplanner.diary.models import Weight
 from mealplanner.diets.store import change_diet
 from mealplanner.panel.suggestions import Suggestion, suggest
 from mealplanner.plans import entries
@@ -47,7 +48,7 @@ class Dieter:
     liking: Floats  # of each recipe, in standard deviations
     keenness: float  # the chance that they plan on a given day
     trust: float  # how readily they take a suggestion, in log odds
-    kilograms: float
+    kilograms: float | None  # None for those who do not log it
     mood: float = 0  # follows how much they liked what they planned
     uneaten: list[Entry] = field(default_factory=list)
 
@@ -69,7 +70,7 @@ class Dieter:
             liking / liking.std(),
             keenness,
             chance.normal(-2.3, 0.5),
-            chance.normal(84, 11),
+            chance.normal(84, 11) if number % 4 else None,
         )
 
     def earlier_ratings(self) -> list[tuple[int, int, float, dt.datetime]]:
@@ -90,6 +91,11 @@ class Dieter:
                     feedback.rate(
                         self.user.pk, entry.recipe_id, self._stars(self.kitchen.positions[entry.recipe_id])
                     )
+        if self.kilograms is not None:
+            self.kilograms += self.chance.normal(-0.15, 0.35)
+            Weight.objects.update_or_create(
+                user=self.user, day=self.user.today(), defaults={"kilograms": round(self.kilograms, 1)}
+            )
         tomorrow = self.user.today() + dt.timedelta(days=1)
         self.uneaten = [self._plan(tomorrow, meal, clock) for meal in _MEALS]
 

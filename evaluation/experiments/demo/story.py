@@ -22,10 +22,10 @@ from mealplanner.diets.presets import preset_rules
 from mealplanner.diets.store import change_diet
 from mealplanner.recipes.starter import load_starter_if_empty
 from recommender import current_client, feedback
-from recommender.training import retrain
 
 DAYS = 35
 DIETERS = 130
+_TRACKED_DAYS = (14, 24, 34)
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ _CHAPTERS = (
     _Chapter(
         8,
         18,
-        {"crowd": "popular", "own taste": "blend"},
+        {"crowd": "popular", "own taste": "ease"},
         {"name": "Crowd or own taste, in turns", "enrolment": "everyone", "period_days": 5, "metric": "ictr"},
         ("during",),
     ),
@@ -101,8 +101,7 @@ class _Site:
                 lifecycle.end(self.experiment)
             if day == chapter.first_day:
                 self._start(chapter)
-        if day % 7 == 6:
-            retrain()
+        if day in _TRACKED_DAYS:
             with suppress(EvaluationError):
                 tracking.track()
         visitors = [
