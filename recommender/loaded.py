@@ -18,6 +18,7 @@ logger = logging.getLogger(__name__)
 
 UNTRAINED = 0
 _MODELS_HELD = 8
+_OWN_NEWS_LEFT_WAITING = 20
 _NEWS_AT_ONCE = 2000  # a large import is left to the retraining that follows it
 
 
@@ -52,7 +53,7 @@ class LoadedModel:
             self.model.set_items(alignment.items)
             self.alignment = alignment
 
-    def observe_news(self) -> None:
+    def observe_news(self, asker: int | None = None) -> None:
         """Everyone's new feedback since the training, so that trends need not wait for the next."""
         news = rows(
             "SELECT id, user_id, item_id, value, time FROM recommender_feedback"
@@ -60,7 +61,8 @@ class LoadedModel:
             self._last_feedback_id,
             _NEWS_AT_ONCE,
         )
-        if not news:
+        # The asker's own feedback is in their profile, so it can wait for someone else's request.
+        if len(news) <= _OWN_NEWS_LEFT_WAITING and all(row[1] == asker for row in news):
             return
         self._last_feedback_id = news[0][0]
         _, user_ids, item_ids, values, times = np.array(news[::-1], dtype=np.float64).T
@@ -82,12 +84,12 @@ _loading = threading.Lock()
 
 
 @contextmanager
-def model_for(spec: str, catalogue: Items) -> Iterator[LoadedModel]:
+def model_for(spec: str, catalogue: Items, asker: int | None = None) -> Iterator[LoadedModel]:
     """The newest model of `spec`, laid over `catalogue`, for this thread alone until the block ends."""
     loaded = _newest(spec, catalogue)
     with loaded.lock:
         loaded.follow(catalogue)
-        loaded.observe_news()
+        loaded.observe_news(asker)
         yield loaded
 
 

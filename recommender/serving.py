@@ -83,13 +83,13 @@ def recommend(
 
 def liking(history: History, spec: str | None = None) -> Floats:
     """From 0 to 1, for every item of the catalogue."""
-    with model_for(spec or live_spec(), history.catalogue) as loaded:
+    with model_for(spec or live_spec(), history.catalogue, history.user_id) as loaded:
         return loaded.model.liking(history.profile(loaded))[loaded.alignment.rows]
 
 
 def taste(history: History) -> list[tuple[str, float]]:
     """The ingredients that the person seems to like (up to 1) or dislike (down to -1)."""
-    with model_for(live_spec(), history.catalogue) as loaded:
+    with model_for(live_spec(), history.catalogue, history.user_id) as loaded:
         names = loaded.alignment.items.feature_names
         return [
             (names[feature], float(strength))
@@ -100,7 +100,7 @@ def taste(history: History) -> list[tuple[str, float]]:
 def _rank(
     spec: str, history: History, allowed: Mask, k: int, last: Mask | None, nudge: Nudge | None, seed: int
 ) -> _Ranking:
-    with model_for(spec, history.catalogue) as loaded:
+    with model_for(spec, history.catalogue, history.user_id) as loaded:
         alignment = loaded.alignment
         picks = loaded.model.rank(
             history.profile(loaded),
