@@ -53,8 +53,8 @@ def write(path: Path, count: int) -> None:
         write_csv(stream, keys, ([json.dumps(c) if isinstance(c, list) else c for c in row] for row in cells))
 
 
-def measure(arguments: list[str], data: Path) -> tuple[float, float, str]:
-    """Seconds, peak megabytes and output of one Python process."""
+def measure(arguments: list[str], data: Path) -> tuple[float, float, float, str]:
+    """Seconds, CPU seconds, peak megabytes and output of one Python process."""
     environment = {
         name: value for name, value in os.environ.items() if name not in ("DATABASE_URL", "REDIS_URL")
     }
@@ -73,6 +73,7 @@ def measure(arguments: list[str], data: Path) -> tuple[float, float, str]:
         sys.exit(f"Failed: {' '.join(arguments)}")
     return (
         time.perf_counter() - started,
+        usage.ru_utime + usage.ru_stime,
         usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10),
         output,
     )
@@ -90,17 +91,35 @@ def main() -> None:
             write(file, count)
             command = ["manage.py", "import_recipes", str(file), "--json"]
             measure(["manage.py", "create_user", "benchmark"], data)  # makes the database, untimed
-            seconds, peak, output = measure(command, data)
-            again, _, repeated = measure(command, data)
+            seconds, cpu, peak, output = measure(command, data)
+            again, _, _, repeated = measure(command, data)
             if not json.loads(output)["created"] == json.loads(repeated)["unchanged"] == count:
                 sys.exit(f"Not every recipe was imported: {output[:500]}")
-            _, whole_file_peak, _ = measure(["-c", BASELINES[options.format], str(file)], data)
-            figures = [file.stat().st_size / 2**20, seconds, count / seconds, peak, whole_file_peak, again]
+            _, _, whole_file_peak, _ = measure(["-c", BASELINES[options.format], str(file)], data)
+            figures = [
+                file.stat().st_size / 2**20,
+                seconds,
+                cpu,
+                count / seconds,
+                peak,
+                whole_file_peak,
+                again,
+            ]
         rows.append([f"{count:,}", *(f"{figure:,.1f}" for figure in figures)])
         seconds_taken.append(seconds)
         peaks.append(peak)
     print_table(
-        ["Recipes", "File MB", "Seconds", "Recipes/s", "Peak MB", "Baseline peak MB", "Again, seconds"], rows
+        [
+            "Recipes",
+            "File MB",
+            "Seconds",
+            "CPU seconds",
+            "Recipes/s",
+            "Peak MB",
+            "Baseline peak MB",
+            "Again, seconds",
+        ],
+        rows,
     )
     growth = seconds_taken[1] / seconds_taken[0]
     print(f"\nTen times the recipes took {growth:.1f} times as long.")

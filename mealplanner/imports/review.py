@@ -83,7 +83,7 @@ def open_questions(collection_id: int | None = None) -> list[Question]:
                 for question in questions:
                     recipes[question].append(pk)
     ranked = sorted(recipes.items(), key=lambda item: (-len(item[1]), item[0]))
-    return [Question(name, problem, pks) for (name, problem), pks in ranked]
+    return [Question(name, problem, sorted(pks)) for (name, problem), pks in ranked]
 
 
 def example_of(question: Question, recipe: Recipe) -> tuple[str, dict[str, Any]]:

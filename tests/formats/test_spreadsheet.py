@@ -60,5 +60,6 @@ def test_bad_rows_are_reported_by_line():
         "line 3",
         "line 4",
         "line 5",
+        "line 7",
     ]
     assert len(found) == 6

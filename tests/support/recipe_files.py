@@ -137,12 +137,12 @@ TEXT_SAMPLES = {
     ),
     "csv": f"title,servings,ingredients,directions\n{TITLE},2,{' | '.join(LINES)},{' | '.join(STEPS)}\n",
     "markdown": f"---\ntitle: {TITLE}\n---\n\n- 🍽️ Servings: 2\n\n## Ingredients\n\n- {LINES[0]}\n"
-    "- **{LINES[1]}**\n\n"
+    f"- **{LINES[1]}**\n\n"
     f"## Directions\n\n1. {STEPS[0]}\n2. {STEPS[1]}\n",
     "text": "\n".join([TITLE, "Serves 2", "", "INGREDIENTS:", *LINES, "", "Method", *STEPS]),
     "text without headings": "\n".join([TITLE, "2 servings", *LINES, "", *STEPS]),
     "cooklang": f"---\ntitle: {TITLE}\nservings: 2\n---\n"
-    "Simmer the @rolled oats{{100%g}} in water. -- or milk\n\n"
+    f"Simmer the @rolled oats{{100%g}} in water. -- or milk\n\n"
     "Stir in the @honey{2%tbsp}.\n",
     "mealmaster": f"MMMMM----- Recipe via Meal-Master (tm) v8.05\n\n      Title: {TITLE}\n"
     "      Yield: 2 servings\n\n"

@@ -1,0 +1,23 @@
+from playwright.sync_api import expect
+from support.recipe_files import as_bytes, node
+
+from mealplanner.recipes.models import Recipe
+
+
+def test_an_admin_uploads_previews_imports_and_corrects_a_line(page, sign_in, admin):
+    sign_in(page, admin)
+    page.goto("/imports/")
+    content = as_bytes(node(recipeIngredient=["100 g zorblax"]))
+    page.get_by_label("Files").set_input_files(
+        {"name": "Ours.json", "mimeType": "text/plain", "buffer": content}
+    )
+    page.get_by_role("button", name="Preview the import").click()
+    page.get_by_role("button", name="Import 1 recipe").click()
+    page.get_by_role("link", name="Open the collection").click()
+    page.get_by_role("link", name="Review its unresolved lines").click()
+    page.get_by_text("Correct zorblax").click()
+    page.get_by_label("Search the foods for zorblax").fill("oats")
+    page.locator(".chip", has=page.locator("[value=oats]")).click()
+    page.get_by_role("button", name="Remember").click()
+    expect(page.get_by_text("Every line is understood")).to_be_visible()
+    assert Recipe.objects.get(collection__name="Ours").allergens == ["gluten"]
