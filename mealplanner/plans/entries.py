@@ -195,7 +195,7 @@ def _check_room(entry: Entry) -> None:
 
 
 def _tell_recommender(entry: Entry, kind: str | None) -> None:
-    if entry.recipe_id is None or entry.recipe_shared:
+    if entry.recipe_id is None or (entry.recipe_shared and entry.readable_recipe is None):
         return
     same_recipe = Entry.objects.of(entry.user_id).filter(recipe_id=entry.recipe_id)
     counts = same_recipe.aggregate(

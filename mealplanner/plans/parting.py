@@ -14,7 +14,7 @@ _STILL_SHOPPED_FOR = dt.timedelta(days=7)
 
 
 def part_from_household(user: User) -> None:
-    """Private recipes that were shared stay as they are now: later edits do not follow anyone out."""
+    """Shared recipes are kept as they are now, so that later private edits follow nobody out."""
     _keep_methods(Entry.objects.filter(Q(user=user) | Q(recipe__owner=user), recipe_shared=True))
 
 

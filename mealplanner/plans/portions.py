@@ -147,7 +147,7 @@ def _give(entry: Entry, member: Member, shared: Shared) -> None:
         entry, member.user, entry.day, entry.meal, member.servings or _fitting(entry, member)
     )
     portion.shared_by_id = entry.user_id
-    portion.recipe_shared = entry.recipe is not None and entry.recipe.is_private
+    portion.recipe_shared = entry.recipe is not None and entry.recipe.owner_id == entry.user_id
     shared.given.append(entries.add(portion))
 
 

@@ -10,8 +10,10 @@ _GRAMS_PER_OUNCE = 28.3495
 _HERB_BUNCH_GRAMS = 60
 # Pieces and cans vary in size, so a little over a whole number is not worth another one.
 _SLACK_EACH, _MOST_SLACK = 0.07, 0.3
+_CONVERSION_ERROR = 0.001  # volumes come back from grams a hair too large
 _NOISE = 1e-6
 _PLURALS = {"loaf": "loaves", "chilli": "chillies", "tomato": "tomatoes", "potato": "potatoes"}
+_WEIGHED_IN_PLURAL = re.compile(r"\b(?:mushroom|radish|thigh|drumstick)$")
 _SAME_IN_PLURAL = re.compile(r"(?:[^s]s|choy|sum|zucchini|broccoli|fruit|kohlrabi|naan|roti|bread|toast)$")
 
 
@@ -49,7 +51,8 @@ def to_buy(amount: float, measure: Measure) -> float:
         return 0
     if measure.is_counted:
         return max(math.ceil(amount - min(amount * _SLACK_EACH, _MOST_SLACK)), 1)
-    return _up(amount, 1 if amount < 10 else 5 if amount < 250 else 10 if amount < 1000 else 50)
+    step = 1 if amount < 10 else 5 if amount < 250 else 10 if amount < 1000 else 50
+    return _up(amount - min(amount * _CONVERSION_ERROR, 1), step)
 
 
 def describe(food: Food, amount: float, *, us: bool = False) -> str:
@@ -61,6 +64,8 @@ def describe(food: Food, amount: float, *, us: bool = False) -> str:
         count = to_buy(amount, measure)
         return f"{count:,.0f} {food.name if count == 1 else plural(food.name)}"
     name = food.name.removeprefix("canned ") if measure.unit == "can" else food.name
+    if _WEIGHED_IN_PLURAL.search(name):
+        name = plural(name)
     return f"{quantity(amount, measure, us=us)} {name}"
 
 
