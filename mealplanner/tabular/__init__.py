@@ -4,9 +4,10 @@ from mealplanner.tabular.errors import TableError
 from mealplanner.tabular.header import Column
 from mealplanner.tabular.lists import split_list
 from mealplanner.tabular.numbers import clean_id, parse_number
+from mealplanner.tabular.opening import open_table
 from mealplanner.tabular.ratings import RatingRow, read_ratings
 from mealplanner.tabular.source import Limits, Source
-from mealplanner.tabular.table import Table, open_table
+from mealplanner.tabular.table import Table
 from mealplanner.tabular.text import decode
 from mealplanner.tabular.times import DateOrder, parse_time
 from mealplanner.tabular.writer import csv_lines, safe_cell, write_csv

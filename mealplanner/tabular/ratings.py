@@ -8,8 +8,9 @@ from typing import NamedTuple
 from mealplanner.tabular.errors import AmbiguousTableError, TableError, quoted
 from mealplanner.tabular.header import Column
 from mealplanner.tabular.numbers import clean_id
+from mealplanner.tabular.opening import open_table
 from mealplanner.tabular.source import Limits, Source
-from mealplanner.tabular.table import OnError, open_table
+from mealplanner.tabular.table import OnError
 from mealplanner.tabular.times import DateOrder
 
 _COLUMNS = (

@@ -71,6 +71,14 @@ def test_long_plain_files_read_as_they_do_row_by_row(odd_row):
     assert list(table("dish_name,grams\n" + body)) == list(table('"dish_name",grams\n' + body))
 
 
+def test_column_batches_hold_the_same_rows():
+    read = table("dish_name,grams\n" + "Soup,1\n" * 30_000 + '"Stew",2\n')
+    batches = (
+        zip(lines, zip(*columns, strict=True), strict=True) for lines, columns in read.column_batches()
+    )
+    assert [row for batch in batches for row in batch] == list(read)
+
+
 def test_a_dish_named_total_is_kept_when_rows_follow():
     assert [row[0] for row in cells("dish_name,grams\nTotal,1\nSoup,2\n")] == ["Total", "Soup"]
 

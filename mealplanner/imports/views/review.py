@@ -74,7 +74,9 @@ def remember(request: UserRequest) -> HttpResponse:
         name = form.cleaned_data["name"]
         earlier = RememberedName.objects.filter(name=search_text(name).strip()).first()
         if _remembered(request, form):
-            before = {"food": earlier.food_key, "piece_grams": earlier.piece_grams or ""} if earlier else {}
+            before = (
+                {"food": earlier.food_key, "piece_grams": str(earlier.piece_grams or "")} if earlier else {}
+            )
             undo = f"{reverse('imports:take_back')}?{urlencode({'name': name, **before})}"
             messages.success(request, f"Remembered what “{name}” is.", extra_tags="undo:" + undo)
             _warn_if_unsettled(request, request.POST.get("line", ""))
