@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import numpy as np
+from django.db import DatabaseError
 
 from recommender.algorithms.data import Dataset, Interactions, Items
 from recommender.algorithms.live import LiveModel
@@ -122,6 +123,11 @@ def _load(spec: str, versions: list[int], catalogue: Items) -> LoadedModel:
     for version in versions:
         try:
             return LoadedModel(spec, version, catalogue)
-        except Exception:  # a lost or damaged file must not stop people planning
+        except (DatabaseError, MemoryError):
+            raise
+        except Exception as error:  # a lost or damaged file must not stop people planning
             logger.exception("Version %s of %s cannot be loaded; trying an older one.", version, spec)
+            ModelVersion.objects.filter(pk=version, status=ModelVersion.Status.READY).update(
+                status=ModelVersion.Status.FAILED, error=f"Its file cannot be loaded: {error}"
+            )
     return LoadedModel(spec, UNTRAINED, catalogue)

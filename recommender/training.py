@@ -16,6 +16,7 @@ from django.utils import timezone
 from recommender.algorithms.data import Dataset
 from recommender.algorithms.live import LiveModel
 from recommender.live_algorithm import specs_in_use
+from recommender.loaded import model_for
 from recommender.model_files import Trained, write_model
 from recommender.models import Feedback, ModelVersion
 from recommender.snapshot import last_feedback_id, live_dataset
@@ -46,10 +47,17 @@ def retrain(*, only_if_stale: bool = False, progress: Progress | None = None) ->
 
 
 def ensure_model() -> None:
-    """Train unless every algorithm in use has a model file."""
-    versions = [ready_version(spec) for spec in specs_in_use()]
-    if not all(version and version.file.storage.exists(version.file.name or "") for version in versions):
+    """Train unless the newest model of every algorithm in use loads."""
+    if not all(_newest_loads(spec) for spec in specs_in_use()):
         retrain()
+
+
+def _newest_loads(spec: str) -> bool:
+    version = ready_version(spec)
+    if version is None:
+        return False
+    with model_for(spec, current_items().items) as loaded:
+        return bool(loaded.version == version.pk)
 
 
 def needs_retraining() -> bool:
@@ -117,5 +125,7 @@ def _tidy() -> None:
         else:
             ModelVersion.objects.filter(pk=version.pk).update(status=status.RETIRED, file="")
             version.file.delete(save=False)
+    for version in ModelVersion.objects.filter(status=status.FAILED).exclude(file=""):
+        version.file.delete()
     ended = ModelVersion.objects.filter(status__in=[status.RETIRED, status.FAILED])
     ended.filter(pk__in=list(ended.order_by("-pk").values_list("pk", flat=True)[_ROWS_KEPT:])).delete()

@@ -59,8 +59,14 @@ def test_a_lost_file_falls_back_to_the_version_before(recipe):
     older, newer = (training.retrain()[0] for _ in range(2))
     newer.file.storage.delete(newer.file.name)
     assert serving_version() == older.pk
+
+
+def test_a_damaged_model_is_trained_again_at_the_start(recipe):
+    (damaged,) = training.retrain()
+    with damaged.file.open("wb") as file:
+        file.write(b"damaged")
     training.ensure_model()
-    assert serving_version() > newer.pk
+    assert serving_version() > damaged.pk
 
 
 def test_the_schedule_retrains_only_after_a_change(recipe, owner):
