@@ -84,5 +84,5 @@ class _FixedCatalogue(Algorithm):
         profile = replace(profile, items=profile.items[known], values=profile.values[known], times=times)
         if not self._observes and self.__users is not None and (profile.user or 0) >= self.__users:
             profile = replace(profile, user=None)
-        scores = np.asarray(super().score(profile), dtype=float)  # type: ignore[safe-super]
+        scores = super().score(profile)  # type: ignore[safe-super]
         return np.append(scores, np.full(self.__size - self.__known, np.nan))

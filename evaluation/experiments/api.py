@@ -121,7 +121,7 @@ class ReportOnFiles(_ResearchView):
         return Response(report_on_files(impressions, events, Options(**given)))
 
 
-def _source(file: UploadedFile) -> Source:
+def _source(file: "UploadedFile[bytes]") -> Source:
     if temporary_path := getattr(file, "temporary_file_path", None):
         source = Source.of_path(temporary_path(), str(file.name))
     else:

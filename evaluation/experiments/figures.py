@@ -88,7 +88,7 @@ def charts(report: Report) -> list[Chart]:
         points: str, x: str, y: str, scale: float = 100, shown: Callable[[Any], Any] = str
     ) -> tuple[Any, Any]:
         values = [{point[x]: point[y] for point in arm[points]} for arm in arms]
-        places = list(max(values, key=len))
+        places = list(dict.fromkeys(place for own in values for place in own))
         series = [
             Series(arm["arm"], [_scaled(own.get(place), scale) for place in places], style=style)
             for style, (arm, own) in enumerate(zip(arms, values, strict=True))

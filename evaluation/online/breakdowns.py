@@ -77,7 +77,7 @@ class Days:
         numbers = self.lists.times // DAY
         first = int(numbers.min()) if len(numbers) else 0
         used = np.bincount(numbers - first) > 0
-        self.dates = [moment_of((first + day) * DAY).date().isoformat() for day in np.flatnonzero(used)]
+        self.dates = [moment_of((first + int(day)) * DAY).date().isoformat() for day in np.flatnonzero(used)]
         self.rows = (np.cumsum(used) - 1)[numbers - first]
 
     def series(self, counts: dict[str, Counts]) -> list[list[dict[str, Any]]]:

@@ -65,7 +65,7 @@ class Codes(dict[str, int]):
             width
         ]  # the words, then the code plus 1, so an unused slot reads as the empty id
         held = table.take(slots, axis=0)
-        codes = held[:, width].astype(np.int32) - 1
+        codes: Ints = held[:, width].astype(np.int32) - 1
         missed = np.flatnonzero(np.logical_or.reduce([held[:, at] != word for at, word in enumerate(words)]))
         if len(missed):
             spans = zip(starts[missed].tolist(), ends[missed].tolist(), strict=True)

@@ -79,7 +79,7 @@ class _File:
             moments = list(map(datetime.fromisoformat, cells))
             epoch = EPOCH if moments[0].tzinfo else EPOCH.replace(tzinfo=None)
             seconds = map(timedelta.total_seconds, map(sub, moments, repeat(epoch)))
-            times = np.rint(np.fromiter(seconds, float, len(cells)) * SECOND).astype(np.int64)
+            times: Ints = np.rint(np.fromiter(seconds, float, len(cells)) * SECOND).astype(np.int64)
             if cells[0][4:5] == "-" and int(times.min()) in _TIMES and int(times.max()) in _TIMES:
                 return times
         spelt = list(map(self._read_time, cells, self.lines))
