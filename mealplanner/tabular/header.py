@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 _UNIT = re.compile(
     r"[(\[].{0,20}[)\]]|-|%|m?g|kcal|kj|min|minutes|units?|stars|text|utc|yyyy.*", re.IGNORECASE
@@ -23,6 +24,7 @@ class Column:
         return (self.name, *self.aliases) if self.header is None else (self.header,)
 
 
+@lru_cache(4096)
 def header_key(text: str) -> str:
     """What is left of a column's name without case, spacing and punctuation."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text[:200]).casefold()))
@@ -32,7 +34,9 @@ def match_columns(row: Sequence[str], columns: Sequence[Column]) -> dict[str, in
     """Each found column's position. A name beats an alias, and both beat a name with a unit after it."""
     positions: dict[str, int] = {}
     for names in (row, [_BRACKETED.sub("", cell[:200]) for cell in row]):
-        keys = {key: index for index, cell in reversed(list(enumerate(names))) if (key := header_key(cell))}
+        keys = {
+            key: index for index, cell in reversed(list(enumerate(names))) if (key := header_key(cell[:200]))
+        }
         for column in columns:
             for spelling in column.spellings:
                 index = keys.get(header_key(spelling))

@@ -63,3 +63,10 @@ def test_bad_rows_are_reported_by_line():
         "line 7",
     ]
     assert len(found) == 6
+
+
+def test_a_column_for_each_ingredient():
+    recipe = draft(
+        "Title;Ingredient 1;Ingredient 2;Ingredient 3;Step 1;Step 2\nSoup;leek, sliced;;salt;Chop;Boil\n"
+    )
+    assert (recipe.lines, recipe.steps) == (["leek, sliced", "salt"], ["Chop", "Boil"])

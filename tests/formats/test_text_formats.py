@@ -1,3 +1,4 @@
+import pytest
 from support.recipe_files import draft, reasons, results
 
 
@@ -63,3 +64,16 @@ def test_mealmaster_in_two_columns():
     )
     assert recipe.lines == ["1 cup Rice rinsed", "1 tbsp Oil", "1 tsp Salt", "Sauce:", "2 Limes"]
     assert recipe.steps == ["Boil for 12 minutes."]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Batter (serves 4)\n2 eggs\nbutter for frying them all in the big pan\n300 ml milk\nMix it all.",
+        "Batter\nServes 4\nIngredients\n2 eggs\nButter.\n300 ml milk\nMix it all.",
+        "Batter\nServes 4\nIngredients: 2 eggs, butter (soft, salted), 300 ml milk\nMethod: Mix it all.",
+    ],
+)
+def test_no_ingredient_of_loosely_typed_text_is_taken_for_a_step(text):
+    recipe = draft(text)
+    assert (len(recipe.lines), recipe.steps, recipe.servings) == (3, ["Mix it all."], 4)

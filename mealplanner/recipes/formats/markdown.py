@@ -110,9 +110,16 @@ def _draft(facts: dict[str, Any], lines: list[TextLine], file: RecipeFile) -> Re
         recipe.facts.setdefault("nutrition", "\n".join(line.text for line in sections["nutrition"]))
     steps = [line.text for line in _unwrapped(sections["steps"]) if not line.level]
     if not recipe.facts.keys() & {"servings", "serves", "serving", "yield", "yields", "makes", "portions"}:
-        stated = _SERVINGS_IN_PROSE.search(" ".join([*remarks, *ingredients, *notes, *steps[-1:]]))
+        stated = _SERVINGS_IN_PROSE.search(
+            " ".join([values.text(recipe.facts.get("title")), *remarks, *ingredients, *notes, *steps[-1:]])
+        )
         recipe.facts["servings"] = stated and stated[0]
-    return draft_with_facts(recipe.facts, ingredients, steps, file)
+    draft = draft_with_facts(recipe.facts, ingredients, steps, file)
+    if remarks:
+        draft.review_notes.append(
+            "Sentences among the ingredients went to the description; check that they hide none."
+        )
+    return draft
 
 
 def _sort_into_sections(recipe: _Recipe, lines: list[TextLine]) -> None:
@@ -133,14 +140,24 @@ def _sort_into_sections(recipe: _Recipe, lines: list[TextLine]) -> None:
         if started and line.level and line.level <= section_level:
             section = _section_of_unknown_heading(section, lines[at + 1 : at + 4])
         elif (
-            section == "ingredients" and recipe.sections[section] and not has_steps_heading and _is_step(line)
+            section == "ingredients"
+            and recipe.sections[section]
+            and not has_steps_heading
+            and _starts_steps(lines, at)
         ):
             section = "steps"
         recipe.sections[section].append(line)
 
 
-def _is_step(line: TextLine) -> bool:
-    return line.marker != "-" and line.text.endswith((".", "!")) and not AMOUNT_FIRST.match(line.text)
+def _starts_steps(lines: list[TextLine], at: int) -> bool:
+    """In doubt a line stays an ingredient, since a lost one would hide its allergens."""
+    line = lines[at]
+    if line.marker == "-" or any(not x.marker and AMOUNT_FIRST.match(x.text) for x in lines[at : at + 3]):
+        return False
+    length, is_sentence = len(line.text.split()), line.text.endswith((".", "!"))
+    if line.marker:
+        return not AMOUNT_FIRST.match(line.text) and (is_sentence or lines[at - 1].marker != "1")
+    return (is_sentence and (length > 2 or line.gap)) or (line.gap and length > _SHORT_WORDS)
 
 
 def _section_of_unknown_heading(current: str, following: list[TextLine]) -> str:
@@ -159,7 +176,7 @@ def _find_unlabelled_ingredients(sections: dict[str, list[TextLine]]) -> None:
         return line.marker == "-" or (not line.marker and (short or bool(AMOUNT_FIRST.match(line.text))))
 
     start = next((at for at, line in enumerate(lines) if fits(line)), len(lines))
-    end = next((at for at in range(start, len(lines)) if not fits(lines[at])), len(lines))
+    end = next((at for at in range(start, len(lines)) if _starts_steps(lines, at)), len(lines))
     run = lines[start:end]
     if len(run) > 1 and any(AMOUNT_FIRST.match(line.text) or line.marker for line in run):
         sections["ingredients"], sections["notes"] = run, lines[:start]

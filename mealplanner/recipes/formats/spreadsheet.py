@@ -1,5 +1,6 @@
 """CSV and Excel, a recipe to a row. Food.com's and RecipeNLG's layouts need no mapping."""
 
+import json
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
@@ -28,9 +29,10 @@ _ALIASES = {
     "title": ("name", "recipe name", "recipe title", "recipe", "dish", "titel", "titre"),
     "ingredients": (
         "ingredients list", "ingredient list", "ingredient lines", "recipe ingredient", "recipe ingredients",
-        "recipe ingredient parts", "zutaten", "ingrédients", "ingredientes",
+        "recipe ingredient parts", "zutaten", "ingrédients", "ingredientes", "ingredient 1",
     ),
-    "steps": ("directions", "instructions", "method", "recipe instructions", "preparation", "zubereitung"),
+    "steps": ("directions", "instructions", "method", "recipe instructions", "preparation", "zubereitung",
+              "step 1"),
     "servings": ("serves", "recipe servings", "portions", "yield", "yields", "recipe yield", "portionen"),
     "id": ("recipe id", "identifier"),
     "description": ("summary", "notes"),
@@ -53,6 +55,8 @@ _ALIASES = {
     **NUTRIENT_NAMES,
 }  # fmt: skip
 FIELDS = tuple(_ALIASES)
+# Some sheets give each line or step a column of its own.
+_NUMBERED = {field: [f"{field[:-1]} {n}" for n in range(2, 41)] for field in ("ingredients", "steps")}
 REQUIRED_FIELDS = ("title", "ingredients")
 
 _COMMA_OR_BRACKETS = re.compile(r"\([^()]*\)|(,(?!\d)|(?<!\d),)")
@@ -71,6 +75,7 @@ def open_recipe_table(source: Source, mapping: Mapping[str, str], limits: Limits
         else Column(field, aliases, required=field in REQUIRED_FIELDS)
         for field, aliases in _ALIASES.items()
     ]
+    columns += [Column(name, required=False) for names in _NUMBERED.values() for name in names]
     return open_table(source, sorted(columns, key=lambda column: column.header is None), limits=limits)
 
 
@@ -114,6 +119,9 @@ class _RowReader:
 
     def draft(self, cells: dict[str, str], line: int) -> RecipeDraft:
         row: dict[str, Any] = dict(cells)
+        for field, names in _NUMBERED.items():
+            if self.table.has(names[0]):
+                row[field] = json.dumps([row[name] for name in (field, *names) if name in row])
         for field in self.numbers.keys() & row.keys():
             try:
                 row[field] = self.numbers[field](row[field], line)

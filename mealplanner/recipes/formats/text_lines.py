@@ -17,6 +17,7 @@ _RULE = re.compile(r"[-=_*|: ]{3,}|```\w*")
 _IMAGE = re.compile(r"!\[[^\[\]]{0,300}\]\(([^()\s]{0,500})[^()]{0,200}\)")
 _LINK = re.compile(r"\[([^\[\]]{0,300})\]\([^()]{0,500}\)")
 _EMPHASIS = re.compile(r"(?<![\w\\*])(\*{1,3}|_{1,3}|`)(?=[^\s*_])([^*_`]{1,500})\1")
+_LABEL_AND_CONTENT = re.compile(r"(?im)^(ingredients|method|directions|instructions): +(?![(*])(\S.*)")
 _SECTION_WORDS = {
     "ingredients": r"ingr[eé]dients?(?: list)?|ingredient(?:es|i)|ingrediënten|zutaten"
     r"|(?:what )?you(?:['’]ll| will)? need",
@@ -44,7 +45,7 @@ class TextLine(NamedTuple):
 
 
 def text_lines(body: str) -> list[TextLine]:
-    rows = body.split("\n")
+    rows = _LABEL_AND_CONTENT.sub(_on_separate_lines, body).split("\n")
     if len(rows) > MAX_LINES:
         raise ValueError(f"the text has over {MAX_LINES:,} lines.")
     lines: list[TextLine] = []
@@ -77,6 +78,11 @@ def text_lines(body: str) -> list[TextLine]:
             )
         gap = False
     return lines
+
+
+def _on_separate_lines(found: re.Match[str]) -> str:
+    is_list = found[1].lower() == "ingredients"
+    return f"{found[1]}\n" + (re.sub(r"[,;] +(?![^()]{0,100}\))", "\n", found[2]) if is_list else found[2])
 
 
 def section_named(content: str) -> str:

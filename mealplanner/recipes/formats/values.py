@@ -5,7 +5,6 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
 from typing import Any
 
 from mealplanner.tabular.header import header_key
@@ -22,14 +21,14 @@ _SPAN = re.compile(rf"({AMOUNT}) ?(d|tag|h|st|m|s)[a-z]*")
 _MINUTES_IN = {"d": 1440, "tag": 1440, "h": 60, "st": 60, "m": 1, "s": 1 / 60}
 _MAX_MINUTES = 366 * 1440
 
-_key = lru_cache(4096)(header_key)
-
 
 def keyed(value: Any) -> dict[str, Any]:
     """An object whose keys have lost case and punctuation, so that recipeYield and recipe_yield are one."""
     if not isinstance(value, Mapping):
         return {}
-    return {_key(str(key).rpartition("/")[2].removeprefix("schema:")): item for key, item in value.items()}
+    return {
+        header_key(str(key).rpartition("/")[2].removeprefix("schema:")): item for key, item in value.items()
+    }
 
 
 def first(fields: Mapping[str, Any], *keys: str) -> Any:
