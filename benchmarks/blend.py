@@ -1,7 +1,7 @@
 """`blend` beside implicit's ALS, LensKit's EASE and the baselines, on Food.com's ratings under `replay`.
 
     python -m benchmarks.blend              quality, training time, latency and memory on the 10-core
-    python -m benchmarks.blend --full       the same on all ratings
+    python -m benchmarks.blend --full       the same on all ratings, without LensKit's dense EASE
     python -m benchmarks.blend --refit      LensKit's EASE is refitted every 60 days too, as ALS always is
     python -m benchmarks.blend --tune       the peers' parameters, on the earlier window
     python -m benchmarks.blend --ablation   blend without each group of signals
@@ -28,6 +28,7 @@ from benchmarks.blend_support import memory_mb, profiles
 from benchmarks.support import data_path, print_table
 from evaluation.offline import evaluate, load
 from recommender.algorithms.arrays import largest
+from recommender.algorithms.blend.model import Blend
 from recommender.algorithms.blend.signals import GROUPS
 from recommender.algorithms.registry import create
 
@@ -62,6 +63,35 @@ def candidates():
     }
 
 
+class Ablated(Blend):
+    """Drops one group of signals. The first to run notes each group's part for the others."""
+
+    def __init__(self, notes, dropped=None):
+        super().__init__()
+        self.notes, self.dropped = notes, dropped
+
+    def fit(self, dataset):
+        return self if self.dropped else super().fit(dataset)
+
+    def observe(self, interactions):
+        if not self.dropped:
+            super().observe(interactions)
+
+    def score(self, profile):
+        names = np.unique(GROUPS)
+        if not self.dropped:
+            reading, weights = self.weigh(profile)
+            parts = ((names[:, None] == GROUPS) * weights).astype(np.float32) @ reading.values
+            self.notes[profile.user, profile.now] = parts
+        return self.notes[profile.user, profile.now][names != self.dropped].sum(axis=0)
+
+
+def ablations():
+    notes = {}
+    without = {f"without {group}": Ablated(notes, group) for group in dict.fromkeys(GROUPS.tolist())}
+    return {"blend": Ablated(notes), **without, "shipped weights": create("blend:examples=0")}
+
+
 def costs(model, dataset):
     """Runs in a process of its own, so that the peak of memory is this model's."""
     before, started = memory_mb("VmRSS"), time.process_time()
@@ -69,7 +99,7 @@ def costs(model, dataset):
     training, peak, latencies = time.process_time() - started, memory_mb("VmHWM") - before, []
     for profile in profiles(dataset, 200):
         started = time.process_time()
-        scores = np.fmax(model.score(profile), -np.inf)
+        scores = np.fmax(getattr(model, "serve", model.score)(profile), -np.inf)
         scores[profile.items] = -np.inf
         largest(scores, 10)
         latencies.append(time.process_time() - started)
@@ -104,9 +134,13 @@ def main():
     ratings = data_path("foodcom/ratings.csv" if options.full else "foodcom/ratings_10core.csv")
     data = load(ratings, data_path("foodcom/recipes.csv"))
     if options.ablation:
-        models = ["blend", "blend:examples=0", *(f"blend:without={group}" for group in dict.fromkeys(GROUPS))]
+        models = ablations()
+    elif options.tune:
+        models = candidates()
     else:
-        models = candidates() if options.tune else contenders(options.refit)
+        models = contenders(options.refit)
+    if options.full:
+        models.pop("LensKit EASE", None)
     report = evaluate(data, models, "replay", baselines=False, **(TUNING if options.tune else REPORT))
     header = ["Model", METRIC, "Lead of blend", "nDCG@10", "Stratified recall@10"]
     rows = quality(report, "blend")

@@ -51,14 +51,21 @@ class ImplicitAls(Refitted):
 
 class LensKitEase(Refitted):
     def train(self, rows, shape):
-        self.model, self.catalogue = EASEScorer(**self.options), ItemList(np.arange(shape[1]))
+        self.model, self.size = EASEScorer(**self.options), shape[1]
         self.model.train(
             from_interactions_df(pandas.DataFrame({"user_id": rows.users, "item_id": rows.items}))
         )
         self.known = ItemList(vocabulary=self.model.items, item_nums=np.arange(len(self.model.items)))
 
     def score(self, profile):
+        """Adds up LensKit's weights. Its own call gives the same, but multiplies the whole matrix."""
+        rows = self.model.items.numbers(profile.items, missing="negative")
+        scores = np.full(self.size, np.nan)
+        scores[self.model.items.ids()] = self.model.weights[rows[rows >= 0]].sum(axis=0)
+        return scores
+
+    def serve(self, profile):
         scored = self.model(RecQuery(history_items=ItemList(profile.items)), self.known)
-        scores = np.full(len(self.catalogue), np.nan)
+        scores = np.full(self.size, np.nan)
         scores[scored.ids()] = scored.scores()
         return scores

@@ -1,6 +1,7 @@
 """Content-based prediction: recipes are broken into ingredients, and put together again."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -39,7 +40,13 @@ class ContentBased(Algorithm):
         return recipe_scores(self._holders, ingredient_scores(self._features, profile))
 
     def set_items(self, items: Items) -> None:
-        self._features, self._holders = items.features, compact(items.features.T)
+        self._features = items.features
+        vars(self).pop("_holders", None)
+
+    @cached_property
+    def _holders(self) -> sparse.csr_array:
+        """Built when first needed: as a fallback, this model may never be."""
+        return compact(self._features.T)
 
     def state(self) -> State:
         return {}

@@ -15,10 +15,12 @@ from recommender.algorithms.taste import CLEAR, LIKED, NEUTRAL
 from recommender.algorithms.timeline import DAY
 
 REST = 10 * DAY  # before a dish comes round again
+CONVINCED = 0.3
 DEPTH = 300  # how far down a varied list may reach
 
 # The places, of every ten, that are kept where there is something to put in them.
 CORRECTION_PLACES = (1, 3, 5, 9)
+CONVICTION_PLACES = (0, 3, 4, 7, 9)
 FAVOURITE_PLACES = (2, 6)
 NEW_PLACES = (8,)
 
@@ -51,7 +53,9 @@ class Lineup:
         main = chain(self._in_order(first), self._in_order(last))
         welcome = first & ~opinion.unwanted
         kept: dict[int, Iterator[Candidate]] = {}
-        if opinion.taste.corrections.any():
+        if opinion.curated and (opinion.taste.convictions >= CONVINCED).any():
+            kept |= dict.fromkeys(CONVICTION_PLACES, self._clearly_liked(welcome))
+        if opinion.profile.taste:
             kept |= dict.fromkeys(CORRECTION_PLACES, self._asked_for(welcome))
         if opinion.curated and len(opinion.profile.items):
             kept |= dict.fromkeys(FAVOURITE_PLACES, self._favourites(welcome))
@@ -131,12 +135,22 @@ class Lineup:
         for item in chosen.tolist():
             yield Candidate(item, source, reason)
 
+    def _clearly_liked(self, welcome: Mask) -> Iterator[Candidate]:
+        """The best items with what the person likes most clearly, which no trend should crowd out."""
+        opinion, taste = self._opinion, self._opinion.taste
+        members = welcome & opinion.content.holding([int(taste.convictions.argmax())])
+        members[opinion.profile.items] = False
+        for candidate in self._stage(members & ~np.isnan(opinion.scores), opinion.scores, self._name):
+            if self._balance.admits(candidate.item):
+                yield candidate
+
     def _asked_for(self, welcome: Mask) -> Iterator[Candidate]:
         """The best items that hold something which the person said they like."""
         opinion, taste = self._opinion, self._opinion.taste
         members = welcome & (taste.corrected >= CLEAR / 2)
         members[opinion.profile.items] &= not opinion.curated
-        for item, _, _ in self._stage(members, np.nan_to_num(opinion.scores, nan=NEUTRAL), "taste"):
+        scores = np.where(np.isnan(opinion.scores), NEUTRAL, opinion.scores)
+        for item, _, _ in self._stage(members, scores, "taste"):
             if features := taste.liked_in(item, taste.corrections):
                 yield Candidate(item, "taste", Reason("correction", features))
 

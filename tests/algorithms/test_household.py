@@ -49,10 +49,15 @@ def test_three_fives_and_three_ones_steer_the_next_ten_dinners(starter, liked, d
         assert not bad[chosen].any(), ratings
 
 
-def test_a_crowd_that_loves_beef_does_not_overrule_a_dislike():
+def test_a_busy_crowd_overrules_neither_a_like_nor_a_dislike():
     ratings = {"cod pie": 5, "cod soup": 5, "salmon bake": 5, "beef pie": 1, "beef stew": 1, "beef tacos": 1}
     others = [{"cod pie": 5, "beef soup": 5, "beef bake": 5}] * 200
-    assert not any("beef" in title for title in titles(ITEMS, suggest(person(ITEMS, ratings), others=others)))
+    others += [{f"{main} {style}": 5} for main in ("pork", "tofu", "egg") for style in STYLES] * 2
+    mains = Counter(
+        title.split()[0] for title in titles(ITEMS, suggest(person(ITEMS, ratings), others=others))
+    )
+    assert mains["beef"] == 0
+    assert mains["cod"] + mains["salmon"] >= 5
 
 
 def test_one_housemate_does_not_take_over_the_list():

@@ -70,9 +70,7 @@ class BlendOpinion(Opinion):
             return self._by_trails(item)
         if group == "kin":
             return Reason("neighbours") if self._weighed[0].values[ROW["kin"], item] > 0 else None
-        if group == "season":
-            return Reason("season")
-        return Reason(acclaim if group == "trend" else "popular")
+        return Reason("season" if group == "season" else acclaim)
 
     @cached_property
     def _pulls(self) -> Floats:

@@ -15,20 +15,20 @@ from recommender.algorithms.timeline import DAY, Timeline
 
 # Name, group and shipped weight. docs/blend.md says where the weights come from.
 SIGNALS = (
-    ("days_if_active", "trend", 0.9),
-    ("week", "trend", 0.4),
-    ("rising", "trend", 0.2),
-    ("debut", "trend", 2.3),
-    ("year", "popularity", 0.7),
-    ("year_if_new_here", "popularity", 1.3),
-    ("few_complaints", "popularity", 1.4),
-    ("same_era", "habit", 0.5),
-    ("same_fame", "habit", 0.2),
-    ("dish_season", "season", 0.35),
-    ("ingredient_season", "season", 0.95),
-    ("kin", "kin", 0.38),
-    ("trails", "trails", 0.15),
-    ("ingredients", "taste", 1.45),
+    ("days_if_active", "trend", 1.2),
+    ("week", "trend", 1.0),
+    ("debut", "trend", 3.3),
+    ("year", "popularity", 0.9),
+    ("year_if_new_here", "popularity", 1.15),
+    ("few_complaints", "popularity", 1.3),
+    ("same_era", "habit", 0.45),
+    ("same_fame", "habit", 0.15),
+    ("dish_season", "season", 0.3),
+    ("ingredient_season", "season", 0.9),
+    ("kin", "kin", 0.15),
+    ("kin_if_active", "kin", 0.45),
+    ("trails", "trails", 0.2),
+    ("ingredients", "taste", 1.4),
     ("convictions", "taste", 6.0),
 )
 ROW = {name: row for row, (name, _, _) in enumerate(SIGNALS)}
@@ -37,6 +37,7 @@ SHIPPED_WEIGHTS = np.array([weight for _, _, weight in SIGNALS])
 
 MEMORY = 700 * DAY  # of the person's own history
 TRUSTED_CROWD = 30  # with this many people, their signals count half
+TRUSTED_TREND = 8  # the same for trends, in people of the past year
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +111,16 @@ class Signals:
         if people and values.size:
             trails = self._read_crowd(values, profile, now, weights, ages.min(initial=np.inf))
         trust = np.where(GROUPS == "taste", 1, people / (people + TRUSTED_CROWD))
+        active = self._people_lately(profile, now)
+        trust[GROUPS == "trend"] *= active / (active + TRUSTED_TREND)
         return Reading(values, trust, taste, lifts, trails)
+
+    def _people_lately(self, profile: Profile, now: float) -> int:
+        """Beside a large but old import, one housemate's cooking must not pass for a trend."""
+        end = self._liked.rows_before(now)
+        users = self._liked.events.users[max(self._liked.rows_before(now - 365 * DAY), end - 2000) : end]
+        users = np.sort(users[users != (-1 if profile.user is None else profile.user)])
+        return int(np.count_nonzero(np.diff(users, prepend=-1)))
 
     def _clock(self, profile: Profile) -> tuple[float, Floats]:
         """The moment asked about, and how far from it each item of the history lies."""
@@ -153,13 +163,11 @@ class Signals:
             fame = np.log(ever + 3)
             values[ROW["same_fame"]] = -np.abs(fame - float(shares @ fame[profile.items]))
         if self.dated:
-            values[ROW["days_if_active"]] = np.log(days * (1 / 0.3) + 1) * float(np.exp(-away / (20 * DAY)))
-            values[ROW["rising"]] = values[ROW["year"]] - np.log(
-                ever * (year.sum() / (ever.sum() + 1e-20)) + 1
-            )
-            np.log(week * (1 / 0.3) + 1, out=values[ROW["week"]])
+            surprise = 8 / (year + 1)  # a burst says more of a dish that is usually quiet
+            values[ROW["days_if_active"]] = np.log(days * surprise + 1) * float(np.exp(-away / (20 * DAY)))
+            np.log(week * surprise + 1, out=values[ROW["week"]])
             known_for = np.maximum((now - resized(self._debuts, size, np.inf)).astype(np.float32), 0) / DAY
-            values[ROW["debut"]] = np.exp(known_for / -200) * (known_for > 0)
+            values[ROW["debut"]] = np.exp(known_for / -400) * (known_for > 0) / np.sqrt(np.maximum(ever, 1))
             if experience:
                 apart = np.abs(known_for - float(shares @ known_for[profile.items]))
                 values[ROW["same_era"]] = np.minimum(apart, 2500) / -1000
@@ -176,6 +184,7 @@ class Signals:
         kin[profile.items] = near[profile.items] = 0
         kin *= year.sum() / (kin.sum() + 1e-20)
         np.log((kin + 2) / (year + 2), out=values[ROW["kin"]])
+        values[ROW["kin_if_active"]] = values[ROW["kin"]] * float(np.exp(-away / (90 * DAY)))
         usual = ever * (near.sum() / (ever.sum() + 1e-20))
         np.log((near + 0.005) / (usual + 0.005), out=values[ROW["trails"]])
         return trails
