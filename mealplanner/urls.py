@@ -1,6 +1,8 @@
 from django.urls import URLPattern, URLResolver, include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
+from mealplanner.web.manifest import manifest
+
 PAGES = {
     "mealplanner.operations": "",
     "mealplanner.accounts": "account/",
@@ -28,6 +30,7 @@ api: list[URLPattern | URLResolver] = [
 
 urlpatterns = [
     path("api/v1/", include(api)),
+    path("manifest.webmanifest", manifest, name="manifest"),
     *(path(prefix, include(f"{app}.urls")) for app, prefix in PAGES.items()),
 ]
 
