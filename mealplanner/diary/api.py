@@ -1,3 +1,137 @@
-from django.urls import URLPattern
+import datetime as dt
+from typing import Any
 
-urlpatterns: list[URLPattern] = []
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework.generics import ListAPIView
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from mealplanner.accounts.requests import user_of
+from mealplanner.diary import records, serializers
+from mealplanner.diary.models import PackagedFood, Weight
+from mealplanner.diary.summary import summarise
+from mealplanner.plans.api import DAY, REQUEST_KEY, ChangedEntrySchema, named_food, request_key, with_warnings
+from mealplanner.plans.days import load_day
+from mealplanner.plans.representation import DaySchema, day_json
+from mealplanner.web.dates import FIRST_DAY, LAST_DAY
+
+
+def _valid(serializer: Any, data: Any) -> Any:
+    body = serializer(data=data)
+    body.is_valid(raise_exception=True)
+    return body.validated_data
+
+
+class OffPlanView(APIView):
+    @extend_schema(
+        parameters=[DAY, REQUEST_KEY],
+        request=serializers.OffPlanSerializer,
+        responses={201: ChangedEntrySchema},
+    )
+    def post(self, request: Request, day: dt.date) -> Response:
+        """Write down something that was eaten off-plan. Change, remove or restore it like any entry."""
+        user, given = user_of(request), _valid(serializers.OffPlanSerializer, request.data)
+        occasion = records.Occasion(user, day, given["meal"], request_key(request))
+        if "food" in given:
+            entry = records.eat_food(occasion, named_food(given["food"]), given["grams"])
+        elif "packaged_food" in given:
+            food = get_object_or_404(PackagedFood.objects.of(user.pk), pk=given["packaged_food"])
+            entry = records.eat_packaged(
+                occasion, food, grams=given.get("grams"), servings=given.get("servings")
+            )
+        else:
+            entry = records.eat_calories(occasion, given["energy_kcal"], given["title"])
+        return Response(with_warnings(request, entry), status=201)
+
+
+class AsPlannedView(APIView):
+    @extend_schema(parameters=[DAY], request=None, responses=DaySchema)
+    def post(self, request: Request, day: dt.date) -> Response:
+        """Mark as eaten all of a day that has no mark yet."""
+        records.eat_as_planned(user_of(request), day)
+        return Response(day_json(load_day(user_of(request), day)))
+
+
+class PackagedFoodsView(ListAPIView[PackagedFood]):
+    """Your remembered labels, the last used first."""
+
+    serializer_class = serializers.PackagedFoodSchema
+    queryset = PackagedFood.objects.none()
+
+    def get_queryset(self) -> QuerySet[PackagedFood]:
+        return PackagedFood.objects.of(user_of(self.request).pk)
+
+    @extend_schema(request=serializers.FoodLabelSerializer, responses={201: serializers.PackagedFoodSchema})
+    def post(self, request: Request) -> Response:
+        """Remember a packaged food from its label."""
+        food, _ = records.remember_label(
+            user_of(request), _valid(serializers.FoodLabelSerializer, request.data)
+        )
+        return Response(serializers.PackagedFoodSchema(food).data, status=201)
+
+
+class PackagedFoodView(APIView):
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, pk: int) -> Response:
+        """Forget a label. Entries made from it stay as they are."""
+        food = get_object_or_404(PackagedFood.objects.of(user_of(request).pk), pk=pk)
+        records.set_forgotten(user_of(request), [food.pk], True)
+        return Response(status=204)
+
+
+@extend_schema_view(get=extend_schema(parameters=[serializers.PeriodSerializer]))
+class WeightsView(ListAPIView[Weight]):
+    """Your weights, the latest first."""
+
+    serializer_class = serializers.WeightSchema
+    queryset = Weight.objects.none()
+
+    def get_queryset(self) -> QuerySet[Weight]:
+        period = _valid(serializers.PeriodSerializer, self.request.query_params)
+        span = period.get("from", FIRST_DAY), period.get("to", LAST_DAY)
+        return Weight.objects.filter(user=user_of(self.request), day__range=span).order_by("-day")
+
+
+class WeightView(APIView):
+    @extend_schema(parameters=[DAY], responses=serializers.WeightSchema)
+    def get(self, request: Request, day: dt.date) -> Response:
+        weight = get_object_or_404(Weight, user=user_of(request), day=day)
+        return Response(serializers.WeightSchema(weight).data)
+
+    @extend_schema(
+        parameters=[DAY], request=serializers.NewWeightSerializer, responses=serializers.WeightSchema
+    )
+    def put(self, request: Request, day: dt.date) -> Response:
+        """Log the day's weight, in kilograms or in pounds."""
+        given = _valid(serializers.NewWeightSerializer, request.data)
+        records.set_weight(user_of(request), day, given["kilograms"])
+        return self.get(request, day)
+
+    @extend_schema(parameters=[DAY], responses={204: None})
+    def delete(self, request: Request, day: dt.date) -> Response:
+        records.set_weight(user_of(request), day, None)
+        return Response(status=204)
+
+
+class SummaryView(APIView):
+    @extend_schema(parameters=[serializers.PeriodSerializer], responses=serializers.DiarySummarySchema)
+    def get(self, request: Request) -> Response:
+        """Intake against each target, compliant days and the weight trend; four weeks by default."""
+        period = _valid(serializers.PeriodSerializer, request.query_params)
+        summary = summarise(user_of(request), period.get("from"), period.get("to"))
+        return Response(serializers.summary_json(summary))
+
+
+urlpatterns = [
+    path("days/<date:day>/off-plan/", OffPlanView.as_view(), name="off_plan"),
+    path("days/<date:day>/as-planned/", AsPlannedView.as_view(), name="as_planned"),
+    path("packaged-foods/", PackagedFoodsView.as_view(), name="packaged_foods"),
+    path("packaged-foods/<int:pk>/", PackagedFoodView.as_view(), name="packaged_food"),
+    path("weights/", WeightsView.as_view(), name="weights"),
+    path("weights/<date:day>/", WeightView.as_view(), name="weight"),
+    path("summary/", SummaryView.as_view(), name="diary_summary"),
+]

@@ -25,8 +25,27 @@ from mealplanner.web.dates import parse_day
 from recommender.tokens import MAX_TOKEN_LENGTH
 
 DAY = OpenApiParameter("day", OpenApiTypes.DATE, OpenApiParameter.PATH)
-_REQUEST_KEY = "Idempotency-Key"
+REQUEST_KEY = OpenApiParameter(
+    "Idempotency-Key", str, OpenApiParameter.HEADER, description="Makes a retry safe."
+)
 _REQUEST_KEY_LENGTH = 64
+
+
+def request_key(request: Request) -> str:
+    key = request.headers.get(REQUEST_KEY.name, "")
+    if len(key) > _REQUEST_KEY_LENGTH or not key.isprintable():
+        raise serializers.ValidationError(
+            f"{REQUEST_KEY.name} takes at most {_REQUEST_KEY_LENGTH} printable characters."
+        )
+    return key
+
+
+def named_food(text: str) -> Food:
+    table = current_table()
+    food = table.get(text) or read_line(f"100 g {text}", table).food
+    if food is None:
+        raise serializers.ValidationError(f"No food is called “{text}”. Look one up at foods/?search=.")
+    return food
 
 
 class DayField(serializers.DateField):
@@ -55,13 +74,7 @@ class NewEntrySerializer(serializers.Serializer[Any]):
     grams = serializers.FloatField(required=False, allow_null=True)
 
     def validate_food(self, text: str | None) -> Food | None:
-        if text is None:
-            return None
-        table = current_table()
-        food = table.get(text) or read_line(f"100 g {text}", table).food
-        if food is None:
-            raise serializers.ValidationError(f"No food is called “{text}”. Look one up at foods/?search=.")
-        return food
+        return None if text is None else named_food(text)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         is_food = attrs.get("food") is not None
@@ -113,10 +126,7 @@ class DayView(APIView):
 
 class DayEntriesView(APIView):
     @extend_schema(
-        parameters=[
-            DAY,
-            OpenApiParameter(_REQUEST_KEY, str, OpenApiParameter.HEADER, description="Makes a retry safe."),
-        ],
+        parameters=[DAY, REQUEST_KEY],
         request=NewEntrySerializer,
         responses={201: ChangedEntrySchema},
     )
@@ -127,11 +137,7 @@ class DayEntriesView(APIView):
         body = NewEntrySerializer(data=request.data)
         body.is_valid(raise_exception=True)
         given = body.validated_data
-        key = request.headers.get(_REQUEST_KEY, "")
-        if len(key) > _REQUEST_KEY_LENGTH or not key.isprintable():
-            raise serializers.ValidationError(
-                f"{_REQUEST_KEY} takes at most {_REQUEST_KEY_LENGTH} printable characters."
-            )
+        key = request_key(request)
         if given.get("food") is not None:
             entry = entries.add_food(
                 user, day, given["meal"], given["food"], given["grams"], given["servings"], request_key=key
@@ -149,7 +155,7 @@ class DayEntriesView(APIView):
             )
         if given.get("cooked_servings") is not None:
             cooking.set_cooked_servings(entry, given["cooked_servings"])
-        return Response(_with_warnings(request, entry), status=201)
+        return Response(with_warnings(request, entry), status=201)
 
 
 class EntryView(APIView):
@@ -171,7 +177,7 @@ class EntryView(APIView):
             entries.change(entry, day=changes.pop("date", None), **changes)
             if status:
                 entries.set_status(entry, status)
-        return Response(_with_warnings(request, entry))
+        return Response(with_warnings(request, entry))
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, pk: int) -> Response:
@@ -184,7 +190,7 @@ class RestoreEntryView(APIView):
     def post(self, request: Request, pk: int) -> Response:
         """Bring back a removed entry."""
         entry = get_object_or_404(Entry, user=user_of(request), pk=pk)
-        return Response(_with_warnings(request, entries.restore(entry)))
+        return Response(with_warnings(request, entries.restore(entry)))
 
 
 class LeftoversView(APIView):
@@ -196,7 +202,7 @@ class LeftoversView(APIView):
         body.is_valid(raise_exception=True)
         given = body.validated_data
         leftover = cooking.add_leftover(entry, given["date"], given["meal"], given["servings"])
-        return Response(_with_warnings(request, leftover), status=201)
+        return Response(with_warnings(request, leftover), status=201)
 
 
 class ShareView(APIView):
@@ -214,7 +220,7 @@ def _own_entry(request: Request, pk: int) -> Entry:
     return get_object_or_404(Entry.objects.of(user_of(request).pk), pk=pk)
 
 
-def _with_warnings(request: Request, entry: Entry) -> dict[str, Any]:
+def with_warnings(request: Request, entry: Entry) -> dict[str, Any]:
     return entry_json(entry) | {"warnings": load_day(user_of(request), entry.day).warnings}
 
 

@@ -27,6 +27,7 @@ def entry_json(entry: Entry) -> dict[str, Any]:
         "food": entry.food_key or None,
         "grams": entry.grams,
         "status": entry.status,
+        "off_plan": entry.off_plan,
         "nutrition": entry.nutrition.as_dict(),
         "allergens": entry.allergens,
     }
@@ -69,6 +70,7 @@ class EntrySchema(serializers.Serializer[Any]):
     food = serializers.CharField(allow_null=True)
     grams = serializers.FloatField(allow_null=True)
     status = serializers.ChoiceField(Entry.Status.choices)
+    off_plan = serializers.BooleanField(help_text="Written down after it was eaten.")
     nutrition = NutritionField(help_text="Of the whole portion; null where unknown.")
     allergens = serializers.ListField(child=serializers.ChoiceField(ALLERGENS), allow_null=True)
 

@@ -8,12 +8,8 @@ Its `objects(people)` makes what the rows name, and gives the names' values. Eve
 owner carries the word `PRIVATE`, which no answer to anyone else may hold.
 """
 
-import ast
-import re
 from collections import defaultdict
-from importlib import import_module
 from io import BytesIO
-from pathlib import Path
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 from zipfile import ZipFile, is_zipfile
@@ -22,6 +18,7 @@ import pytest
 from django.db import transaction
 from django.test import Client
 from django.urls import get_resolver, resolve
+from support.access import TABLES, make_objects, rows
 from support.people import PRIVATE
 
 ROLES = ("anonymous", "owner", "stranger", "researcher", "admin")
@@ -38,19 +35,6 @@ AUDIENCES = {
     "key-holder": (IN, IN, IN, IN, IN),
     "nobody": (404, 404, 404, 404, 404),
 }
-TABLES = {
-    path.stem: import_module(f"access.tables.{path.stem}")
-    for path in sorted((Path(__file__).parent / "tables").glob("*.py"))
-}
-
-
-def rows(table, names):
-    for line in table.TABLE.strip().splitlines():
-        if line.strip():
-            audience, methods, path, *body = line.split(maxsplit=3)
-            body = re.sub(r"\{(\w+)\}", lambda name: str(names[name[1]]), body[0]) if body else "{}"
-            for method in methods.split(","):
-                yield audience, method, path.format_map(names), ast.literal_eval(body)
 
 
 @pytest.fixture
@@ -60,11 +44,7 @@ def people(owner, stranger, researcher, admin):
 
 @pytest.fixture
 def names(people, settings):
-    made = {"day": people.owner.today()}
-    for table in TABLES.values():
-        own = table.objects(people) if hasattr(table, "objects") else {}
-        assert not set(own) & set(made), f"{table.__name__} reuses a name"
-        made |= own
+    made = make_objects(people)
     settings.JOBS_RUN_INLINE = False
     settings.RATE_LIMITS = dict.fromkeys(settings.RATE_LIMITS)
     return made

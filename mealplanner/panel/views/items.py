@@ -36,7 +36,7 @@ def recipe_item(recipe: Recipe, exclude: Collection[str], servings: float = 1, t
         ui.servings(servings),
         for_preview(recipe.per_serving * servings),
         {"recipe": recipe.pk, "servings": servings, "token": token},
-        _allergen_warning(recipe.seen_allergens, recipe.allergens_known, exclude),
+        allergen_warning(recipe.seen_allergens, recipe.allergens_known, exclude),
         recipe.get_absolute_url() + (f"?token={token}" if token else ""),
     )
 
@@ -47,11 +47,11 @@ def food_item(food: Food, exclude: Collection[str], grams: float, amount: str) -
         amount,
         for_preview(food.nutrition(grams)),
         {"food": food.key, "grams": round(grams, 2)},
-        _allergen_warning(food.allergens or (), food.allergens is not None, exclude),
+        allergen_warning(food.allergens or (), food.allergens is not None, exclude),
     )
 
 
-def _allergen_warning(seen: Iterable[str], known: bool, exclude: Collection[str]) -> str:
+def allergen_warning(seen: Iterable[str], known: bool, exclude: Collection[str]) -> str:
     held = sorted(ALLERGEN_LABELS[allergen].lower() for allergen in seen if allergen in exclude)
     if held:
         return f"Contains {', '.join(held)}"

@@ -1,0 +1,36 @@
+from support.people import PRIVATE
+
+from mealplanner.diary import records
+
+TABLE = """
+public     GET        /manifest.webmanifest
+signed-in  GET        /diary/
+signed-in  GET        /diary/summary/
+signed-in  GET        /diary/{day}/
+signed-in  POST       /diary/{day}/as-planned/
+signed-in  POST       /diary/{day}/weight/  {"weight": "70", "unit": "kg"}
+signed-in  GET,POST   /diary/{day}/add/
+signed-in  GET,POST   /diary/{day}/add/label/?like={label}
+signed-in  GET,POST   /diary/{day}/add/calories/
+owner      POST       /diary/{day}/labels/{label}/forget/
+owner      POST       /diary/entries/{off_plan}/mark/  {"status": "skipped"}
+owner      POST       /diary/entries/{off_plan}/amount/  {"amount": "2", "unit": "servings"}
+owner      POST       /diary/entries/{off_plan}/remove/
+signed-in  POST       /diary/undo/0123/
+owner      POST       /api/v1/days/{day}/off-plan/  {"meal": "snack", "packaged_food": {label}, "grams": 9}
+signed-in  POST       /api/v1/days/{day}/as-planned/
+signed-in  GET,POST   /api/v1/packaged-foods/
+owner      DELETE     /api/v1/packaged-foods/{label}/
+signed-in  GET        /api/v1/weights/
+owner      GET        /api/v1/weights/{day}/
+signed-in  PUT,DELETE /api/v1/weights/{day}/  {"kilograms": 70}
+signed-in  GET        /api/v1/summary/
+"""
+
+
+def objects(people):
+    owner = people.owner
+    records.set_weight(owner, owner.today(), 70)
+    label, _ = records.remember_label(owner, {"name": f"{PRIVATE} bar", "per": "100g", "energy_kcal": 90})
+    entry = records.eat_packaged(records.Occasion(owner, owner.today(), "snack"), label, grams=40)
+    return {"label": label.pk, "off_plan": entry.pk}
