@@ -46,10 +46,10 @@ def needs_of_recipe(
 def need_of_food(food: Food, grams: float, table: FoodTable) -> Need:
     part = food.key if food.bought_as and _PART.search(food.key) else ""
     for _ in range(_LONGEST_CHAIN):
-        bought = table.get(food.bought_as[0]) if food.bought_as else None
-        if bought is None or food.bought_as is None:
+        key, share = food.bought_as or ("", 1.0)
+        if not (key and (bought := table.get(key))):
             break
-        food, grams = bought, grams * food.bought_as[1]
+        food, grams = bought, grams * share
     return Need(food.key, grams / measure_of(food).grams, food, grams, part=part)
 
 

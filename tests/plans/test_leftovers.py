@@ -95,3 +95,9 @@ def test_the_page_plans_a_leftover_once_and_can_undo_it(client_for, owner, stew)
 def test_the_page_scales_the_recipe_to_what_is_cooked(client_for, owner, stew):
     fields = {"action": "cook", "cooked_servings": 6}
     assert "600 g rice" in client_for(owner).post(f"/shopping/cooking/{stew.pk}/", fields, follow=True).text
+
+
+@pytest.mark.parametrize(("asked", "kept"), [("/week/?from=here", True), ("//example.org/", False)])
+def test_the_page_leads_back_only_within_the_site(client_for, owner, stew, asked, kept):
+    page = client_for(owner).get(f"/shopping/cooking/{stew.pk}/", {"next": asked})
+    assert (f'href="{asked}"' in page.text) is kept

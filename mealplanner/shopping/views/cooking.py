@@ -19,7 +19,7 @@ from mealplanner.plans import cooking, entries, portions
 from mealplanner.plans.models import Entry
 from mealplanner.plans.pots import Pot, method_of, pot_of
 from mealplanner.recipes.courses import MEALS
-from mealplanner.shopping.views.sharing import report, take_back
+from mealplanner.shopping.views.sharing import local_path, report, take_back
 from mealplanner.web.dates import FIRST_DAY, LAST_DAY
 
 _KEEPS_DAYS = 4
@@ -53,7 +53,8 @@ class _LeftoverForm(forms.Form):
 def cooking_page(request: UserRequest, pk: int) -> HttpResponse:
     entry = get_object_or_404(Entry.objects.of(request.user.pk), pk=pk, off_plan=False)
     pot = pot_of(entry)
-    action = request.POST.get("action")
+    action, here = request.POST.get("action"), request.get_full_path()
+    back = local_path(request.GET.get("next", "")) or reverse("panel:day", args=[entry.day])
     own = [portion for portion in pot.entries if portion.user_id == entry.user_id]
     wanted = max(portion.cooked_servings or 0 for portion in own)
     cooked = _CookedForm(
@@ -71,18 +72,18 @@ def cooking_page(request: UserRequest, pk: int) -> HttpResponse:
             messages.success(request, text, extra_tags=f"undo:{undo}")
         elif action == "share":
             chosen = forms.IntegerField(required=False).clean(request.POST.get("member"))
-            report(request, portions.share(entry, None if chosen is None else [chosen]), request.path)
+            report(request, portions.share(entry, None if chosen is None else [chosen]), here)
         elif action == "take_back":
-            take_back(request, forms.IntegerField().clean(request.POST.get("portion")), request.path)
+            take_back(request, forms.IntegerField().clean(request.POST.get("portion")), here)
         else:
             return render(
                 request,
                 "shopping/cooking.html",
-                _context(entry, pot) | {"cooked": cooked, "leftover": leftover},
+                _context(entry, pot) | {"cooked": cooked, "leftover": leftover, "back": back},
             )
     except ValidationError as error:
         messages.error(request, " ".join(error.messages))
-    return redirect("shopping:cooking", pk)
+    return redirect(here)
 
 
 @require_POST

@@ -22,9 +22,7 @@ _NOT_YOURS = "That portion has been changed by its owner, or its day has passed,
 
 @require_POST
 def share_days(request: UserRequest) -> HttpResponse:
-    back = request.POST.get("next", "")
-    if not (back.startswith("/") and back.isprintable() and url_has_allowed_host_and_scheme(back, None)):
-        back = reverse("households:home")
+    back = local_path(request.POST.get("next", "")) or reverse("households:home")
     try:
         span = Span.asked_for(request.POST, request.user.today())
         report(request, portions.share_days(request.user, span.first, span.last), back)
@@ -45,6 +43,12 @@ def undo_sharing(request: UserRequest) -> HttpResponse:
     except ValidationError as error:
         messages.error(request, " ".join(error.messages))
     return redirect(back)
+
+
+def local_path(url: str) -> str:
+    """The same, if it is a page of this site; otherwise empty."""
+    is_local = url.startswith("/") and url.isprintable() and url_has_allowed_host_and_scheme(url, None)
+    return url if is_local else ""
 
 
 def report(request: UserRequest, shared: portions.Shared, back: str) -> None:
