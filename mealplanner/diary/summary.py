@@ -160,13 +160,13 @@ def _intake(target: Target, span: list[Day], today: dt.date) -> Intake:
     closed = all(_is_closed(day, today) for day in span)
     is_whole = closed and len(known) == len(eaten)
     total = float(sum(known))
-    if not closed:
+    states = {RuleStatus(rule, total, total, not is_whole).state for rule in rules}
+    without_rules = "no_target" if is_whole else "unknown"
+    state = next((each for each in ("over", "under", "unknown", "within") if each in states), without_rules)
+    # Few weeks are logged without a gap, so one is judged as soon as its logged part settles the matter.
+    is_settled_week = target.per == "week" and known and state != "unknown"
+    if not closed and not is_settled_week:
         state = "partly_logged" if eaten else "not_logged"
-    elif not rules:
-        state = "no_target" if is_whole else "unknown"
-    else:
-        states = {RuleStatus(rule, total, total, not is_whole).state for rule in rules}
-        state = next(state for state in ("over", "under", "unknown", "within") if state in states)
     return Intake(span[0].date, state, total if known or is_whole else None, is_whole, unmarked, low, high)
 
 

@@ -77,6 +77,14 @@ def test_a_weekly_rule_takes_whole_weeks_and_a_meal_rule_its_meal(owner):
     assert states(snack) == [("over", 200), ("within", 0)]
 
 
+def test_a_week_with_gaps_is_judged_once_its_logged_part_settles_it(owner):
+    set_diet(owner, energy(min=900, per="week"))
+    monday = monday_of(ago(owner, 7))
+    for expected in ("partly_logged", "within"):
+        dish(owner, monday, 500)
+        assert states(summarise(owner, monday, monday).series[1]) == [(expected, None)]
+
+
 def test_a_day_without_targets_is_not_called_compliant(owner):
     dish(owner, ago(owner, 1))
     assert summarise(owner).outcomes[ago(owner, 1)] == "no_target"
