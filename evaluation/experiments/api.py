@@ -10,7 +10,6 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import viewsets
 from rest_framework.decorators import action
 from rest_framework.exceptions import ValidationError
-from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
@@ -111,9 +110,9 @@ class Experiments(_ResearchView, viewsets.ModelViewSet[Experiment]):
 
 @_tagged
 class ReportOnFiles(_ResearchView):
-    parser_classes = [MultiPartParser]
-
-    @extend_schema(request=serializers.LogFilesSerializer, responses=OpenApiTypes.OBJECT)
+    @extend_schema(
+        request={"multipart/form-data": serializers.LogFilesSerializer}, responses=OpenApiTypes.OBJECT
+    )
     def post(self, request: Request) -> Response:
         """What `online_report` prints for two log files. Nothing is stored."""
         given = _with_options_read(valid(serializers.LogFilesSerializer, request.data))

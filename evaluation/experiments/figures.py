@@ -7,7 +7,7 @@ from typing import Any
 
 from evaluation.charts import Chart, Series
 from evaluation.online.breakdowns import FUNNEL
-from evaluation.online.metrics import METRICS, Metric
+from evaluation.online.metrics import LIST_METRICS, METRICS, Metric
 from evaluation.online.sequential import Effect
 from evaluation.online.text import p_text
 
@@ -82,7 +82,8 @@ def funnel_rows(report: Report) -> list[tuple[str, list[tuple[int, float | None]
 
 def charts(report: Report) -> list[Chart]:
     """Those that have something to show."""
-    arms, followed = report["arms"], METRICS[report["looks"][0]["metric"]]
+    arms, followed = report["arms"], METRICS[report["metric"]]
+    followed = followed if followed in LIST_METRICS else METRICS["ctr"]
 
     def by_arm(
         points: str, x: str, y: str, scale: float = 100, shown: Callable[[Any], Any] = str
@@ -98,7 +99,7 @@ def charts(report: Report) -> list[Chart]:
 
     day = datetime.fromisoformat
     drawn = [
-        _effect_chart(report, followed),
+        *([_effect_chart(report, followed)] if report["looks"] else []),
         Chart(
             "daily",
             f"{followed.label} by day",
@@ -155,13 +156,12 @@ def _effect_chart(report: Report, metric: Metric) -> Chart:
                 look["interval"] and (look["interval"][0] * 100, look["interval"][1] * 100)
                 for look in looks["days"]
             ],
-            style,
+            [arm["arm"] for arm in report["arms"]].index(looks["arm"]),
         )
-        for style, looks in enumerate(report["looks"], 1)
-        if report["arms"][style]["algorithm"]
+        for looks in report["looks"]
     ]
     days: Sequence[datetime] = [datetime.fromisoformat(look["date"]) for look in report["looks"][0]["days"]]
-    title = f"{metric.label} against {report['control']}, so far"
+    title = f"{metric.label} against {report['looks'][0]['against']}, so far"
     return Chart(
         "effect",
         title,

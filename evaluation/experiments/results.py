@@ -118,6 +118,7 @@ def fresh_report(experiment: Experiment, summary: Summary, **changes: Any) -> di
         leave_out=DEFAULT_LEAVE_OUT,
         metric=experiment.metric,
         lift=experiment.assumptions["lift"],
+        without_panel=[arm.name for arm in experiment.arm_list if not arm.algorithm],
         ended=experiment.status == Experiment.Status.ENDED,
     )
     options = replace(options, **changes)

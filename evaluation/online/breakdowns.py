@@ -1,12 +1,13 @@
 """The lists' metrics by window, position, step and day."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from evaluation.online.logs import ADD, DAY, DISMISS, EAT, PRINT, VIEW, Floats, Ints, moment_of
 from evaluation.online.matching import ACCEPTED, NOT_IGNORED, Matched
-from evaluation.online.sequential import Sums, compare
+from evaluation.online.sequential import Effect, Sums
 from evaluation.online.windows import CURVE_WINDOWS, parse_window, window_text
 
 FUNNEL = {"opened": VIEW, "printed": PRINT, "added": ADD, "eaten": EAT, "dismissed": DISMISS}
@@ -96,14 +97,17 @@ class Days:
             for arm in range(self.arms)
         ]
 
-    def looks(self, counts: Counts, arm: int, people: int, **test: Any) -> list[dict[str, Any]]:
+    def looks(
+        self, counts: Counts, control: int, arm: int, test: Callable[[Sums, Sums], Effect]
+    ) -> list[dict[str, Any]]:
         """The arm's effect on the lists shown up to each day, or to every few days of a long experiment."""
         step = -(-len(self.dates) // _MOST_LOOKS) or 1
         ends = range(len(self.dates) - 1, -1, -step)[::-1]
-        rows = np.flatnonzero((self.lists.arms == 0) | (self.lists.arms == arm))
+        rows = np.flatnonzero((self.lists.arms == control) | (self.lists.arms == arm))
         look_of = np.searchsorted(ends, np.arange(len(self.dates))).astype(np.uint8)[self.rows[rows]]
         rows = rows[np.argsort(look_of, kind="stable")]
-        cells = (self.lists.arms[rows] > 0) * people + self.lists.users[rows]
+        people = int(self.lists.users.max(initial=0)) + 1
+        cells = (self.lists.arms[rows] == arm) * people + self.lists.users[rows]
         edges = np.concatenate([[0], np.cumsum(np.bincount(look_of, minlength=len(ends)))])
         sides, totals = [side[rows] for side in counts], np.zeros((2, 2 * people))
         looks = []
@@ -112,7 +116,7 @@ class Days:
             for total, side in zip(totals, sides, strict=True):
                 total += np.bincount(cells[new], side[new], 2 * people)
             x, n = totals.reshape(2, 2, people)
-            effect = compare(Sums(x[0], n[0]), Sums(x[1], n[1]), **test)
+            effect = test(Sums(x[0], n[0]), Sums(x[1], n[1]))
             looks.append(
                 {"date": self.dates[day], "difference": effect.difference, "interval": effect.interval}
             )

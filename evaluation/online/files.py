@@ -1,12 +1,11 @@
 """The two log files, read into arrays a batch of rows at a time."""
 
-import gc
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from itertools import islice, repeat
-from operator import itemgetter, sub
+from itertools import repeat
+from operator import sub
 from typing import Any
 
 import numpy as np
@@ -22,8 +21,10 @@ from evaluation.online.logs import (
     Impressions,
     Ints,
     Logs,
+    Mask,
     microseconds,
 )
+from evaluation.online.matching import search
 from mealplanner.tabular import Column, Source, clean_id, open_table
 from mealplanner.tabular.errors import quoted
 from mealplanner.tabular.times import FIRST_YEAR, LAST_YEAR
@@ -45,8 +46,7 @@ _ALIASES = {
     "user_agent": ("agent",),
 }
 _OPTIONAL = ("value", "user_agent")
-_ROWS_AT_ONCE = 2000  # few enough to stay in the processor's cache
-_NOTHING = frozenset({"", "na", "n/a", "nan", "null", "none", "-", "\\n"})
+_NO_ID = ("", "-", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "\\N")
 _TIMES = range(*(microseconds(datetime(year, 1, 1, tzinfo=UTC)) for year in (FIRST_YEAR, LAST_YEAR + 1)))
 
 _Cells = Sequence[str]
@@ -58,12 +58,11 @@ class _File:
         self._read_time = self.table.time_reader("time")
         self.lines: Sequence[int] = ()
 
-    def batches(self) -> Iterator[Iterator[_Cells]]:
+    def batches(self) -> Iterator[Sequence[_Cells]]:
         """The columns of some rows, whose line numbers are then in `lines`."""
-        rows = iter(self.table)
-        while batch := list(islice(rows, _ROWS_AT_ONCE)):
-            self.lines, cells = (list(map(itemgetter(at), batch)) for at in (0, 1))
-            yield (list(map(itemgetter(at), cells)) for at in range(len(self.table.columns)))
+        for lines, columns in self.table.column_batches():
+            self.lines = lines
+            yield columns
 
     def refuse(self, row: int, reason: str) -> Exception:
         return self.table.error(reason, self.lines[row])
@@ -88,56 +87,43 @@ class _File:
         return np.array([microseconds(moment) for moment in spelt if moment])
 
 
-@contextmanager
-def _without_garbage_collection() -> Iterator[None]:
-    """Rows form no cycles, and every full collection would walk a million ids."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_without_garbage_collection()
 def read_logs(impressions: File, events: File) -> Logs:
     """Raises `TableError`. Rows that repeat an impression's id count once, at the earliest of their times."""
     shown, done = _File(impressions, (*IMPRESSION_COLUMNS, "user_agent")), _File(events, EVENT_COLUMNS)
     users, items, arms = Codes(), Codes(), Codes(str)
-    ids: list[str] = []
     parts, agents = [], dict[int, int]()
     for list_ids, user_ids, arm_names, times, listed, user_agents in shown.batches():
-        if "" in list_ids:
+        if not all(list_ids):
             raise shown.refuse(list_ids.index(""), "impression_id is empty.")
-        ids += _cleaned(list_ids)
         who, where = shown.filled("user_id", users.of(user_ids)), shown.filled("arm", arms.of(arm_names))
         if len(arms.names) > MOST_ARMS:
             raise shown.refuse(int(where.argmax()), f"there are over {MOST_ARMS} arms.")
-        parts.append((who, where, shown.times(times), *_lists(shown, listed, items), np.array(shown.lines)))
+        when, lines = shown.times(times), np.fromiter(shown.lines, np.int64)
+        parts.append((_fingerprints(list_ids), who, where, when, *_lists(shown, listed, items), lines))
         if shown.table.has("user_agent"):
             for user, agent in set(zip(who.tolist(), user_agents, strict=True)):
                 agents[user] = max(agents.get(user, 0), client_of(agent))
-    who, where, when, sizes, slots, lines = _joined(parts, 6)
-    row_of = dict(zip(ids, range(len(ids)), strict=True))
-    if len(row_of) < len(ids):
-        kept = _first_of_each_id(shown, ids, row_of, who, where, when, lines)
-        who, where, when, slots = who[kept], where[kept], when[kept], slots[np.repeat(kept, sizes)]
-        sizes = sizes[kept]
-        row_of = {ids[row]: number for number, row in enumerate(np.flatnonzero(kept).tolist())}
+    ids, who, where, when, sizes, slots, lines = _joined(parts, 7)
+    by_id = np.argsort(ids)
+    if not np.diff(ids[by_id]).all():
+        kept = _first_of_each_id(shown, ids, who, where, when, lines)
+        slots = slots[np.repeat(kept, sizes)]
+        ids, who, where, when, sizes = (column[kept] for column in (ids, who, where, when, sizes))
+        by_id = np.argsort(ids)
     names = sorted(arms.names)
     by_name = np.array([names.index(name) for name in arms.names], dtype=np.int32)
-    acted = _read_events(done, users, items, row_of)
+    acted = _read_events(done, users, items, ids[by_id], by_id)
     clients = np.zeros(len(users.names), np.int8)
     clients[list(agents)] = list(agents.values())
     lists = Impressions(who, by_name[where], when, sizes, slots, np.zeros(len(who), bool))
     return Logs(names, clients, lists, acted)
 
 
-def _cleaned(ids: _Cells) -> _Cells:
-    """A spreadsheet turns the id 12 into 12.0."""
+def _fingerprints(ids: _Cells) -> Ints:
+    """Lists go by a 64-bit hash of their id. Of a million, two share one in about 1 report in 37 million."""
     joined = "".join(ids)
-    return list(map(clean_id, ids)) if "." in joined or "," in joined else ids
+    cleaned = map(clean_id, ids) if "." in joined or "," in joined else ids  # a spreadsheet writes 12 as 12.0
+    return np.fromiter(map(hash, cleaned), np.int64, len(ids))
 
 
 def _lists(file: _File, cells: _Cells, items: Codes) -> tuple[Ints, Ints]:
@@ -154,27 +140,23 @@ def _lists(file: _File, cells: _Cells, items: Codes) -> tuple[Ints, Ints]:
     return sizes, codes
 
 
-def _first_of_each_id(
-    file: _File, ids: list[str], row_of: dict[str, int], users: Ints, arms: Ints, times: Ints, lines: Ints
-) -> Any:
-    last = np.fromiter(map(row_of.__getitem__, ids), np.int64, len(ids))
-    if len(clashes := np.flatnonzero((users != users[last]) | (arms != arms[last]))):
-        row = int(clashes[0])
-        reason = f"impression_id {quoted(ids[row])} is used again on line {lines[last[row]]}"
-        raise file.table.error(f"{reason}, for another user or arm.", int(lines[row]))
-    repeated = np.flatnonzero(np.bincount(last)[last] > 1)
-    repeated = repeated[np.lexsort((times[repeated], last[repeated]))]
+def _first_of_each_id(file: _File, ids: Ints, users: Ints, arms: Ints, times: Ints, lines: Ints) -> Mask:
+    order = np.lexsort((times, ids))
+    repeats = np.flatnonzero(np.diff(ids[order]) == 0)
+    earlier, later = order[repeats], order[repeats + 1]
+    if len(clashes := np.flatnonzero((users[earlier] != users[later]) | (arms[earlier] != arms[later]))):
+        first, second = sorted(int(lines[rows[clashes[0]]]) for rows in (earlier, later))
+        raise file.table.error(
+            f"its impression_id is used again on line {second}, for another user or arm.", first
+        )
     kept = np.ones(len(ids), bool)
-    kept[repeated[1:][np.diff(last[repeated]) == 0]] = False
+    kept[later] = False
     return kept
 
 
-def _read_events(file: _File, users: Codes, items: Codes, row_of: dict[str, int]) -> Events:
+def _read_events(file: _File, users: Codes, items: Codes, sorted_ids: Ints, rows: Ints) -> Events:
     kinds, read_value = Codes(str.lower), file.table.number_reader("value")
     kinds.of(KINDS)
-    for nothing in _NOTHING:
-        for spelling in (nothing, nothing.upper(), nothing.title(), "NaN"):
-            row_of.setdefault(spelling, NO_LIST)
     parts = []
     for user_ids, item_ids, times, kind_names, list_ids, values in file.batches():
         kind = file.filled("kind", kinds.of(kind_names))
@@ -184,10 +166,13 @@ def _read_events(file: _File, users: Codes, items: Codes, row_of: dict[str, int]
         numbers = np.full(len(kind), np.nan)
         for row in np.flatnonzero(kind == KINDS.index("rate")).tolist():
             numbers[row] = read_value(values[row], file.lines[row])
-        lists = np.fromiter(map(row_of.get, _cleaned(list_ids), repeat(UNKNOWN_LIST)), np.int64, len(kind))
         who, what = file.filled("user_id", users.of(user_ids)), file.filled("recipe_id", items.of(item_ids))
-        parts.append((who, what, file.times(times), kind, lists, numbers))
-    return Events(*_joined(parts, 6))
+        parts.append((who, what, file.times(times), kind, _fingerprints(list_ids), numbers))
+    who, what, when, kind, ids, numbers = _joined(parts, 6)
+    lists = np.where(np.isin(ids, _fingerprints(_NO_ID)), NO_LIST, UNKNOWN_LIST)
+    places, known = search(sorted_ids, ids)
+    lists[known] = rows[places[known]]
+    return Events(who, what, when, kind, lists, numbers)
 
 
 def _joined(parts: Sequence[Sequence[Any]], columns: int) -> list[Any]:

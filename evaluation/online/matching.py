@@ -110,7 +110,7 @@ class _History:
     def find(self, keys: Ints) -> tuple[Ints, Ints]:
         """Which of these keys are known, and their pairs. Most are not, and the sieve spares their search."""
         maybe = np.flatnonzero(self._sieve[_hashed(keys)])
-        pairs, known = _search(self._keys, keys[maybe])
+        pairs, known = search(self._keys, keys[maybe])
         return maybe[known], pairs[known]
 
     def wait(self, pairs: Ints, times: Ints) -> Ints:
@@ -127,7 +127,8 @@ def _hashed(keys: Ints) -> Ints:
     return (keys.view(np.uint64) * _SPREAD >> np.uint64(64 - _SIEVE_BITS)).view(np.int64)
 
 
-def _search(ordered: Ints, keys: Ints) -> tuple[Ints, Mask]:
+def search(ordered: Ints, keys: Ints) -> tuple[Ints, Mask]:
+    """Each key's place, and whether it is there."""
     places = np.searchsorted(ordered, keys)
     known = places < len(ordered)
     known[known] = ordered[places[known]] == keys[known]
@@ -151,7 +152,7 @@ def _reactions(shown: Impressions, events: Events, slots: Ints, width: int) -> t
     )  # an item listed twice has its first place
     through = np.flatnonzero(events.lists != NO_LIST)
     lists = events.lists[through].astype(np.int64)
-    places, known = _search(keys, lists * width + events.items[through])
+    places, known = search(keys, lists * width + events.items[through])
     known[known] = shown.users[lists[known]] == events.users[through[known]]
     kinds = np.zeros(len(keys), np.int16)
     np.bitwise_or.at(kinds, places[known], (1 << events.kinds[through[known]]).astype(np.int16))

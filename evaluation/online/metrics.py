@@ -34,14 +34,24 @@ LIST_METRICS = (
     Metric("uptake", "Uptake", "People who added at least one suggestion"),
 )
 PLANNING_METRICS = (
-    Metric("days_planned", "Days planned", "Days planned for each week in the experiment", "days a week"),
+    Metric("days_planned", "Days planned a week", "For each week in the experiment", "days a week"),
     Metric("compliance", "Diet compliance", "Planned days that meet every meal and day rule"),
     Metric(
-        "minutes_to_finish", "Time to finish a day", "From its first entry to its last change", "min", False
+        "minutes_to_finish",
+        "Minutes to finish a day",
+        "From its first entry to its last change",
+        "min",
+        False,
     ),
     Metric("edits_to_finish", "Edits to finish a day", "Moves, resizes, removals and undos", "edits", False),
     Metric("retention", "Retention", "Weeks after a person's first in which they were active"),
-    Metric("weight_change", "Weight change", "Of those who agreed and log their weight", "kg a week", False),
+    Metric(
+        "weight_change",
+        "Weight change, kg a week",
+        "Of those who agreed and log their weight",
+        "kg a week",
+        False,
+    ),
 )
 METRICS = {metric.key: metric for metric in (*LIST_METRICS, *PLANNING_METRICS)}
 # An experiment is decided on one of these: each is a rate, and more is better.

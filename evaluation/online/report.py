@@ -1,9 +1,10 @@
 """The report on an experiment or on two log files, as a JSON document."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,16 @@ from evaluation.online.digest import UNASSIGNED, Digest
 from evaluation.online.errors import OnlineError
 from evaluation.online.files import File, read_logs
 from evaluation.online.logs import SECOND, Mask, microseconds
-from evaluation.online.metrics import METRICS
-from evaluation.online.sequential import DEFAULT_LIFT, MISMATCH_P, Sums, compare, sample_ratio_p, sums_by_arm
+from evaluation.online.metrics import LIST_METRICS, METRICS
+from evaluation.online.sequential import (
+    DEFAULT_LIFT,
+    MISMATCH_P,
+    Effect,
+    Sums,
+    compare,
+    sample_ratio_p,
+    sums_by_arm,
+)
 from evaluation.online.verdicts import verdict
 from evaluation.online.windows import DEFAULT_WINDOW, parse_window, window_text
 from mealplanner.tabular import parse_time
@@ -29,6 +38,32 @@ class Options:
     metric: str = "ctr"
     lift: float = DEFAULT_LIFT
     ended: bool = False
+    without_panel: Collection[str] = ()
+
+
+@dataclass(frozen=True)
+class _Contest:
+    """The arms that have one metric. For CTR, the first arm with a panel is the control."""
+
+    sums: dict[str, Sums]
+    test: Callable[[Sums, Sums], Effect]
+
+    @classmethod
+    def of(cls, key: str, sums: dict[str, Sums], options: Options) -> "_Contest":
+        metric = METRICS[key]
+        if metric in LIST_METRICS:
+            sums = {name: side for name, side in sums.items() if name not in options.without_panel}
+        return cls(
+            sums, partial(compare, lift=options.lift if metric.is_rate else None, comparisons=len(sums) - 1)
+        )
+
+    @property
+    def control(self) -> str:
+        return next(iter(self.sums))
+
+    @cached_property
+    def effects(self) -> dict[str, Effect]:
+        return {name: self.test(self.sums[self.control], side) for name, side in list(self.sums.items())[1:]}
 
 
 def parse_weights(text: str) -> dict[str, float]:
@@ -73,19 +108,13 @@ def report(everyone: Digest, options: Options) -> dict[str, Any]:
         raise OnlineError(f"Decide on one of {', '.join(sums)}, not on {options.metric!r}.")
     assigned = np.bincount(digest.first_arms[digest.first_arms != UNASSIGNED], minlength=len(names)).tolist()
     ratio_p = _sample_ratio_p(dict(zip(names, assigned, strict=True)), options.weights)
-    tests: dict[str, dict[str, Any]] = {
-        key: {"lift": options.lift if METRICS[key].is_rate else None, "comparisons": len(names) - 1}
-        for key in sums
-    }
-    effects = {
-        key: {names[arm]: compare(sides[0], sides[arm], **tests[key]) for arm in range(1, len(names))}
-        for key, sides in sums.items()
-    }
+    contests = {key: _Contest.of(key, dict(zip(names, sums[key], strict=True)), options) for key in sums}
     days = breakdowns.Days(matched, len(names))
     daily, curves = days.series(counts), breakdowns.ictr_curves(matched, len(names), window, now)
     fallbacks = np.bincount(matched.lists.arms[matched.lists.fallbacks], minlength=len(names))
     weeks = digest.outcomes.get("weeks")
     followed = options.metric if options.metric in counts else "ctr"
+    watched = contests[followed]
     return {
         "arms": [
             {
@@ -106,7 +135,10 @@ def report(everyone: Digest, options: Options) -> dict[str, Any]:
             for arm, name in enumerate(names)
         ],
         "comparisons": [
-            {"arm": name, "metric": key, **asdict(effects[key][name])} for name in names[1:] for key in sums
+            {"arm": name, "metric": key, **asdict(contest.effects[name]), "against": contest.control}
+            for name in names
+            for key, contest in contests.items()
+            if name in contest.effects
         ],
         "sample_ratio_p": ratio_p,
         "sample_ratio_mismatch": ratio_p is not None and ratio_p < MISMATCH_P,
@@ -115,8 +147,8 @@ def report(everyone: Digest, options: Options) -> dict[str, Any]:
         "verdict": asdict(
             verdict(
                 METRICS[options.metric],
-                dict(zip(names, sums[options.metric], strict=True)),
-                effects[options.metric],
+                contests[options.metric].sums,
+                contests[options.metric].effects,
                 lift=options.lift,
                 sample_ratio_p=ratio_p,
                 ended=options.ended,
@@ -124,11 +156,14 @@ def report(everyone: Digest, options: Options) -> dict[str, Any]:
         ),
         "looks": [
             {
-                "arm": names[arm],
+                "arm": name,
                 "metric": followed,
-                "days": days.looks(counts[followed], arm, len(digest.people), **tests[followed]),
+                "against": watched.control,
+                "days": days.looks(
+                    counts[followed], names.index(watched.control), names.index(name), watched.test
+                ),
             }
-            for arm in range(1, len(names))
+            for name in watched.effects
         ],
         "paired_users": int(np.count_nonzero(np.sum([side.n > 0 for side in sums["ctr"]], axis=0) > 1)),
         "window": window_text(window),

@@ -21,12 +21,12 @@ def as_text(report: dict[str, Any]) -> str:
         if any(arm.get(key) is not None for arm in arms):
             label = f"iCTR({report['window']})" if key == "ictr" else metric.label
             cells = [metric.text(arm[key]) + _effect(effects.get((arm["arm"], key))) for arm in arms]
-            rows.append([label if metric.unit == "%" else f"{label}, {metric.unit}", *cells])
+            rows.append([label, *cells])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
     robots = report["robots"]
     notes = [
-        f"In brackets: the difference from {report['control']}, and its always-valid 95% interval.",
+        "In brackets: the difference from the first arm with a value, and its always-valid 95% interval.",
         f"Robots: {robots['by_agent']['users']:,} by agent, {robots['by_rate']['users']:,} by rate. "
         f"Scripts: {robots['scripts']['users']:,}. People left out: {robots['left_out']['users']:,}.",
     ]

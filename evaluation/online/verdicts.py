@@ -68,8 +68,7 @@ def _undecided(ended: bool, text: str) -> Verdict:
 
 
 def _gap(metric: Metric, winner: str, loser: str, sums: Mapping[str, Sums], ends: tuple[float, float]) -> str:
-    unit = "" if metric.unit == "%" else f" {metric.unit}"
-    ours, theirs = (metric.text(sums[name].value) + unit for name in (winner, loser))
+    ours, theirs = (metric.text(sums[name].value) for name in (winner, loser))
     gap = f"The true gap is likely {_span(metric, ends)}."
     return f"{metric.label} is {ours} against {theirs} for {loser}. {gap}"
 

@@ -48,7 +48,7 @@ class _Frame:
     def __init__(self, dates: list[dt.date], low: float, high: float) -> None:
         self.dates, self.slot = dates, 100 / len(dates)
         rough = (high - low or 1) / 5
-        power = 10 ** math.floor(math.log10(max(rough, 0.01)))
+        power: float = 10 ** math.floor(math.log10(max(rough, 0.01)))
         self.step = next(size * power for size in (1, 2, 5, 10) if size * power >= rough)
         self.bottom = math.floor(low / self.step) * self.step
         self.top = max(math.ceil(high / self.step) * self.step, self.bottom + self.step)

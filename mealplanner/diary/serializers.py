@@ -30,7 +30,7 @@ class _Amount(serializers.FloatField):
 
 
 class _Rounded(serializers.FloatField):
-    def to_representation(self, value: float) -> float:
+    def to_representation(self, value: float) -> Any:
         return round(float(value), 3)
 
 

@@ -197,9 +197,11 @@ def _check_room(entry: Entry) -> None:
 def _tell_recommender(entry: Entry, kind: str | None) -> None:
     if entry.recipe_id is None or (entry.recipe_shared and entry.readable_recipe is None):
         return
+    if entry.automatic and entry.status != Entry.Status.EATEN and kind is not None:
+        return
     same_recipe = Entry.objects.of(entry.user_id).filter(recipe_id=entry.recipe_id)
     counts = same_recipe.aggregate(
-        planned=Count("pk", filter=~Q(status=Entry.Status.SKIPPED)),
+        planned=Count("pk", filter=~Q(status=Entry.Status.SKIPPED) & Q(automatic=False)),
         eaten=Count("pk", filter=Q(status=Entry.Status.EATEN)),
     )
     set_plan_counts(entry.user_id, entry.recipe_id, **counts)

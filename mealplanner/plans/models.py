@@ -53,6 +53,8 @@ class Entry(models.Model):
     # `pots.Method` of the recipe, kept when its owner left the household or the site
     kept_ingredients = models.JSONField(null=True, blank=True)
     off_plan = models.BooleanField(default=False)  # written down after it was eaten, so never shopped for
+    # Not the person's own pick, so no sign of liking until it is eaten
+    automatic = models.BooleanField(default=False)
     status = models.CharField(max_length=10, choices=Status, default=Status.PLANNED)
     token = models.TextField(blank=True)  # of the suggestion that it came from
     request_key = models.CharField(max_length=64, blank=True)  # a request that is sent twice adds once

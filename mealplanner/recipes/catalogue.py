@@ -151,7 +151,7 @@ def _merged(old: Catalogue | None, since: int) -> Catalogue:
     ids = np.concatenate([part.ids for part in parts])
     _, from_the_end = np.unique(ids[::-1], return_index=True)
     newest = len(ids) - 1 - from_the_end
-    columns = {
+    columns: dict[str, Any] = {
         column.name: np.concatenate([getattr(part, column.name) for part in parts], axis=-1).take(newest, -1)
         for column in fields(Columns)
     }

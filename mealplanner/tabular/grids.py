@@ -53,10 +53,12 @@ class DelimitedGrid:
 
     def blocks(self) -> Generator[Block, None, None]:
         separator, line = self.separator, 1
-        unplain = {'"', "\0", "\xa0", "\t", " \n", "\n ", f" {separator}", f"{separator} "} - {separator}
+        unplain = {'"', "\0", "\xa0", "\t"} - {separator}
+        padding = {" \n", "\n ", f" {separator}", f"{separator} "}
         with closing(self._chunks()) as chunks:
             for chunk in chunks:
-                if chunk[:1] == " " or chunk[-1:] == " " or any(mark in chunk for mark in unplain):
+                marks = unplain | padding if " " in chunk else unplain  # one character is far quicker to find
+                if chunk[:1] == " " or chunk[-1:] == " " or any(mark in chunk for mark in marks):
                     yield Block(line, self._parsed(chain([chunk], chunks), line))
                     return
                 lines = chunk.removesuffix("\n").split("\n")

@@ -18,7 +18,7 @@ def quick_select(
 ) -> list[ModelT]:
     """`condition` is all that follows WHERE. It must be constant text: values go in `parameters`."""
     connection = connections[DEFAULT_DB_ALIAS]
-    select, names, columns = _layout(model, only)  # type: ignore[arg-type]
+    select, names, columns = _layout(model, only)
     with connection.cursor() as cursor:
         cursor.execute(f"{select} WHERE {condition}", parameters)
         rows = [list(row) for row in cursor.fetchall()]

@@ -25,6 +25,7 @@ class Item:
     pot: int | None = None  # items that are planned together with one number here are cooked once
     cooked_with_id: int | None = None  # an entry that is in the plan already
     request_key: str = ""
+    automatic: bool = False
 
     @classmethod
     def of(cls, entry: Entry) -> "Item":
@@ -69,6 +70,7 @@ def unsaved_entries(user: User, items: Sequence[Item]) -> list[Entry | None]:
             servings=item.servings,
             cooked_with_id=item.cooked_with_id,
             request_key=item.request_key,
+            automatic=item.automatic,
         )
         if recipe := recipes.get(item.recipe_id or 0):
             entry.recipe, entry.title, entry.base_nutrition = recipe, recipe.title, recipe.nutrition

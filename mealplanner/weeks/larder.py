@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -147,13 +147,11 @@ class Larder:
         return servings
 
     def item(self, serving: Serving) -> Item:
-        catalogue, place = self.candidates.catalogue, (serving.day, serving.meal)
+        catalogue, item = self.candidates.catalogue, partial(Item, serving.day, serving.meal, automatic=True)
         if serving.dish < len(catalogue):
-            return Item(
-                *place, catalogue.titles[serving.dish], serving.portion, int(catalogue.ids[serving.dish])
-            )
+            return item(catalogue.titles[serving.dish], serving.portion, int(catalogue.ids[serving.dish]))
         food = self.foods[serving.dish - len(catalogue)]
-        return Item(*place, food.name, serving.portion, food_key=food.key, grams=_PLAIN_FOODS[food.key][0])
+        return item(food.name, serving.portion, food_key=food.key, grams=_PLAIN_FOODS[food.key][0])
 
     @cached_property
     def _food_dishes(self) -> dict[str, int]:

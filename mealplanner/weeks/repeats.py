@@ -75,7 +75,7 @@ def plan_repeats(user: User, dates: Sequence[dt.date]) -> None:
     dates = [date for date in dates if user.today() <= date <= LAST_DAY]
     running = list(user.repeats.filter(stopped_at=None).order_by("pk")) if dates else []
     due = [
-        replace(item, day=date, request_key=f"{_KEY}{repeat.pk}:{date}")
+        replace(item, day=date, automatic=True, request_key=f"{_KEY}{repeat.pk}:{date}")
         for repeat in running
         for item in [Item.from_json(repeat.item)]
         for date in dates

@@ -64,10 +64,10 @@ def describe_conflict(conflict: Conflict, day: Day, has_exclusions: bool) -> str
     if passed := [status for status in day.statuses if status.over and status.rule in demands]:
         excess = describe_excess(passed[0], day.user.energy_unit)
         return f"What is planned already leaves {name} no room. {excess}"
-    rules = "this rule" if len(demands) == 1 else "these rules together"
-    around = ", around what is planned already" if day.entries else ""
-    safe = " that are free of what is excluded" if has_exclusions else ""
-    return f"{name} cannot keep to {rules} with the recipes{safe or ' at hand'}{around}."
+    rules = "this rule" if len(demands) == 1 else "all of these rules at once"
+    limits = ["what is planned already"] * bool(day.entries) + ["what is excluded"] * has_exclusions
+    given = f", given {listed(limits)}" if limits else ""
+    return f"No choice of dishes for {name} keeps to {rules}{given}."
 
 
 def describe_miss(status: RuleStatus, energy_unit: str) -> str:

@@ -24,8 +24,8 @@ from recommender.tokens import read_token
 
 _MEALS = ("breakfast", "lunch", "dinner")
 _LIST_LENGTH = 6
-_TASTE_KINDS = 5
-_FIRST_RATINGS = 30
+_TASTE_KINDS = 3
+_FIRST_RATINGS = 20
 
 
 class Kitchen:
@@ -61,8 +61,8 @@ class Dieter:
         change_diet(
             user, rules=[{"measure": "energy_kcal", "per": "day", "min": energy - 300, "max": energy + 100}]
         )
-        liking = kitchen.tastes @ chance.dirichlet(np.full(_TASTE_KINDS, 0.3)) + 0.35 * kitchen.quality
-        keenness = float(np.clip(chance.lognormal(-1.85, 0.5), 0.06, 0.7))
+        liking = kitchen.tastes @ chance.normal(size=_TASTE_KINDS) + 0.7 * kitchen.quality
+        keenness = float(np.clip(chance.lognormal(-2.3, 0.5), 0.05, 0.6))
         return cls(
             user,
             kitchen,
@@ -70,7 +70,7 @@ class Dieter:
             liking / liking.std(),
             keenness,
             chance.normal(-2.3, 0.5),
-            chance.normal(84, 11) if number % 4 else None,
+            chance.normal(84, 11) if number % 10 else None,
         )
 
     def earlier_ratings(self) -> list[tuple[int, int, float, dt.datetime]]:
@@ -97,7 +97,8 @@ class Dieter:
                 user=self.user, day=self.user.today(), defaults={"kilograms": round(self.kilograms, 1)}
             )
         tomorrow = self.user.today() + dt.timedelta(days=1)
-        self.uneaten = [self._plan(tomorrow, meal, clock) for meal in _MEALS]
+        meals = _MEALS if self._happens(0.4) else _MEALS[-1:]
+        self.uneaten = [self._plan(tomorrow, meal, clock) for meal in meals]
 
     def look(self, day: dt.date, meal: str) -> list[Suggestion]:
         offered = suggest(load_day(self.user, day), meal, _LIST_LENGTH).items

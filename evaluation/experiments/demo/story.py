@@ -1,4 +1,4 @@
-"""Five weeks on a site: two experiments that have ended, and a study that still runs."""
+"""Four weeks on a site: two experiments that have ended, and a study that still runs."""
 
 import datetime as dt
 from collections.abc import Callable
@@ -23,9 +23,10 @@ from mealplanner.diets.store import change_diet
 from mealplanner.recipes.starter import load_starter_if_empty
 from recommender import current_client, feedback
 
-DAYS = 35
+DAYS = 28
 DIETERS = 130
-_TRACKED_DAYS = (14, 24, 34)
+_TRACKED_DAYS = (18, 27)
+_RECRUITING_DAYS = 3  # everyone comes by this soon after an experiment starts
 
 
 @dataclass(frozen=True)
@@ -40,20 +41,20 @@ class _Chapter:
 _CHAPTERS = (
     _Chapter(
         0,
-        7,
+        5,
         {"any": "random", "personal": "cb"},
         {"name": "Personal or random suggestions", "enrolment": "everyone"},
         ("after",),
     ),
     _Chapter(
-        8,
-        18,
+        5,
+        11,
         {"crowd": "popular", "own taste": "ease"},
-        {"name": "Crowd or own taste, in turns", "enrolment": "everyone", "period_days": 5, "metric": "ictr"},
+        {"name": "Crowd or own taste, in turns", "enrolment": "everyone", "period_days": 3, "metric": "ictr"},
         ("during",),
     ),
     _Chapter(
-        19,
+        11,
         None,
         {"no panel": None, "personal": "blend", "trending": "trending"},
         {"name": "Do suggestions help a diet?", "enrolment": "consent", "metric": "compliance"},
@@ -106,8 +107,9 @@ class _Site:
                 tracking.track()
         visitors = [
             dieter
-            for dieter in self.dieters
-            if self.chance.random() < dieter.keenness * (1 + dieter.mood / 4)
+            for number, dieter in enumerate(self.dieters)
+            if any(day == chapter.first_day + number % _RECRUITING_DAYS for chapter in _CHAPTERS)
+            or self.chance.random() < dieter.keenness * (1 + dieter.mood / 4)
         ]
         with transaction.atomic():
             for turn, dieter in enumerate(visitors, 1):
@@ -123,7 +125,7 @@ class _Site:
             self.experiment,
             arms=[{"name": name, "algorithm": algorithm} for name, algorithm in chapter.arms.items()],
             description="A simulated study, made to fill the demo's dashboards.",
-            assumptions={"baseline": 0.35, "lift": 0.35, "per_person": 6, "activity_spread": 0.7},
+            assumptions={"baseline": 0.35, "lift": 0.35, "per_person": 4, "activity_spread": 0.7},
             salt=f"demo {chapter.first_day}",
             **chapter.design,
         )
@@ -145,7 +147,7 @@ class _Site:
     def _scrape(self, dieter: Dieter) -> None:
         """One account is used by a scraper, so that the dashboard has a robot to leave out."""
         current_client.note({"HTTP_USER_AGENT": "Scrapy/2.11"})
-        for ahead in range(65):
+        for ahead in range(20):
             self.clock.wait(0.5)
             dieter.look(dieter.user.today() + dt.timedelta(days=ahead), "dinner")
         current_client.forget()

@@ -54,7 +54,9 @@ def edit(request: UserRequest, pk: int | None = None, copy_of: int | None = None
         original = readable(copy_of)
         initial = DesignForm.values_of(original) | {"name": f"{original.name[:110]} (copy)"}
     elif pk is None:
-        arms = [{"name": "a", "algorithm": live_spec(), "weight": 1}]
+        arms = [
+            {"name": name, "algorithm": spec, "weight": 1} for name, spec in (("a", live_spec()), ("b", "cb"))
+        ]
         initial = DesignForm.values_of(Experiment(arms=arms, assumptions=asdict(measured or Assumptions())))
     else:
         initial = DesignForm.values_of(experiment)

@@ -61,7 +61,7 @@ class ActionFields(forms.Form):
     entry = forms.IntegerField(required=False)
     recipe = forms.IntegerField(required=False)
     food = forms.CharField(required=False, max_length=200)
-    meal = forms.CharField(required=False, max_length=20)
+    meal: forms.Field = forms.CharField(required=False, max_length=20)
     day = DayField(required=False)
     servings = forms.FloatField(required=False)
     grams = forms.FloatField(required=False)

@@ -66,6 +66,7 @@ def day_context(day: Day, meal: str, k: int) -> dict[str, Any]:
         "statuses": [status for status in day.statuses if status.rule.meal is None],
         "standing": standing_of(day),
         "is_over": any(status.over for status in day.statuses),
+        "has_empty_meal": first_empty_meal(day) is not None,
         "next_meal": first_empty_meal(day) if day.meals[meal] else None,
         "next_day": _shifted(day.date, 1),
         "panel": panel,

@@ -60,7 +60,7 @@ class Choices:
         return np.asarray(np.array([meal in meals for meal in MEALS])[self.meal])
 
     def amounts(self, measure: str) -> Floats:
-        return self.problem.dishes.amounts[MEASURE_INDEX[measure]][self.dish] * self.portion
+        return np.asarray(self.problem.dishes.amounts[MEASURE_INDEX[measure]][self.dish] * self.portion)
 
     def index_of(self, serving: Serving) -> int:
         same = (

@@ -18,6 +18,7 @@ from scipy import optimize, sparse
 from mealplanner.diets.compliance import TOLERANCE
 from mealplanner.diets.fitting import Floats, Mask
 from mealplanner.weeks.solver.problem import Demand, Indexes
+from mealplanner.weeks.solver.quiet import silence_c_stdout
 
 HARD = math.inf
 
@@ -204,6 +205,7 @@ class Model:
         matrix = sparse.csc_array((weights, (rows, columns)))
         low, high = np.array([*self._bounds, (0, 0)]).T
         is_choice = np.arange(self._width + 1) < self._starts[-1]
+        silence_c_stdout()
         result = optimize.milp(
             np.concatenate([*self._costs, [0]]),
             integrality=is_choice,

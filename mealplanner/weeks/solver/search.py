@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from mealplanner.diets.fitting import Mask
 from mealplanner.weeks.solver.choices import REPEAT_COST, Choices
 from mealplanner.weeks.solver.problem import Conflict, Demand, FilledMeal, Indexes, OpenDay, Problem, Serving
 from mealplanner.weeks.solver.programme import Answer, Effort, Model, Programme, solve
@@ -19,6 +20,8 @@ USUAL_EFFORT = Effort()
 _ANY_PLAN = Effort(gap=1e9)
 _ROUGH = Effort(widths=(12,), gap=0.05, nodes=50)
 _TOGETHER = Effort(widths=(40, 2000), gap=0.5)
+_VERY_MANY = 30_000  # dishes; among more, the best-liked of each meal are tried first
+_BEST_LIKED = 5000
 _MISS_PRICE = 50.0  # in a nearest plan, of missing a rule by as much as its bound
 
 
@@ -31,6 +34,10 @@ class DeadEnd:
 
 def find_plan(problem: Problem, seconds: float, effort: Effort = USUAL_EFFORT) -> list[Serving] | DeadEnd:
     deadline = time.monotonic() + seconds
+    if len(problem.dishes) > _VERY_MANY:
+        narrow = _day_by_day(problem, _in_order(_best_liked(problem)), effort, deadline)
+        if not isinstance(narrow, DeadEnd):
+            return narrow
     days = _in_order(problem)
     found = _day_by_day(problem, days, effort, deadline)
     if not isinstance(found, DeadEnd) or len(days) == 1:
@@ -76,26 +83,33 @@ def explain(dead_end: DeadEnd, seconds: float) -> Conflict:
     deadline = time.monotonic() + seconds
     programme = replace(dead_end.programme, values=np.zeros(len(dead_end.programme.values)))
     meals = [demand for demand in programme.demands if isinstance(demand, FilledMeal)]
-    rules = [demand for demand in programme.demands if demand not in meals]
+    # Those tried last are likeliest to be named, and a diet lists energy first.
+    rules = [demand for demand in reversed(programme.demands) if demand not in meals]
 
-    def impossible_without(demands: Sequence[Demand]) -> bool:
-        if time.monotonic() >= deadline:
-            return False
-        answer = solve(programme.without(demands), _ANY_PLAN, deadline)
+    def even_in_fractions(dropped: Sequence[Demand]) -> bool:
+        return programme.without(dropped).reduced_costs is None
+
+    def in_whole_portions(dropped: Sequence[Demand]) -> bool:
+        answer = solve(programme.without(dropped), _ANY_PLAN, deadline)
         return answer.chosen is None and answer.proven
 
     # That meals are filled goes without saying, unless no rule is to blame.
-    dropped, suspects = (list(rules), meals) if impossible_without(rules) else ([], rules)
-    for demand in suspects:
-        if impossible_without([*dropped, demand]):
-            dropped.append(demand)
-    named = tuple(demand for demand in suspects if demand not in dropped)
+    dropped, suspects = (list(rules), meals) if in_whole_portions(rules) else ([], rules)
+    for is_impossible_without in (even_in_fractions, in_whole_portions):
+        for demand in suspects:
+            if (
+                demand not in dropped
+                and time.monotonic() < deadline
+                and is_impossible_without([*dropped, demand])
+            ):
+                dropped.append(demand)
+    named = tuple(demand for demand in programme.demands if demand in suspects and demand not in dropped)
     return Conflict(dead_end.day.date, named, dead_end.proven)
 
 
 def nearest_plan(problem: Problem, seconds: float) -> list[Serving]:
     """Misses the demands by as little as it can find, each in parts of its own bound."""
-    deadline, days = time.monotonic() + seconds, _in_order(problem)
+    deadline, days = time.monotonic() + seconds, _in_order(_best_liked(problem))
     plan: list[Serving] = []
     for index, day in enumerate(days):
         choices = Choices.of(problem.with_planned(plan), day)
@@ -133,6 +147,20 @@ def _day_by_day(
 def _in_order(problem: Problem) -> list[OpenDay]:
     """Full days first: they can only be checked."""
     return sorted(problem.days, key=lambda day: (bool(day.slots), day.date))
+
+
+def _best_liked(problem: Problem) -> Problem:
+    ranking = np.argsort(-problem.dishes.liking)
+
+    def best(allowed: Mask) -> Mask:
+        kept = problem.dishes.is_food & allowed
+        kept[ranking[allowed[ranking]][:_BEST_LIKED]] = True
+        return kept
+
+    slots = {slot for day in problem.days for slot in day.slots}
+    narrow = {slot: replace(slot, mains=best(slot.mains), extras=best(slot.extras)) for slot in slots}
+    days = (replace(day, slots=tuple(narrow[slot] for slot in day.slots)) for day in problem.days)
+    return replace(problem, days=tuple(days))
 
 
 def _meals_left(problem: Problem, days: Sequence[OpenDay]) -> list[str]:

@@ -78,7 +78,7 @@ def _dish_effects(users: Indexes, items: Indexes, residuals: Floats, content: Co
 
     def effects(solution: Floats) -> Floats:
         by_terms: Floats = scales[2] * (vectors @ solution[people + size :])
-        return by_terms + scales[1] * solution[people : people + size]
+        return by_terms + float(scales[1]) * solution[people : people + size]
 
     def forward(solution: Floats) -> Floats:
         fitted: Floats = scales[0] * solution[users] + effects(solution)[items]

@@ -19,6 +19,7 @@ function focusCandidates(element) {
   if (entry) return [element.id, `menu-${entry.dataset.entry}`, `choose-${entry.dataset.meal}`];
   const meal = element.closest(".meal");
   if (meal) return [element.id, `choose-${meal.dataset.drop}`];
+  if (element.id === "mend" || element.id === "fill-rest") return [element.id, "fill-day"];
   const firstNew = element.id === "longer" && `suggestion-${planner.querySelectorAll(".suggestion").length + 1}`;
   return [firstNew, element.id, "suggestions-heading"];
 }

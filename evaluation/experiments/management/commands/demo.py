@@ -19,7 +19,7 @@ _MADE_BY_SETTINGS = {"secret_key"}
 
 
 class Command(commands.Command):
-    help = "Run a separate demo site, on which simulated dieters have been planning for five weeks."
+    help = "Run a separate demo site, on which simulated dieters have been planning for four weeks."
     needs_database = False
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -77,7 +77,7 @@ class Command(commands.Command):
         for old in settings.DATA_DIR.glob("mealplanner.sqlite3*"):
             old.unlink()
         shutil.rmtree(settings.MEDIA_ROOT, ignore_errors=True)
-        self.note("Simulating five weeks of use. This takes about a minute, the first time only.")
+        self.note("Simulating four weeks of use. This takes about a minute, the first time only.")
         prepare_database()
         with connection.cursor() as cursor:
             cursor.execute("PRAGMA synchronous=OFF")  # an unfinished demo is thrown away in any case

@@ -1,0 +1,163 @@
+"""axe-core on every page that a dieter can open, with its dialogs and menus, in light and dark.
+
+The pages come from the access tables, which must list every URL, so a new page is checked unasked.
+"""
+
+from types import SimpleNamespace
+
+import pytest
+from axe_playwright_python.base import AXE_SCRIPT
+from django.test import Client
+from support.access import TABLES, make_objects, rows
+from support.browser import DESKTOP, PHONE
+from support.diary import ago, log_some_weeks
+from support.kitchen import set_diet
+from support.people import make_user
+
+from mealplanner.diets.presets import preset_rules
+from mealplanner.plans import entries
+from mealplanner.plans.models import Entry
+from mealplanner.recipes.starter import load_starter
+from mealplanner.weeks.autoplan import Wish, autoplan
+from mealplanner.weeks.week import dates_of_week
+
+LOOKS = (("light", DESKTOP), ("dark", PHONE))
+DIETERS = ("signed-in", "owner", "owner-or-admin")
+MAIN_PAGES = (
+    "/",
+    "/week/",
+    "/recipes/",
+    "/shopping/",
+    "/diary/",
+    "/diary/summary/",
+    "/taste/",
+    "/household/",
+)
+FORMS = ("/account/password/", "/recipes/new/", "/diary/{day}/add/label/")
+
+# Each dialog, and one menu of each kind, is opened and checked on its own.
+CHECK = """async () => {
+  const found = [];
+  const check = async (part) => {
+    const { violations } = await axe.run(part, {
+      resultTypes: ["violations"], preload: false, rules: { "target-size": { enabled: true } },
+    });
+    for (const { id, impact, nodes } of violations) {
+      if (!["serious", "critical"].includes(impact)) continue;
+      found.push(`${id} (${nodes.length}) at ${nodes[0].target}: ${nodes[0].failureSummary}`);
+    }
+  };
+  await document.fonts.ready;
+  await check(document);
+  if (document.documentElement.scrollWidth > innerWidth) found.push("the page scrolls sideways");
+  const kinds = new Map([...document.querySelectorAll("details:not([open])")].reverse()
+    .map((each) => [each.className + each.parentElement.className.split(" ")[0], each]));
+  for (const details of [...kinds.values()].filter((each) => each.checkVisibility())) {
+    details.name = "";
+    details.open = true;
+    details.scrollIntoView({ block: "center" });
+    await check(details);
+    details.open = false;
+  }
+  for (const dialog of document.querySelectorAll("dialog")) {
+    dialog.showModal();
+    await check(dialog);
+    dialog.close();
+  }
+  return found;
+}"""
+
+
+@pytest.fixture
+def visitor(live_server, transactional_db, open_page):
+    page = open_page(live_server.url, reduced_motion="reduce")
+    page.add_init_script(AXE_SCRIPT)
+    page.set_default_timeout(60_000)
+    return page
+
+
+@pytest.fixture
+def names(transactional_db, owner, stranger, researcher, admin, settings):
+    settings.RATE_LIMITS = dict.fromkeys(settings.RATE_LIMITS)
+    return make_objects(SimpleNamespace(owner=owner, stranger=stranger, researcher=researcher, admin=admin))
+
+
+def pages_for(audiences, names, client):
+    """Whole pages only: not the API, files, or the parts that pages fetch for themselves."""
+    for table in TABLES.values():
+        for audience, method, path, _ in rows(table, names):
+            if audience not in audiences or method != "GET" or path.startswith("/api/"):
+                continue
+            if client.get(path, follow=True).getvalue().lstrip().lower().startswith(b"<!doctype html>"):
+                yield path
+
+
+def faults_here(page):
+    faults = []
+    for scheme, viewport in LOOKS:
+        page.emulate_media(color_scheme=scheme)
+        page.set_viewport_size(viewport)
+        faults += [f"{page.url} ({scheme}): {fault}" for fault in page.evaluate(CHECK)]
+    return faults
+
+
+def faults_at(page, paths):
+    faults = []
+    for path in paths:
+        page.goto(path, wait_until="networkidle")
+        faults += faults_here(page)
+    return faults
+
+
+def test_the_check_finds_a_fault(visitor):
+    visitor.goto("/account/sign-in/")
+    visitor.evaluate(
+        "document.querySelector('main').insertAdjacentHTML('beforeend', '<dialog><input></dialog>')"
+    )
+    assert any("label" in fault for fault in faults_here(visitor))
+
+
+def test_signed_out_pages(visitor, names, console_errors):
+    paths = list(pages_for(["public"], names, Client()))
+    assert "/account/sign-in/" in paths
+    faults = faults_at(visitor, paths)
+    assert not console_errors
+    faults += faults_at(visitor, ["/no/such/page/"])
+    console_errors.clear()
+    assert not faults, "\n".join(faults)
+
+
+def test_every_page_of_a_dieter_with_a_full_week(visitor, names, owner, sign_in, client_for):
+    load_starter()
+    set_diet(owner, *preset_rules("energy", 1900), exclude=["peanut"])
+    today = owner.today()
+    assert autoplan(owner, Wish(dates_of_week(ago(owner, -7))))
+    autoplan(owner, Wish([today]))
+    log_some_weeks(owner)
+    planned = list(
+        Entry.objects.of(owner.pk).filter(day__gte=today).exclude(recipe=None).order_by("day", "pk")
+    )
+    for entry, status in zip(planned, ("eaten", "skipped"), strict=False):
+        entries.set_status(entry, status)
+    paths = list(pages_for(DIETERS, names, client_for(owner)))
+    assert {*MAIN_PAGES, "/welcome/taste/"} <= set(paths)
+    paths += [f"/week/{ago(owner, -7)}/", planned[-1].recipe.get_absolute_url()]
+    sign_in(visitor, owner)
+    faults = faults_at(visitor, paths)
+    assert not faults, "\n".join(faults)
+
+
+def test_empty_pages_and_refused_forms(visitor, sign_in, console_errors):
+    newcomer = make_user("newcomer")
+    sign_in(visitor, newcomer)
+    faults = faults_at(visitor, MAIN_PAGES)
+    for path in FORMS:
+        visitor.goto(path.format(day=newcomer.today()))
+        with visitor.expect_navigation():
+            visitor.evaluate(
+                "HTMLFormElement.prototype.submit.call(document.querySelector('main form[method=post]'))"
+            )
+        assert visitor.locator(".errorlist, .notice.danger").count()
+        faults += faults_here(visitor)
+    console_errors[:] = [error for error in console_errors if "status of 400" not in error]
+    assert not faults, "\n".join(faults)
