@@ -82,6 +82,8 @@ def _edited(recipe: Recipe, request: Request) -> dict[str, Any]:
 
 
 class RecipesView(GenericAPIView[Recipe]):
+    serializer_class = OwnRecipeSerializer  # OPTIONS describes it
+
     @extend_schema(
         operation_id="recipes_list",
         parameters=[OpenApiParameter("search", str, description="Words of the title or the ingredients.")],

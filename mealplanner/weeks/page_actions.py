@@ -150,6 +150,7 @@ def repeat(user: User, date: dt.date, posted: Posted) -> Outcome:
     if not given["weekdays"]:
         raise ValidationError("Choose the days on which it repeats.")
     started = repeats.start_repeat(user, entry, set(map(int, given["weekdays"].split(","))))
+    repeats.plan_repeats(user, dates_of_week(date))
     message = f"{entry.title} repeats {weekdays_in_words(started.weekdays)}, wherever {entry.meal} is empty."
     return Outcome(message, {"action": "keep_repeat", "id": started.pk})
 
@@ -160,6 +161,7 @@ def keep_repeat(user: User, date: dt.date, posted: Posted) -> Outcome:
     given = cleaned(_Fields(posted))
     own, wanted = _own(user.repeats.all(), given), given["wanted"]
     (repeats.resume_repeat if wanted else repeats.stop_repeat)(own)
+    repeats.plan_repeats(user, dates_of_week(date))
     message = f"{own} repeats again." if wanted else f"{own} no longer repeats."
     return Outcome(message, {"action": "keep_repeat", "id": own.pk, "wanted": not wanted})
 

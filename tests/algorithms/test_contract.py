@@ -70,13 +70,13 @@ def test_a_new_item_can_be_scored_and_rated_without_training(spec):
 
 
 def test_the_profile_replaces_the_training_row(spec):
-    if spec in ("ease", "blend"):
-        pytest.skip("its item-to-item weights or its seasons are fitted to everyone's rows together")
     rows = DATA.interactions
     stale = replace(rows, values=np.where(rows.users == 4, 6 - rows.values, rows.values))
     stale = stale.take((rows.users != 4) | (rows.items != PERSON.items[0]))
     scores = create(spec).fit(replace(DATA, interactions=stale)).score(PERSON)
-    assert_allclose(scores, create(spec).fit(DATA).score(PERSON), atol=1e-9)
+    same = np.allclose(scores, create(spec).fit(DATA).score(PERSON), rtol=1e-7, atol=1e-9, equal_nan=True)
+    # These two fit item-to-item weights or seasons to everyone's rows together.
+    assert same == (spec not in ("ease", "blend"))
 
 
 def test_threads_get_the_same_scores(spec):

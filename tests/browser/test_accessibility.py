@@ -38,12 +38,20 @@ FORMS = ("/account/password/", "/recipes/new/", "/diary/{day}/add/label/")
 # Each dialog, and one menu of each kind, is opened and checked on its own.
 CHECK = """async () => {
   const found = [];
+  const barOf = (element) => element && (
+    ["fixed", "sticky"].includes(getComputedStyle(element).position) ? element : barOf(element.parentElement)
+  );
+  // Whatever scrolls under a pinned bar is half hidden at some scroll position, and is no smaller for that.
+  const isPassingUnderBar = ({ element, any }) => any.flatMap((each) => each.relatedNodes)
+    .some((other) => barOf(other.element) && barOf(other.element) !== barOf(element));
   const check = async (part) => {
     const { violations } = await axe.run(part, {
-      resultTypes: ["violations"], preload: false, rules: { "target-size": { enabled: true } },
+      resultTypes: ["violations"], preload: false, elementRef: true,
+      rules: { "target-size": { enabled: true } },
     });
-    for (const { id, impact, nodes } of violations) {
-      if (!["serious", "critical"].includes(impact)) continue;
+    for (const { id, impact, nodes: all } of violations) {
+      const nodes = all.filter((node) => id !== "target-size" || !isPassingUnderBar(node));
+      if (!["serious", "critical"].includes(impact) || !nodes.length) continue;
       found.push(`${id} (${nodes.length}) at ${nodes[0].target}: ${nodes[0].failureSummary}`);
     }
   };

@@ -11,14 +11,24 @@ pytest.importorskip("schemathesis", reason="Schemathesis is not installed: run s
 pytestmark = pytest.mark.processes
 
 EXAMPLES = os.environ.get("MEALPLANNER_TEST_EXAMPLES", "10")
+# Most generated dates and ids are 404s. With these, the generated bodies reach the code behind them.
+REAL_PATHS = """
+[parameters]
+"path.day" = "2026-03-02"
+"path.monday" = "2026-03-02"
+"path.id" = 1
+"""
 
 
-@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
-def test_no_request_gets_a_server_error(new_site, database, request):
+@pytest.mark.parametrize(
+    ("database", "config"), [("sqlite", ""), ("postgresql", REAL_PATHS)], ids=["any paths", "real paths"]
+)
+def test_no_request_gets_a_server_error(new_site, database, config, request):
     url = request.getfixturevalue("postgresql").url if database == "postgresql" else ""
     site = new_site(DATABASE_URL=url).serve()
     token = site.create_user("ada", "admin")
     plan_a_day(site.api(token))
+    (site.folder / "schemathesis.toml").write_text(config)
     options = {
         "--header": f"Authorization: Token {token}",
         "--checks": "not_a_server_error",

@@ -19,7 +19,7 @@ export function chooseFood(meal) {
 }
 
 // The button that opened it has been drawn again meanwhile, so the browser cannot return the focus itself.
-foodDialog.addEventListener("close", () => byId(`food-${foodDialog.dataset.meal}`).focus());
+foodDialog.addEventListener("close", () => byId(`food-${foodDialog.dataset.meal}`)?.focus());
 
 // Enter goes to the best match for what is typed now, and a second Enter adds it.
 foodDialog.addEventListener("submit", (event) => {
