@@ -76,7 +76,10 @@ def sample_size(
     narrowest = min(boundary(r / 4, alpha) for r in range(4, 100))
     people = math.ceil(max(unit * (narrowest + z(_POWER_AIMED_AT)) ** 2, FEWEST_USERS / min(shares)))
     fixed = math.ceil(unit * (z(1 - alpha / 2) + z(POWER)) ** 2)
-    return SampleSize(people, [math.ceil(people * share) for share in shares], fixed)
+    per_arm, fixed_per_arm = ([math.ceil(total * share) for share in shares] for total in (people, fixed))
+    if crossover:
+        return SampleSize(people, per_arm, fixed)
+    return SampleSize(sum(per_arm), per_arm, sum(fixed_per_arm))
 
 
 def _variance(assumed: Assumptions, rate: float, crossover_arms: int) -> float:

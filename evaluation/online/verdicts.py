@@ -57,8 +57,8 @@ def verdict(
     if all(-worth_finding < low and high < worth_finding for low, high in intervals.values()):
         text = f"No arm's {metric.label} differs from {control}'s by as much as {lift:.0%} of it."
         return Verdict("no_difference", "No difference that matters", text)
-    ranges = "; ".join(f"{name} by {_span(metric, ends)}" for name, ends in intervals.items())
-    return _undecided(ended, f"{metric.label} may differ from {control}'s: {ranges}.")
+    ranges = "; ".join(f"{name} is likely {_span(metric, ends)}" for name, ends in intervals.items())
+    return _undecided(ended, f"{metric.label}, against arm {control}: {ranges}.")
 
 
 def _undecided(ended: bool, text: str) -> Verdict:

@@ -56,10 +56,16 @@ def run(job_id: int) -> None:
     if kind is None or supervisor.is_stopping():
         return
     with _slot(kind) as granted:
-        if not granted or not (job := runner.claim(job_id)):
+        if not granted or not (job := _claim_oldest(kind)):
             return
         supervisor.supervise(job)
     _send_next(Job.objects.all())
+
+
+def _claim_oldest(kind: str) -> Job | None:
+    """Messages race for a slot, so the one that wins need not be the one that has waited longest."""
+    waiting = Job.objects.filter(kind=kind, status=Job.Status.QUEUED).order_by("queued_at", "pk")
+    return next(filter(None, map(runner.claim, list(waiting.values_list("pk", flat=True)))), None)
 
 
 def _send_next(jobs: QuerySet[Job]) -> None:

@@ -119,6 +119,14 @@ def test_one_kind_of_job_leaves_a_slot_for_the_others(sent, monkeypatch):
     assert sent[-1] == second.pk
 
 
+def test_jobs_of_a_kind_start_in_order_whichever_message_comes_first(sent, monkeypatch):
+    jobs, started = [queue.enqueue("evaluate") for _ in range(3)], []
+    monkeypatch.setattr(supervisor, "supervise", started.append)
+    for job in [*reversed(jobs), jobs[0]]:
+        tasks.run(job.pk)
+    assert started == jobs
+
+
 def test_a_job_that_keeps_crashing_fails(sent):
     abandoned(crashes=supervisor.MOST_CRASHES)
     tasks.sweep()

@@ -42,7 +42,7 @@ _CHAPTERS = (
     _Chapter(
         0,
         5,
-        {"any": "random", "personal": "cb"},
+        {"chance": "random", "personal": "cb"},
         {"name": "Personal or random suggestions", "enrolment": "everyone"},
         ("after",),
     ),
