@@ -1,5 +1,6 @@
 """The allergens that a line's own words state. One word that is not understood makes them unknown."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from mealplanner.foods.food import ANIMAL_FAMILIES
@@ -65,7 +66,19 @@ def stated_allergens(vocabulary: Vocabulary, clauses: list[Clause]) -> Stated:
     of_beans = cuts == {"kidney"} and any("bean" in clause.words for clause in clauses)
     if cuts and not of_beans and not found & VEGETARIAN:
         found |= {"meat", "pork"}
-    return Stated(frozenset(found), frozenset(unknown))
+    unexplained = [hinted for hinted in _hinted(vocabulary, clauses) if hinted.isdisjoint(found)]
+    return Stated(frozenset(found).union(*unexplained), frozenset(unknown))
+
+
+def _hinted(vocabulary: Vocabulary, clauses: list[Clause]) -> Iterator[frozenset[str]]:
+    """A word can stand for a product that the line does not name: "oil or Lurpak", "ham and Swiss"."""
+    for clause in clauses:
+        for index in clause.loose():
+            word = clause.words[index]
+            if word in vocabulary.brands:
+                yield vocabulary.brands[word]
+            elif word in vocabulary.shorthands and all(food.start < index for food in clause.foods):
+                yield vocabulary.shorthands[word]
 
 
 def _is_not_an_ingredient(clauses: list[Clause], position: int, phrase: Phrase) -> bool:

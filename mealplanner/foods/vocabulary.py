@@ -81,6 +81,8 @@ class WordLists(NamedTuple):
     cuts: frozenset[str]
     equipment: frozenset[str]
     terms: dict[Words, Term]
+    brands: dict[str, frozenset[str]]  # the allergens of what each is known for
+    shorthands: dict[str, frozenset[str]]  # and of what each means when no food follows it
 
 
 @cache
@@ -88,6 +90,7 @@ def word_lists() -> WordLists:
     """Reads data/words/. Each section's heading says what its comma-separated entries mean."""
     lists: dict[str, set[str]] = defaultdict(set)
     terms: dict[Words, Term] = {}
+    hints: dict[str, dict[str, frozenset[str]]] = {"brand": {}, "shorthand": {}}
     for path in sorted(DATA.glob("words/*.txt")):
         kind, allergens = "", frozenset[str]()
         for line in path.read_text("utf-8").splitlines():
@@ -98,16 +101,22 @@ def word_lists() -> WordLists:
                 continue
             elif kind in ("plain", "shape", "cut", "equipment"):
                 lists[kind].update(words_of(line.replace(",", " ")))
+            elif kind in hints:
+                lists["plain"].update(words_of(line))
+                hints[kind].update(dict.fromkeys(words_of(line), allergens))
             else:
                 term = Term(None, None if kind == "vague" else allergens, describes=kind == "adds")
                 terms.update({words: term for entry in line.split(",") if (words := words_of(entry))})
     shapes, cuts, equipment = (frozenset(lists[kind]) for kind in ("shape", "cut", "equipment"))
-    return WordLists(frozenset[str]().union(*lists.values()), shapes, cuts, equipment, terms)
+    plain = frozenset[str]().union(*lists.values())
+    return WordLists(plain, shapes, cuts, equipment, terms, hints["brand"], hints["shorthand"])
 
 
 class Vocabulary:
     def __init__(self, foods: Iterable[Food]) -> None:
-        self.plain, self.shapes, self.cuts, self.equipment, listed = word_lists()
+        self.plain, self.shapes, self.cuts, self.equipment, listed, self.brands, self.shorthands = (
+            word_lists()
+        )
         self.terms = dict(listed)
         # The same names with their words in any order, for "milk, low-fat".
         self.unordered: dict[frozenset[str], tuple[Words, Food]] = {}

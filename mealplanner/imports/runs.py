@@ -11,6 +11,7 @@ from django.core.files import File
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
+from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from mealplanner.accounts.models import User
@@ -141,7 +142,9 @@ def _process(run: ImportRun, job: JobContext, dry_run: bool) -> Report:
     total = None if dry_run else run.summary.get("total")
 
     def progress(count: int) -> None:
-        job.progress(count, total, f"{'Checked' if dry_run else 'Imported'} {count:,} recipes")
+        job.progress(
+            count, total, f"{'Checked' if dry_run else 'Imported'} {count:,} recipe{pluralize(count)}"
+        )
 
     with tempfile.TemporaryFile("w+", encoding="utf-8-sig", newline="") as stream:
         report = Report(stream)

@@ -5,6 +5,15 @@ import pytest
 from mealplanner.foods.lines import Correction, read_line
 
 HIDDEN = [
+    ("1 tbsp olive oil or Lurpak", "milk"),
+    ("2 cups water plus 1 Oxo", "gluten meat"),
+    ("1 cup Chobani strawberry", "milk"),
+    ("1 tbsp Skippy with honey", "peanut"),
+    ("4 slices ham and Swiss", "milk"),
+    ("2 apple Danish", "gluten egg milk"),
+    ("200 g whipped potatoes", "milk"),
+    ("100 g frangipane", "tree_nut egg milk"),
+    ("1 cup mead", "honey alcohol"),
     ("2 tbsp soy sauce", "gluten soy"),
     ("1 cup couscous", "gluten"),
     ("1 cup panko", "gluten"),
@@ -69,6 +78,9 @@ LOOKALIKES = [
     ("2 jalapeños, seeds and ribs removed", "meat sesame"),
     ("450 g potatoes, cut into chips", "gluten"),
     ("1 tbsp vegan butter", "milk"),
+    ("2 tbsp Hellmann's vegan mayonnaise", "egg"),
+    ("1 bunch Swiss chard", "milk"),
+    ("50 g Danish blue cheese", "gluten"),
 ]
 NOT_UNDERSTOOD = [
     "1 cup zorblax",
