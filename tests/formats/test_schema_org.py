@@ -140,3 +140,9 @@ def test_deep_or_huge_json_is_refused():
         "over 1,000 characters"
         in reasons([node(description="x" * 900_000)], limits=ImportLimits(json_value_chars=1000))[0]
     )
+
+
+def test_lines_that_a_site_has_run_together_or_decoded_twice_are_mended():
+    given = ["1 onion (about 1 c)\n2 carrots", "1Â\xa0 cupÂ\xa0 rice", "1 cup\nflour"]
+    expected = ["1 onion (about 1 c)", "2 carrots", "1 cup rice", "1 cup flour"]
+    assert draft(node(recipeIngredient=given)).lines == expected

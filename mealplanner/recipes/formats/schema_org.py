@@ -15,7 +15,7 @@ from mealplanner.recipes.formats.yields import set_yield
 LINE_KEYS = ("recipeingredient", "recipeingredients", "ingredients", "ingredientlines", "ingredientslist")
 STEP_KEYS = ("recipeinstructions", "instructionslist", "instructions", "directions", "steps", "method")
 
-_NEXT_LINE = re.compile(r"(?<=[a-zA-Z)]{3})\n(?=[\d¼-¾⅐-⅞].{0,20}[a-zA-Z]{3})")
+_NEXT_LINE = re.compile(r"(?:(?<=[a-zA-Z]{3})|(?<=\)))\n(?=[\d¼-¾⅐-⅞].{0,20}[a-zA-Z]{3})")
 _BULLET = re.compile(r"^[-*•▢] +")
 _DOUBLE_BRACKETS = re.compile(r"\(\(([^()]*)\)\)")
 

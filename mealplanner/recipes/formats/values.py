@@ -58,7 +58,8 @@ def paragraphs(value: Any) -> list[str]:
     if not content.isprintable():
         content = _UNSTORABLE.sub("", content)
     if not content.isascii():
-        content = unicodedata.normalize("NFC", content)
+        # A no-break space that a site has decoded twice would join itself to the amount or the food.
+        content = unicodedata.normalize("NFC", content).replace("Â\xa0", " ")
     return [line for part in content.splitlines() if (line := " ".join(part.split()))]
 
 
