@@ -23,12 +23,15 @@ def prepare(note: Callable[[str], None]) -> None:
 
 
 def warm_up() -> None:
-    """Loads the views, the catalogue and the live model, so that the first visitor does not wait."""
+    """Loads the views, the catalogue, its indexes and the live model, so that no visitor waits for them."""
+    from mealplanner.recipes.catalogue import current_catalogue
+    from mealplanner.recipes.derived import build_indexes
     from recommender.live_algorithm import live_spec
     from recommender.loaded import model_for
     from recommender.source import current_items
 
     _ = get_resolver().reverse_dict
+    build_indexes(current_catalogue())
     with model_for(live_spec(), current_items().items):
         connection.close()
 

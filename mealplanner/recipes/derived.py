@@ -16,6 +16,13 @@ Part = TypeVar("Part")
 Rows = list[tuple[Any, ...]]
 
 _ROWS_IN_A_PART = 40_000
+_EVERY_INDEX: list["Derived[Any]"] = []
+
+
+def build_indexes(catalogue: Catalogue) -> None:
+    """Otherwise each is built when it is first used, which takes seconds for a very large catalogue."""
+    for index in _EVERY_INDEX:
+        index.parts(catalogue)
 
 
 @dataclass(frozen=True)
@@ -39,6 +46,7 @@ class Derived(Generic[Part]):
         self._epoch: object = None
         self._revision = -1
         self._lock = threading.Lock()
+        _EVERY_INDEX.append(self)
 
     def parts(self, catalogue: Catalogue) -> list[tuple[Indexes, Part]]:
         """Each part with its rows' positions in the catalogue: -1 for a row that is out of date."""
