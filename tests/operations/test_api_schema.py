@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from support.journeys import plan_a_day
@@ -11,7 +12,8 @@ pytest.importorskip("schemathesis", reason="Schemathesis is not installed: run s
 pytestmark = pytest.mark.processes
 
 EXAMPLES = os.environ.get("MEALPLANNER_TEST_EXAMPLES", "10")
-# Most generated dates and ids are 404s. With these, the generated bodies reach the code behind them.
+LATEST_BACKUP = max((Path(__file__).parent / "backups").glob("*.zip"))
+# Most generated dates and ids are 404s. These exist in the backup, so generated bodies reach the code too.
 REAL_PATHS = """
 [parameters]
 "path.day" = "2026-03-02"
@@ -25,9 +27,14 @@ REAL_PATHS = """
 )
 def test_no_request_gets_a_server_error(new_site, database, config, request):
     url = request.getfixturevalue("postgresql").url if database == "postgresql" else ""
-    site = new_site(DATABASE_URL=url).serve()
-    token = site.create_user("ada", "admin")
-    plan_a_day(site.api(token))
+    site = new_site(DATABASE_URL=url)
+    if config:
+        site.run("restore", LATEST_BACKUP)
+        site.python("User.objects.filter(username='ada').update(role='admin')")
+        token = site.serve().python("print(json.dumps(ApiToken.issue(User.objects.get(pk=1), 'Test')[1]))")
+    else:
+        token = site.serve().create_user("ada", "admin")
+        plan_a_day(site.api(token))
     (site.folder / "schemathesis.toml").write_text(config)
     options = {
         "--header": f"Authorization: Token {token}",
@@ -39,6 +46,8 @@ def test_no_request_gets_a_server_error(new_site, database, config, request):
         "--suppress-health-check": "all",
         "--exclude-name": "DELETE /api/v1/tokens/{id}/",  # It would revoke the token in use.
     }
+    if config:
+        options["--exclude-method"] = "DELETE"  # What is deleted first could not be tested after.
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{site.url}/api/v1/schema/", "--no-color"]
     done = subprocess.run(
         command + [f"{name}={value}" for name, value in options.items()],

@@ -14,6 +14,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from PIL import Image
 from support.kitchen import energy, make_recipe, set_diet
+from support.lived_in import fill_every_table
 from support.people import PASSWORD, make_user
 
 from mealplanner.accounts.models import Invitation, User
@@ -75,6 +76,16 @@ def test_a_restore_brings_back_every_row_and_file_and_nothing_else(backup):
     before = everything()
     go_on_living()
     call_command("restore", backup)
+    assert everything() == before
+
+
+def test_every_table_survives_a_backup(tmp_path):
+    fill_every_table()
+    before = everything()
+    assert [label for label, rows in before[0].items() if not rows] == []
+    call_command("backup", tmp_path / "meals.zip")
+    call_command("flush", interactive=False)
+    call_command("restore", tmp_path / "meals.zip")
     assert everything() == before
 
 
@@ -173,11 +184,18 @@ def test_an_older_backup_is_migrated_as_it_is_restored(backup):
 @pytest.mark.parametrize("path", EARLIER_RELEASES, ids=lambda path: path.stem)
 def test_the_backup_of_each_release_still_restores(path, client):
     call_command("restore", path)
+    with ZipFile(path) as archive:
+        saved = json.loads(archive.read("manifest.json"))["tables"]
+    for label, rows in everything()[0].items():
+        assert label not in saved or len(rows) == saved[label]["rows"], label
     ada = User.objects.get(username="ada")
     assert verify_password(PASSWORD, ada.password)[0]
     client.force_login(ada)
     day = client.get("/api/v1/days/2026-03-02/").json()
     assert (day["entries"][0]["recipe"]["title"], day["totals"]["energy_kcal"]) == ("Ada’s lentil stew", 600)
     assert client.get("/api/v1/diet/").json()["exclude"] == ["peanut"]
-    assert Image.open(ada.recipes.get().photo).size == (8, 8)
+    assert Image.open(ada.recipes.get(title__startswith="Ada").photo).size == (8, 8)
     assert client.get("/api/v1/days/2026-03-03/suggestions/").json()["items"]
+    client.force_login(User.objects.get(username="researcher"))
+    assert client.get("/api/v1/online/experiments/2/report/").json()["arms"]
+    assert "Mean absolute error" in client.get("/research/offline/runs/1/").text
