@@ -72,6 +72,10 @@ def sample_size(
         for rate in (assumed.baseline, assumed.target)
     )
     unit = (control / shares[0] + treated / min(shares[1:])) / (assumed.target - assumed.baseline) ** 2
+    if crossover:  # pairing takes out a person's own rate, but not their gain, which is in proportion to it
+        unit += (
+            assumed.correlation * (1 - assumed.baseline) / assumed.baseline * (1 + assumed.activity_spread**2)
+        )
     alpha, z = ALPHA / (len(weights) - 1), NormalDist().inv_cdf
     narrowest = min(boundary(r / 4, alpha) for r in range(4, 100))
     people = math.ceil(max(unit * (narrowest + z(_POWER_AIMED_AT)) ** 2, FEWEST_USERS / min(shares)))
