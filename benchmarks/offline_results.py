@@ -1,7 +1,7 @@
 """Every protocol on the public data, through the evaluate command, with each run's peak memory.
 
     python -m benchmarks.offline_results                      # FoodPersona, and replay on the 10-core
-    python -m benchmarks.offline_results --data 10-core full  # every protocol; about 20 minutes
+    python -m benchmarks.offline_results --data 10-core full  # every protocol; about 25 minutes
 
 It prints the tables of docs/offline-results.md, and fails if a run takes 2 GB or more.
 """

@@ -28,7 +28,7 @@ def retrain(install: Install) -> dict[str, float]:
     _, status, usage = os.wait4(child.pid, 0)
     if status:
         raise SystemExit("Retraining failed.")
-    return {"Retraining, s": time.perf_counter() - started, "Retraining, peak MB": usage.ru_maxrss / 1024}
+    return {"Retraining, s": time.perf_counter() - started, "Retraining, peak MiB": usage.ru_maxrss / 1024}
 
 
 def peak_megabytes(pid: int) -> float:
@@ -62,7 +62,7 @@ def figures_of(install: Install, size: tuple[int, int, int], rounds: int) -> dic
         # A process holds two models for a moment when it takes up a new one.
         retrain(install)
         measure(client, ids, rounds=4)
-        return serving | {"Web process, peak MB": peak_megabytes(install.server_pid)} | training
+        return serving | {"Web process, peak MiB": peak_megabytes(install.server_pid)} | training
 
 
 def main() -> None:
