@@ -1,5 +1,6 @@
 """Errors as JSON under /api/, and as a page elsewhere."""
 
+import re
 import sys
 from http import HTTPStatus
 from typing import Any
@@ -10,6 +11,10 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from rest_framework import exceptions
 from rest_framework.response import Response
+
+from mealplanner.web.dates import parse_day
+
+_DATE_IN_PATH = re.compile(r"/([0-9]{1,4}[-.][0-9]{1,2}[-.][0-9]{1,4})/")
 
 HEADINGS = {
     400: "That request could not be read",
@@ -53,6 +58,11 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if written := _DATE_IN_PATH.search(request.path):
+        try:
+            parse_day(written[1])
+        except ValueError as error:
+            return error_response(request, 404, f"{written[1]} is not a day that can be opened. {error}")
     return error_response(request, 404, "It may have been removed, or belong to someone else.")
 
 

@@ -47,6 +47,7 @@ def test_an_oversized_request_is_refused_with_the_limit(owner, api_for, settings
 def test_an_impossible_date_is_a_404_in_json(owner, api_for, day):
     response = api_for(owner).get(f"/api/v1/days/{day}/")
     assert (response.status_code, list(response.json())) == (404, ["detail"])
+    assert response.json()["detail"].startswith(f"{day} is not a day")
 
 
 def test_a_database_outage_is_a_503(owner, api_for, monkeypatch):
