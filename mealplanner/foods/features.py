@@ -24,6 +24,8 @@ _PROMINENCE = {
     "vegetables": (0.7, 250.0),
     "dairy": (0.5, 200.0),
 }
+# A taste for one of these carries over to the rest of its family.
+_AS_FEATURES = (*ANIMAL_FAMILIES, "pulses")
 _USED_SPARINGLY = frozenset(
     {"bacon", "ham", "pepperoni", "salami", "onion", "spring onion", "celery", "shallot"}
 )
@@ -45,7 +47,7 @@ def features_of(lines: Iterable[LineReading]) -> list[str]:
             names.append(line.name)
         for food in (line.food, *line.other_foods) if line.food else ():
             if food.sold_by != "nothing":
-                names += [food.base or food.name, *([food.family] if food.family in ANIMAL_FAMILIES else [])]
+                names += [food.base or food.name, *([food.family] if food.family in _AS_FEATURES else [])]
     return list(dict.fromkeys(names))
 
 

@@ -45,7 +45,8 @@ class Lineup:
         self, opinion: Opinion, k: int, nudge: Callable[[Indexes], Floats] | None, seed: int, trained: int
     ) -> None:
         self._opinion, self._k, self._nudge, self._seed, self._trained = opinion, k, nudge, seed, trained
-        self._name, self._balance = opinion.algorithm.name, Balance(opinion.content, k)
+        is_newcomer = not (len(opinion.profile.items) or opinion.profile.taste)
+        self._name, self._balance = opinion.algorithm.name, Balance(opinion.content, k, is_newcomer)
         self._ties: list[Key] = [lambda items: opinion.taste.evidence_for(items), shuffled(seed)]
 
     def picks(self, first: Mask, last: Mask) -> list[Pick]:
@@ -83,11 +84,11 @@ class Lineup:
         resting[opinion.profile.items] = opinion.curated
         fresh, unscored = welcome & ~resting, np.isnan(scores)
         placed = fresh & (scores >= NEUTRAL if opinion.in_stars else ~unscored)
-        yield from self._balanced(placed) if opinion.curated else self._stage(placed, scores, self._name)
+        yield from self._balanced(placed, scores, self._name)
         if (gaps := fresh & unscored).any():
             fallback, fans = opinion.fallback_scores, opinion.crowd.fans(opinion.size)
             yield from self._stage(gaps & (fallback >= NEUTRAL), fallback, "cb")
-            yield from self._stage(gaps & np.isnan(fallback), fans, "popular", vary=True)
+            yield from self._balanced(gaps & np.isnan(fallback), fans, "popular", vary=True)
             placed |= gaps & ~(fallback < NEUTRAL)
         if (again := welcome & resting).any():
             yield from self._stage(again, self._longing(), self._name, vary=False)
@@ -99,16 +100,18 @@ class Lineup:
                 fallback = np.nan_to_num(opinion.fallback_scores, nan=NEUTRAL)
                 yield from self._stage(part & unscored, fallback, "cb", doubtful)
 
-    def _balanced(self, members: Mask) -> Iterator[Candidate]:
+    def _balanced(
+        self, members: Mask, scores: Floats, source: str, vary: bool | None = None
+    ) -> Iterator[Candidate]:
         """However much someone likes curry or fish, other dishes take over once the list has its share."""
-        content, scores = self._opinion.content, self._opinion.scores
-        left, full = members.copy(), self._balance.full
-        for _ in range(3):
-            for candidate in self._stage(left & ~content.holding(full) if full else left, scores, self._name):
+        content, left, full = self._opinion.content, members.copy(), self._balance.full
+        for _ in range(3 if self._opinion.curated else 0):
+            open_to = left & ~content.holding(full) if full else left
+            for candidate in self._stage(open_to, scores, source, vary=vary):
                 if self._balance.admits(candidate.item):
                     left[candidate.item] = False
                     yield candidate
-        yield from self._stage(left, scores, self._name)
+        yield from self._stage(left, scores, source, vary=vary)
 
     def _stage(
         self,

@@ -17,6 +17,7 @@ NUDGE = 0.8  # a full nudge about halves or doubles an item's place
 ALIKE = 0.15  # the cosine from which two recipes count as somewhat the same
 SAMENESS = 3.0
 WORD_SHARE, CENTREPIECE_SHARE = 0.4, 0.6  # of a list: at most four curries or six fish dishes in ten
+NEWCOMER_SHARE = 0.2  # of one centrepiece, while nothing says which they like
 
 
 def shuffled(seed: int) -> Key:
@@ -85,8 +86,11 @@ def varied(shortlist: Indexes, costs: Floats, content: Content, count: int) -> I
 class Balance:
     """Counts the title words and centrepieces of a growing list. `full` holds those that have their share."""
 
-    def __init__(self, content: Content, length: int) -> None:
-        self._content, self._length = content, length
+    def __init__(self, content: Content, length: int, is_newcomer: bool = False) -> None:
+        self._content = content
+        self._most_of_a_word = max(int(WORD_SHARE * length), 3)
+        share, least = (NEWCOMER_SHARE, 2) if is_newcomer else (CENTREPIECE_SHARE, 3)
+        self._most_of_a_centrepiece = max(int(share * length), least)
         self._counts: Counter[int] = Counter()
         self.full: set[int] = set()
 
@@ -96,6 +100,6 @@ class Balance:
     def add(self, item: int) -> None:
         for theme in self._content.themes_of(item):
             self._counts[theme] += 1
-            share = CENTREPIECE_SHARE if theme < self._content.feature_count else WORD_SHARE
-            if self._counts[theme] >= max(int(share * self._length), 3):
+            is_word = theme >= self._content.feature_count
+            if self._counts[theme] >= (self._most_of_a_word if is_word else self._most_of_a_centrepiece):
                 self.full.add(theme)

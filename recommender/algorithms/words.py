@@ -20,7 +20,7 @@ _QUALIFIERS = frozenset(
 )
 _CENTREPIECES = frozenset(
     """fish shellfish seafood crustacean mollusc beef veal pork lamb goat game poultry chicken turkey duck
-    tofu tempeh""".split()  # noqa: SIM905
+    tofu tempeh pulses""".split()  # noqa: SIM905
 )
 
 

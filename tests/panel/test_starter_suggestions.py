@@ -1,4 +1,5 @@
 import random
+from statistics import mean
 
 import pytest
 
@@ -32,6 +33,8 @@ def test_liking_fish_and_not_beef_shows_in_the_very_next_list(seed, dinners, own
 
 
 def test_a_lone_new_user_gets_a_varied_list(dinners, owner, api_for):
-    suggested = next_ten(api_for(owner))
-    assert len({recipe.main_ingredient for recipe in suggested}) >= 5
-    assert len({recipe.cuisine for recipe in suggested}) >= 5
+    api = api_for(owner)
+    lists = [next_ten(api, f"2031-03-{day:02}") for day in range(1, 31)]
+    assert mean(len({recipe.main_ingredient for recipe in each}) for each in lists) >= 6
+    assert mean(len({recipe.cuisine for recipe in each}) for each in lists) >= 7
+    assert max(sum("fish" in recipe.features for recipe in each) for each in lists) <= 3
