@@ -141,15 +141,15 @@ def test_recipes_past_the_persons_own_limits_are_avoided(kitchen, owner, api):
     assert "Slow roast" not in titles(owner)
 
 
-@pytest.mark.parametrize(("stars", "bounds"), [(3, {"min": 2, "max": None}), (5, {"min": None, "max": 2})])
-def test_fish_twice_a_week(stars, bounds, kitchen, owner, api):
+@pytest.mark.parametrize(("stars", "bounds"), [(3, {"min": 4, "max": None}), (5, {"min": None, "max": 2})])
+def test_a_frequency_outweighs_liking(stars, bounds, kitchen, owner, api):
     for recipe in kitchen.values():
         feedback.rate(owner.pk, recipe.pk, 8 - stars)
     for n in range(4):
         feedback.rate(owner.pk, dish(f"Cod {n}", "dinner", 520, ["200 g cod"]).pk, stars)
     Habits.objects.create(user=owner, frequencies=[{"kind": "fish", **bounds}])
     plan(api)
-    assert len(titles(owner, title__startswith="Cod")) == 2
+    assert len(titles(owner, title__startswith="Cod")) == (bounds["min"] or bounds["max"])
 
 
 def test_a_frequency_that_no_recipe_can_meet_is_named(kitchen, owner, api):
