@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mealplanner.foods.food import ANIMAL_FAMILIES
+from mealplanner.foods.dishes import is_a_shaped_product, names_a_dish
 from mealplanner.foods.measures import VEGAN, VEGETARIAN
 from mealplanner.foods.vocabulary import Clause, Phrase, Vocabulary
 from mealplanner.foods.words import BREAK, word_set
@@ -29,7 +29,6 @@ _PURPOSES = word_set(
 )
 _PARTS = word_set("seed rib shell meat")
 _DISCARDED = word_set("removed remove discarded discard scooped scraped intact left")
-_CUT_VEGETABLES = frozenset({"stick", "strip", "ring"})
 
 
 class Stated(NamedTuple):
@@ -57,15 +56,19 @@ def stated_allergens(vocabulary: Vocabulary, clauses: list[Clause]) -> Stated:
                 found |= _under_claims(phrase.term.allergens, _claims(clauses, position, phrase) - set(words))
         for index in clause.loose():
             word = clause.words[index]
-            if word not in vocabulary.plain or (word in vocabulary.shapes and _is_a_product(clause, index)):
+            if word not in vocabulary.plain or (
+                word in vocabulary.shapes and is_a_shaped_product(clause, index)
+            ):
                 unknown.add(word)
-        if _is_a_dish(clause):
+        if names_a_dish(vocabulary, clause):
             unknown.update(clause.words)
     # With no animal named, "4 chops" could be of any.
     cuts = vocabulary.cuts & {clause.words[-1] for clause in clauses if not clause.foods}
     of_beans = cuts == {"kidney"} and any("bean" in clause.words for clause in clauses)
     if cuts and not of_beans and not found & VEGETARIAN:
         found |= {"meat", "pork"}
+    if _offers_any_grain(clauses):
+        found.add("gluten")
     unexplained = [hinted for hinted in _hinted(vocabulary, clauses) if hinted.isdisjoint(found)]
     return Stated(frozenset(found).union(*unexplained), frozenset(unknown))
 
@@ -97,21 +100,6 @@ def _is_not_an_ingredient(clauses: list[Clause], position: int, phrase: Phrase) 
     return word in _PARTS and has_parts and discarded and phrase.start < 3
 
 
-def _is_a_dish(clause: Clause) -> bool:
-    """Coconut shrimp, fried fish and bean curry hold more than their words say."""
-    if not clause.foods:
-        return False
-    start, _, (food, *_) = clause.foods[-1]
-    assert food
-    before = next((phrase.term.food for phrase in clause.foods if phrase.end == start), None)
-    if clause.words[start:] in (("curry",), ("chili",), ("wrap",)):
-        return before is not None and (before.group == "protein" or clause.words[start] == "curry")
-    if food.family not in ("poultry", "beef", "fish", "shellfish"):
-        return False
-    flavoured = before is not None and before.family not in ANIMAL_FAMILIES
-    return flavoured or not {"fried", "crispy"}.isdisjoint(clause.words[:start])
-
-
 def _offers_the_ordinary_kind(clauses: list[Clause]) -> bool:
     for position, clause in enumerate(clauses):
         following = clauses[position + 1].joined_by if position + 1 < len(clauses) else ()
@@ -119,6 +107,17 @@ def _offers_the_ordinary_kind(clauses: list[Clause]) -> bool:
         if is_choice and (_ORDINARY | _CLAIMS.keys()).intersection(clause.words):
             return True
     return False
+
+
+def _offers_any_grain(clauses: list[Clause]) -> bool:
+    """As in "quinoa or another grain", but not "long or short grain"."""
+    return any(
+        clause.joined_by[-1:] in (("or",), ("and",))
+        and clause.words[-1] in ("grain", "wholegrain")
+        and not {"long", "medium", "short", "glutenfree"}.intersection(clause.words)
+        and not clause.phrases
+        for clause in clauses
+    )
 
 
 def _claims(clauses: list[Clause], position: int, phrase: Phrase) -> set[str]:
@@ -141,12 +140,3 @@ def _under_claims(allergens: frozenset[str], claims: set[str]) -> frozenset[str]
     ruled_out = frozenset[str]().union(*(_CLAIMS[claim][0] for claim in claims))
     stand_ins = (_CLAIMS[claim][1] for claim in claims if _CLAIMS[claim][0] & allergens)
     return allergens.union(*stand_ins) - ruled_out
-
-
-def _is_a_product(clause: Clause, index: int) -> bool:
-    """Carrot sticks are carrots, but mozzarella sticks are a product with other things in it."""
-    food = next((phrase.term.food for phrase in clause.foods if phrase.end == index), None)
-    word = clause.words[index]
-    if food is None or word in food.unit_grams or (word == "crumble" and food.family in ("cheese", "pork")):
-        return False
-    return not (food.aisle == "Fruit and vegetables" and word in _CUT_VEGETABLES)

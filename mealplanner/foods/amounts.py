@@ -94,7 +94,7 @@ _IN_FIGURES = re.compile(
 _IN_WORDS = re.compile(
     rf"(?:^\W*(?:about |around )?|(?<=juice )(?:of|from) |(?<=zest )(?:of|from) |(?<=rind )of )"
     rf"(?:(?P<low>{_any_of(_NUMBER_WORDS)})(?:(?P<dash> or | to )(?P<high>two|three|four|five|six))?"
-    rf"\b(?![ -](?:and|&|n)[ -]half|[ -](?:spice|cheese|bean)|\.| (?:little|bit|lot)\b)"
+    rf"\b(?![ -](?:and|&|n)[ -]half|[ -](?:spice|cheese|bean|grain\b)|\.| (?:little|bit|lot)\b)"
     r"(?P<dozen> dozen)?"
     rf"|(?=[a-z]{{3}})){_AFTER_NUMBER}",
     re.IGNORECASE,
@@ -103,7 +103,7 @@ _BARE_UNIT = re.compile(rf"[\s)\],.-]*(?:each\W+)?{_UNIT}", re.IGNORECASE)
 _NOT_AN_AMOUNT_AFTER = re.compile(
     r"\s?(?:%|°|º|[fc]\b(?<!\sc)|x ?\d+ ?(?:-|\"|in|cm))|(?:st|nd|rd|th)\b"
     r"|[ -]?(?:percent|degree|min|minute|h|hour|hr|day|sec|second|week|month|year|calorie|kcal|proof|count|ct"
-    r"|per|spice|up|layer)s?\b",
+    r"|per|spice|grain(?!s)|up|layer)s?\b",
     re.IGNORECASE,
 )
 _NOT_AN_AMOUNT_BEFORE = re.compile(

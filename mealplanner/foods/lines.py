@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from mealplanner.foods.allergens import Stated, stated_allergens
 from mealplanner.foods.amounts import Quantity, read_quantity
+from mealplanner.foods.dishes import is_only_a_flavour
 from mealplanner.foods.everyday import UNDRAINED
 from mealplanner.foods.matching import Match, match_food
 from mealplanner.foods.scaling import MAX_LINE_LENGTH, scale_line
@@ -118,6 +119,8 @@ def _read(text: str, table: FoodTable, correction: Correction) -> LineReading:
         grams, doubt = correction.grams, match.doubt
 
     seen, known = _allergens(stated, match, food, chosen)
+    if food and not chosen and is_only_a_flavour(food, quantity.unit):
+        known = False
     quantified = quantity.main is not None
     negligible = bool(_ON_THE_SIDE.search(clean)) or bool(
         food and all(f.seasoning for f in (food, *match.others))

@@ -8,6 +8,7 @@ from mealplanner.foods.amounts import Quantity
 from mealplanner.foods.food import ANIMAL_FAMILIES, Food
 from mealplanner.foods.units import MILLILITRES, PIECES
 from mealplanner.foods.vocabulary import Clause, Phrase, Vocabulary
+from mealplanner.foods.weights import CUTS
 from mealplanner.foods.words import BREAK, Words, word_set, words_of
 
 # In "gorgonzola cheese" the last word only names the kind of the one before it.
@@ -32,7 +33,11 @@ _NEAREST |= {"extralean": ("lean",), "lowfat": ("lean",), "vegan": ("dairyfree",
 _GRAIN_FORMS = ("cooked", "wholewheat", "glutenfree")
 _MADE_UP_FROM = word_set("cube powder granule pot")
 _STOCK_CUBE_ALLERGENS = frozenset({"gluten", "soy"})
+# In a note, these say how to cut the food and not what is counted: "1 onion, thin slices".
+_WAYS_TO_CUT = frozenset({*PIECES, *CUTS, "half"})
 _MOST_MODIFIERS = 7
+# One ball of mozzarella is a large one, but a dozen are small.
+_NUMEROUS = 5
 
 
 class Match(NamedTuple):
@@ -86,7 +91,7 @@ def match_food(vocabulary: Vocabulary, clauses: list[Clause], quantity: Quantity
     return Match(
         name=" ".join(shown + _telling_words(vocabulary, clause, used)),
         foods=foods,
-        words=(*clause.words, *(word for word in (*before, *notes) if word not in PIECES and word != "half")),
+        words=(*clause.words, *(word for word in (*before, *notes) if word not in _WAYS_TO_CUT)),
         implied_allergens=implied_allergens,
         others=tuple(food for food in others if food),
         doubt=f"“{strange[0]}” is not a known word" if strange else "",
@@ -210,6 +215,8 @@ def _implied(quantity: Quantity, food: Food, head: Words, line_words: set[str]) 
     plural = head == ("pepper",) and (unit == "cup" or "peppers" in quantity.description.lower())
     if plural or (quantity.main and unit is None):
         implied.append("counted")
+    if quantity.main and quantity.main.value >= _NUMEROUS and (unit is None or unit in PIECES):
+        implied.append("numerous")
     if unit in ("tsp", "pinch", "dash") and not cut_fresh and head[-1] in _DRIED_BY_THE_TEASPOON:
         implied += ["ground", "dried"]
     leafy = cut_fresh or unit in ("sprig", "bunch", "handful", "leaf", "stalk", "cup", "inch")

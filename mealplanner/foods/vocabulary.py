@@ -32,6 +32,8 @@ _CONNECTORS = frozenset(
     | {"on", "at", "but", "then", "per", "according", "not", "instead", "preferably", "eg", "about"}
 )
 
+_SPECIAL_PLAIN_WORDS = ("shape", "cut", "equipment", "incidental", "remark")
+
 _ECHOES = {
     "steak": (*ANIMAL_FAMILIES, "game", "tofu", "vegetables"),
     "meat": (*ANIMAL_FAMILIES, "game", "nuts"),
@@ -80,6 +82,8 @@ class WordLists(NamedTuple):
     shapes: frozenset[str]
     cuts: frozenset[str]
     equipment: frozenset[str]
+    incidental: frozenset[str]
+    remarks: frozenset[str]
     terms: dict[Words, Term]
     brands: dict[str, frozenset[str]]  # the allergens of what each is known for
     shorthands: dict[str, frozenset[str]]  # and of what each means when no food follows it
@@ -99,7 +103,7 @@ def word_lists() -> WordLists:
                 allergens = implied(set(listed))
             elif line.startswith("#"):
                 continue
-            elif kind in ("plain", "shape", "cut", "equipment"):
+            elif kind == "plain" or kind in _SPECIAL_PLAIN_WORDS:
                 lists[kind].update(words_of(line.replace(",", " ")))
             elif kind in hints:
                 lists["plain"].update(words_of(line))
@@ -107,17 +111,21 @@ def word_lists() -> WordLists:
             else:
                 term = Term(None, None if kind == "vague" else allergens, describes=kind == "adds")
                 terms.update({words: term for entry in line.split(",") if (words := words_of(entry))})
-    shapes, cuts, equipment = (frozenset(lists[kind]) for kind in ("shape", "cut", "equipment"))
+    shapes, cuts, equipment, incidental, remarks = (frozenset(lists[kind]) for kind in _SPECIAL_PLAIN_WORDS)
     plain = frozenset[str]().union(*lists.values())
-    return WordLists(plain, shapes, cuts, equipment, terms, hints["brand"], hints["shorthand"])
+    incidental -= lists["plain"]
+    return WordLists(
+        plain, shapes, cuts, equipment, incidental, remarks, terms, hints["brand"], hints["shorthand"]
+    )
 
 
 class Vocabulary:
     def __init__(self, foods: Iterable[Food]) -> None:
-        self.plain, self.shapes, self.cuts, self.equipment, listed, self.brands, self.shorthands = (
-            word_lists()
-        )
-        self.terms = dict(listed)
+        lists = word_lists()
+        self.plain, self.shapes, self.cuts = lists.plain, lists.shapes, lists.cuts
+        self.equipment, self.incidental, self.remarks = lists.equipment, lists.incidental, lists.remarks
+        self.brands, self.shorthands = lists.brands, lists.shorthands
+        self.terms = dict(lists.terms)
         # The same names with their words in any order, for "milk, low-fat".
         self.unordered: dict[frozenset[str], tuple[Words, Food]] = {}
         self.partners: dict[str, set[str]] = defaultdict(set)
@@ -182,7 +190,9 @@ def _only_echoes(word: str, previous: Phrase, position: int) -> bool:
         return False
     if word in _ECHOES:
         return food.family in _ECHOES[word]
-    if word in ("seed", "nut"):
+    if word == "nut":
+        return not {"tree_nut", "peanut"}.isdisjoint(previous.term.allergens)
+    if word == "seed":
         return food.group in ("fat", "fruit") or food.aisle == "Herbs and spices"
     if word in ("mix", "blend", "seasoning", "spice"):
         return food.blend or (word == "blend" and food.family in ("cheese", "vegetables", "fruit", "rice"))

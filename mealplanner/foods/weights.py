@@ -1,11 +1,13 @@
 """Turns a line's amounts into grams of a particular food."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Sequence
+from itertools import pairwise
 
 from mealplanner.foods.amounts import Amount, Quantity
 from mealplanner.foods.food import ML_PER_CUP, Food
 from mealplanner.foods.units import CONTAINERS, GRAMS, INCHES, INFORMAL_MILLILITRES, MILLILITRES, is_exact
+from mealplanner.foods.words import words_of
 
 _SIZE_FACTORS = {"huge": 1.6, "large": 1.35, "medium": 1.0, "small": 0.7, "mini": 0.35}
 _SIZE_WORDS = {
@@ -30,17 +32,28 @@ _USUAL_GRAMS = {
     "cube": 10.0,
 }
 _SHARES_OF_A_PIECE = {"half": 0.5, "quarter": 0.25, "wedge": 0.125, "slice": 0.1, "strip": 0.1}
+# Cuts of a fruit or vegetable: the share of the whole, and the most that one weighs.
+CUTS = {
+    **dict.fromkeys(("segment", "section"), (0.1, 25.0)),
+    **dict.fromkeys(("chunk", "cube"), (0.12, 20.0)),
+    **dict.fromkeys(("ring", "round", "disc", "coin"), (0.08, 60.0)),
+    **dict.fromkeys(("ribbon", "shaving", "sliver", "baton"), (0.04, 10.0)),
+    "ball": (0.02, 15.0),
+    "spear": (0.15, 60.0),
+    "steak": (0.3, 200.0),
+}
 _WHOLE_PIECES = frozenset(
     {"piece", "head", "link", "stalk", "stick", "ear", "loaf", "ball", "bar", "sheet", "rack"}
 )
 _WHOLE_PIECES |= {"serving", "square", "spear", "clove", "rib"}
 _TORTILLA_GRAMS_BY_WIDTH_SQUARED = 0.72
 _LARGEST_CUT_PIECE_GRAMS = 300
+_SMALLEST_CUT_UP_GRAMS = 50
 # A pint of these is a basket, not a measure of liquid.
 _BASKET_GRAMS_PER_PINT = {"strawberries": 340.0, "blueberries": 320.0}
 
 
-def weigh(quantity: Quantity, food: Food, words: Collection[str]) -> float | None:
+def weigh(quantity: Quantity, food: Food, words: Sequence[str]) -> float | None:
     """`words` are those around the food, which may hold a size or a unit: "2 large garlic cloves"."""
     main = quantity.main
     if main is None:
@@ -78,7 +91,7 @@ def _poured(millilitres: float, food: Food) -> float | None:
     return millilitres * food.grams_per_ml if food.grams_per_ml else None
 
 
-def _counted(quantity: Quantity, main: Amount, food: Food, words: Collection[str]) -> float | None:
+def _counted(quantity: Quantity, main: Amount, food: Food, words: Sequence[str]) -> float | None:
     unit = quantity.unit
     # A later length is how to cut the food, except that a tortilla is known by its width.
     lengths = quantity.amounts if food.base == "tortilla" else (main, *quantity.restated)
@@ -88,6 +101,9 @@ def _counted(quantity: Quantity, main: Amount, food: Food, words: Collection[str
     if main.unit in INCHES:
         main, unit = main._replace(low=1, high=1), None
 
+    # A fraction is of the whole food, and so is the count in "2 potatoes 1-inch cubes".
+    if main.value < 1 or any(each.unit in INCHES for each in quantity.amounts):
+        words = [word for word in words if word not in CUTS or word in food.unit_grams]
     usual = _by_unit(main, unit, food, words)
     exact = sorted(
         (each for each in quantity.restated if is_exact(each.unit)), key=lambda a: a.unit not in GRAMS
@@ -112,7 +128,7 @@ def _by_length(length: Amount, food: Food) -> float | None:
     return inches * food.unit_grams["inch"] if "inch" in food.unit_grams else None
 
 
-def _by_unit(amount: Amount, unit: str | None, food: Food, words: Collection[str]) -> float | None:
+def _by_unit(amount: Amount, unit: str | None, food: Food, words: Sequence[str]) -> float | None:
     sizes = (*amount.size.replace(".", "").split(), *words)
     size = next((_SIZE_WORDS[word] for word in sizes if word in _SIZE_WORDS), "")
     if unit is None:
@@ -122,7 +138,7 @@ def _by_unit(amount: Amount, unit: str | None, food: Food, words: Collection[str
         unit = "head" if "bulb" in words and "head" in food.unit_grams else unit
         if unit in ("half", "quarter") and food.family == "poultry":
             unit = None  # a breast half is what is sold as one breast
-    each = _one(unit, food)
+    each = _one_cut(unit, food, words) or _one(unit, food)
     if each is None:
         return None
     if unit == "can":
@@ -134,6 +150,27 @@ def _by_unit(amount: Amount, unit: str | None, food: Food, words: Collection[str
     elif size and size not in food.name:
         each *= _SIZE_FACTORS[size]
     return amount.value * each
+
+
+def _one_cut(unit: str | None, food: Food, words: Sequence[str]) -> float | None:
+    """Six orange segments are not six oranges."""
+    piece = food.piece_grams or 0
+    if food.group not in ("fruit", "vegetable") or piece < _SMALLEST_CUT_UP_GRAMS:
+        return None
+    if CUTS.keys().isdisjoint((unit, *words)):
+        return None
+    named = {word for name in (food.name, *food.aliases) for word in words_of(name)}
+    # Before the food, "round" and "steak" describe it.
+    beside = (
+        after if before in named else before
+        for before, after in pairwise(words)
+        if before in named or (after in named and before not in ("round", "steak"))
+    )
+    cut = unit or next((word for word in beside if word in CUTS), None)
+    if cut not in CUTS or cut in food.unit_grams or cut in named:
+        return None
+    share, most = CUTS[cut]
+    return min(piece * share, most)
 
 
 def _one(unit: str | None, food: Food) -> float | None:

@@ -55,7 +55,26 @@ CHOICES_AND_COMPOUNDS = [
     ("1 cup onion rings", "gluten"),
     ("pumpkin flesh and sesame seeds", "sesame"),
 ]
+PRODUCTS_IN_HARMLESS_WORDS = [
+    ("1 cup Grape-Nuts", "gluten"),
+    ("1 cup rosemary nuts", "tree_nut"),
+    ("1 cup banana nut", "tree_nut"),
+    ("4 Scotch eggs", "pork gluten"),
+    ("2 cups Spanish rice", "celery"),
+    ("2 tbsp salted black beans", "soy"),
+    ("1 cup alcoholic ginger beer", "alcohol"),
+    ("200 g sweet and sour pork", "gluten"),
+    ("1 cup 7-grain rice", "gluten"),
+    ("1 cup quinoa or any other grain", "gluten"),
+]
 LOOKALIKES = [
+    ("1 cup cashew nuts", "peanut"),
+    ("1 cup non-alcoholic ginger beer", "alcohol"),
+    ("1 cup rice, long or short grain", "gluten"),
+    ("200 g chicken cutlets", "gluten"),
+    ("1 onion finely chopped", "gluten"),
+    ("1 cup quinoa (rice works too)", "gluten"),
+    ("1 pint strawberries", "milk"),
     ("1/2 cup mayonnaise", "milk"),
     ("1/4 tsp nutmeg", "tree_nut"),
     ("1 butternut squash", "milk tree_nut"),
@@ -93,6 +112,17 @@ NOT_UNDERSTOOD = [
     "200 g coconut shrimp",
     "2 fried fish fillets",
     "1 cup cream substitute",
+    "4 lemon snaps",
+    "10 lemon thins",
+    "1 apple charlotte",
+    "4 tuna melts",
+    "4 spinach triangles",
+    "1 lentil roast",
+    "1 cup wasabi peas",
+    "200 g eggplant parmesan",
+    "8 lemon creams",
+    "2 scoops strawberry",
+    "1 pint vanilla",
     "1 tbsp tumeric",
     "100 g 花生",
     "rice 🥜",
@@ -101,7 +131,7 @@ NOT_UNDERSTOOD = [
 ]
 
 
-@pytest.mark.parametrize(("line", "allergens"), HIDDEN + CHOICES_AND_COMPOUNDS)
+@pytest.mark.parametrize(("line", "allergens"), HIDDEN + CHOICES_AND_COMPOUNDS + PRODUCTS_IN_HARMLESS_WORDS)
 def test_an_allergen_is_flagged(line, allergens):
     assert set(allergens.split()) <= read_line(line).allergens
 
