@@ -57,13 +57,13 @@ def stated_allergens(vocabulary: Vocabulary, clauses: list[Clause]) -> Stated:
         for index in clause.loose():
             word = clause.words[index]
             if word not in vocabulary.plain or (
-                word in vocabulary.shapes and is_a_shaped_product(clause, index)
+                word in vocabulary.lists.shapes and is_a_shaped_product(clause, index)
             ):
                 unknown.add(word)
         if names_a_dish(vocabulary, clause):
             unknown.update(clause.words)
     # With no animal named, "4 chops" could be of any.
-    cuts = vocabulary.cuts & {clause.words[-1] for clause in clauses if not clause.foods}
+    cuts = vocabulary.lists.cuts & {clause.words[-1] for clause in clauses if not clause.foods}
     of_beans = cuts == {"kidney"} and any("bean" in clause.words for clause in clauses)
     if cuts and not of_beans and not found & VEGETARIAN:
         found |= {"meat", "pork"}
@@ -78,10 +78,10 @@ def _hinted(vocabulary: Vocabulary, clauses: list[Clause]) -> Iterator[frozenset
     for clause in clauses:
         for index in clause.loose():
             word = clause.words[index]
-            if word in vocabulary.brands:
-                yield vocabulary.brands[word]
-            elif word in vocabulary.shorthands and all(food.start < index for food in clause.foods):
-                yield vocabulary.shorthands[word]
+            if word in vocabulary.lists.brands:
+                yield vocabulary.lists.brands[word]
+            elif word in vocabulary.lists.shorthands and all(food.start < index for food in clause.foods):
+                yield vocabulary.lists.shorthands[word]
 
 
 def _is_not_an_ingredient(clauses: list[Clause], position: int, phrase: Phrase) -> bool:

@@ -61,9 +61,9 @@ def _ends_in_another_noun(vocabulary: Vocabulary, clause: Clause) -> bool:
     """A name ends in what the thing is, so brandy snaps are not brandy, nor a nut roast nuts."""
     _, end, (food, *_) = clause.phrases[-1]
     trailing = clause.words[end:]
-    if food is None or not trailing or not vocabulary.remarks.isdisjoint(trailing):
+    if food is None or not trailing or not vocabulary.lists.remarks.isdisjoint(trailing):
         return False
     last = trailing[-1]
-    if last in vocabulary.cuts:
+    if last in vocabulary.lists.cuts:
         return food.family in (*_GROWN, "nuts")
-    return last in vocabulary.incidental and not last.endswith(("ed", "ing", "ly"))
+    return last in vocabulary.lists.incidental and not last.endswith(("ed", "ing", "ly"))

@@ -118,9 +118,7 @@ def _read(text: str, table: FoodTable, correction: Correction) -> LineReading:
     ):
         grams, doubt = correction.grams, match.doubt
 
-    seen, known = _allergens(stated, match, food, chosen)
-    if food and not chosen and is_only_a_flavour(food, quantity.unit):
-        known = False
+    seen, known = _allergens(stated, match, food, chosen, quantity.unit)
     quantified = quantity.main is not None
     negligible = bool(_ON_THE_SIDE.search(clean)) or bool(
         food and all(f.seasoning for f in (food, *match.others))
@@ -165,19 +163,18 @@ def _respelled(table: FoodTable, quantity: Quantity, match: Match) -> Match:
 def _is_equipment(table: FoodTable, clauses: list[Clause], stated: Stated) -> bool:
     if not clauses or stated.unknown_words or clauses[0].foods:
         return False
-    return not table.vocabulary.equipment.isdisjoint(clauses[0].words) and not stated.allergens
+    return not table.vocabulary.lists.equipment.isdisjoint(clauses[0].words) and not stated.allergens
 
 
 def _allergens(
-    stated: Stated, match: Match, food: Food | None, chosen: Food | None
+    stated: Stated, match: Match, food: Food | None, chosen: Food | None, unit: str | None
 ) -> tuple[frozenset[str], bool]:
     """The allergens seen, and whether they are all that there are."""
     if chosen:
         explained = stated.unknown_words <= {*match.name.split(), *match.words}
         return stated.allergens | (chosen.allergens or set()), explained and chosen.allergens is not None
-    return stated.allergens | match.implied_allergens, not stated.unknown_words and bool(
-        food or match.recognised
-    )
+    understood = not is_only_a_flavour(food, unit) if food else match.recognised
+    return stated.allergens | match.implied_allergens, understood and not stated.unknown_words
 
 
 def _weighed(

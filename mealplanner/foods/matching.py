@@ -8,7 +8,7 @@ from mealplanner.foods.amounts import Quantity
 from mealplanner.foods.food import ANIMAL_FAMILIES, Food
 from mealplanner.foods.units import MILLILITRES, PIECES
 from mealplanner.foods.vocabulary import Clause, Phrase, Vocabulary
-from mealplanner.foods.weights import CUTS
+from mealplanner.foods.weights import PRODUCE_CUTS
 from mealplanner.foods.words import BREAK, Words, word_set, words_of
 
 # In "gorgonzola cheese" the last word only names the kind of the one before it.
@@ -34,7 +34,7 @@ _GRAIN_FORMS = ("cooked", "wholewheat", "glutenfree")
 _MADE_UP_FROM = word_set("cube powder granule pot")
 _STOCK_CUBE_ALLERGENS = frozenset({"gluten", "soy"})
 # In a note, these say how to cut the food and not what is counted: "1 onion, thin slices".
-_WAYS_TO_CUT = frozenset({*PIECES, *CUTS, "half"})
+_WAYS_TO_CUT = frozenset({*PIECES, *PRODUCE_CUTS, "half"})
 _MOST_MODIFIERS = 7
 # One ball of mozzarella is a large one, but a dozen are small.
 _NUMEROUS = 5

@@ -32,8 +32,6 @@ _CONNECTORS = frozenset(
     | {"on", "at", "but", "then", "per", "according", "not", "instead", "preferably", "eg", "about"}
 )
 
-_SPECIAL_PLAIN_WORDS = ("shape", "cut", "equipment", "incidental", "remark")
-
 _ECHOES = {
     "steak": (*ANIMAL_FAMILIES, "game", "tofu", "vegetables"),
     "meat": (*ANIMAL_FAMILIES, "game", "nuts"),
@@ -103,7 +101,7 @@ def word_lists() -> WordLists:
                 allergens = implied(set(listed))
             elif line.startswith("#"):
                 continue
-            elif kind == "plain" or kind in _SPECIAL_PLAIN_WORDS:
+            elif kind in ("plain", "shape", "cut", "equipment", "incidental", "remark"):
                 lists[kind].update(words_of(line.replace(",", " ")))
             elif kind in hints:
                 lists["plain"].update(words_of(line))
@@ -111,21 +109,24 @@ def word_lists() -> WordLists:
             else:
                 term = Term(None, None if kind == "vague" else allergens, describes=kind == "adds")
                 terms.update({words: term for entry in line.split(",") if (words := words_of(entry))})
-    shapes, cuts, equipment, incidental, remarks = (frozenset(lists[kind]) for kind in _SPECIAL_PLAIN_WORDS)
-    plain = frozenset[str]().union(*lists.values())
-    incidental -= lists["plain"]
     return WordLists(
-        plain, shapes, cuts, equipment, incidental, remarks, terms, hints["brand"], hints["shorthand"]
+        plain=frozenset[str]().union(*lists.values()),
+        shapes=frozenset(lists["shape"]),
+        cuts=frozenset(lists["cut"]),
+        equipment=frozenset(lists["equipment"]),
+        incidental=frozenset(lists["incidental"] - lists["plain"]),
+        remarks=frozenset(lists["remark"]),
+        terms=terms,
+        brands=hints["brand"],
+        shorthands=hints["shorthand"],
     )
 
 
 class Vocabulary:
     def __init__(self, foods: Iterable[Food]) -> None:
-        lists = word_lists()
-        self.plain, self.shapes, self.cuts = lists.plain, lists.shapes, lists.cuts
-        self.equipment, self.incidental, self.remarks = lists.equipment, lists.incidental, lists.remarks
-        self.brands, self.shorthands = lists.brands, lists.shorthands
-        self.terms = dict(lists.terms)
+        self.lists = word_lists()
+        self.plain = self.lists.plain
+        self.terms = dict(self.lists.terms)
         # The same names with their words in any order, for "milk, low-fat".
         self.unordered: dict[frozenset[str], tuple[Words, Food]] = {}
         self.partners: dict[str, set[str]] = defaultdict(set)

@@ -33,7 +33,7 @@ _USUAL_GRAMS = {
 }
 _SHARES_OF_A_PIECE = {"half": 0.5, "quarter": 0.25, "wedge": 0.125, "slice": 0.1, "strip": 0.1}
 # Cuts of a fruit or vegetable: the share of the whole, and the most that one weighs.
-CUTS = {
+PRODUCE_CUTS = {
     **dict.fromkeys(("segment", "section"), (0.1, 25.0)),
     **dict.fromkeys(("chunk", "cube"), (0.12, 20.0)),
     **dict.fromkeys(("ring", "round", "disc", "coin"), (0.08, 60.0)),
@@ -103,7 +103,7 @@ def _counted(quantity: Quantity, main: Amount, food: Food, words: Sequence[str])
 
     # A fraction is of the whole food, and so is the count in "2 potatoes 1-inch cubes".
     if main.value < 1 or any(each.unit in INCHES for each in quantity.amounts):
-        words = [word for word in words if word not in CUTS or word in food.unit_grams]
+        words = [word for word in words if word not in PRODUCE_CUTS or word in food.unit_grams]
     usual = _by_unit(main, unit, food, words)
     exact = sorted(
         (each for each in quantity.restated if is_exact(each.unit)), key=lambda a: a.unit not in GRAMS
@@ -157,7 +157,7 @@ def _one_cut(unit: str | None, food: Food, words: Sequence[str]) -> float | None
     piece = food.piece_grams or 0
     if food.group not in ("fruit", "vegetable") or piece < _SMALLEST_CUT_UP_GRAMS:
         return None
-    if CUTS.keys().isdisjoint((unit, *words)):
+    if PRODUCE_CUTS.keys().isdisjoint((unit, *words)):
         return None
     named = {word for name in (food.name, *food.aliases) for word in words_of(name)}
     # Before the food, "round" and "steak" describe it.
@@ -166,10 +166,10 @@ def _one_cut(unit: str | None, food: Food, words: Sequence[str]) -> float | None
         for before, after in pairwise(words)
         if before in named or (after in named and before not in ("round", "steak"))
     )
-    cut = unit or next((word for word in beside if word in CUTS), None)
-    if cut not in CUTS or cut in food.unit_grams or cut in named:
+    cut = unit or next((word for word in beside if word in PRODUCE_CUTS), None)
+    if cut not in PRODUCE_CUTS or cut in food.unit_grams or cut in named:
         return None
-    share, most = CUTS[cut]
+    share, most = PRODUCE_CUTS[cut]
     return min(piece * share, most)
 
 

@@ -55,6 +55,7 @@ def day_context(day: Day, meal: str, k: int) -> dict[str, Any]:
     """For the parts that are drawn again after every change."""
     panel = suggest(day, meal, k)
     cooking = labels(day.user, day.entries)
+    empty_meal = first_empty_meal(day)
     offered = [
         (suggestion, recipe_item(suggestion.recipe, day.exclude, suggestion.servings, suggestion.token))
         for suggestion in panel.items or panel.least_over
@@ -66,8 +67,8 @@ def day_context(day: Day, meal: str, k: int) -> dict[str, Any]:
         "statuses": [status for status in day.statuses if status.rule.meal is None],
         "standing": standing_of(day),
         "is_over": any(status.over for status in day.statuses),
-        "has_empty_meal": first_empty_meal(day) is not None,
-        "next_meal": first_empty_meal(day) if day.meals[meal] else None,
+        "has_empty_meal": empty_meal is not None,
+        "next_meal": empty_meal if day.meals[meal] else None,
         "next_day": _shifted(day.date, 1),
         "panel": panel,
         "offered": offered,
