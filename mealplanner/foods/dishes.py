@@ -10,6 +10,8 @@ _GROWN = word_set("vegetables fruit pulses")
 _DISH_NOUNS = word_set("parmesan cream ice")
 # Of a fruit or a flavour, these can only be a cake or an ice cream.
 _PRODUCT_UNITS = word_set("loaf scoop")
+_TUB_SIZES = word_set("pint quart gallon")
+_LIQUID_AISLES = ("Drinks", "Oils and sauces")
 
 
 def names_a_dish(vocabulary: Vocabulary, clause: Clause) -> bool:
@@ -30,9 +32,11 @@ def is_a_shaped_product(clause: Clause, index: int) -> bool:
 
 
 def is_only_a_flavour(food: Food, unit: str | None) -> bool:
-    """Two scoops of vanilla are ice cream."""
-    if unit == "pint":
-        return food.seasoning
+    """Two scoops of vanilla are ice cream, but a pint of water is water."""
+    if unit in _TUB_SIZES:
+        return food.seasoning and food.aisle not in _LIQUID_AISLES and not food.name.endswith("juice")
+    if unit == "cup":
+        return food.seasoning and food.name.startswith("vanilla")
     return unit in _PRODUCT_UNITS and (food.family == "fruit" or food.seasoning)
 
 

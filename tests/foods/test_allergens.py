@@ -66,8 +66,28 @@ PRODUCTS_IN_HARMLESS_WORDS = [
     ("200 g sweet and sour pork", "gluten"),
     ("1 cup 7-grain rice", "gluten"),
     ("1 cup quinoa or any other grain", "gluten"),
+    ("2 oz Grey Goose", "alcohol"),
+    ("2 oz Wild Turkey", "alcohol"),
+    ("1 wild turkey breast", "meat"),
+    ("1 whiskey sour", "egg"),
+]
+MORE_THAN_A_SIMILAR_FOOD = [
+    ("1 jar carbonara sauce", "pork"),
+    ("1 jar vodka sauce", "alcohol"),
+    ("2 tbsp ssamjang", "sesame"),
+    ("3 tbsp laksa paste", "tree_nut"),
+    ("1 cup pastry cream", "gluten"),
+    ("200 g spaetzle", "milk"),
+    ("1 cup candy corn", "egg honey"),
+    ("3 oz Mexican chocolate", "tree_nut"),
+    ("1 can baked beans", "pork"),
 ]
 LOOKALIKES = [
+    ("1 pint water", "milk"),
+    ("1 pint cider vinegar", "milk"),
+    ("1 pint lemon juice", "milk"),
+    ("1 tsp green chilli paste", "crustacean fish"),
+    ("1 can vegetarian baked beans", "meat pork"),
     ("1 cup cashew nuts", "peanut"),
     ("1 cup non-alcoholic ginger beer", "alcohol"),
     ("1 cup rice, long or short grain", "gluten"),
@@ -123,6 +143,10 @@ NOT_UNDERSTOOD = [
     "8 lemon creams",
     "2 scoops strawberry",
     "1 pint vanilla",
+    "1/2 gallon vanilla",
+    "1 cup French vanilla",
+    "1 pint mint",
+    "2 cups butter pecan",
     "1 tbsp tumeric",
     "100 g 花生",
     "rice 🥜",
@@ -131,7 +155,10 @@ NOT_UNDERSTOOD = [
 ]
 
 
-@pytest.mark.parametrize(("line", "allergens"), HIDDEN + CHOICES_AND_COMPOUNDS + PRODUCTS_IN_HARMLESS_WORDS)
+@pytest.mark.parametrize(
+    ("line", "allergens"),
+    HIDDEN + CHOICES_AND_COMPOUNDS + PRODUCTS_IN_HARMLESS_WORDS + MORE_THAN_A_SIMILAR_FOOD,
+)
 def test_an_allergen_is_flagged(line, allergens):
     assert set(allergens.split()) <= read_line(line).allergens
 
