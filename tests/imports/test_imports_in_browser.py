@@ -3,6 +3,15 @@ from support.recipe_files import as_bytes, node
 
 from mealplanner.recipes.models import Recipe
 
+# Types the moment the box appears, as a paste or a busy browser can.
+TYPE_AT_ONCE = """text => new MutationObserver((_, observer) => {
+    const box = document.querySelector("details [type=search]");
+    if (!box) return;
+    observer.disconnect();
+    box.value = text;
+    box.dispatchEvent(new Event("input", {bubbles: true}));
+}).observe(document.body, {childList: true, subtree: true})"""
+
 
 def test_an_admin_uploads_previews_imports_and_corrects_a_line(page, sign_in, admin):
     sign_in(page, admin)
@@ -15,8 +24,10 @@ def test_an_admin_uploads_previews_imports_and_corrects_a_line(page, sign_in, ad
     page.get_by_role("button", name="Import 1 recipe").click()
     page.get_by_role("link", name="Open the collection").click()
     page.get_by_role("link", name="Review its unresolved lines").click()
+    page.wait_for_url("**/review/**")
+    page.evaluate(TYPE_AT_ONCE, "oats")
     page.get_by_text("Correct zorblax").click()
-    page.get_by_label("Search the foods for zorblax").fill("oats")
+    expect(page.get_by_label("Search the foods for zorblax")).to_have_value("oats")
     page.locator(".chip", has=page.locator("[value=oats]")).click()
     page.get_by_role("button", name="Remember").click()
     expect(page.get_by_text("Every line is understood")).to_be_visible()
