@@ -8,10 +8,6 @@ _CUT_VEGETABLES = word_set("stick strip ring")
 _GROWN = word_set("vegetables fruit pulses")
 # After another food these name a dish or a sweet: chicken parmesan, lemon creams.
 _DISH_NOUNS = word_set("parmesan cream ice")
-# Of a fruit or a flavour, these can only be a cake or an ice cream.
-_PRODUCT_UNITS = word_set("loaf scoop")
-_TUB_SIZES = word_set("pint quart gallon")
-_LIQUID_AISLES = ("Drinks", "Oils and sauces")
 
 
 def names_a_dish(vocabulary: Vocabulary, clause: Clause) -> bool:
@@ -29,15 +25,6 @@ def is_a_shaped_product(clause: Clause, index: int) -> bool:
     if word in ("link", "log") and food.family in (*ANIMAL_FAMILIES, "cheese"):
         return False
     return not (food.aisle == "Fruit and vegetables" and word in _CUT_VEGETABLES)
-
-
-def is_only_a_flavour(food: Food, unit: str | None) -> bool:
-    """Two scoops of vanilla are ice cream, but a pint of water is water."""
-    if unit in _TUB_SIZES:
-        return food.seasoning and food.aisle not in _LIQUID_AISLES and not food.name.endswith("juice")
-    if unit == "cup":
-        return food.seasoning and food.name.startswith("vanilla")
-    return unit in _PRODUCT_UNITS and (food.family == "fruit" or food.seasoning)
 
 
 def _food_before(clause: Clause, index: int) -> Food | None:

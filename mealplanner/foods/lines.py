@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from mealplanner.foods.allergens import Stated, stated_allergens
 from mealplanner.foods.amounts import Quantity, read_quantity
-from mealplanner.foods.dishes import is_only_a_flavour
 from mealplanner.foods.everyday import UNDRAINED
+from mealplanner.foods.flavours import is_only_a_flavour
 from mealplanner.foods.matching import Match, match_food
 from mealplanner.foods.scaling import MAX_LINE_LENGTH, scale_line
 from mealplanner.foods.table import Food, FoodTable, builtin_table
@@ -118,7 +118,8 @@ def _read(text: str, table: FoodTable, correction: Correction) -> LineReading:
     ):
         grams, doubt = correction.grams, match.doubt
 
-    seen, known = _allergens(stated, match, food, chosen, quantity.unit)
+    understood = not is_only_a_flavour(table.vocabulary, food, quantity, clean) if food else match.recognised
+    seen, known = _allergens(stated, match, chosen, understood)
     quantified = quantity.main is not None
     negligible = bool(_ON_THE_SIDE.search(clean)) or bool(
         food and all(f.seasoning for f in (food, *match.others))
@@ -167,13 +168,12 @@ def _is_equipment(table: FoodTable, clauses: list[Clause], stated: Stated) -> bo
 
 
 def _allergens(
-    stated: Stated, match: Match, food: Food | None, chosen: Food | None, unit: str | None
+    stated: Stated, match: Match, chosen: Food | None, understood: bool
 ) -> tuple[frozenset[str], bool]:
     """The allergens seen, and whether they are all that there are."""
     if chosen:
         explained = stated.unknown_words <= {*match.name.split(), *match.words}
         return stated.allergens | (chosen.allergens or set()), explained and chosen.allergens is not None
-    understood = not is_only_a_flavour(food, unit) if food else match.recognised
     return stated.allergens | match.implied_allergens, understood and not stated.unknown_words
 
 

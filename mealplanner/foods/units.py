@@ -84,7 +84,7 @@ _OTHER_SPELLINGS = {
     "can": "tin, cn",
     "jar": "bottle",
     "package": "packet, pack, pkg, pkt, pk, box, bag, envelope, sachet, container, carton, tub, pouch, "
-    "punnet, block, tube, sleeve, brick, pot of, log",
+    "punnet, block, tube, sleeve, brick, pot of, pots of, log",
     "piece": "pc, pce, pod of, ea",
     "slice": "rasher",
     "head": "bulb, crown",
