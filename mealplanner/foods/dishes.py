@@ -13,7 +13,7 @@ _DISH_NOUNS = word_set("parmesan cream ice")
 def names_a_dish(vocabulary: Vocabulary, clause: Clause) -> bool:
     if not clause.foods:
         return False
-    return _has_a_flavour(clause) or _ends_in_another_noun(vocabulary, clause)
+    return _has_a_flavour(clause) or _is_an_unnamed_soup(clause) or _ends_in_another_noun(vocabulary, clause)
 
 
 def is_a_shaped_product(clause: Clause, index: int) -> bool:
@@ -48,6 +48,17 @@ def _has_a_flavour(clause: Clause) -> bool:
     return " ".join(clause.words[start:]) in _DISH_NOUNS
 
 
+def _is_an_unnamed_soup(clause: Clause) -> bool:
+    """Cream of tomato and condensed cheddar are soups, thickened with whatever the maker chose."""
+    start, _, (food, *_) = clause.foods[-1]
+    assert food
+    if "condensed" in clause.words[:start] and food.family in (*_GROWN, *ANIMAL_FAMILIES, "cheese"):
+        return True
+    loose = clause.loose()
+    follows_cream = any(clause.words[index - 1 : index + 1] == ("cream", "of") for index in loose)
+    return follows_cream and {"soup", "choice"}.isdisjoint(clause.words)
+
+
 def _ends_in_another_noun(vocabulary: Vocabulary, clause: Clause) -> bool:
     """A name ends in what the thing is, so brandy snaps are not brandy, nor a nut roast nuts."""
     _, end, (food, *_) = clause.phrases[-1]
@@ -55,6 +66,8 @@ def _ends_in_another_noun(vocabulary: Vocabulary, clause: Clause) -> bool:
     if food is None or not trailing or not vocabulary.lists.remarks.isdisjoint(trailing):
         return False
     last = trailing[-1]
+    if last.startswith("flavo") and food.family in (*ANIMAL_FAMILIES, "cheese", "vegetables"):
+        return True
     if last in vocabulary.lists.cuts:
         return food.family in (*_GROWN, "nuts")
     return last in vocabulary.lists.incidental and not last.endswith(("ed", "ing", "ly"))

@@ -3,7 +3,7 @@
 import re
 
 from mealplanner.foods.amounts import Quantity
-from mealplanner.foods.food import Food
+from mealplanner.foods.food import ANIMAL_FAMILIES, Food
 from mealplanner.foods.vocabulary import Vocabulary
 from mealplanner.foods.words import word_set, words_of
 
@@ -18,6 +18,14 @@ _FLAVOURS = word_set(
 )
 # A plural or a state: a carton of strawberries is fruit, and so is a tub of fresh or diced mango.
 _THE_FOOD_ITSELF = re.compile(r"\w+(?:s|ed|ing)|fresh|frozen|raw|ripe|dry|cut|ground|whole|baby")
+# In the singular, these are soups when they come in a can, and sauces in a jar.
+_SOUPS_AND_SAUCES = {
+    "can": word_set("mushroom onion celery potato tomato broccoli pea lentil"),
+    "jar": word_set("mushroom tomato bean"),
+}
+_NO_SOUP = ("chickpea", "sweet potato")
+_BOTTLE = re.compile(r"\bbottles?\b", re.IGNORECASE)
+_PACKED_IN = re.compile(r"\b(?:in|or)\b|\b(?:and|with)\b.*\b(?:juice|syrup|liquid|water|brine|oil)\b")
 _HEAVIEST_PACKED_BY_THE_SEVERAL = 200
 
 
@@ -28,6 +36,10 @@ def is_only_a_flavour(vocabulary: Vocabulary, food: Food, quantity: Quantity, li
     written = re.findall(r"[^\W\d_]+", re.split(r"[,;]", quantity.description.lower())[0])
     if any(_THE_FOOD_ITSELF.fullmatch(word) for word in written):
         return False
+    if quantity.container and _names_a_variety(vocabulary, food, quantity.container, written):
+        return True
+    if food.family == "cheese" and (quantity.container == "can" or _BOTTLE.search(line)):
+        return True
     named = [word for word in written if word not in vocabulary.plain and word not in ("and", "of")]
     if not named or named[-1] != written[-1]:
         return False
@@ -50,6 +62,21 @@ def _unit_names_a_product(food: Food, quantity: Quantity) -> bool:
     if unit == "loaf":
         return food.seasoning or food.family in (*_FLAVOURING_FAMILIES, "vegetables", "pulses")
     return unit == "scoop" and (food.seasoning or food.family == "fruit")
+
+
+def _names_a_variety(vocabulary: Vocabulary, food: Food, container: str, written: list[str]) -> bool:
+    """A can of mushroom or of beef barley is soup, and a packet of sage and onion is stuffing."""
+    words = words_of(_PACKED_IN.split(" ".join(written))[0])
+    if not words or food.name.endswith(("soup", "stock")):
+        return False
+    if words[-1] in _SOUPS_AND_SAUCES.get(container, ()):
+        return not any(name in food.name for name in _NO_SOUP)
+    foods = [phrase for phrase in vocabulary.phrases(words) if phrase.term.food]
+    if len(foods) < 2 or foods[-1].end < len(words):
+        return False
+    joined = not {"and", "with"}.isdisjoint(words[foods[0].end : foods[-1].start])
+    kinds = {phrase.term.food.family for phrase in foods if phrase.term.food}
+    return joined or (container == "can" and len(kinds) > 1 and not kinds.isdisjoint(ANIMAL_FAMILIES))
 
 
 def _is_packed_by_the_several(food: Food) -> bool:
