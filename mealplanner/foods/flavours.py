@@ -25,13 +25,14 @@ _SOUPS_AND_SAUCES = {
 }
 _NO_SOUP = ("chickpea", "sweet potato")
 _BOTTLE = re.compile(r"\bbottles?\b", re.IGNORECASE)
+_JAR = re.compile(r"^[^,;]*\bjars?\b", re.IGNORECASE)
 _PACKED_IN = re.compile(r"\b(?:in|or)\b|\b(?:and|with)\b.*\b(?:juice|syrup|liquid|water|brine|oil)\b")
 _HEAVIEST_PACKED_BY_THE_SEVERAL = 200
 
 
 def is_only_a_flavour(vocabulary: Vocabulary, food: Food, quantity: Quantity, line: str) -> bool:
     """Two scoops of vanilla are ice cream and a carton of chicken is stock, but a pint of water is water."""
-    if _unit_names_a_product(food, quantity):
+    if _unit_names_a_product(food, quantity) or _is_a_sauce_named_for_a_drink(food, quantity, line):
         return True
     written = re.findall(r"[^\W\d_]+", re.split(r"[,;]", quantity.description.lower())[0])
     if any(_THE_FOOD_ITSELF.fullmatch(word) for word in written):
@@ -62,6 +63,12 @@ def _unit_names_a_product(food: Food, quantity: Quantity) -> bool:
     if unit == "loaf":
         return food.seasoning or food.family in (*_FLAVOURING_FAMILIES, "vegetables", "pulses")
     return unit == "scoop" and (food.seasoning or food.family == "fruit")
+
+
+def _is_a_sauce_named_for_a_drink(food: Food, quantity: Quantity, line: str) -> bool:
+    """Vodka and wine come in bottles, so a jar of either is a cooking sauce."""
+    is_alcoholic = food.aisle == "Drinks" and "alcohol" in (food.allergens or ())
+    return is_alcoholic and quantity.container == "jar" and bool(_JAR.search(line))
 
 
 def _names_a_variety(vocabulary: Vocabulary, food: Food, container: str, written: list[str]) -> bool:

@@ -5,6 +5,9 @@ import pytest
 from mealplanner.foods.lines import Correction, read_line
 
 HIDDEN = [
+    ("2 cups creamed spinach", "gluten milk"),
+    ("1 cup creamed onions", "gluten milk"),
+    ("1 bottle red wine", "alcohol sulphite"),
     ("1 can cream of celery", "gluten milk celery"),
     ("1 cup cream of potato", "gluten milk"),
     ("1 tbsp olive oil or Lurpak", "milk"),
@@ -197,6 +200,8 @@ NOT_UNDERSTOOD = [
     "1 can cheddar cheese",
     "1 bottle blue cheese",
     "1 jar black bean",
+    "1 (24 oz) jar vodka",
+    "2 jars red wine",
     "1 jar tomato and basil",
     "1 bag salt and vinegar",
     "1 packet sage and onion",
