@@ -25,6 +25,7 @@ _SOUPS_AND_SAUCES = {
 }
 _NO_SOUP = ("chickpea", "sweet potato")
 _BOTTLE = re.compile(r"\bbottles?\b", re.IGNORECASE)
+# The unit table reads a bottle as a jar, so only the line tells them apart.
 _JAR = re.compile(r"^[^,;]*\bjars?\b", re.IGNORECASE)
 _PACKED_IN = re.compile(r"\b(?:in|or)\b|\b(?:and|with)\b.*\b(?:juice|syrup|liquid|water|brine|oil)\b")
 _HEAVIEST_PACKED_BY_THE_SEVERAL = 200
