@@ -1,13 +1,16 @@
-"""A recipe's nutrition, allergens and features, from its ingredient lines."""
+"""A recipe's nutrition, allergens and features, from its lines and the recipes that they link to."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from mealplanner.foods.eaten import eaten_grams
 from mealplanner.foods.features import features_for, features_of, main_ingredient_of
+from mealplanner.foods.findings import UNKNOWN, Findings
 from mealplanner.foods.lines import Correction, LineReading, read_line
+from mealplanner.foods.links import Part, linked_keys
+from mealplanner.foods.mentions import Mention, unlisted_foods
 from mealplanner.foods.nutrition import Nutrition
-from mealplanner.foods.table import FoodTable
+from mealplanner.foods.table import FoodTable, builtin_table
 
 __all__ = ["Analysis", "analyse", "features_for"]
 
@@ -23,6 +26,16 @@ class Analysis:
     known_allergens: frozenset[str]
     features: list[str]
     main_ingredient: str
+    findings: Findings = UNKNOWN
+    # Every one, also those that were said not to be in the dish.
+    mentions: tuple[Mention, ...] = ()
+    # What the whole recipe weighs before cooking; None unless it is complete.
+    grams: float | None = None
+
+    def as_part(self, servings: float | None) -> Part:
+        """`servings` as given to `analyse`."""
+        whole = self.nutrition * (servings if servings and servings > 0 else 1)
+        return Part(whole, self.complete, self.findings, servings, self.grams, tuple(self.features))
 
 
 def analyse(
@@ -30,22 +43,62 @@ def analyse(
     servings: float | None,
     table: FoodTable | None = None,
     corrections: Mapping[str, Correction] | None = None,
+    *,
+    title: str = "",
+    steps: Sequence[str] = (),
+    parts: Mapping[str, Part] | None = None,
+    not_in_dish: Collection[str] = (),
 ) -> Analysis:
-    """`corrections` are by the text of the line. Without a number of servings, the whole recipe is one."""
-    read = [read_line(line, table, corrections.get(line) if corrections else None) for line in lines]
+    """Without a number of servings, the whole recipe is one.
+
+    `corrections` are by the text of the line, and `parts` by `links.link_key`: a link that is not among them
+    makes the dish unknown. `not_in_dish` has the names of mentions that a person has ruled out.
+    """
+    table, corrections, parts = table or builtin_table(), corrections or {}, parts or {}
+    read = [read_line(line, table, corrections.get(line), parts) for line in lines]
     share = 1 / servings if servings and servings > 0 else 1.0
-    eaten = zip(read, eaten_grams(read), strict=True)
-    parts = [line.food.nutrition(grams * share) for line, grams in eaten if line.food and grams]
-    needed = [line for line in read if line.matters and not line.optional]
-    known = frozenset[str]().union(*(line.known_allergens for line in read))
-    has_food = any(line.name for line in read)
+    eaten = eaten_grams(read)
+    portions = [
+        line.food.nutrition(grams * share)
+        for line, grams in zip(read, eaten, strict=True)
+        if line.food and grams
+    ]
+    taken = [(parts[line.links[0]], line.batches) for line in read if line.batches and _counts(line)]
+    portions += [part.nutrition * (batches * share) for part, batches in taken]
+
+    in_lines = [key for line in read for key in line.links]
+    only_in_steps = [key for key in linked_keys(steps) if key not in in_lines]
+    needed = [line for line in read if _counts(line)]
+    complete = (
+        any(line.grams is not None or line.batches is not None for line in read)
+        and all(line.is_resolved for line in needed)
+        and all(part.complete for part, _ in taken)
+        and not only_in_steps
+    )
+
+    findings = Findings.total(
+        [
+            *(line.findings for line in read),
+            *(parts[key].findings if key in parts else UNKNOWN for key in only_in_steps),
+            Findings(known=any(line.name for line in read)),
+        ]
+    )
+    mentions = unlisted_foods(title, steps, read, table)
+    findings |= Findings.total(Findings(m.allergens) for m in mentions if m.name not in not_in_dish)
+    linked = (name for key in (*in_lines, *only_in_steps) if key in parts for name in parts[key].features)
     return Analysis(
         lines=read,
-        nutrition=Nutrition.total(parts),
-        complete=any(line.grams is not None for line in read)
-        and all(n.food and n.grams is not None for n in needed),
-        allergens=known if has_food and all(line.allergens is not None for line in read) else None,
-        known_allergens=known,
-        features=features_of(read),
+        nutrition=Nutrition.total(portions),
+        complete=complete,
+        allergens=findings.allergens,
+        known_allergens=findings.seen,
+        features=list(dict.fromkeys([*features_of(line for line in read if not line.links), *linked])),
         main_ingredient=main_ingredient_of(read),
+        findings=findings,
+        mentions=tuple(mentions),
+        grams=sum(eaten) + sum((part.grams or 0) * batches for part, batches in taken) if complete else None,
     )
+
+
+def _counts(line: LineReading) -> bool:
+    return line.matters and not line.optional

@@ -74,18 +74,20 @@ def _read(text: str) -> Iterator[Food]:
 
 
 def _food(names: list[str], number: str, aisle: str, facts: list[str]) -> Food:
-    allergens: set[str] = set()
+    signs: dict[str, str] = {}
     values: dict[str, str] = {}
     for fact in facts:
-        if fact.startswith("+"):
-            allergens.add(fact[1:])
+        if fact.startswith(("+", "~")):
+            signs[fact[1:]] = fact[0]
         elif fact.startswith("-"):
-            allergens.discard(fact[1:])
+            signs.pop(fact[1:], None)
             values.pop(fact[1:], None)
         else:
             name, _, value = fact.partition("=")
             values[name] = value.replace("_", " ")
 
+    allergens = set(signs)
+    contained = implied({allergen for allergen, sign in signs.items() if sign == "+"})
     row = usda_row(number.lstrip("~"))
     family, sold_by = values.get("family", ""), values.get("sold", "grams")
     labelled = aisle in AISLES and family in ("", *FAMILIES) and sold_by in get_args(SoldBy)
@@ -128,6 +130,7 @@ def _food(names: list[str], number: str, aisle: str, facts: list[str]) -> Food:
         blend="blend" in values,
         unit_grams=units,
         source=f"Nutrients {kind} USDA SR28 {number.lstrip('~')}: {row.description}",
+        brand_allergens=implied(allergens) - contained,
     )
 
 

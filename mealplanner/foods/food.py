@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from mealplanner.foods.findings import UNKNOWN, Findings
 from mealplanner.foods.nutrition import Nutrition
 
 ML_PER_CUP = 236.6
@@ -80,6 +81,15 @@ class Food:
     # Grams in one of each of this food's own units: "clove", "bunch", "large".
     unit_grams: Mapping[str, float] = field(default_factory=dict, compare=False)
     source: str = ""
+    # Those of `allergens` that only some brands hold.
+    brand_allergens: frozenset[str] = frozenset()
+
+    @property
+    def findings(self) -> Findings:
+        if self.allergens is None:
+            return UNKNOWN
+        by_brand = self.allergens & self.brand_allergens
+        return Findings.of(self.allergens - by_brand, {self.key: by_brand}, known=True)
 
     def nutrition(self, grams: float) -> Nutrition:
         return self.per_100g * (grams / 100)

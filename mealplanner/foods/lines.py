@@ -3,12 +3,15 @@
 import html
 import math
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
 from mealplanner.foods.allergens import Stated, stated_allergens
 from mealplanner.foods.amounts import Quantity, read_quantity
 from mealplanner.foods.everyday import UNDRAINED
+from mealplanner.foods.findings import UNKNOWN, Findings
 from mealplanner.foods.flavours import is_only_a_flavour
+from mealplanner.foods.links import LINK, Part, batches_of, linked_keys
 from mealplanner.foods.matching import Match, match_food
 from mealplanner.foods.scaling import MAX_LINE_LENGTH, scale_line
 from mealplanner.foods.table import Food, FoodTable, builtin_table
@@ -53,6 +56,8 @@ class Correction:
 
     food_key: str | None = None
     grams: float | None = None
+    # The line adds nothing to nutrition or shopping, and its unknown words are vouched for.
+    ignored: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,21 +77,45 @@ class LineReading:
     optional: bool = False
     # Further foods on the line, as in "salt and pepper".
     other_foods: tuple[Food, ...] = ()
+    findings: Findings = UNKNOWN
+    ignored: bool = False
+    # The recipes that the line links to, by `links.link_key`, and how many batches of the first it takes.
+    links: tuple[str, ...] = ()
+    batches: float | None = None
+
+    @property
+    def is_resolved(self) -> bool:
+        return self.batches is not None or (self.food is not None and self.grams is not None)
 
 
-def read_line(text: str, table: FoodTable | None = None, correction: Correction | None = None) -> LineReading:
+def read_line(
+    text: str,
+    table: FoodTable | None = None,
+    correction: Correction | None = None,
+    parts: Mapping[str, Part] | None = None,
+) -> LineReading:
     table = table or builtin_table()
     if len(text) > MAX_LINE_LENGTH:
         doubt = f"The line is longer than {MAX_LINE_LENGTH:,} characters"
         return LineReading(text, "", None, None, None, quantified=False, matters=True, doubt=doubt)
+    if links := tuple(linked_keys([text])):
+        part, quantity = (parts or {}).get(links[0]), read_quantity(LINK.sub(" ", text))
+        found = part.findings if part else UNKNOWN
+        batches = batches_of(part, quantity) if part else None
+        reading = LineReading(text, links[0], None, None, found.allergens, True, True, "", found.seen)
+        return replace(reading, findings=found, links=links, batches=batches)
+    if correction and correction.ignored:
+        found = replace(_read(text, table, Correction()).findings, known=True)
+        reading = LineReading(text, "", None, None, found.seen, False, False, "", found.seen)
+        return replace(reading, findings=found, ignored=True)
     if correction:
         return _read(text, table, correction)
-    reading = table.readings.get(text)
-    if not isinstance(reading, LineReading):
+    cached = table.readings.get(text)
+    if not isinstance(cached, LineReading):
         if len(table.readings) >= _CACHED_LINES:
             table.readings.clear()
-        reading = table.readings[text] = _read(text, table, Correction())
-    return reading
+        cached = table.readings[text] = _read(text, table, Correction())
+    return cached
 
 
 def _read(text: str, table: FoodTable, correction: Correction) -> LineReading:
@@ -99,7 +128,7 @@ def _read(text: str, table: FoodTable, correction: Correction) -> LineReading:
     if heading or _is_equipment(table, clauses, stated):
         names_a_part = clean.lower().startswith("for ") and clean.endswith(":")
         seen = frozenset[str]() if names_a_part else stated.allergens
-        return LineReading(text, "", None, None, seen, quantified=False, matters=False, known_allergens=seen)
+        return LineReading(text, "", None, None, seen, False, False, "", seen, findings=Findings(seen))
 
     match = match_food(table.vocabulary, clauses, quantity)
     if not match.foods and stated.unknown_words:
@@ -120,6 +149,8 @@ def _read(text: str, table: FoodTable, correction: Correction) -> LineReading:
 
     understood = not is_only_a_flavour(table.vocabulary, food, quantity, clean) if food else match.recognised
     seen, known = _allergens(stated, match, chosen, understood)
+    by_brand = food.findings.by_brand if food else frozenset()
+    by_brand = frozenset(pair for pair in by_brand if pair[1] in seen)
     quantified = quantity.main is not None
     negligible = bool(_ON_THE_SIDE.search(clean)) or bool(
         food and all(f.seasoning for f in (food, *match.others))
@@ -136,6 +167,7 @@ def _read(text: str, table: FoodTable, correction: Correction) -> LineReading:
         known_allergens=seen,
         optional=bool(_OPTIONAL.search(clean)) and correction.grams is None,
         other_foods=match.others,
+        findings=Findings(seen - {a for _, a in by_brand}, by_brand, known),
     )
 
 

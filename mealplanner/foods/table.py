@@ -51,6 +51,11 @@ class FoodTable:
         row = usda_row(key.removeprefix(KEY_PREFIX)) if key.startswith(KEY_PREFIX) else None
         return row and self.with_allergens(usda_food(key, row, "USDA SR28"))
 
+    def product_name(self, product: str) -> str:
+        """In words, a product of `Findings.by_brand`."""
+        food = self.get(product)
+        return food.name if food else product.replace("-", " ")
+
     def remembered(self, name: str) -> Food | None:
         key, piece_grams = self._names.get(name, ("", None))
         food = self.get(key) if key else None

@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from mealplanner.accounts.models import User
+from mealplanner.foods.findings import Findings
 from mealplanner.foods.measures import allergens_in
 from mealplanner.foods.nutrition import Nutrition
 from mealplanner.recipes.courses import COURSE_LABELS, meals_in
@@ -71,7 +72,9 @@ class Recipe(models.Model):
     photo = models.FileField(upload_to="photos/", blank=True, max_length=200)
     photo_url = models.TextField(blank=True)
     review_notes = models.JSONField(default=list)
-    corrections = models.JSONField(default=dict)  # line -> {"food_key", "grams"}
+    corrections = models.JSONField(default=dict)  # line -> the fields of a `lines.Correction`
+    links = models.JSONField(default=dict)  # `links.link_key` of a title in the lines or steps -> recipe id
+    not_in_dish = models.JSONField(default=list)  # the names of `mentions` that a person has ruled out
 
     # Computed by `store.recompute`
     course = models.CharField(max_length=20, choices=list(COURSE_LABELS.items()), default="dinner")
@@ -83,6 +86,11 @@ class Recipe(models.Model):
     nutrition = models.JSONField(default=dict)  # per serving, as diets use it; null where unknown
     allergen_mask = models.IntegerField(default=0)  # those seen, even when others are unknown
     allergens_known = models.BooleanField(default=False)
+    contained_mask = models.IntegerField(default=0)  # those of `allergen_mask` that no brand is free of
+    brand_allergens = models.JSONField(default=dict)  # product -> the others, which some of its brands hold
+    mentions = models.JSONField(default=list)  # {"name", "step", "allergens"}: named, and in no line
+    grams = models.FloatField(null=True, blank=True)  # of the whole recipe
+    reader_version = models.PositiveIntegerField(default=0, db_index=True)  # `store.READER_VERSION` then
     features = models.JSONField(default=list)
     ingredient_words = models.TextField(blank=True)  # what search looks through
     line_count = models.PositiveIntegerField(default=0)
@@ -132,6 +140,10 @@ class Recipe(models.Model):
     @property
     def seen_allergens(self) -> list[str]:
         return allergens_in(self.allergen_mask)
+
+    @property
+    def findings(self) -> Findings:
+        return Findings.of(allergens_in(self.contained_mask), self.brand_allergens, self.allergens_known)
 
     @property
     def meals(self) -> list[str]:

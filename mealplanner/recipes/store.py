@@ -18,6 +18,9 @@ from mealplanner.recipes.draft import RecipeDraft
 from mealplanner.recipes.models import CatalogueState, Collection, Recipe
 from mealplanner.recipes.words import ingredient_words
 
+# Raise it when lines are read differently, so that an upgrade reads the stored recipes again.
+READER_VERSION = 1
+
 # Photos are files, which the caller stores.
 _DRAFT_FIELDS = [name for name in RecipeDraft.__dataclass_fields__ if name != "photo"]
 
@@ -36,7 +39,15 @@ def draft_of(recipe: Recipe) -> RecipeDraft:
 def recompute(recipe: Recipe, table: FoodTable | None = None) -> Recipe:
     """Derive everything that follows from the lines. Pass `table` in a loop, to spare a query each."""
     corrections = {line: Correction(**fix) for line, fix in recipe.corrections.items()}
-    analysis = analyse(recipe.lines, recipe.serves, table or current_table(), corrections)
+    analysis = analyse(
+        recipe.lines,
+        recipe.serves,
+        table or current_table(),
+        corrections,
+        title=recipe.title,
+        steps=recipe.steps,
+        not_in_dish=recipe.not_in_dish,
+    )
     has_lines = bool(recipe.lines)
     recipe.readings = [reading_json(reading) for reading in analysis.lines]
     recipe.complete = analysis.complete and has_lines
@@ -45,6 +56,10 @@ def recompute(recipe: Recipe, table: FoodTable | None = None) -> Recipe:
     recipe.nutrition = Nutrition.of(recipe.published_nutrition).filled_from(computed).as_dict()
     recipe.allergen_mask = allergen_mask(analysis.known_allergens)
     recipe.allergens_known = analysis.allergens is not None and has_lines
+    recipe.contained_mask = allergen_mask(analysis.findings.contained)
+    recipe.brand_allergens = analysis.findings.products
+    recipe.mentions = [each._asdict() | {"allergens": sorted(each.allergens)} for each in analysis.mentions]
+    recipe.grams, recipe.reader_version = analysis.grams, READER_VERSION
     recipe.features = analysis.features
     recipe.ingredient_words = ingredient_words([*recipe.lines, *recipe.features])
     recipe.main_ingredient = analysis.main_ingredient
@@ -63,6 +78,8 @@ def reading_json(reading: LineReading) -> dict[str, Any]:
         "grams": None if reading.grams is None else round(reading.grams, 2),
         "allergens": None if reading.allergens is None else sorted(reading.allergens),
         "matters": reading.matters,
+        **({"products": products} if (products := reading.findings.products) else {}),
+        **({"links": list(reading.links), "batches": reading.batches} if reading.links else {}),
         "doubt": reading.doubt,
     }
 
