@@ -9,9 +9,24 @@ from django.utils import timezone
 
 from mealplanner.accounts.models import User
 from mealplanner.foods.findings import Findings
+from mealplanner.foods.links import link_key, linked_keys
 from mealplanner.foods.measures import allergens_in
 from mealplanner.foods.nutrition import Nutrition
 from mealplanner.recipes.courses import COURSE_LABELS, meals_in
+
+_LONGEST_TITLE = 300
+
+
+def title_key(title: str) -> str:
+    """What the indexes hold of a title or a link key."""
+    return link_key(title)[:_LONGEST_TITLE]
+
+
+class LinkProblem(models.TextChoices):
+    MISSING = "missing"  # no recipe was found for the title, or several were
+    DELETED = "deleted"
+    PRIVATE = "private"  # not everyone who can read the dish can read it
+    CIRCULAR = "circular"
 
 
 class Collection(models.Model):
@@ -56,7 +71,7 @@ class Recipe(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
 
     # As the source gave it
-    title = models.CharField(max_length=300)
+    title = models.CharField(max_length=_LONGEST_TITLE)
     description = models.TextField(blank=True)
     lines = models.JSONField(default=list)
     steps = models.JSONField(default=list)
@@ -89,6 +104,8 @@ class Recipe(models.Model):
     contained_mask = models.IntegerField(default=0)  # those of `allergen_mask` that no brand is free of
     brand_allergens = models.JSONField(default=dict)  # product -> the others, which some of its brands hold
     mentions = models.JSONField(default=list)  # {"name", "step", "allergens"}: named, and in no line
+    link_problems = models.JSONField(default=dict)  # link key -> `LinkProblem`, for those that do not hold
+    title_key = models.CharField(max_length=_LONGEST_TITLE, blank=True)  # set on saving
     grams = models.FloatField(null=True, blank=True)  # of the whole recipe
     reader_version = models.PositiveIntegerField(default=0, db_index=True)  # `store.READER_VERSION` then
     features = models.JSONField(default=list)
@@ -106,7 +123,7 @@ class Recipe(models.Model):
                 name="one_recipe_per_external_id",
             )
         ]
-        indexes = [models.Index(fields=["collection", "external_id"])]
+        indexes = [models.Index(fields=["collection", "external_id"]), models.Index(fields=["title_key"])]
 
     def __str__(self) -> str:
         return self.title
@@ -148,6 +165,24 @@ class Recipe(models.Model):
     @property
     def meals(self) -> list[str]:
         return meals_in(self.meal_mask)
+
+    @property
+    def link_keys(self) -> list[str]:
+        return linked_keys([*self.lines, *self.steps])
+
+
+class Link(models.Model):
+    """An index of the links in recipes, which finds the dishes that hold a recipe or wait for its title."""
+
+    dish = models.ForeignKey(Recipe, on_delete=models.CASCADE, related_name="+")
+    title_key = models.CharField(max_length=_LONGEST_TITLE)
+    # As in `Recipe.links`, the id outlives a recipe that went with its owner's account.
+    part = models.ForeignKey(
+        Recipe, null=True, on_delete=models.DO_NOTHING, db_constraint=False, related_name="+"
+    )
+
+    def __str__(self) -> str:
+        return f"{self.title_key} in recipe {self.dish_id}"
 
 
 class CatalogueState(models.Model):

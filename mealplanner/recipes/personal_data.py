@@ -2,8 +2,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from mealplanner.accounts.models import User
-from mealplanner.accounts.personal_data import exports, owns_files
+from mealplanner.accounts.personal_data import before_deletion, exports, owns_files
 from mealplanner.recipes.models import Recipe
+from mealplanner.recipes.store import update_recipes
 
 
 @exports("my_recipes")
@@ -17,6 +18,12 @@ def own_recipes(user: User) -> list[dict[str, Any]]:
 @owns_files
 def photos(user: User) -> Iterable[str]:
     return Recipe.objects.filter(owner=user).exclude(photo="").values_list("photo", flat=True)
+
+
+@before_deletion
+def take_out_of_dishes(user: User) -> None:
+    """Other people's dishes that hold one of these recipes become unknown."""
+    update_recipes(Recipe.objects.filter(owner=user), archived=True)
 
 
 def _schema_org(recipe: Recipe) -> dict[str, Any]:

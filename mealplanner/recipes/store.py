@@ -1,21 +1,26 @@
 """The one way in which recipes are computed and written."""
 
 import uuid
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from mealplanner.foods.analysis import analyse
 from mealplanner.foods.current import current_table
+from mealplanner.foods.findings import UNKNOWN, Findings
 from mealplanner.foods.lines import Correction, LineReading
+from mealplanner.foods.links import LINK
 from mealplanner.foods.measures import allergen_mask
 from mealplanner.foods.nutrition import Nutrition
 from mealplanner.foods.table import FoodTable
+from mealplanner.recipes import linking
 from mealplanner.recipes.courses import courses_of, meal_mask
 from mealplanner.recipes.draft import RecipeDraft
-from mealplanner.recipes.models import CatalogueState, Collection, Recipe
+from mealplanner.recipes.models import CatalogueState, Collection, Link, LinkProblem, Recipe, title_key
+from mealplanner.recipes.signals import recipes_changed
 from mealplanner.recipes.words import ingredient_words
 
 # Raise it when lines are read differently, so that an upgrade reads the stored recipes again.
@@ -36,16 +41,44 @@ def draft_of(recipe: Recipe) -> RecipeDraft:
     return RecipeDraft(**{name: getattr(recipe, name) for name in _DRAFT_FIELDS})
 
 
-def recompute(recipe: Recipe, table: FoodTable | None = None) -> Recipe:
-    """Derive everything that follows from the lines. Pass `table` in a loop, to spare a query each."""
+def recompute(recipe: Recipe, table: FoodTable | None = None, *, held_by: Iterable[int] = ()) -> Recipe:
+    """Derive everything that follows from the lines. Pass `table` in a loop, to spare a query each.
+
+    Saving finds circles of links by itself. To see them sooner, pass `linking.holders_of` as `held_by`.
+    """
+    recipes = Recipe.objects.in_bulk(recipe.links.values()) if recipe.links else {}
+    return _compute(recipe, table or current_table(), recipes, {recipe.pk, *held_by})
+
+
+def _compute(
+    recipe: Recipe,
+    table: FoodTable,
+    recipes: Mapping[int, Recipe],
+    circle: Container[int],
+    seen_in_circle: Findings = UNKNOWN,
+) -> Recipe:
+    """`recipes` has those that it links to. A link to one in `circle` leads back here."""
+    keys = recipe.link_keys
+    recipe.links = {key: recipe.links[key] for key in keys if key in recipe.links}
+    recipe.link_problems, parts, words_of_parts = {}, {}, []
+    for key in keys:
+        if problem := linking.problem_of(recipe, key, recipes):
+            recipe.link_problems[key] = problem.value
+        elif (part := recipes[recipe.links[key]]).pk in circle:
+            recipe.link_problems[key] = LinkProblem.CIRCULAR.value
+            parts[key] = linking.circular_part(seen_in_circle)
+        else:
+            parts[key] = linking.as_part(part)
+            words_of_parts += [part.title, part.ingredient_words]
     corrections = {line: Correction(**fix) for line, fix in recipe.corrections.items()}
     analysis = analyse(
         recipe.lines,
         recipe.serves,
-        table or current_table(),
+        table,
         corrections,
         title=recipe.title,
         steps=recipe.steps,
+        parts=parts,
         not_in_dish=recipe.not_in_dish,
     )
     has_lines = bool(recipe.lines)
@@ -61,7 +94,8 @@ def recompute(recipe: Recipe, table: FoodTable | None = None) -> Recipe:
     recipe.mentions = [each._asdict() | {"allergens": sorted(each.allergens)} for each in analysis.mentions]
     recipe.grams, recipe.reader_version = analysis.grams, READER_VERSION
     recipe.features = analysis.features
-    recipe.ingredient_words = ingredient_words([*recipe.lines, *recipe.features])
+    written = [LINK.sub(r"\1", line) for line in recipe.lines] if keys else recipe.lines
+    recipe.ingredient_words = ingredient_words([*written, *recipe.features, *words_of_parts])
     recipe.main_ingredient = analysis.main_ingredient
     recipe.line_count = sum(not line.rstrip().endswith(":") for line in recipe.lines)
     recipe.step_count = len(recipe.steps)
@@ -84,17 +118,36 @@ def reading_json(reading: LineReading) -> dict[str, Any]:
     }
 
 
+@contextmanager
+def writing() -> Iterator[None]:
+    """A transaction in which nobody else writes recipes. Read a recipe inside it, then change and save it.
+
+    Take no lock on a recipe's row: a change to a sauce writes its dishes too, so two writers could deadlock.
+    """
+    with transaction.atomic():
+        CatalogueState.objects.select_for_update().get_or_create(pk=1)
+        yield
+
+
 @transaction.atomic
 def save_recipes(recipes: Sequence[Recipe]) -> None:
-    """Write new and changed recipes in one transaction. Keep a batch to a few hundred."""
+    """Write new and changed recipes, and read again the dishes that hold them. Keep to a few hundred."""
     revision = _next_revision()
     hidden = set(Collection.objects.filter(hidden=True).values_list("pk", flat=True))
+    stored = [recipe.pk for recipe in recipes if recipe.pk is not None]
     for recipe in recipes:
-        recipe.revision = revision
+        recipe.revision, recipe.title_key = revision, title_key(recipe.title)
         recipe.listed = not recipe.archived and recipe.collection_id not in hidden
         if recipe.pk is not None:
             recipe.save()
     Recipe.objects.bulk_create([recipe for recipe in recipes if recipe.pk is None])
+    reread: list[int] = []
+    if any(recipe.link_keys for recipe in recipes) or (
+        stored and Link.objects.filter(Q(dish__in=stored) | Q(part__in=stored)).exists()
+    ):
+        linking.index_links(recipes)
+        reread = _follow_links({recipe.pk: recipe for recipe in recipes}, revision)
+    _announce([*stored, *reread])
 
 
 @transaction.atomic
@@ -106,14 +159,19 @@ def update_recipes(recipes: QuerySet[Recipe], **changes: Any) -> int:
     changed.filter(listed=False).update(listed=True)
     changed.filter(archived=True).update(listed=False)
     changed.filter(collection__hidden=True).update(listed=False)
+    if changes:
+        links = Link.objects.filter(Q(dish__in=changed) | Q(part__in=changed))
+        if touched := set(links.values_list("dish", flat=True)):
+            _announce(_follow_links(Recipe.objects.in_bulk(touched), revision))
     return count
 
 
-@transaction.atomic
 def set_collection_hidden(collection: Collection, hidden: bool) -> None:
-    collection.hidden = hidden
-    collection.save(update_fields=["hidden"])
-    update_recipes(collection.recipes.all())
+    """Its recipes can still be opened, so dishes that hold them stay as they are."""
+    with writing():
+        collection.hidden = hidden
+        collection.save(update_fields=["hidden"])
+        update_recipes(collection.recipes.all())
 
 
 def reload_catalogue_everywhere(**_signal: Any) -> None:
@@ -122,6 +180,47 @@ def reload_catalogue_everywhere(**_signal: Any) -> None:
 
 
 def _next_revision() -> int:
-    CatalogueState.objects.get_or_create(pk=1)
-    CatalogueState.objects.update(revision=F("revision") + 1, stamp=uuid.uuid4())
+    """Also takes the lock of `writing`."""
+    while not CatalogueState.objects.update(revision=F("revision") + 1, stamp=uuid.uuid4()):
+        CatalogueState.objects.get_or_create(pk=1)
     return CatalogueState.objects.get().revision
+
+
+def _follow_links(written: dict[int, Recipe], revision: int) -> list[int]:
+    """Read these recipes and all that hold them with their parts as they are now. Returns those that changed.
+
+    Even a recipe that was just computed is read again: its parts may have changed before the lock was taken.
+    """
+    dishes = Recipe.objects.in_bulk(linking.holders_of(written) - written.keys()) | written
+    parts = {pk for dish in dishes.values() for pk in dish.links.values()}
+    recipes = Recipe.objects.in_bulk(parts - dishes.keys()) | dishes
+    table, stale, changed = current_table(), set(written), []
+    for group in linking.parts_first(dishes, recipes):
+        if not any(_follows_from(dish, stale) for dish in group):
+            continue
+        circle, before = {dish.pk for dish in group}, [_values(dish) for dish in group]
+        seen = Findings.total(_compute(dish, table, recipes, circle).findings for dish in group)
+        for dish, old in zip(group, before, strict=True):
+            if len(group) > 1:
+                _compute(dish, table, recipes, circle, seen)
+            if _values(dish) != old:
+                dish.revision = revision
+                dish.save()
+                stale.add(dish.pk)
+                changed.append(dish.pk)
+    return changed
+
+
+def _follows_from(dish: Recipe, stale: set[int]) -> bool:
+    """A circle may have been opened anywhere along it."""
+    was_in_circle = LinkProblem.CIRCULAR in dish.link_problems.values()
+    return bool(dish.link_keys) and (was_in_circle or not stale.isdisjoint([dish.pk, *dish.links.values()]))
+
+
+def _values(recipe: Recipe) -> list[Any]:
+    return [getattr(recipe, field.attname) for field in Recipe._meta.concrete_fields]
+
+
+def _announce(recipe_ids: list[int]) -> None:
+    if recipe_ids:
+        recipes_changed.send(Recipe, recipe_ids=sorted(set(recipe_ids)))

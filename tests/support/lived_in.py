@@ -56,6 +56,7 @@ def _adas_dinner(ada):
     stew.photo.save("stew.jpg", ContentFile(photo.getvalue()))
     entries.add_recipe(ada, DAY, "dinner", stew, 1.5)
     feedback.rate(ada.pk, stew.pk, 5)
+    make_recipe("Ada’s pie", ["1 [recipe:Ada’s pastry]"], owner=ada)
 
 
 def _imports():
