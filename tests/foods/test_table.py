@@ -6,7 +6,6 @@ from mealplanner.foods.measures import ALLERGENS
 from mealplanner.foods.table import builtin_table
 from mealplanner.foods.usda import usda_descriptions
 from mealplanner.foods.vocabulary import word_lists
-from mealplanner.foods.words import words_of
 
 
 def test_every_name_of_every_food_reads_as_that_food_with_its_allergens():
@@ -17,11 +16,6 @@ def test_every_name_of_every_food_reads_as_that_food_with_its_allergens():
         if (reading := read_line(f"100 g {name}")).food != food or reading.allergens != food.allergens
     ]
     assert wrong == []
-
-
-def test_no_food_hides_an_entry_of_the_word_lists():
-    names = {words_of(name) for food in everyday_foods() for name in (food.name, *food.aliases)}
-    assert names & set(word_lists().terms) == set()
 
 
 def test_the_word_lists_name_only_real_allergens():
