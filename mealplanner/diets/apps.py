@@ -10,10 +10,15 @@ class DietsConfig(AppConfig):
 
         def avoided(user: User) -> Avoided:
             from mealplanner.diets.eligibility import disliked, free_of
+            from mealplanner.diets.own_brands import brands_of
             from mealplanner.diets.store import current_version
 
             version = current_version(user)
-            exclude, dislikes = frozenset(version.exclude), tuple(version.dislikes)
-            return Avoided(exclude, lambda recipes: free_of(recipes, exclude) & ~disliked(recipes, dislikes))
+            exclude, dislikes = version.exclusions, tuple(version.dislikes)
+            return Avoided(
+                exclude,
+                lambda recipes: free_of(recipes, exclude) & ~disliked(recipes, dislikes),
+                frozenset(brands_of(version)),
+            )
 
         register_avoided(avoided)

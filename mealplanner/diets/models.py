@@ -3,7 +3,9 @@ from django.db import models
 from django.utils import timezone
 
 from mealplanner.diets.rules import Diet, Preferences
+from mealplanner.recipes.exclusions import Exclusions
 
+MAX_OWN_BRANDS = 500
 MAX_DISLIKES = 100
 MAX_DISLIKE_LENGTH = 60
 MAX_COOKING_LIMIT = 10_000
@@ -17,6 +19,7 @@ class DietVersion(models.Model):
     starts_on = models.DateField()  # the person's own date at that moment
     rules = models.JSONField(default=list)
     exclude = models.JSONField(default=list)
+    own_brands = models.JSONField(default=list)  # [product, allergen]: the person's brand is free of it
     dislikes = models.JSONField(default=list)
     max_steps = models.PositiveSmallIntegerField(null=True, blank=True)
     max_ingredients = models.PositiveSmallIntegerField(null=True, blank=True)
@@ -30,6 +33,10 @@ class DietVersion(models.Model):
     @property
     def diet(self) -> Diet:
         return Diet.of(self.rules, self.exclude)
+
+    @property
+    def exclusions(self) -> Exclusions:
+        return Exclusions(self.exclude, self.own_brands)
 
     @property
     def preferences(self) -> Preferences:

@@ -18,10 +18,19 @@ def current_version(user: User) -> DietVersion:
     return newest[0] if newest else DietVersion(user=user)
 
 
+def locked_version(user: User) -> DietVersion:
+    """The current one, which nobody else can change until the transaction ends.
+
+    The lock is on the person, since one who has no diet yet has no row of it to lock.
+    """
+    list(User.objects.select_for_update(no_key=True).filter(pk=user.pk).values_list("pk"))
+    return current_version(user)
+
+
 @transaction.atomic
 def change_diet(user: User, **changes: Any) -> DietVersion:
     """Store a new version with these fields changed. Raises `DietError` for bad rules or exclusions."""
-    version = current_version(user)
+    version = locked_version(user)
     for name, value in changes.items():
         setattr(version, name, value)
     checked = version.diet.as_dict()

@@ -7,5 +7,6 @@ urlpatterns = [
     path("", views.edit, name="edit"),
     path("preset/", views.preset, name="preset"),
     path("preview/", views.preview, name="preview"),
+    path("own-brand/", views.own_brand, name="own_brand"),
     path("versions/<int:pk>/restore/", views.restore, name="restore"),
 ]

@@ -1,4 +1,5 @@
 from django.contrib import messages
+from django.core.exceptions import BadRequest
 from django.forms.models import model_to_dict
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -9,10 +10,14 @@ from mealplanner.accounts.requests import UserRequest
 from mealplanner.diets.eligibility import unverifiable
 from mealplanner.diets.forms import AvoidForm, CookingForm, rule_forms
 from mealplanner.diets.models import DietVersion
+from mealplanner.diets.own_brands import set_own_brand
 from mealplanner.diets.presets import LOWEST_KCAL, PRESETS
+from mealplanner.diets.rules import DietError
 from mealplanner.diets.store import change_diet, current_version
 from mealplanner.diets.targets import TargetsForm
 from mealplanner.recipes.catalogue import current_catalogue
+from mealplanner.recipes.exclusions import allergen_words, product_name
+from mealplanner.web.actions import given, next_url, undo_tag
 
 
 def _saved(request: UserRequest, replaced_pk: int | None) -> HttpResponse:
@@ -68,3 +73,24 @@ def restore(request: UserRequest, pk: int) -> HttpResponse:
     change_diet(request.user, **model_to_dict(earlier, exclude=["id", "user", "created_at", "starts_on"]))
     messages.success(request, "Your earlier diet is back.")
     return redirect("diets:edit")
+
+
+@require_POST
+def own_brand(request: UserRequest) -> HttpResponse:
+    product, allergen, free = (given(request, name) for name in ("product", "allergen", "free"))
+    if free not in ("0", "1"):
+        raise BadRequest("Say whether your brand is free of it: “free” is 1 or 0.")
+    back = next_url(request, reverse("diets:edit"))
+    try:
+        changed = set_own_brand(request.user, (product, allergen), free=free == "1")
+    except DietError as error:
+        messages.error(request, str(error))
+        return redirect(back)
+    name, held = product_name(product), allergen_words([allergen])
+    if free == "1":
+        words = f"Your brand of {name} counts as free of {held}. Check the label whenever you buy it."
+    else:
+        words = f"Your brand of {name} no longer counts as free of {held}."
+    undo = undo_tag("diets:own_brand", product=product, allergen=allergen, free=1 - int(free), next=back)
+    messages.success(request, words, extra_tags=undo if changed else "")
+    return redirect(back)

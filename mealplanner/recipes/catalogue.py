@@ -1,11 +1,11 @@
 """Every recipe as arrays, cached in each process and kept in step with the database."""
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from django.db import connection
@@ -14,6 +14,7 @@ from scipy import sparse
 
 from mealplanner.foods.measures import MEASURES, allergen_mask
 from mealplanner.recipes.courses import COURSE_LABELS, meal_bit
+from mealplanner.recipes.exclusions import Brand, Exclusions
 from mealplanner.recipes.models import Recipe
 from recommender.algorithms.data import Floats, Indexes, Items, Mask
 
@@ -26,6 +27,8 @@ _FIELDS = [
     "course",
     "meal_mask",
     "allergen_mask",
+    "contained_mask",
+    "brand_allergens",
     "allergens_known",
     "line_count",
     "step_count",
@@ -36,6 +39,8 @@ _FIELDS = [
 ]
 _ROWS_AT_ONCE = 5000
 _ALL = slice(None)
+
+Label = TypeVar("Label")
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +53,7 @@ class Columns:
     course: NDArray[np.int8]
     meal_mask: NDArray[np.int8]
     allergen_mask: NDArray[np.int32]
+    contained_mask: NDArray[np.int32]  # the part of `allergen_mask` that no brand is free of
     allergens_known: Mask
     line_count: NDArray[np.int32]
     step_count: NDArray[np.int32]
@@ -62,6 +68,8 @@ class Catalogue(Columns):
 
     features: sparse.csr_array
     feature_columns: dict[str, int]
+    brands: sparse.csr_array  # recipes × what only some brands of a product hold
+    brand_columns: dict[Brand, int]
     cache: dict[Any, Any] = field(default_factory=dict)  # for what others derive from this snapshot
 
     def __len__(self) -> int:
@@ -88,7 +96,17 @@ class Catalogue(Columns):
         return np.asarray(self.course[positions] == _COURSE_CODES[course])
 
     def holds_any(self, allergens: Iterable[str]) -> Mask:
-        return np.asarray(self.allergen_mask & allergen_mask(allergens) != 0)
+        """Given `Exclusions`, not counting the products whose own brand is free of the allergen."""
+        exclude = allergens if isinstance(allergens, Exclusions) else Exclusions(allergens)
+        bits = allergen_mask(exclude)
+        if not any(brand in self.brand_columns for brand in exclude.own_brands):
+            return np.asarray(self.allergen_mask & bits != 0)
+        return np.asarray((self.contained_mask & bits != 0) | (self.brands @ self.doubted_brands(exclude)))
+
+    def doubted_brands(self, exclude: Exclusions) -> Mask:
+        """The columns of `brands` that keep a recipe from this person."""
+        doubted = (brand[1] in exclude and brand not in exclude.own_brands for brand in self.brand_columns)
+        return np.fromiter(doubted, dtype=bool, count=len(self.brand_columns))
 
     def positions(self, recipe_ids: Iterable[int]) -> Indexes:
         """Of those that are in the catalogue, in the order given."""
@@ -138,15 +156,16 @@ def _state() -> tuple[int, object, object]:
 
 def _merged(old: Catalogue | None, since: int) -> Catalogue:
     feature_columns = dict(old.feature_columns) if old else {}
+    brand_columns = dict(old.brand_columns) if old else {}
     parts: list[Columns] = [old] if old else [_columns([])]
-    blocks = [old.features.copy()] if old else [_features([], feature_columns)]
+    features = [old.features.copy() if old else _incidence([], feature_columns, np.float64)]
+    brands = [old.brands.copy() if old else _incidence([], brand_columns, bool)]
     changed: Any = Recipe.objects.filter(revision__gt=since).values_list(*_FIELDS, named=True)
     rows = changed.iterator(chunk_size=_ROWS_AT_ONCE)
     while batch := list(islice(rows, _ROWS_AT_ONCE)):
         parts.append(_columns(batch))
-        blocks.append(_features(batch, feature_columns))
-    for block in blocks:
-        block.resize((block.shape[0], len(feature_columns)))
+        features.append(_incidence([row.features for row in batch], feature_columns, np.float64))
+        brands.append(_incidence([_brands_of(row) for row in batch], brand_columns, bool))
 
     ids = np.concatenate([part.ids for part in parts])
     _, from_the_end = np.unique(ids[::-1], return_index=True)
@@ -155,8 +174,13 @@ def _merged(old: Catalogue | None, since: int) -> Catalogue:
         column.name: np.concatenate([getattr(part, column.name) for part in parts], axis=-1).take(newest, -1)
         for column in fields(Columns)
     }
-    features = sparse.vstack(blocks, format="csr")[newest]
-    return Catalogue(**columns, features=features, feature_columns=feature_columns)
+    return Catalogue(
+        **columns,
+        features=_stacked(features, len(feature_columns))[newest],
+        feature_columns=feature_columns,
+        brands=_stacked(brands, len(brand_columns))[newest],
+        brand_columns=brand_columns,
+    )
 
 
 def _columns(rows: list[Any]) -> Columns:
@@ -171,6 +195,7 @@ def _columns(rows: list[Any]) -> Columns:
         course=np.array([_COURSE_CODES[row.course] for row in rows], dtype=np.int8),
         meal_mask=column("meal_mask", np.int8),
         allergen_mask=column("allergen_mask", np.int32),
+        contained_mask=column("contained_mask", np.int32),
         allergens_known=column("allergens_known", bool),
         line_count=column("line_count", np.int32),
         step_count=column("step_count", np.int32),
@@ -180,12 +205,19 @@ def _columns(rows: list[Any]) -> Columns:
     )
 
 
-def _features(rows: list[Any], feature_columns: dict[str, int]) -> sparse.csr_array:
-    """New names are added to `feature_columns`."""
-    held = [
-        sorted({feature_columns.setdefault(name, len(feature_columns)) for name in row.features})
-        for row in rows
-    ]
-    indices = np.array([column for columns in held for column in columns], dtype=np.int32)
+def _brands_of(row: Any) -> list[Brand]:
+    return [(product, name) for product, allergens in row.brand_allergens.items() for name in allergens]
+
+
+def _incidence(rows: list[Collection[Label]], columns: dict[Label, int], dtype: type) -> sparse.csr_array:
+    """One where a row has a label. New labels are added to `columns`."""
+    held = [sorted({columns.setdefault(label, len(columns)) for label in row}) for row in rows]
+    indices = np.array([column for own in held for column in own], dtype=np.int32)
     indptr = np.cumsum([0, *map(len, held)], dtype=np.int32)
-    return sparse.csr_array((np.ones(len(indices)), indices, indptr), shape=(len(rows), len(feature_columns)))
+    return sparse.csr_array((np.ones(len(indices), dtype), indices, indptr), shape=(len(rows), len(columns)))
+
+
+def _stacked(blocks: list[sparse.csr_array], width: int) -> sparse.csr_array:
+    for block in blocks:
+        block.resize((block.shape[0], width))
+    return sparse.vstack(blocks, format="csr")

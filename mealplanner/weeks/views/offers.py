@@ -7,13 +7,13 @@ from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from mealplanner.accounts.requests import UserRequest
 from mealplanner.panel.views.items import amount_of
 from mealplanner.plans.days import Day
+from mealplanner.web.actions import next_url
 from mealplanner.weeks import changes, offers
 from mealplanner.weeks.changes import Edits
 from mealplanner.weeks.models import Offer
@@ -26,7 +26,7 @@ from mealplanner.weeks.wording import describe_miss
 @never_cache
 def offer_page(request: UserRequest, pk: int) -> HttpResponse:
     offer = get_object_or_404(request.user.plan_offers.all(), pk=pk)
-    back = _back(request, reverse("weeks:week", args=[offer.day]))
+    back = next_url(request, reverse("weeks:week", args=[offer.day]))
     if request.method == "POST":
         return _accept(request, offer, back)
     week, edits = load_week(request.user, offer.day), Edits.from_json(offer.edits)
@@ -54,7 +54,7 @@ def undo(request: UserRequest, pk: int) -> HttpResponse:
         messages.error(request, " ".join(error.messages))
     else:
         messages.success(request, "Undone.")
-    return redirect(_back(request, reverse("weeks:current")))
+    return redirect(next_url(request, reverse("weeks:current")))
 
 
 def _accept(request: UserRequest, offer: Offer, back: str) -> HttpResponse:
@@ -69,12 +69,6 @@ def _accept(request: UserRequest, offer: Offer, back: str) -> HttpResponse:
         undo_url = f"{reverse('weeks:undo', args=[change.pk])}?{urlencode({'next': back})}"
         messages.success(request, done, extra_tags=f"undo:{undo_url}")
     return redirect(back)
-
-
-def _back(request: UserRequest, default: str) -> str:
-    given = request.GET.get("next", "")
-    is_local = given.startswith("/") and given.isprintable() and url_has_allowed_host_and_scheme(given, None)
-    return given if is_local else default
 
 
 def _steps(day: Day, edits: Edits) -> list[str]:

@@ -7,6 +7,7 @@ TABLE = """
 signed-in  GET,POST  /diet/
 signed-in  GET,POST  /diet/preset/
 signed-in  POST      /diet/preview/
+signed-in  POST      /diet/own-brand/?product=stock&allergen=celery&free=0
 owner      POST      /diet/versions/{diet}/restore/
 signed-in  GET,PUT   /api/v1/diet/
 signed-in  GET,POST  /welcome/
