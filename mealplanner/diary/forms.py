@@ -5,50 +5,31 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from mealplanner.accounts.models import User
-from mealplanner.diary.labels import MAX_KCAL
-from mealplanner.diary.models import PackagedFood
-from mealplanner.diary.records import KILOGRAMS_PER_POUND
-from mealplanner.diary.typed_numbers import read_amount
-from mealplanner.foods.measures import ALLERGEN_LABELS, KJ_PER_KCAL
-from mealplanner.plans.entries import MAX_GRAMS
+from mealplanner.foods.labels import MAX_KCAL
+from mealplanner.foods.models import PackagedFood
+from mealplanner.foods.personal_forms import (
+    GRAMS_BY_UNIT,
+    KILOGRAMS_BY_UNIT,
+    AmountField,
+    LabelFields,
+    as_typed,
+)
 from mealplanner.recipes.courses import MEALS
-from mealplanner.web.templatetags.ui import GRAMS_PER_OUNCE, display_unit
+from mealplanner.web.templatetags.ui import display_unit
 
-_GRAMS = {"g": 1.0, "ml": 1.0, "mg": 0.001, "oz": GRAMS_PER_OUNCE}
-_KCAL = {"kcal": 1.0, "cal": 1.0, "kj": 1 / KJ_PER_KCAL}
-_KILOGRAMS = {"kg": 1.0, "lb": KILOGRAMS_PER_POUND, "lbs": KILOGRAMS_PER_POUND}
-_LONGEST_NUMBER = 30
+__all__ = [
+    "AmountField",
+    "AmountForm",
+    "CaloriesForm",
+    "FoodForm",
+    "LabelForm",
+    "OffPlanForm",
+    "WeightForm",
+    "as_typed",
+    "valid",
+]
+
 _Form = TypeVar("_Form", bound=forms.Form)
-
-
-class AmountField(forms.Field):
-    """A text box, since a browser's number box drops a decimal comma. Its value is in `unit`."""
-
-    def __init__(self, unit: str = "", most: float = MAX_GRAMS, *, zero: bool = True, **options: Any) -> None:
-        attributes = {"inputmode": "decimal", "autocomplete": "off", "maxlength": _LONGEST_NUMBER}
-        super().__init__(widget=forms.TextInput(attributes), **options)
-        self.unit, self.most, self.zero = unit, most, zero
-
-    def to_python(self, value: Any) -> float | None:
-        text, unit = str(value or "").strip(), self.unit.lower()
-        if text in ("", "-", "–"):
-            return None
-        if len(text) > _LONGEST_NUMBER:
-            raise ValidationError("That is too long for a number.")
-        family = next((sizes for sizes in (_GRAMS, _KCAL, _KILOGRAMS) if unit in sizes), {})
-        units = {name: size / family[unit] for name, size in family.items()}
-        try:
-            amount = read_amount(text, units, often_thousands=unit in ("kcal", "kj", "mg"))
-        except ValueError as error:
-            raise ValidationError(str(error)) from None
-        if amount < 0 or amount > self.most or not (amount or self.zero):
-            lowest = "from 0" if self.zero else "above 0 and"
-            raise ValidationError(f"Give a number {lowest} up to {self.most:,.0f} {self.unit}".strip() + ".")
-        return amount
-
-
-def _figure(label: str, unit: str = "g", most: float = MAX_GRAMS) -> AmountField:
-    return AmountField(unit, most, label=f"{label} ({unit})", required=False)
 
 
 class OffPlanForm(forms.Form):
@@ -89,53 +70,15 @@ class AmountForm(forms.Form):
 
     def portion(self) -> dict[str, float]:
         amount, unit = self.cleaned_data["amount"], self.cleaned_data["unit"]
-        return {"servings": amount} if unit == "servings" else {"grams": amount * _GRAMS[unit]}
+        return {"servings": amount} if unit == "servings" else {"grams": amount * GRAMS_BY_UNIT[unit]}
 
 
-class LabelForm(OffPlanForm, AmountForm):
-    name = forms.CharField(max_length=200)
-    per = forms.ChoiceField(
-        label="The figures are for",
-        choices=[("100g", "100 g or ml"), ("serving", "One serving")],
-        widget=forms.RadioSelect,
-    )
-    serving_grams = AmountField("g", zero=False, required=False, label="A serving weighs (g, optional)")
-    energy_kcal = _figure("Energy", "kcal", MAX_KCAL)
-    energy_kj = _figure("or energy", "kJ", MAX_KCAL * KJ_PER_KCAL)
-    fat_g = _figure("Fat")
-    saturated_fat_g = _figure("Saturated fat")
-    carbohydrate_g = _figure("Carbohydrate")
-    sugar_g = _figure("Sugar")
-    fibre_g = _figure("Fibre")
-    protein_g = _figure("Protein")
-    salt_g = _figure("Salt", most=100)
-    sodium_mg = _figure("or sodium", "mg", 40_000)
-    allergens = forms.MultipleChoiceField(
-        label="It contains, or may contain",
-        choices=list(ALLERGEN_LABELS.items()),
-        required=False,
-        widget=forms.CheckboxSelectMultiple,
-    )
-    allergens_complete = forms.BooleanField(
-        label="I read the ingredients, and it has none of the others",
-        required=False,
-        help_text="Without this, its allergens count as unknown.",
-    )
-
-    def figures(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name.endswith(("_kcal", "_kj", "_g", "_mg"))]
-
+class LabelForm(OffPlanForm, AmountForm, LabelFields):
     @staticmethod
     def filled_from(food: PackagedFood) -> Mapping[str, Any]:
-        numbers = food.nutrition | {"serving_grams": food.serving_grams}
-        numbers["amount"] = food.last_grams or food.last_servings
-        return {name: as_typed(value) for name, value in numbers.items() if value is not None} | {
-            "name": food.name,
-            "per": food.per,
-            "unit": "g" if food.last_grams else "servings",
-            "allergens": food.seen_allergens,
-            "allergens_complete": food.allergens_known,
-        }
+        last = food.last_grams or food.last_servings
+        amount = {"amount": as_typed(last)} if last else {}
+        return {**LabelFields.filled_from(food), **amount, "unit": "g" if food.last_grams else "servings"}
 
 
 class WeightForm(forms.Form):
@@ -147,13 +90,8 @@ class WeightForm(forms.Form):
         if not self.errors:
             # A unit typed after the number wins over the one chosen beside it.
             typed = AmountField(given["unit"], zero=False).clean(given["weight"])
-            given["kilograms"] = typed * _KILOGRAMS[given["unit"]]
+            given["kilograms"] = typed * KILOGRAMS_BY_UNIT[given["unit"]]
         return given
-
-
-def as_typed(value: float) -> str:
-    """Never with three decimals, which could be read back as thousands."""
-    return f"{value:.2f}".rstrip("0").rstrip(".")
 
 
 def valid(form: _Form) -> _Form:

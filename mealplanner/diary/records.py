@@ -1,7 +1,6 @@
 """Writing down what was eaten and weighed. A refusal is a `ValidationError`, in words for the person."""
 
 import datetime as dt
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,17 +9,31 @@ from django.db import transaction
 from django.utils import timezone
 
 from mealplanner.accounts.models import User
-from mealplanner.diary.labels import MAX_KCAL, Label, LabelError
-from mealplanner.diary.models import PackagedFood, Weight
+from mealplanner.diary.models import Weight
 from mealplanner.foods.food import Food
-from mealplanner.foods.measures import allergen_mask
+from mealplanner.foods.labels import MAX_KCAL, LabelError
+from mealplanner.foods.models import PackagedFood
 from mealplanner.foods.nutrition import Nutrition
+from mealplanner.foods.personal import MAX_PACKAGED_FOODS, remember_label, set_forgotten
+from mealplanner.foods.personal_forms import KILOGRAMS_PER_POUND
 from mealplanner.plans import entries
-from mealplanner.plans.models import Entry
+from mealplanner.plans.models import Entry, copy_of_food
 
-KILOGRAMS_PER_POUND = 0.45359237
+__all__ = [
+    "KILOGRAMS_PER_POUND",
+    "MAX_PACKAGED_FOODS",
+    "Occasion",
+    "check_not_ahead",
+    "eat_as_planned",
+    "eat_calories",
+    "eat_food",
+    "eat_packaged",
+    "remember_label",
+    "set_forgotten",
+    "set_weight",
+]
+
 MIN_KILOGRAMS, MAX_KILOGRAMS = 10, 650
-MAX_PACKAGED_FOODS = 1000
 
 
 @dataclass(frozen=True)
@@ -34,15 +47,7 @@ class Occasion:
 
 
 def eat_food(occasion: Occasion, food: Food, grams: float) -> Entry:
-    return _eat(
-        occasion,
-        food_key=food.key,
-        title=food.name[:300],
-        grams=grams,
-        base_nutrition=food.per_100g.as_dict(4),
-        allergen_mask=allergen_mask(food.allergens or ()),
-        allergens_known=food.allergens is not None,
-    )
+    return _eat(occasion, food_key=food.key, grams=grams, **copy_of_food(food))
 
 
 def eat_calories(occasion: Occasion, kcal: float, title: str = "") -> Entry:
@@ -66,7 +71,7 @@ def eat_packaged(
         title=food.name,
         grams=each,
         servings=count,
-        base_nutrition=Nutrition.of(food.nutrition).as_dict(4),
+        base_nutrition=food.stated_nutrition.as_dict(4),
         allergen_mask=food.allergen_mask,
         allergens_known=food.allergens_known,
     )
@@ -74,38 +79,6 @@ def eat_packaged(
     food.used_at = timezone.now()
     food.save(update_fields=["last_grams", "last_servings", "used_at"])
     return entry
-
-
-@transaction.atomic
-def remember_label(user: User, given: Mapping[str, Any]) -> tuple[PackagedFood, list[int]]:
-    """The stored label, and the ids of those of the same name whose place it took."""
-    try:
-        label = Label.read(given["per"], given, given.get("serving_grams"))
-    except LabelError as error:
-        raise ValidationError({error.field: str(error)}) from None
-    fields = {
-        "name": given["name"],
-        "per": label.per,
-        "serving_grams": label.serving_grams,
-        "nutrition": label.nutrition,
-        "allergen_mask": allergen_mask(given.get("allergens", ())),
-        "allergens_known": bool(given.get("allergens_complete")),
-    }
-    entries.lock_plans(user.pk)
-    own = list(PackagedFood.objects.of(user.pk))
-    namesakes = [food for food in own if food.name.casefold() == given["name"].casefold()]
-    for food in namesakes:
-        if all(getattr(food, name) == value for name, value in fields.items()):
-            return food, []
-    if len(own) - len(namesakes) >= MAX_PACKAGED_FOODS:
-        raise ValidationError(f"At most {MAX_PACKAGED_FOODS:,} labels are kept. Forget one first.")
-    replaced = [food.pk for food in namesakes]
-    set_forgotten(user, replaced, True)
-    return PackagedFood.objects.create(user=user, **fields), replaced
-
-
-def set_forgotten(user: User, ids: list[int], forgotten: bool) -> None:
-    PackagedFood.objects.filter(user=user, pk__in=ids).update(forgotten=forgotten)
 
 
 @transaction.atomic

@@ -5,11 +5,11 @@ from typing import Any
 
 from rest_framework import serializers
 
-from mealplanner.diary.labels import BASES, MAX_KCAL
 from mealplanner.diary.models import PackagedFood
 from mealplanner.diary.records import KILOGRAMS_PER_POUND
 from mealplanner.diary.summary import OUTCOMES, STATES, Summary
 from mealplanner.diets.rules import PERIODS
+from mealplanner.foods.labels import BASES, MAX_KCAL
 from mealplanner.foods.measures import ALLERGENS, KJ_PER_KCAL, MEASURES
 from mealplanner.foods.nutrition import Nutrition
 from mealplanner.plans.api import DayField

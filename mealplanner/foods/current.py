@@ -1,13 +1,20 @@
 """The food table of this installation: the built-in one, with what its admins have added."""
 
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from uuid import UUID
 
 from mealplanner.foods.everyday import implied
 from mealplanner.foods.food import ML_PER_CUP, Food, Portion, SoldBy
 from mealplanner.foods.groups import with_group_units
-from mealplanner.foods.models import LoadedFood, OwnFood, RememberedName, TableRevision
+from mealplanner.foods.models import (
+    PERSONAL_PREFIX,
+    LoadedFood,
+    OwnFood,
+    PackagedFood,
+    RememberedName,
+    TableRevision,
+)
 from mealplanner.foods.table import FoodTable, builtin_table, search_text
 from mealplanner.foods.usda import UsdaRow, usda_food
 
@@ -19,7 +26,7 @@ _MOST_SEARCH_WORDS = 8
 def current_table() -> FoodTable:
     """Costs one query while nothing has changed."""
     token = TableRevision.objects.values_list("token", flat=True).first()
-    return _table_at(token) if token else builtin_table()
+    return _table_at(token) if token else _untouched_table()
 
 
 @lru_cache(maxsize=1)
@@ -27,7 +34,24 @@ def _table_at(token: UUID) -> FoodTable:
     return _InstalledTable()
 
 
-class _InstalledTable(FoodTable):
+@cache
+def _untouched_table() -> FoodTable:
+    table = _WithPersonalFoods.__new__(_WithPersonalFoods)
+    table.__dict__ = builtin_table().__dict__  # shared, so that no process builds the vocabulary twice
+    return table
+
+
+class _WithPersonalFoods(FoodTable):
+    """They are fetched at each use, so a change to one needs no new table. See `personal.may_use`."""
+
+    def get(self, key: str) -> Food | None:
+        if not key.startswith(PERSONAL_PREFIX):
+            return super().get(key)
+        row = PackagedFood.objects.keyed(key).first()
+        return row.food if row else None
+
+
+class _InstalledTable(_WithPersonalFoods):
     def __init__(self) -> None:
         rows = list(OwnFood.objects.order_by("pk"))
         names = RememberedName.objects.values_list("name", "food_key", "piece_grams")
@@ -79,7 +103,7 @@ def _own_food(row: OwnFood) -> Food:
     sold_by: SoldBy = "pieces" if row.piece_grams else "grams"
     original = original_food(row.key)
     food = original or Food(row.key, row.name, per_100g, base=row.name.lower(), sold_by=sold_by)
-    cup = row.cup_grams
+    cup, contained = row.cup_grams, set(row.allergens or ()).difference(row.brand_allergens)
     measures = {**dict(food.portions), "piece": row.piece_grams, "cup": cup, "tablespoon": cup and cup / 16}
     return replace(
         food,
@@ -87,6 +111,7 @@ def _own_food(row: OwnFood) -> Food:
         aliases=tuple(row.aliases),
         per_100g=per_100g,
         allergens=None if row.allergens is None else implied(set(row.allergens)),
+        brand_allergens=implied(set(row.brand_allergens)) - implied(contained),
         group=row.group or None,
         family=row.family,
         aisle=row.aisle,

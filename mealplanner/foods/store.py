@@ -11,6 +11,7 @@ from mealplanner.foods.current import OWN_PREFIX, current_table
 from mealplanner.foods.everyday import UNDRAINED, key_for
 from mealplanner.foods.lines import MAX_GRAMS, MAX_LINE_LENGTH
 from mealplanner.foods.models import OwnFood, RememberedName, TableRevision
+from mealplanner.foods.personal import is_personal
 from mealplanner.foods.signals import foods_changed
 from mealplanner.foods.table import search_text
 
@@ -32,6 +33,8 @@ def remember_name(name: str, food_key: str, piece_grams: float | None = None) ->
         raise ValidationError(f"A name needs some letters, and at most {MAX_LINE_LENGTH:,} characters.")
     if current_table().get(food_key) is None:
         raise ValidationError("There is no such food.")
+    if is_personal(food_key):
+        raise ValidationError("A food of your own cannot stand for a name in everyone’s recipes.")
     if piece_grams is not None and not 0 < piece_grams <= MAX_GRAMS:
         raise ValidationError(f"A piece must weigh more than 0 g and at most {MAX_GRAMS:,} g.")
     RememberedName.objects.update_or_create(
@@ -51,7 +54,7 @@ def forget_name(name: str) -> None:
 def save_food(key: str | None, **fields: Any) -> OwnFood:
     """Adds a food, or with a key corrects one. `fields` are those of `OwnFood`."""
     before = current_table().get(key) if key else None
-    defaults = {**fields, "removed": False}
+    defaults = {"brand_allergens": [], **fields, "removed": False}
     row, _ = OwnFood.objects.update_or_create(key=key or _new_key(fields["name"]), defaults=defaults)
     _announce_food(row, (before.name, *before.aliases) if before else ())
     return row

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from mealplanner.foods import views
+from mealplanner.foods import personal_views, views
 
 app_name = "foods"
 urlpatterns = [
@@ -13,4 +13,9 @@ urlpatterns = [
     path("names/remember/", views.remember, name="remember"),
     path("names/<int:id>/forget/", views.forget, name="forget"),
     path("load/", views.load, name="load"),
+    path("mine/", personal_views.food_list, name="mine"),
+    path("mine/new/", personal_views.edit, name="mine_new"),
+    path("mine/<int:pk>/", personal_views.edit, name="mine_edit"),
+    path("mine/<int:pk>/remove/", personal_views.set_removed, {"removed": True}, name="mine_remove"),
+    path("mine/<int:pk>/restore/", personal_views.set_removed, {"removed": False}, name="mine_restore"),
 ]

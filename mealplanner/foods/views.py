@@ -19,6 +19,7 @@ from mealplanner.foods.forms import DownloadForm, FoodForm
 from mealplanner.foods.jobs import LOAD_FOODS
 from mealplanner.foods.measures import ALLERGEN_LABELS
 from mealplanner.foods.models import LoadedFood, OwnFood, RememberedName
+from mealplanner.foods.personal import is_personal
 from mealplanner.foods.table import Food
 from mealplanner.jobs.models import Job
 from mealplanner.jobs.queue import enqueue
@@ -47,7 +48,7 @@ def food_list(request: UserRequest) -> HttpResponse:
 def edit(request: UserRequest, key: str | None = None) -> HttpResponse:
     table = current_table()
     food = table.get(key.removesuffix(UNDRAINED)) if key else None
-    if key and food is None:
+    if key and (food is None or is_personal(key)):
         raise Http404("There is no such food.")
     form = FoodForm(
         request.POST if request.method == "POST" else None, table, food, request.GET.get("name", "")

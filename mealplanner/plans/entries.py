@@ -13,9 +13,9 @@ from django.db.models import Count, Q
 from django.utils import timezone
 
 from mealplanner.accounts.models import User
-from mealplanner.foods.measures import allergen_mask
+from mealplanner.foods.personal import may_use
 from mealplanner.foods.table import Food
-from mealplanner.plans.models import Entry
+from mealplanner.plans.models import Entry, copy_of_food, copy_of_recipe
 from mealplanner.recipes.courses import MEALS
 from mealplanner.recipes.models import Recipe
 from recommender.feedback import set_plan_counts
@@ -44,13 +44,10 @@ def add_recipe(
         day=day,
         meal=meal,
         recipe=recipe,
-        title=recipe.title,
         servings=servings,
-        base_nutrition=recipe.nutrition,
-        allergen_mask=recipe.allergen_mask,
-        allergens_known=recipe.allergens_known,
         token=token,
         request_key=request_key,
+        **copy_of_recipe(recipe),
     )
     return add(entry)
 
@@ -70,13 +67,10 @@ def add_food(
         day=day,
         meal=meal,
         food_key=food.key,
-        title=food.name[:300],
         servings=servings,
         grams=grams,
-        base_nutrition=food.per_100g.as_dict(4),
-        allergen_mask=allergen_mask(food.allergens or ()),
-        allergens_known=food.allergens is not None,
         request_key=request_key,
+        **copy_of_food(food),
     )
     return add(entry)
 
@@ -91,6 +85,8 @@ def add(entry: Entry) -> Entry:
         if earlier:
             return earlier
     _check_room(entry)
+    if entry.shared_by_id is None and not may_plan(entry.user_id, entry.food_key):
+        raise ValidationError({"food": "There is no such food."})
     if entry.token:
         try:
             read_token(entry.token, entry.user_id, entry.recipe_id)
@@ -160,6 +156,11 @@ def restore(entry: Entry) -> Entry:
         _save_edit(entry)
         _tell_recommender(entry, Event.Kind.ADD)
     return entry
+
+
+def may_plan(user_id: int, food_key: str) -> bool:
+    """Someone else's personal food only once they have shared a meal of it with this person."""
+    return may_use(user_id, food_key) or Entry.objects.filter(user_id=user_id, food_key=food_key).exists()
 
 
 def lock_plans(user_id: int) -> None:

@@ -1,13 +1,20 @@
+from typing import Any
+
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
 from mealplanner.diets.compliance import Helping
-from mealplanner.foods.measures import allergens_in
+from mealplanner.foods.findings import Findings
+from mealplanner.foods.food import Food
+from mealplanner.foods.measures import allergen_mask, allergens_in
 from mealplanner.foods.nutrition import Nutrition
 from mealplanner.recipes.courses import MEALS
 from mealplanner.recipes.models import Recipe
+
+# What an entry copies from its recipe or food
+COPY_FIELDS = ("title", "base_nutrition", "allergen_mask", "allergens_known", "brand_allergens")
 
 
 class EntryQuerySet(models.QuerySet["Entry"]):
@@ -17,7 +24,7 @@ class EntryQuerySet(models.QuerySet["Entry"]):
 
 
 class Entry(models.Model):
-    """A recipe or a single food in a meal. It keeps the nutrition that it had when it was planned."""
+    """A recipe or a single food in a meal. It has its own copy of the figures: see `following`."""
 
     class Status(models.TextChoices):
         PLANNED = "planned"
@@ -39,6 +46,10 @@ class Entry(models.Model):
     base_nutrition = models.JSONField()  # per 100 g where there are grams, otherwise per serving
     allergen_mask = models.IntegerField(default=0)
     allergens_known = models.BooleanField(default=False)
+    # Product -> those of `allergen_mask` that only some of its brands hold
+    brand_allergens = models.JSONField(default=dict)
+    # The copy as the person last saw it, once it has followed a correction
+    before_correction = models.JSONField(null=True, blank=True)
     # None: as many as are eaten from it, by this person, their household and as leftovers
     cooked_servings = models.FloatField(null=True, blank=True)
     # The entry whose cooking this one eats from, as a leftover or a housemate's portion. It is bought once.
@@ -106,16 +117,60 @@ class Entry(models.Model):
         return self.recipe if self.recipe_shared else self.readable_recipe
 
     @property
+    def copy(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in COPY_FIELDS}
+
+    @property
+    def findings(self) -> Findings:
+        """Unlike nutrition, these always take in what a later correction of the recipe has found."""
+        own, recipe = findings_of(self.copy), self.followed_recipe
+        if recipe is None:
+            return own
+        found_since = frozenset(allergens_in(recipe.allergen_mask & ~self.allergen_mask))
+        cooked_as_kept = self.kept_ingredients and not self.readable_recipe
+        known = recipe.allergens_known and (own.known or not cooked_as_kept)
+        return Findings(own.contained | found_since, own.by_brand, known)
+
+    @property
     def seen_allergens(self) -> list[str]:
-        """Unlike nutrition, these take in what a later correction of the recipe has found."""
-        recipe = self.followed_recipe
-        return allergens_in(self.allergen_mask | (recipe.allergen_mask if recipe else 0))
+        return allergens_in(allergen_mask(self.findings.seen))
 
     @property
     def allergens(self) -> list[str] | None:
-        recipe = self.followed_recipe
-        known = recipe.allergens_known if recipe else self.allergens_known
-        return self.seen_allergens if known else None
+        return self.seen_allergens if self.findings.known else None
+
+
+def copy_of_recipe(recipe: Recipe) -> dict[str, Any]:
+    """The `COPY_FIELDS` of an entry."""
+    return {
+        "title": recipe.title,
+        "base_nutrition": recipe.nutrition,
+        "allergen_mask": recipe.allergen_mask,
+        "allergens_known": recipe.allergens_known,
+        "brand_allergens": recipe.brand_allergens,
+    }
+
+
+def copy_of_food(food: Food) -> dict[str, Any]:
+    return {
+        "title": food.name[:300],
+        "base_nutrition": food.per_100g.as_dict(4),
+        **copy_of_findings(food.findings),
+    }
+
+
+def copy_of_findings(findings: Findings) -> dict[str, Any]:
+    return {
+        "allergen_mask": allergen_mask(findings.seen),
+        "allergens_known": findings.known,
+        "brand_allergens": findings.products,
+    }
+
+
+def findings_of(copy: dict[str, Any]) -> Findings:
+    products = copy["brand_allergens"]
+    contained = set(allergens_in(copy["allergen_mask"])).difference(*products.values())
+    return Findings.of(contained, products, copy["allergens_known"])
 
 
 def portion_nutrition(base: dict[str, float | None], servings: float, grams: float | None) -> Nutrition:

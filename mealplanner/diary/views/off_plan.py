@@ -19,10 +19,11 @@ from mealplanner.accounts.models import User
 from mealplanner.accounts.requests import UserRequest
 from mealplanner.diary import records
 from mealplanner.diary.forms import CaloriesForm, FoodForm, LabelForm, OffPlanForm
-from mealplanner.diary.models import PackagedFood
 from mealplanner.diary.views.day import day_url
 from mealplanner.diary.views.undo import Step, announce
+from mealplanner.foods import personal
 from mealplanner.foods.current import current_table
+from mealplanner.foods.models import PackagedFood
 from mealplanner.panel.views.food_choices import food_choices
 from mealplanner.panel.views.items import allergen_warning, amount_of
 from mealplanner.plans import entries
@@ -61,6 +62,8 @@ def add(request: UserRequest, date: dt.date, kind: str) -> HttpResponse:
             if warning := load_day(user, date, with_recipes=False).allergen_warning(entry):
                 messages.warning(request, warning)
             text = f"Added {entry.title} to {entry.meal}."
+            if steps:
+                text += " Its label is updated, also in your recipes that use it."
             return announce(request, text, day_url(date), ("remove", entry.pk), *steps)
     context = {"form": form, "date": date, "kind": kind, "meal": form["meal"].value()}
     if kind == "food":
@@ -73,7 +76,7 @@ def add(request: UserRequest, date: dt.date, kind: str) -> HttpResponse:
 @require_POST
 def forget(request: UserRequest, date: dt.date, pk: int) -> HttpResponse:
     food = get_object_or_404(PackagedFood, user=request.user, pk=pk)
-    records.set_forgotten(request.user, [pk], True)
+    personal.set_forgotten(request.user, [pk], True)
     text = f"Forgot the label of {food.name}. Your diary keeps what you ate."
     return announce(request, text, reverse("diary:add_label", args=[date]), ("forgotten", [pk], False))
 
@@ -105,9 +108,9 @@ def _eat(request: UserRequest, date: dt.date, form: OffPlanForm) -> tuple[Entry,
     if isinstance(form, CaloriesForm):
         return records.eat_calories(occasion, given["energy"], given["name"]), []
     if isinstance(form, LabelForm):
-        label, replaced = records.remember_label(user, given)
-        steps: list[Step] = [("forgotten", [label.pk], True), ("forgotten", replaced, False)]
-        return records.eat_packaged(occasion, label, **form.portion()), steps if replaced else []
+        label, replaced = personal.remember_label(user, given)
+        steps: list[Step] = [("label", label.pk, [pk, personal.fingerprint(label)]) for pk in replaced]
+        return records.eat_packaged(occasion, label, **form.portion()), steps
     name, grams = given["choice"]
     if name.startswith(_PACKAGED) and (again := _remembered(user, name.removeprefix(_PACKAGED))):
         return records.eat_packaged(occasion, again, **_usual_amount(again)), []
@@ -123,8 +126,7 @@ def _usual_amount(food: PackagedFood) -> dict[str, float]:
 
 
 def _choices(user: User, date: dt.date, text: str) -> dict[str, Any]:
-    exclude, words = load_day(user, date, with_recipes=False).exclude, text.casefold().split()
-    own = [food for food in PackagedFood.objects.of(user.pk) if all(w in food.name.casefold() for w in words)]
+    exclude, own = load_day(user, date, with_recipes=False).exclude, personal.labels_matching(user.pk, text)
     packaged = []
     for food in own[:_FOODS_SHOWN]:
         usual = _usual_amount(food)
@@ -138,4 +140,7 @@ def _choices(user: User, date: dt.date, text: str) -> dict[str, Any]:
                 "warning": allergen_warning(food.seen_allergens, food.allergens_known, exclude),
             }
         )
-    return {"text": text, "packaged": packaged, "foods": food_choices(user, text, exclude, _FOODS_SHOWN)}
+    shown = {food.key for food in own[:_FOODS_SHOWN]}
+    found = food_choices(user, text, exclude, _FOODS_SHOWN)
+    foods = [amounts for amounts in found if amounts[0].fields["food"] not in shown]
+    return {"text": text, "packaged": packaged, "foods": foods}

@@ -15,6 +15,7 @@ from django.views.decorators.http import require_POST
 from mealplanner.accounts.models import User
 from mealplanner.accounts.requests import UserRequest
 from mealplanner.diary import records
+from mealplanner.foods import personal
 from mealplanner.plans import entries
 from mealplanner.plans.models import Entry
 
@@ -55,7 +56,9 @@ def _take(user: User, kind: str, subject: Any, value: Any = None) -> None:
     if kind == "weight":
         records.set_weight(user, dt.date.fromisoformat(subject), value)
     elif kind == "forgotten":
-        records.set_forgotten(user, subject, value)
+        personal.set_forgotten(user, subject, value)
+    elif kind == "label":
+        personal.revert_label(user, subject, *value)
     elif entry := Entry.objects.filter(user=user, pk=subject).first():
         if kind == "status":
             entries.set_status(entry, value)

@@ -19,8 +19,9 @@ from mealplanner.plans import cooking, entries, portions
 from mealplanner.plans.models import Entry
 from mealplanner.plans.pots import Pot, method_of, pot_of
 from mealplanner.recipes.courses import MEALS
-from mealplanner.shopping.views.sharing import local_path, report, take_back
+from mealplanner.shopping.views.sharing import report, take_back
 from mealplanner.web.dates import FIRST_DAY, LAST_DAY
+from mealplanner.web.redirects import local_path
 
 _KEEPS_DAYS = 4
 

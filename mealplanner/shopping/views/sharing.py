@@ -8,12 +8,12 @@ from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
 from mealplanner.accounts.requests import UserRequest
 from mealplanner.plans import portions
 from mealplanner.shopping.dates import Span
+from mealplanner.web.redirects import local_path
 
 _SALT = "mealplanner.shopping.sharing"
 _REFUSALS_SHOWN = 3
@@ -43,12 +43,6 @@ def undo_sharing(request: UserRequest) -> HttpResponse:
     except ValidationError as error:
         messages.error(request, " ".join(error.messages))
     return redirect(back)
-
-
-def local_path(url: str) -> str:
-    """The same, if it is a page of this site; otherwise empty."""
-    is_local = url.startswith("/") and url.isprintable() and url_has_allowed_host_and_scheme(url, None)
-    return url if is_local else ""
 
 
 def report(request: UserRequest, shared: portions.Shared, back: str) -> None:

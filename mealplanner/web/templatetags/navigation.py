@@ -21,6 +21,7 @@ _MAIN: _Entries = (
 _ACCOUNT: _Entries = (
     ("Diet", "diets:edit", "target"),
     ("Your taste", "panel:taste", "heart"),
+    ("Your foods", "foods:mine", "carrot"),
     ("Household", "households:home", "house"),
     ("Studies", "studies:mine", "clipboard-list"),
     ("Settings", "accounts:settings", "settings"),

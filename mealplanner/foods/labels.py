@@ -1,0 +1,104 @@
+"""A packaged food as its label describes it. What the label does not say stays unknown."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from mealplanner.foods.findings import Findings
+from mealplanner.foods.food import Food
+from mealplanner.foods.measures import KJ_PER_KCAL, MEASURE_BY_KEY, NUTRIENTS
+
+BASES = ("100g", "serving")
+SODIUM_MG_PER_SALT_G = 400  # labels reckon salt as 2.5 times the sodium
+MAX_KCAL = 10_000
+
+# The measure, the other way that labels print it, its factor, and how far rounding may part the two.
+_OTHER_FORMS = (
+    ("energy_kcal", "energy_kj", 1 / KJ_PER_KCAL, 5, "The kcal and the kJ"),
+    ("sodium_mg", "salt_g", SODIUM_MG_PER_SALT_G, 60, "The salt and the sodium"),
+)
+_AGREEMENT = 0.1
+_PARTS = {"saturated_fat_g": "fat_g", "sugar_g": "carbohydrate_g"}
+_ROUNDING_GRAMS = 1
+_MOST_KCAL_A_GRAM = 9.1
+_MOST_MG_SODIUM_A_GRAM = 400
+
+
+class LabelError(ValueError):
+    def __init__(self, field: str, message: str) -> None:
+        super().__init__(message)
+        self.field = field
+
+
+@dataclass(frozen=True, slots=True)
+class LabelledFood(Food):
+    """What was ticked on a label counts even where the rest of its allergens are unknown."""
+
+    declared: frozenset[str] = frozenset()
+
+    @property
+    def findings(self) -> Findings:
+        return Findings(self.declared, known=self.allergens is not None)
+
+
+@dataclass(frozen=True)
+class Label:
+    per: str
+    nutrition: Mapping[str, float]  # only what is printed
+    serving_grams: float | None = None
+
+    @classmethod
+    def read(cls, per: str, figures: Mapping[str, float | None], serving_grams: float | None) -> "Label":
+        """`figures` holds nutrients, `energy_kj` and `salt_g`. A likely slip is a `LabelError`."""
+        nutrition = {key: amount for key in NUTRIENTS if (amount := figures.get(key)) is not None}
+        for measure, other, factor, slack, names in _OTHER_FORMS:
+            if (amount := figures.get(other)) is None:
+                continue
+            kept = nutrition.setdefault(measure, amount * factor)
+            if abs(kept - amount * factor) > slack + _AGREEMENT * kept:
+                raise LabelError(other, f"{names} do not agree. One of the two is enough.")
+        if not nutrition:
+            raise LabelError("energy_kcal", "Give at least one figure from the label, such as the energy.")
+        label = cls(per, nutrition, serving_grams)
+        label._check_parts()
+        if grams := label.basis_grams:
+            label._check_fits(grams, figures)
+        return label
+
+    @property
+    def basis_grams(self) -> float | None:
+        """The weight that the figures are for."""
+        return 100 if self.per == "100g" else self.serving_grams
+
+    def portion(self, grams: float | None, servings: float | None) -> tuple[float | None, float]:
+        """An entry's grams and servings for an amount given as one of the two."""
+        if self.per == "100g" and grams is not None:
+            return grams, 1
+        if self.per == "serving" and grams is None:
+            return None, servings or 1
+        if not self.serving_grams:
+            asked = "grams" if self.per == "100g" else "servings"
+            raise LabelError("amount", f"The weight of a serving is not known. Give the amount in {asked}.")
+        return (self.serving_grams, servings or 1) if grams is None else (None, grams / self.serving_grams)
+
+    def _check_parts(self) -> None:
+        for part, whole in _PARTS.items():
+            if (
+                whole in self.nutrition
+                and self.nutrition.get(part, 0) > self.nutrition[whole] + _ROUNDING_GRAMS
+            ):
+                names = MEASURE_BY_KEY[part].label, MEASURE_BY_KEY[whole].label.lower()
+                raise LabelError(part, f"{names[0]} is part of the {names[1]}, so it cannot be more.")
+
+    def _check_fits(self, grams: float, figures: Mapping[str, float | None]) -> None:
+        too_much = f"That is more than {grams:g} g of any food holds."
+        if self.nutrition.get("energy_kcal", 0) > grams * _MOST_KCAL_A_GRAM + 5:
+            if figures.get("energy_kcal") is None:
+                raise LabelError("energy_kj", too_much)
+            raise LabelError("energy_kcal", f"{too_much} Is it the figure in kJ?")
+        if self.nutrition.get("sodium_mg", 0) > grams * _MOST_MG_SODIUM_A_GRAM:
+            raise LabelError("salt_g" if figures.get("sodium_mg") is None else "sodium_mg", too_much)
+        weighed = {key: amount for key, amount in self.nutrition.items() if key.endswith("_g")}
+        together = sum(weighed.get(key, 0) for key in ("protein_g", "fat_g", "carbohydrate_g"))
+        if max([together, *weighed.values()]) > grams * 1.02 + 2 * _ROUNDING_GRAMS:
+            heaviest = max(weighed, key=weighed.__getitem__)
+            raise LabelError(heaviest, f"The nutrients add up to more than the {grams:g} g that they are in.")
