@@ -51,6 +51,15 @@ def features_of(lines: Iterable[LineReading]) -> list[str]:
     return list(dict.fromkeys(names))
 
 
+def varieties_of(lines: Iterable[LineReading]) -> list[str]:
+    """The foods that their feature does not name: "chicken liver" has the feature "chicken".
+
+    Tastes are not learned for these, but a person can dislike one.
+    """
+    foods = (food for line in lines if line.food for food in (line.food, *line.other_foods))
+    return list(dict.fromkeys(food.name for food in foods if food.base not in ("", food.name)))
+
+
 def main_ingredient_of(lines: Iterable[LineReading]) -> str:
     scores: dict[str, float] = defaultdict(float)
     for line in lines:
