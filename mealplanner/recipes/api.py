@@ -4,6 +4,7 @@ from django.shortcuts import get_object_or_404
 from django.urls import path
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
+from rest_framework.exceptions import APIException
 from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -11,10 +12,18 @@ from rest_framework.views import APIView
 
 from mealplanner.accounts.requests import user_of
 from mealplanner.recipes import editing
+from mealplanner.recipes.amending import amend_recipe
 from mealplanner.recipes.courses import COURSES
+from mealplanner.recipes.details import (
+    ListedRecipeSchema,
+    RecipeDetailSchema,
+    detail_json,
+    listed_json,
+    version_of,
+)
 from mealplanner.recipes.models import Recipe
-from mealplanner.recipes.representation import RecipeSchema, recipe_json
 from mealplanner.recipes.search import search
+from mealplanner.recipes.store import writing
 from recommender import feedback
 
 
@@ -27,13 +36,17 @@ class StrictFloatField(serializers.FloatField):
         return number
 
 
-class RecipeDetailSchema(RecipeSchema):
-    description = serializers.CharField(allow_blank=True)
-    steps = serializers.ListField(child=serializers.CharField())
-    meals = serializers.ListField(child=serializers.CharField(), help_text="Those it is suggested for.")
-    private = serializers.BooleanField()
-    source_url = serializers.CharField(allow_blank=True)
-    credit = serializers.CharField(allow_blank=True)
+class CorrectionSerializer(serializers.Serializer[Any]):
+    food = serializers.CharField(
+        source="food_key", required=False, allow_null=True, help_text="A food's key."
+    )
+    grams = StrictFloatField(min_value=0, max_value=editing.MAX_GRAMS, required=False, allow_null=True)
+    ignored = serializers.BooleanField(required=False)
+
+    def to_internal_value(self, data: Any) -> Any:
+        if isinstance(data, dict) and (unknown := data.keys() - self.fields.keys()):
+            raise serializers.ValidationError(dict.fromkeys(unknown, "Use food, grams or ignored."))
+        return super().to_internal_value(data)
 
 
 class OwnRecipeSerializer(serializers.Serializer[Any]):
@@ -56,29 +69,48 @@ class OwnRecipeSerializer(serializers.Serializer[Any]):
     private = serializers.BooleanField(
         source="is_private", required=False, help_text="True for a new recipe."
     )
+    corrections = serializers.DictField(
+        child=CorrectionSerializer(allow_null=True),
+        required=False,
+        help_text="By the text of the line; null takes one back. Other lines keep theirs.",
+    )
+    links = serializers.DictField(
+        child=serializers.IntegerField(),
+        required=False,
+        help_text="The id of the recipe that `[recipe:Title]` stands for, by that title.",
+    )
+    not_in_dish = serializers.DictField(
+        child=serializers.BooleanField(),
+        required=False,
+        help_text="By the name of one of the `mentions`; false takes it back.",
+    )
+    if_version = serializers.CharField(
+        required=False, help_text="The `version` that you read. If it has changed since, the answer is a 409."
+    )
 
 
 class RatingSerializer(serializers.Serializer[Any]):
     value = StrictFloatField(min_value=1, max_value=5, help_text="From 1, “Not at all”, to 5, “A lot”.")
 
 
-def _detail_json(recipe: Recipe) -> dict[str, Any]:
-    return recipe_json(recipe) | {
-        "description": recipe.description,
-        "steps": recipe.steps,
-        "meals": recipe.meals,
-        "private": recipe.is_private,
-        "source_url": recipe.source_url,
-        "credit": recipe.credit,
-    }
+class StaleVersion(APIException):
+    status_code = 409
+    default_detail = "The recipe has changed since you read it. Nothing was saved."
 
 
 def _edited(recipe: Recipe, request: Request) -> dict[str, Any]:
+    user_id = user_of(request).pk
     serializer = OwnRecipeSerializer(data=request.data, partial=request.method == "PATCH")
     serializer.is_valid(raise_exception=True)
-    if recipe.owner_id is None and serializer.validated_data.get("is_private"):
+    changes = dict(serializer.validated_data)
+    if recipe.owner_id is None and changes.get("is_private"):
         raise serializers.ValidationError({"private": "A collection's recipe cannot be private."})
-    return _detail_json(editing.edit_recipe(recipe, **serializer.validated_data))
+    with writing():
+        editing.catch_up(recipe)
+        if changes.pop("if_version", None) not in (None, version_of(recipe)):
+            raise StaleVersion
+        amend_recipe(recipe, user_id, **changes)
+    return detail_json(recipe, user_id)
 
 
 class RecipesView(GenericAPIView[Recipe]):
@@ -87,13 +119,13 @@ class RecipesView(GenericAPIView[Recipe]):
     @extend_schema(
         operation_id="recipes_list",
         parameters=[OpenApiParameter("search", str, description="Words of the title or the ingredients.")],
-        responses=RecipeSchema(many=True),
+        responses=ListedRecipeSchema(many=True),
     )
     def get(self, request: Request) -> Response:
         """The recipes that you can see: best match first, or from A to Z without a search."""
         found: Any = search(user_of(request), request.query_params.get("search", ""))
         return self.get_paginated_response(
-            [recipe_json(each) for each in self.paginate_queryset(found) or []]
+            [listed_json(each) for each in self.paginate_queryset(found) or []]
         )
 
     @extend_schema(request=OwnRecipeSerializer, responses={201: RecipeDetailSchema})
@@ -105,9 +137,8 @@ class RecipesView(GenericAPIView[Recipe]):
 class RecipeView(APIView):
     @extend_schema(responses=RecipeDetailSchema)
     def get(self, request: Request, id: int) -> Response:
-        return Response(
-            _detail_json(get_object_or_404(Recipe.objects.visible_to(user_of(request).pk), pk=id))
-        )
+        user_id = user_of(request).pk
+        return Response(detail_json(get_object_or_404(Recipe.objects.visible_to(user_id), pk=id), user_id))
 
     @extend_schema(request=OwnRecipeSerializer, responses=RecipeDetailSchema)
     def put(self, request: Request, id: int) -> Response:

@@ -1,12 +1,25 @@
 """A recipe laid out for its pages."""
 
+import re
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Any
 from urllib.parse import urlsplit
 
+from mealplanner.foods.amounts import read_quantity
+from mealplanner.foods.findings import UNKNOWN
 from mealplanner.foods.lines import scale_line
+from mealplanner.foods.links import LINK, link_to, linked_keys
 from mealplanner.foods.measures import ALLERGEN_LABELS, MEASURES, NUTRIENTS
+from mealplanner.recipes.editing import MAX_SERVINGS, MIN_SERVINGS
+from mealplanner.recipes.exclusions import Avoided, allergen_words, product_name
+from mealplanner.recipes.link_display import ShownLink, pieces_of, shown_links
 from mealplanner.recipes.models import Recipe
+from mealplanner.recipes.rulings import wording_of
+
+# Stands in for a link while its line is scaled.
+_LINKED = "dish\ue000"
+_BATCHES = re.compile(rf"^([\d\s.,/¼-¾⅐-⅞–-]*[\d¼-¾⅐-⅞])\s*[x×]?\s*(?={_LINKED})")
 
 
 @dataclass(frozen=True)
@@ -33,38 +46,136 @@ def is_heading(line: str) -> bool:
     return line.rstrip().endswith(":")
 
 
-def scaled_lines(recipe: Recipe, servings: float) -> list[dict[str, Any]]:
-    factor = servings / recipe.serves
-    return [
-        {
-            "text": line if factor == 1 or is_heading(line) else scale_line(line, factor),
-            "heading": is_heading(line),
-        }
-        for line in recipe.lines
-    ]
+def scaled_lines(
+    recipe: Recipe, servings: float, links: dict[str, ShownLink] | None = None
+) -> list[dict[str, Any]]:
+    factor, rows = servings / recipe.serves, []
+    for line, reading in zip_longest(recipe.lines, recipe.readings[: len(recipe.lines)], fillvalue={}):
+        text = line if is_heading(line) else _scaled(line, factor)
+        link = (links or {}).get(reading["links"][0]) if reading.get("batches") else None
+        needed = reading["batches"] * factor * link.part.serves if link and link.part else 0
+        opens_at = needed if MIN_SERVINGS <= needed <= MAX_SERVINGS else None
+        rows.append(
+            {"text": text, "pieces": pieces_of(text, links or {}, opens_at), "heading": is_heading(line)}
+        )
+    return rows
 
 
-def reading_rows(recipe: Recipe) -> list[dict[str, Any]]:
-    """How each line was read, with what is still open about it."""
-    return [
-        reading
-        | {
-            "text": line,
-            "labels": [ALLERGEN_LABELS[name] for name in reading["allergens"] or ()],
-            "problem": _problem(reading),
-            "corrected": line in recipe.corrections,
-        }
+def _scaled(line: str, factor: float) -> str:
+    """Numbers in a link's title are no amount, and a link without an amount is one batch."""
+    if not LINK.search(line):
+        return scale_line(line, factor)
+    links = iter([found[0] for found in LINK.finditer(line)])
+    bare = LINK.sub(_LINKED, line.replace(_LINKED, ""))
+    if factor != 1 and read_quantity(bare).main is None:
+        bare = f"1 {bare}"
+    scaled = _BATCHES.sub(r"\1 × ", scale_line(bare, factor))
+    return re.sub(_LINKED, lambda _: next(links), scaled)
+
+
+def reading_rows(recipe: Recipe, links: dict[str, ShownLink] | None = None) -> list[dict[str, Any]]:
+    """How each line was read, with what is still open about it. A link in a step alone has a row too."""
+    links = links or {}
+    rows = [
+        _row(line, reading, links) | {"corrected": line in recipe.corrections}
         for line, reading in zip(recipe.lines, recipe.readings, strict=False)
-        if reading["matters"] or not is_heading(line)
+        if reading["matters"] or reading.get("ignored") or not is_heading(line)
     ]
+    in_lines = linked_keys(recipe.lines)
+    return rows + [_row_of_step(link, links) for key, link in links.items() if key not in in_lines]
+
+
+def _row(line: str, reading: dict[str, Any], links: dict[str, ShownLink]) -> dict[str, Any]:
+    own_links = [links[key] for key in reading.get("links", ()) if key in links]
+    seen = reading["allergens"] or reading.get("seen", ())
+    by_brand = {name for names in reading.get("products", {}).values() for name in names}
+    problem = next(filter(None, (link.explanation for link in own_links)), "") or _problem(reading)
+    told = bool(own_links) and reading["allergens"] is None
+    several = [line]
+    return reading | {
+        "text": " ".join(line.split()),
+        "pieces": pieces_of(line, links),
+        "labels": [ALLERGEN_LABELS[name] for name in seen if name not in by_brand],
+        "brand_labels": [ALLERGEN_LABELS[name] for name in seen if name in by_brand],
+        "problem": "Several foods on one line" if len(several) > 1 else problem,
+        "reason": "" if told or len(several) > 1 or problem == reading["doubt"] else reading["doubt"],
+        "split": several if len(several) > 1 else [],
+        "shown_links": own_links,
+    }
+
+
+def _row_of_step(link: ShownLink, links: dict[str, ShownLink]) -> dict[str, Any]:
+    findings = link.part.findings if link.part and not link.problem else UNKNOWN
+    reading = {
+        "links": [link.key],
+        "food": None,
+        "grams": None,
+        "allergens": None if findings.allergens is None else sorted(findings.allergens),
+        "seen": sorted(findings.seen),
+        "products": findings.products,
+        "matters": True,
+        "doubt": "Only a step names it. Add a line that says how much",
+    }
+    return _row(link_to(link.written), reading, links) | {"corrected": False}
 
 
 def _problem(reading: dict[str, Any]) -> str:
+    if reading.get("links"):
+        if reading["allergens"] is None:
+            return "Allergens unknown"
+        return "Amount unknown" if reading["matters"] and reading.get("batches") is None else reading["doubt"]
     if reading["food"] is None and (reading["matters"] or reading["allergens"] is None):
         return "Food not recognised"
     if reading["matters"] and reading["grams"] is None:
         return "Weight unknown"
     return "Allergens unknown" if reading["allergens"] is None else reading["doubt"]
+
+
+def reading_context(recipe: Recipe, user_id: int) -> dict[str, Any]:
+    """What the page and the editor both show of how a recipe was read."""
+    links = shown_links(recipe, user_id)
+    readings = reading_rows(recipe, links)
+    return {
+        "recipe": recipe,
+        "links": links,
+        "readings": readings,
+        "at_fault": [row for row in readings if row["allergens"] is None],
+        "ignored": [row["text"] for row in readings if row.get("ignored")],
+        "mentions": _mention_rows(recipe),
+        "wording": wording_of(recipe) if recipe.mentions else [],
+    }
+
+
+def _mention_rows(recipe: Recipe) -> list[dict[str, Any]]:
+    return [
+        mention
+        | {
+            "where": f"Step {mention['step']}" if mention["step"] else "The title",
+            "words": allergen_words(mention["allergens"]),
+            "ruled_out": mention["name"] in recipe.not_in_dish,
+        }
+        for mention in recipe.mentions
+    ]
+
+
+def brand_rows(recipe: Recipe, avoided: Avoided) -> list[dict[str, Any]]:
+    """Each product that only in some brands holds an allergen, with what this person has said of theirs."""
+    return [
+        {
+            "product": product,
+            "name": product_name(product),
+            "allergens": [
+                {
+                    "key": name,
+                    "label": ALLERGEN_LABELS[name],
+                    "excluded": name in avoided.exclude,
+                    "own_is_free": (product, name) in avoided.own_brands,
+                }
+                for name in names
+            ],
+        }
+        for product, names in recipe.findings.products.items()
+    ]
 
 
 def source_host(recipe: Recipe) -> str:

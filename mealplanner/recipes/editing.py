@@ -1,13 +1,20 @@
 """Changes that a person makes to a recipe, by the editor or the API."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from django.core.exceptions import ValidationError
 
+from mealplanner.foods.current import current_table
 from mealplanner.foods.lines import MAX_LINE_LENGTH
+from mealplanner.foods.links import linked_keys
+from mealplanner.foods.personal import may_use
+from mealplanner.recipes.binding import bind_typed, bind_waiting
 from mealplanner.recipes.courses import COURSE_LABELS
+from mealplanner.recipes.linking import leading_to
 from mealplanner.recipes.models import Recipe
-from mealplanner.recipes.store import recompute, save_recipes, update_recipes
+from mealplanner.recipes.store import apply_draft, draft_of, recompute, save_recipes, update_recipes, writing
 
 MAX_LINES = 200
 MAX_TEXT_LENGTH = 10_000
@@ -35,23 +42,93 @@ def chosen_courses(recipe: Recipe) -> list[str]:
     return [course for course in map(str.lower, recipe.categories) if course in COURSE_LABELS]
 
 
-def edit_recipe(recipe: Recipe, *, courses: list[str] | None = None, **changes: Any) -> Recipe:
-    """Change these fields, recompute and save. Without any `courses`, the course is inferred."""
-    if any(
-        changes.get(name, getattr(recipe, name)) != getattr(recipe, name) for name in ("lines", "servings")
+def checked_correction(line: str, fix: Mapping[str, Any], user_id: int) -> dict[str, Any]:
+    """As it is stored. Another person's food is refused in the same words as one that does not exist."""
+    food_key, grams, ignored = fix.get("food_key"), fix.get("grams"), fix.get("ignored", False)
+    if linked_keys([line]):
+        raise ValidationError(f"“{line}” links to a recipe. Correct that recipe, or reword the line.")
+    if food_key is not None and not (
+        isinstance(food_key, str) and may_use(user_id, food_key) and current_table().get(food_key)
     ):
-        # What the source published was for other amounts.
-        recipe.published_nutrition, recipe.review_notes, recipe.yield_text = {}, [], ""
-    if courses is not None and set(courses) != set(chosen_courses(recipe)):
-        others = [category for category in recipe.categories if category.lower() not in COURSE_LABELS]
-        recipe.categories = [*dict.fromkeys(courses), *others]
+        raise ValidationError(f"The food chosen for “{line}” is not in the food table. Choose another.")
+    if grams is not None and (type(grams) not in (int, float) or not 0 <= grams <= MAX_GRAMS):
+        raise ValidationError(f"The weight of “{line}” must be from 0 to {MAX_GRAMS:,} g.")
+    if ignored is not False and (ignored is not True or (food_key, grams) != (None, None)):
+        raise ValidationError(f"“{line}” can be ignored, or have a food and a weight, but not both.")
+    return {"food_key": food_key, "grams": grams, **({"ignored": True} if ignored else {})}
+
+
+def check_link(title: str, recipe_id: Any, user_id: int) -> None:
+    """Another person's private recipe is refused in the same words as one that does not exist."""
+    if type(recipe_id) is not int or not Recipe.objects.readable_by(user_id).filter(pk=recipe_id).exists():
+        raise ValidationError(f"The recipe chosen for “{title}” was not found. Choose another.")
+
+
+def edit_recipe(
+    recipe: Recipe, *, courses: list[str] | None = None, typed_by: int | None = None, **changes: Any
+) -> Recipe:
+    """Change these fields, recompute and save. Without any `courses`, the course is inferred.
+
+    Other fields keep what was saved since `recipe` was read. New links are looked up by their titles, among
+    the recipes that the user `typed_by` can see: by default, the owner.
+    """
+    with writing():
+        catch_up(recipe)
+        is_new_title = recipe.pk is None or changes.get("title", recipe.title) != recipe.title
+        if any(
+            changes.get(name, getattr(recipe, name)) != getattr(recipe, name)
+            for name in ("lines", "servings")
+        ):
+            # What the source published was for other amounts.
+            recipe.published_nutrition, recipe.review_notes, recipe.yield_text = {}, [], ""
+        if courses is not None and set(courses) != set(chosen_courses(recipe)):
+            others = [category for category in recipe.categories if category.lower() not in COURSE_LABELS]
+            recipe.categories = [*dict.fromkeys(courses), *others]
+        _apply(recipe, changes, typed_by or recipe.owner_id or 0)
+        save_recipes([recompute(recipe)])
+        if is_new_title:
+            bind_waiting(recipe.owner_id, recipe.collection_id, recipe.title)
+            catch_up(recipe)
+    return recipe
+
+
+def previewed(recipe: Recipe, user_id: int, **changes: Any) -> Recipe:
+    """The recipe as `edit_recipe` would read it. Nothing is stored."""
+    _apply(recipe, changes, user_id)
+    recipe.published_nutrition = {}
+    return recompute(recipe, held_by=leading_to(recipe) if recipe.links else ())
+
+
+def catch_up(recipe: Recipe) -> None:
+    """Read it again if it has been written since. Inside `store.writing`, it then stays current."""
+    if recipe.pk is not None and not Recipe.objects.filter(pk=recipe.pk, revision=recipe.revision).exists():
+        recipe.refresh_from_db()
+
+
+def _apply(recipe: Recipe, changes: Mapping[str, Any], user_id: int) -> None:
+    # A link that came unbound with an import is not tied to a stranger's recipe by some later edit.
+    written_before = set(recipe.link_keys)
     for name, value in changes.items():
         setattr(recipe, name, value)
     recipe.corrections = {line: fix for line, fix in recipe.corrections.items() if line in recipe.lines}
-    save_recipes([recompute(recipe)])
-    return recipe
+    bind_typed(recipe, [key for key in recipe.link_keys if key not in written_before], user_id)
+
+
+def own_copy(recipe: Recipe, user_id: int) -> Recipe:
+    """A private copy that this person can correct. The photo and other people's own foods stay behind."""
+    copy = Recipe(owner_id=user_id, is_private=True, links=recipe.links, not_in_dish=recipe.not_in_dish)
+    copy.corrections = {
+        line: fix
+        for line, fix in recipe.corrections.items()
+        if not fix.get("food_key") or may_use(user_id, fix["food_key"])
+    }
+    save_recipes([apply_draft(copy, replace(draft_of(recipe), external_id=""))])
+    return copy
 
 
 def set_deleted(recipe: Recipe, deleted: bool) -> None:
     """The row stays, so that plans and ratings keep their recipe and the deletion can be undone."""
-    update_recipes(Recipe.objects.filter(pk=recipe.pk), archived=deleted)
+    with writing():
+        update_recipes(Recipe.objects.filter(pk=recipe.pk), archived=deleted)
+        if not deleted:
+            bind_waiting(recipe.owner_id, recipe.collection_id, recipe.title)

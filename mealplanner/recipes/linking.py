@@ -1,13 +1,14 @@
 """Recipes inside recipes, as they are stored: which links hold, and what a part brings to a dish."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from graphlib import TopologicalSorter
 
 from mealplanner.foods.findings import UNKNOWN, Findings
-from mealplanner.foods.links import Part
+from mealplanner.foods.links import LINK, Part, link_key, link_to
 from mealplanner.foods.nutrition import Nutrition
-from mealplanner.recipes.models import Link, LinkProblem, Recipe, title_key
+from mealplanner.recipes.models import Link, LinkProblem, Recipe, RecipeQuerySet, title_key
 
 _IDS_AT_ONCE = 900
 
@@ -17,6 +18,24 @@ def linked_recipes(recipe: Recipe) -> dict[str, Recipe]:
     wanted = {key: pk for key, pk in recipe.links.items() if key not in recipe.link_problems}
     found = Recipe.objects.in_bulk(wanted.values())
     return {key: found[pk] for key, pk in wanted.items() if not problem_of(recipe, key, found)}
+
+
+def with_current_titles(recipe: Recipe) -> tuple[list[str], list[str]]:
+    """Its lines and steps for an export, where a title is all that ties a link to a part that was renamed."""
+    parts = linked_recipes(recipe)
+
+    def retitled(link: re.Match[str]) -> str:
+        part = parts.get(link_key(link[1]))
+        return link_to(part.title) if part else link[0]
+
+    lines, steps = ([LINK.sub(retitled, text) for text in texts] for texts in (recipe.lines, recipe.steps))
+    return lines, steps
+
+
+def dishes_using(recipe: Recipe, user_id: int) -> RecipeQuerySet:
+    """Those that link to it directly, and that this person can see."""
+    holders = Link.objects.filter(part=recipe).exclude(dish=recipe).values("dish")
+    return Recipe.objects.visible_to(user_id).filter(pk__in=holders).order_by("title", "pk")
 
 
 def problem_of(dish: Recipe, key: str, recipes: Mapping[int, Recipe]) -> LinkProblem | None:
@@ -63,6 +82,22 @@ def holders_of(recipe_ids: Iterable[int]) -> set[int]:
         asked |= found
         holders |= found
     return holders
+
+
+def leading_to(recipe: Recipe) -> set[int]:
+    """The recipes that this one cannot link to without making a circle."""
+    if recipe.pk is None:
+        return set()
+    holders = defaultdict(list)
+    for pk, dish in Recipe.objects.only("links", "link_problems").in_bulk(holders_of([recipe.pk])).items():
+        for key, part in dish.links.items():
+            if dish.link_problems.get(key) in (None, LinkProblem.CIRCULAR):
+                holders[part].append(pk)
+    found, waiting = set(), [recipe.pk]
+    while waiting:
+        found.add(pk := waiting.pop())
+        waiting += holders.pop(pk, ())
+    return found
 
 
 def parts_first(dishes: Collection[int], recipes: Mapping[int, Recipe]) -> list[list[Recipe]]:

@@ -89,7 +89,7 @@ class Recipe(models.Model):
     review_notes = models.JSONField(default=list)
     corrections = models.JSONField(default=dict)  # line -> the fields of a `lines.Correction`
     links = models.JSONField(default=dict)  # `links.link_key` of a title in the lines or steps -> recipe id
-    not_in_dish = models.JSONField(default=list)  # the names of `mentions` that a person has ruled out
+    not_in_dish = models.JSONField(default=dict)  # the name of a mention -> `rulings.wording_of` back then
 
     # Computed by `store.recompute`
     course = models.CharField(max_length=20, choices=list(COURSE_LABELS.items()), default="dinner")
@@ -109,6 +109,7 @@ class Recipe(models.Model):
     grams = models.FloatField(null=True, blank=True)  # of the whole recipe
     reader_version = models.PositiveIntegerField(default=0, db_index=True)  # `store.READER_VERSION` then
     features = models.JSONField(default=list)
+    varieties = models.JSONField(default=list)  # what `features` leave out, such as liver or cheddar
     ingredient_words = models.TextField(blank=True)  # what search looks through
     line_count = models.PositiveIntegerField(default=0)
     step_count = models.PositiveIntegerField(default=0)

@@ -3,6 +3,7 @@ from typing import Any
 
 from mealplanner.accounts.models import User
 from mealplanner.accounts.personal_data import before_deletion, exports, owns_files
+from mealplanner.recipes.linking import with_current_titles
 from mealplanner.recipes.models import Recipe
 from mealplanner.recipes.store import update_recipes
 
@@ -27,6 +28,7 @@ def take_out_of_dishes(user: User) -> None:
 
 
 def _schema_org(recipe: Recipe) -> dict[str, Any]:
+    lines, steps = with_current_titles(recipe)
     described = {
         "@context": "https://schema.org",
         "@type": "Recipe",
@@ -37,8 +39,8 @@ def _schema_org(recipe: Recipe) -> dict[str, Any]:
         "recipeCategory": recipe.categories,
         "recipeCuisine": recipe.cuisine,
         "keywords": recipe.tags,
-        "recipeIngredient": recipe.lines,
-        "recipeInstructions": recipe.steps,
+        "recipeIngredient": lines,
+        "recipeInstructions": steps,
         "url": recipe.source_url,
         "author": recipe.credit,
     }

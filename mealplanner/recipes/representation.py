@@ -18,6 +18,8 @@ SUMMARY_FIELDS = [
     "nutrition",
     "allergen_mask",
     "allergens_known",
+    "contained_mask",
+    "brand_allergens",
     "lines",
     "course",
     "cuisine",

@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from django.db import transaction
@@ -10,13 +11,14 @@ from django.db.models import F, Q, QuerySet
 
 from mealplanner.foods.analysis import analyse
 from mealplanner.foods.current import current_table
+from mealplanner.foods.features import varieties_of
 from mealplanner.foods.findings import UNKNOWN, Findings
 from mealplanner.foods.lines import Correction, LineReading
 from mealplanner.foods.links import LINK
 from mealplanner.foods.measures import allergen_mask
 from mealplanner.foods.nutrition import Nutrition
 from mealplanner.foods.table import FoodTable
-from mealplanner.recipes import linking
+from mealplanner.recipes import linking, rulings
 from mealplanner.recipes.courses import courses_of, meal_mask
 from mealplanner.recipes.draft import RecipeDraft
 from mealplanner.recipes.models import CatalogueState, Collection, Link, LinkProblem, Recipe, title_key
@@ -44,7 +46,7 @@ def draft_of(recipe: Recipe) -> RecipeDraft:
 def recompute(recipe: Recipe, table: FoodTable | None = None, *, held_by: Iterable[int] = ()) -> Recipe:
     """Derive everything that follows from the lines. Pass `table` in a loop, to spare a query each.
 
-    Saving finds circles of links by itself. To see them sooner, pass `linking.holders_of` as `held_by`.
+    Saving finds circles of links by itself. To see them sooner, pass `linking.leading_to` as `held_by`.
     """
     recipes = Recipe.objects.in_bulk(recipe.links.values()) if recipe.links else {}
     return _compute(recipe, table or current_table(), recipes, {recipe.pk, *held_by})
@@ -60,7 +62,7 @@ def _compute(
     """`recipes` has those that it links to. A link to one in `circle` leads back here."""
     keys = recipe.link_keys
     recipe.links = {key: recipe.links[key] for key in keys if key in recipe.links}
-    recipe.link_problems, parts, words_of_parts = {}, {}, []
+    recipe.link_problems, parts, held = {}, {}, []
     for key in keys:
         if problem := linking.problem_of(recipe, key, recipes):
             recipe.link_problems[key] = problem.value
@@ -69,18 +71,12 @@ def _compute(
             parts[key] = linking.circular_part(seen_in_circle)
         else:
             parts[key] = linking.as_part(part)
-            words_of_parts += [part.title, part.ingredient_words]
+            held.append(part)
     corrections = {line: Correction(**fix) for line, fix in recipe.corrections.items()}
-    analysis = analyse(
-        recipe.lines,
-        recipe.serves,
-        table,
-        corrections,
-        title=recipe.title,
-        steps=recipe.steps,
-        parts=parts,
-        not_in_dish=recipe.not_in_dish,
-    )
+    read = partial(analyse, recipe.lines, recipe.serves, table, corrections, parts=parts)
+    ruled = rulings.standing(recipe, lambda title, steps: read(title=title, steps=steps).mentions)
+    analysis = read(title=recipe.title, steps=recipe.steps, not_in_dish=ruled)
+    recipe.not_in_dish = {each.name: ruled[each.name] for each in analysis.mentions if each.name in ruled}
     has_lines = bool(recipe.lines)
     recipe.readings = [reading_json(reading) for reading in analysis.lines]
     recipe.complete = analysis.complete and has_lines
@@ -94,6 +90,9 @@ def _compute(
     recipe.mentions = [each._asdict() | {"allergens": sorted(each.allergens)} for each in analysis.mentions]
     recipe.grams, recipe.reader_version = analysis.grams, READER_VERSION
     recipe.features = analysis.features
+    varieties_of_parts = (name for part in held for name in part.varieties)
+    recipe.varieties = list(dict.fromkeys([*varieties_of(analysis.lines), *varieties_of_parts]))
+    words_of_parts = (f"{part.title} {part.ingredient_words}" for part in held)
     written = [LINK.sub(r"\1", line) for line in recipe.lines] if keys else recipe.lines
     recipe.ingredient_words = ingredient_words([*written, *recipe.features, *words_of_parts])
     recipe.main_ingredient = analysis.main_ingredient
@@ -114,6 +113,8 @@ def reading_json(reading: LineReading) -> dict[str, Any]:
         "matters": reading.matters,
         **({"products": products} if (products := reading.findings.products) else {}),
         **({"links": list(reading.links), "batches": reading.batches} if reading.links else {}),
+        **({"seen": sorted(seen)} if reading.allergens is None and (seen := reading.findings.seen) else {}),
+        **({"ignored": True} if reading.ignored else {}),
         "doubt": reading.doubt,
     }
 
@@ -159,10 +160,12 @@ def update_recipes(recipes: QuerySet[Recipe], **changes: Any) -> int:
     changed.filter(listed=False).update(listed=True)
     changed.filter(archived=True).update(listed=False)
     changed.filter(collection__hidden=True).update(listed=False)
+    reread: list[int] = []
     if changes:
         links = Link.objects.filter(Q(dish__in=changed) | Q(part__in=changed))
         if touched := set(links.values_list("dish", flat=True)):
-            _announce(_follow_links(Recipe.objects.in_bulk(touched), revision))
+            reread = _follow_links(Recipe.objects.in_bulk(touched), revision)
+    _announce([*reread, *(changed.values_list("pk", flat=True) if "is_private" in changes else ())])
     return count
 
 

@@ -8,6 +8,7 @@ urlpatterns = [
     path("new/", write.edit, name="new"),
     path("readings/", write.readings, name="readings"),
     path("foods/", write.foods, name="foods"),
+    path("parts/", write.parts, name="parts"),
     path("<int:pk>/", read.detail, name="detail"),
     path("<int:pk>/scaled/", read.scaled, name="scaled"),
     path("<int:pk>/print/", read.print_view, name="print"),
@@ -15,6 +16,9 @@ urlpatterns = [
     path("<int:pk>/photo/", read.photo, name="photo"),
     path("<int:pk>/rate/", read.rate, name="rate"),
     path("<int:pk>/edit/", write.edit, name="edit"),
+    path("<int:pk>/readings/", write.readings, name="readings"),
+    path("<int:pk>/correct/", write.correct, name="correct"),
+    path("<int:pk>/copy/", write.copy, name="copy"),
     path("<int:pk>/delete/", write.delete, name="delete"),
     path("<int:pk>/restore/", write.restore, name="restore"),
 ]

@@ -55,5 +55,10 @@ class Migration(migrations.Migration):
             name='part',
             field=models.ForeignKey(db_constraint=False, null=True, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='recipes.recipe'),
         ),
+        migrations.AlterField(
+            model_name='recipe',
+            name='not_in_dish',
+            field=models.JSONField(default=dict),
+        ),
         migrations.RunPython(key_titles, migrations.RunPython.noop),
     ]

@@ -10,12 +10,14 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST, require_safe
 
 from mealplanner.accounts.requests import UserRequest
-from mealplanner.foods.measures import ALLERGEN_LABELS
+from mealplanner.foods.measures import ALLERGEN_LABELS, ALLERGENS
 from mealplanner.recipes import display
 from mealplanner.recipes.catalogue import current_catalogue
 from mealplanner.recipes.courses import MEALS
-from mealplanner.recipes.exclusions import avoided_by
-from mealplanner.recipes.forms import servings_field
+from mealplanner.recipes.exclusions import allergen_words, avoided_by, product_name
+from mealplanner.recipes.forms import ReadingForm, servings_field
+from mealplanner.recipes.link_display import pieces_of, shown_links
+from mealplanner.recipes.linking import dishes_using
 from mealplanner.recipes.listing import RecipeList
 from mealplanner.recipes.models import Recipe
 from recommender import feedback
@@ -23,6 +25,7 @@ from recommender.algorithms.live import similar_items
 from recommender.tokens import InvalidToken
 
 _SIMILAR = 4
+_DISHES_NAMED = 12
 _PHOTO_TYPES = ("image/png", "image/webp", "image/gif", "image/avif")
 
 
@@ -52,13 +55,23 @@ def _context(request: UserRequest, recipe: Recipe) -> dict[str, Any]:
     except ValidationError:
         servings = recipe.serves
     avoided = avoided_by(request.user)
-    return {
-        "recipe": recipe,
+    read, findings = display.reading_context(recipe, request.user.pk), recipe.findings
+    conflicts = avoided.exclusions.conflicts(findings)
+    return read | {
         "servings": servings,
-        "lines": display.scaled_lines(recipe, servings),
+        "lines": display.scaled_lines(recipe, servings, read["links"]),
+        "steps": [pieces_of(step, read["links"]) for step in recipe.steps],
         "nutrition": display.nutrition_rows(recipe),
-        "allergens": [(ALLERGEN_LABELS[name], name in avoided.exclude) for name in recipe.seen_allergens],
-        "excluded": avoided.found_in(recipe),
+        "allergens": [
+            (ALLERGEN_LABELS[name], name in avoided.exclude)
+            for name in ALLERGENS
+            if name in findings.contained
+        ],
+        "brands": display.brand_rows(recipe, avoided),
+        "excluded": allergen_words(conflicts.contained, ", "),
+        "excluded_brands": [
+            (product_name(product), allergen_words(held)) for product, held in conflicts.products.items()
+        ],
         "cannot_check": avoided.cannot_check(recipe),
         "source_host": display.source_host(recipe),
     }
@@ -67,13 +80,17 @@ def _context(request: UserRequest, recipe: Recipe) -> dict[str, Any]:
 @require_safe
 def detail(request: UserRequest, pk: int) -> HttpResponse:
     recipe, user = _readable(request, pk), request.user
-    readings = display.reading_rows(recipe)
-    context = _context(request, recipe) | {
+    context, dishes = _context(request, recipe), dishes_using(recipe, user.pk)
+    can_edit = Recipe.objects.editable_by(user).filter(pk=pk).exists()
+    named = list(dishes.only("title")[:_DISHES_NAMED])
+    context |= {
         "token": _record(request, recipe, "view"),
         "stars": feedback.stars_of(user.pk, [pk]).get(pk),
-        "readings": readings,
-        "open_lines": sum(bool(reading["problem"]) for reading in readings),
-        "can_edit": Recipe.objects.editable_by(user).filter(pk=pk).exists(),
+        "open_lines": sum(bool(reading["problem"]) for reading in context["readings"]),
+        "can_edit": can_edit,
+        "form": ReadingForm(recipe=recipe, user_id=user.pk) if can_edit else None,
+        "dishes": named,
+        "more_dishes": dishes.count() - len(named) if len(named) == _DISHES_NAMED else 0,
         "meals": MEALS,
         "usual_meal": recipe.course if recipe.course in MEALS else (recipe.meals or ["dinner"])[-1],
     }
@@ -87,7 +104,8 @@ def scaled(request: UserRequest, pk: int) -> HttpResponse:
         servings = servings_field().clean(request.GET.get("servings"))
     except ValidationError as error:
         return _refusal(f"Servings: {error.messages[0]}")
-    return render(request, "recipes/lines.html", {"lines": display.scaled_lines(recipe, servings)})
+    lines = display.scaled_lines(recipe, servings, shown_links(recipe, request.user.pk))
+    return render(request, "recipes/lines.html", {"lines": lines})
 
 
 @require_safe

@@ -1,63 +1,136 @@
-"""The editor, and deleting with its undo."""
-
-from typing import Any
+"""The editor, corrections from a recipe's page, and deleting with its undo."""
 
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
 from django.urls import reverse
+from django.utils.text import get_text_list
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from mealplanner.accounts.requests import UserRequest
 from mealplanner.foods.current import current_table
-from mealplanner.recipes.display import reading_rows
-from mealplanner.recipes.editing import set_deleted
-from mealplanner.recipes.forms import IngredientsForm, RecipeForm
+from mealplanner.foods.links import link_key, link_to
+from mealplanner.foods.personal import personal_foods
+from mealplanner.recipes.display import reading_context
+from mealplanner.recipes.editing import own_copy, previewed, set_deleted
+from mealplanner.recipes.forms import ChangedElsewhere, IngredientsForm, ReadingForm, RecipeForm
+from mealplanner.recipes.linking import dishes_using
 from mealplanner.recipes.models import Recipe
-from mealplanner.recipes.store import recompute
+from mealplanner.recipes.search import search
 
-_FOODS_OFFERED = 12
+_CHOICES_OFFERED = 12
 _LONGEST_SEARCH = 200
 
 
-def _editable(request: UserRequest, pk: int) -> Recipe:
+def _editable(request: UserRequest, pk: int | None) -> Recipe:
+    if pk is None:
+        return Recipe(owner=request.user, is_private=True, servings=2)
     return get_object_or_404(Recipe.objects.editable_by(request.user), pk=pk)
+
+
+def _problems(form: ReadingForm) -> list[str]:
+    return [str(problem) for errors in form.errors.values() for problem in errors]
+
+
+def _save(request: UserRequest, form: ReadingForm) -> None:
+    had_published = bool(form.recipe.published_nutrition)
+    said = ["Recipe saved."]
+    form.save()
+    if form.kept:
+        kept = get_text_list([label.lower() for label in form.kept], "and")
+        said.append(f"It had been changed elsewhere meanwhile ({kept}). Those changes were kept too.")
+    if had_published and not form.recipe.published_nutrition:
+        said.append("The computed nutrition now replaces what the source published.")
+    messages.add_message(request, messages.WARNING if form.kept else messages.SUCCESS, " ".join(said))
 
 
 @require_http_methods(["GET", "POST"])
 def edit(request: UserRequest, pk: int | None = None) -> HttpResponse:
-    recipe = Recipe(owner=request.user, is_private=True, servings=2) if pk is None else _editable(request, pk)
-    form = RecipeForm(recipe, request.POST, request.FILES) if request.method == "POST" else RecipeForm(recipe)
+    recipe = _editable(request, pk)
+    sent = (request.POST, request.FILES) if request.method == "POST" else ()
+    form = RecipeForm(recipe, *sent, user_id=request.user.pk)
     if form.is_valid():
-        form.save()
-        messages.success(request, "Recipe saved.")
-        return redirect(recipe)
-    return render(request, "recipes/edit.html", {"form": form, "recipe": recipe})
+        try:
+            _save(request, form)
+            return redirect(recipe)
+        except ChangedElsewhere as clash:
+            form = form.reopened(clash.merged)
+    named = [mention["name"] for mention in recipe.mentions if mention["name"] == request.GET.get("add")]
+    context = {
+        "form": form,
+        "recipe": recipe,
+        "line_to_add": named[0] if named and not sent else "",
+        "photo_was_sent": "photo" in request.FILES and "photo" not in form.errors,
+        "dish_count": dishes_using(recipe, request.user.pk).count() if pk else 0,
+    }
+    return render(request, "recipes/edit.html", context)
 
 
 @require_POST
-def readings(request: UserRequest) -> HttpResponse:
+def correct(request: UserRequest, pk: int) -> HttpResponse:
+    """One fix, made on the recipe's own page."""
+    recipe = _editable(request, pk)
+    form = ReadingForm(request.POST, recipe=recipe, user_id=request.user.pk)
+    try:
+        if form.is_valid():
+            _save(request, form)
+        else:
+            messages.error(request, " ".join(["Nothing was saved.", *_problems(form)]))
+    except ChangedElsewhere:
+        messages.error(request, "Nothing was saved: that was changed elsewhere meanwhile. Look at it again.")
+    return redirect(recipe)
+
+
+@require_POST
+def readings(request: UserRequest, pk: int | None = None) -> HttpResponse:
     """How the lines in the editor would be read. Nothing is stored."""
-    form = IngredientsForm(request.POST)
+    recipe = _editable(request, pk)
+    form = IngredientsForm(request.POST, recipe=recipe, user_id=request.user.pk)
     form.fields["lines"].required = form.fields["servings"].required = False
-    problems = [str(problem) for errors in form.errors.values() for problem in errors]
-    given = form.cleaned_data
-    recipe = recompute(
-        Recipe(
-            lines=given.get("lines", []),
-            servings=given.get("servings"),
-            corrections=given.get("corrections", {}),
-        )
-    )
-    context: dict[str, Any] = {"recipe": recipe, "readings": reading_rows(recipe), "problems": problems}
-    return render(request, "recipes/edit.html#readings", context)
+    problems = _problems(form)
+    changes = {"lines": [], "servings": None} | form.entered()
+    if recipe.owner_id:
+        changes["is_private"] = "shared" not in request.POST
+    context = reading_context(previewed(recipe, request.user.pk, **changes), request.user.pk)
+    return render(request, "recipes/edit.html#readings", context | {"problems": problems})
 
 
 @require_safe
 def foods(request: UserRequest) -> HttpResponse:
     text = request.GET.get("food_search", "")[:_LONGEST_SEARCH].strip()
-    found = current_table().search(text, limit=_FOODS_OFFERED) if text else []
-    return render(request, "recipes/correction.html#foods", {"foods": found})
+    own = personal_foods(request.user.pk, text)[:_CHOICES_OFFERED]
+    found = current_table().search(text, limit=_CHOICES_OFFERED) if text else []
+    return render(request, "recipes/correction.html#foods", {"foods": [*own, *found], "own_count": len(own)})
+
+
+@require_safe
+def parts(request: UserRequest) -> HttpResponse:
+    """Recipes to link to. Without a search, the person's latest own ones."""
+    text = request.GET.get("part_search", "")[:_LONGEST_SEARCH].strip()
+    visible = Recipe.objects.visible_to(request.user.pk).select_related("collection")
+    if text:
+        ids = search(request.user, text).ids[: _CHOICES_OFFERED + 1].tolist()
+        found = sorted(visible.filter(pk__in=ids), key=lambda recipe: ids.index(recipe.pk))
+    else:
+        found = list(visible.filter(owner=request.user).order_by("-revision")[: _CHOICES_OFFERED + 1])
+    choices = [
+        {"recipe": recipe, "link": link_to(recipe.title), "key": link_key(recipe.title)}
+        for recipe in found
+        if str(recipe.pk) != request.GET.get("dish")
+    ]
+    return render(request, "recipes/picker.html#parts", {"choices": choices, "searched": bool(text)})
+
+
+@require_POST
+def copy(request: UserRequest, pk: int) -> HttpResponse:
+    recipe = get_object_or_404(Recipe.objects.readable_by(request.user.pk), pk=pk)
+    own = own_copy(recipe, request.user.pk)
+    messages.success(request, "This is your own copy, private to you. You can correct it.")
+    if lost := [f"“{line}”" for line in recipe.corrections if line not in own.corrections]:
+        lines = get_text_list(list(lost), "and")
+        messages.warning(request, f"The original uses someone’s own food for {lines}. Choose one yourself.")
+    return redirect(own)
 
 
 @require_POST
@@ -65,7 +138,10 @@ def delete(request: UserRequest, pk: int) -> HttpResponse:
     recipe = _editable(request, pk)
     set_deleted(recipe, True)
     undo = reverse("recipes:restore", args=[pk])
-    messages.success(request, f"Deleted “{recipe.title}”.", extra_tags=f"undo:{undo}")
+    said = f"Deleted “{recipe.title}”."
+    if count := dishes_using(recipe, request.user.pk).count():
+        said += f" The allergens of {count} dish{pluralize(count, 'es')} made with it are now unknown."
+    messages.success(request, said, extra_tags=f"undo:{undo}")
     return redirect("recipes:list")
 
 

@@ -12,6 +12,14 @@ signed-in  GET                   /recipes/?q=stew
 signed-in  GET,POST              /recipes/new/
 signed-in  POST                  /recipes/readings/
 signed-in  GET                   /recipes/foods/?q=rice
+signed-in  GET                   /recipes/parts/
+signed-in  GET                   /recipes/parts/?part_search=stew
+owner      POST                  /recipes/{recipe}/readings/
+owner      POST                  /recipes/{recipe}/correct/
+owner      POST                  /recipes/{recipe}/copy/
+owner      POST                  /recipes/{shared_recipe}/readings/
+owner      POST                  /recipes/{shared_recipe}/correct/
+signed-in  POST                  /recipes/{shared_recipe}/copy/
 owner      GET                   /recipes/{recipe}/
 owner      GET                   /recipes/{recipe}/scaled/
 owner      GET                   /recipes/{recipe}/print/
