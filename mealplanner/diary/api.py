@@ -37,7 +37,7 @@ class OffPlanView(APIView):
         user, given = user_of(request), _valid(serializers.OffPlanSerializer, request.data)
         occasion = records.Occasion(user, day, given["meal"], request_key(request))
         if "food" in given:
-            entry = records.eat_food(occasion, named_food(given["food"]), given["grams"])
+            entry = records.eat_food(occasion, named_food(given["food"], user.pk), given["grams"])
         elif "packaged_food" in given:
             food = get_object_or_404(PackagedFood.objects.of(user.pk), pk=given["packaged_food"])
             entry = records.eat_packaged(

@@ -10,6 +10,7 @@ urlpatterns = [
     path("entries/<int:pk>/mark/", day.mark, name="mark"),
     path("entries/<int:pk>/amount/", day.resize, name="resize"),
     path("entries/<int:pk>/remove/", day.remove, name="remove"),
+    path("entries/<int:pk>/note/", day.put_away_note, name="put_away_note"),
     path("<date:date>/", day.day_page, name="day"),
     path("<date:date>/as-planned/", day.as_planned, name="as_planned"),
     path("<date:date>/weight/", day.weigh, name="weigh"),

@@ -15,7 +15,7 @@ from mealplanner.foods.food import AISLES
 from mealplanner.foods.measures import ALLERGEN_LABELS
 from mealplanner.foods.models import NAME_LENGTH, PackagedFood
 from mealplanner.foods.personal_forms import PersonalFoodForm
-from mealplanner.web.redirects import local_path
+from mealplanner.web.actions import next_url, undo_tag
 
 _PER_PAGE = 30
 
@@ -35,7 +35,7 @@ def food_list(request: UserRequest) -> HttpResponse:
 def edit(request: UserRequest, pk: int | None = None) -> HttpResponse:
     user = request.user
     row = None if pk is None else get_object_or_404(PackagedFood, user=user, pk=pk)
-    back = local_path(request.GET.get("next", "")) or reverse("foods:mine")
+    back = next_url(request, reverse("foods:mine"))
     blank = {
         "name": request.GET.get("name", "")[:NAME_LENGTH],
         "per": "serving" if user.units == "us" else "100g",
@@ -67,7 +67,7 @@ def set_removed(request: UserRequest, pk: int, removed: bool) -> HttpResponse:
     personal.set_forgotten(request.user, [pk], removed)
     if removed:
         text = f"Removed {row.name}. Recipes and meals that use it keep it."
-        messages.success(request, text, extra_tags="undo:" + reverse("foods:mine_restore", args=[pk]))
+        messages.success(request, text, extra_tags=undo_tag("foods:mine_restore", pk))
     return redirect("foods:mine")
 
 

@@ -14,8 +14,9 @@ from rest_framework.views import APIView
 from mealplanner.accounts.requests import user_of
 from mealplanner.foods.current import current_table
 from mealplanner.foods.lines import read_line
+from mealplanner.foods.personal import is_personal
 from mealplanner.foods.table import Food
-from mealplanner.plans import cooking, entries, portions
+from mealplanner.plans import cooking, corrections, entries, portions
 from mealplanner.plans.days import load_day
 from mealplanner.plans.models import Entry
 from mealplanner.plans.representation import DaySchema, EntrySchema, day_json, entry_json
@@ -28,6 +29,7 @@ DAY = OpenApiParameter("day", OpenApiTypes.DATE, OpenApiParameter.PATH)
 REQUEST_KEY = OpenApiParameter(
     "Idempotency-Key", str, OpenApiParameter.HEADER, description="Makes a retry safe."
 )
+_NOTE_VERSION = OpenApiParameter("version", str, description="Of the note as you saw it. A later one stays.")
 _REQUEST_KEY_LENGTH = 64
 
 
@@ -40,9 +42,13 @@ def request_key(request: Request) -> str:
     return key
 
 
-def named_food(text: str) -> Food:
+def named_food(text: str, user_id: int | None = None) -> Food:
+    """Someone else's personal food is answered just as one that does not exist."""
     table = current_table()
-    food = table.get(text) or read_line(f"100 g {text}", table).food
+    if is_personal(text):
+        food = table.get(text) if user_id and entries.may_plan(user_id, text) else None
+    else:
+        food = table.get(text) or read_line(f"100 g {text}", table).food
     if food is None:
         raise serializers.ValidationError(f"No food is called “{text}”. Look one up at foods/?search=.")
     return food
@@ -74,7 +80,7 @@ class NewEntrySerializer(serializers.Serializer[Any]):
     grams = serializers.FloatField(required=False, allow_null=True)
 
     def validate_food(self, text: str | None) -> Food | None:
-        return None if text is None else named_food(text)
+        return None if text is None else named_food(text, self.context.get("user_id"))
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         is_food = attrs.get("food") is not None
@@ -134,7 +140,7 @@ class DayEntriesView(APIView):
     def post(self, request: Request, day: dt.date) -> Response:
         """Plan a recipe or a single food. What does not fit the diet gets a warning, not a refusal."""
         user = user_of(request)
-        body = NewEntrySerializer(data=request.data)
+        body = NewEntrySerializer(data=request.data, context={"user_id": user.pk})
         body.is_valid(raise_exception=True)
         given = body.validated_data
         key = request_key(request)
@@ -193,6 +199,15 @@ class RestoreEntryView(APIView):
         return Response(with_warnings(request, entries.restore(entry)))
 
 
+class CorrectionView(APIView):
+    @extend_schema(parameters=[_NOTE_VERSION], responses={204: None, 409: None})
+    def delete(self, request: Request, pk: int) -> Response:
+        """Put away the note that the entry has followed a correction."""
+        if corrections.put_away(_own_entry(request, pk), request.query_params.get("version", "")):
+            return Response(status=204)
+        return Response({"detail": corrections.CORRECTED_AGAIN}, status=409)
+
+
 class LeftoversView(APIView):
     @extend_schema(request=LeftoverSerializer, responses={201: ChangedEntrySchema})
     def post(self, request: Request, pk: int) -> Response:
@@ -229,6 +244,7 @@ urlpatterns = [
     path("days/<date:day>/entries/", DayEntriesView.as_view(), name="day_entries"),
     path("entries/<int:pk>/", EntryView.as_view(), name="entry"),
     path("entries/<int:pk>/restore/", RestoreEntryView.as_view(), name="restore_entry"),
+    path("entries/<int:pk>/correction/", CorrectionView.as_view(), name="entry_correction"),
     path("entries/<int:pk>/leftovers/", LeftoversView.as_view(), name="entry_leftovers"),
     path("entries/<int:pk>/share/", ShareView.as_view(), name="share_entry"),
 ]

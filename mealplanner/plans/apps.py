@@ -2,7 +2,9 @@ from typing import Any
 
 from django.apps import AppConfig
 
-from mealplanner.households.signals import left
+from mealplanner.foods.signals import foods_changed
+from mealplanner.households.signals import joined, left
+from mealplanner.recipes.signals import recipes_changed
 
 
 class PlansConfig(AppConfig):
@@ -10,6 +12,27 @@ class PlansConfig(AppConfig):
 
     def ready(self) -> None:
         left.connect(_on_leaving)
+        joined.connect(_on_joining)
+        recipes_changed.connect(_on_recipes_changed)
+        foods_changed.connect(_on_foods_changed)
+
+
+def _on_recipes_changed(recipe_ids: list[int], **_signal: Any) -> None:
+    from mealplanner.plans.following import follow_recipes
+
+    follow_recipes(recipe_ids)
+
+
+def _on_foods_changed(food_keys: list[str], **_signal: Any) -> None:
+    from mealplanner.plans.following import follow_foods
+
+    follow_foods(food_keys)
+
+
+def _on_joining(member: Any, **_signal: Any) -> None:
+    from mealplanner.plans.parting import rejoin_household
+
+    rejoin_household(member.user)
 
 
 def _on_leaving(member: Any, **_signal: Any) -> None:

@@ -15,6 +15,7 @@ from django.utils import timezone
 from mealplanner.accounts.models import User
 from mealplanner.foods.personal import may_use
 from mealplanner.foods.table import Food
+from mealplanner.plans.following import save_followed
 from mealplanner.plans.models import Entry, copy_of_food, copy_of_recipe
 from mealplanner.recipes.courses import MEALS
 from mealplanner.recipes.models import Recipe
@@ -92,7 +93,7 @@ def add(entry: Entry) -> Entry:
             read_token(entry.token, entry.user_id, entry.recipe_id)
         except InvalidToken as error:
             raise ValidationError({"token": str(error)}) from None
-    entry.save()
+    save_followed(entry)
     # A leftover is no new choice, and a housemate's portion is not this person's choice at all.
     if entry.shared_by_id is None:
         _tell_recommender(entry, None if entry.cooked_with_id else Event.Kind.ADD)
@@ -131,7 +132,7 @@ def set_status(entry: Entry, status: str) -> Entry:
     _refresh(entry)
     if entry.status != status:
         entry.status = status
-        entry.save(update_fields=["status"])
+        save_followed(entry)
         _tell_recommender(entry, Event.Kind.EAT if status == Entry.Status.EATEN else None)
     return entry
 
@@ -170,13 +171,13 @@ def lock_plans(user_id: int) -> None:
 
 def _refresh(entry: Entry) -> None:
     lock_plans(entry.user_id)
-    entry.refresh_from_db()
+    entry.refresh_from_db(from_queryset=Entry.objects.select_for_update(no_key=True))
 
 
 def _save_edit(entry: Entry) -> None:
     entry.edits += 1
     entry.changed_at = timezone.now()
-    entry.save()
+    save_followed(entry)
 
 
 def _check(entry: Entry) -> None:

@@ -6,6 +6,8 @@ from dataclasses import asdict
 from django.db.models import F, Q
 
 from mealplanner.accounts.models import User
+from mealplanner.households.sharing import kitchen_of
+from mealplanner.plans.following import follow_recipes
 from mealplanner.plans.models import Entry, EntryQuerySet
 from mealplanner.plans.pots import Method
 from mealplanner.recipes.models import Recipe
@@ -16,6 +18,17 @@ _STILL_SHOPPED_FOR = dt.timedelta(days=7)
 def part_from_household(user: User) -> None:
     """Shared recipes are kept as they are now, so that later private edits follow nobody out."""
     _keep_methods(Entry.objects.filter(Q(user=user) | Q(recipe__owner=user), recipe_shared=True))
+
+
+def rejoin_household(user: User) -> None:
+    """Recipes that were shared between these people are followed again."""
+    kitchen = kitchen_of(user.pk)
+    kept = Entry.objects.filter(
+        user__in=kitchen, recipe__owner__in=kitchen, recipe_shared=True, kept_ingredients__isnull=False
+    )
+    recipe_ids = list(kept.values_list("recipe", flat=True).distinct())
+    kept.update(kept_ingredients=None)
+    follow_recipes(recipe_ids)
 
 
 def part_from_site(user: User) -> None:

@@ -1,5 +1,6 @@
 """Days and entries as the API shows them."""
 
+from dataclasses import asdict
 from typing import Any
 
 from rest_framework import serializers
@@ -7,6 +8,7 @@ from rest_framework import serializers
 from mealplanner.diets.compliance import RuleStatus
 from mealplanner.diets.rules import PERIODS
 from mealplanner.foods.measures import ALLERGENS, MEASURES
+from mealplanner.plans.corrections import note_on
 from mealplanner.plans.days import Day
 from mealplanner.plans.models import Entry
 from mealplanner.recipes.courses import MEALS
@@ -30,6 +32,8 @@ def entry_json(entry: Entry) -> dict[str, Any]:
         "off_plan": entry.off_plan,
         "nutrition": entry.nutrition.as_dict(),
         "allergens": entry.allergens,
+        "brand_allergens": entry.findings.products,
+        "correction": asdict(note) if (note := note_on(entry)) else None,
     }
 
 
@@ -56,12 +60,21 @@ def _recipe_as_planned(entry: Entry) -> dict[str, Any] | None:
     return recipe_json(recipe) | {"nutrition": entry.base_nutrition, "allergens": entry.allergens}
 
 
+class EntryCorrectionSchema(serializers.Serializer[Any]):
+    text = serializers.CharField(help_text="What has changed since the note was last put away.")
+    new_allergens = serializers.ListField(child=serializers.ChoiceField(ALLERGENS))
+    is_warning = serializers.BooleanField(
+        help_text="It holds something new, or its allergens became unknown."
+    )
+    version = serializers.CharField(help_text="Changes with each further correction.")
+
+
 class EntrySchema(serializers.Serializer[Any]):
     id = serializers.IntegerField()
     date = serializers.DateField()
     meal = serializers.ChoiceField(MEALS)
     title = serializers.CharField()
-    recipe = RecipeSchema(allow_null=True, help_text="With the nutrition that it had when it was planned.")
+    recipe = RecipeSchema(allow_null=True, help_text="With the entry's own nutrition and allergens.")
     servings = serializers.FloatField()
     cooked_servings = serializers.FloatField(allow_null=True, help_text="Null: as many as are eaten from it.")
     cooked_with = serializers.IntegerField(
@@ -73,6 +86,11 @@ class EntrySchema(serializers.Serializer[Any]):
     off_plan = serializers.BooleanField(help_text="Written down after it was eaten.")
     nutrition = NutritionField(help_text="Of the whole portion; null where unknown.")
     allergens = serializers.ListField(child=serializers.ChoiceField(ALLERGENS), allow_null=True)
+    brand_allergens = serializers.DictField(
+        child=serializers.ListField(child=serializers.ChoiceField(ALLERGENS)),
+        help_text="By product, those of `allergens` that only some of its brands hold.",
+    )
+    correction = EntryCorrectionSchema(allow_null=True, help_text="After it has followed its recipe or food.")
 
 
 class RuleStatusSchema(serializers.Serializer[Any]):

@@ -37,11 +37,12 @@ def test_deleting_an_account_leaves_the_others_whole(owner, housemate, stew):
     changes.add_own_item(list_of(owner), "candles")
     changes.set_ticked(owner, WEEK, ["rice"], True)
     edit_recipe(stew.recipe, lines=["100 g rice", "1 egg"], published_nutrition={})
+    corrected = stew.recipe.nutrition
     erase(owner)
     assert listed(housemate) == {"200 g rice": True, "2 eggs": False, "candles": False}
     assert listed(housemate, NEXT_WEEK) == {"candles": False}
     [entry] = load_day(housemate, day(6)).entries
-    assert (entry.title, entry.nutrition["energy_kcal"], entry.allergens) == ("Stew", 400, ["egg"])
+    assert (entry.title, entry.base_nutrition, entry.allergens) == ("Stew", corrected, ["egg"])
 
 
 def test_the_last_account_takes_the_household_and_its_list_along(owner, housemate, stew):

@@ -110,9 +110,9 @@ def test_a_skipped_entry_does_not_count(api, stew):
     assert day_of(api)["totals"]["energy_kcal"] == 0
 
 
-def test_an_entry_keeps_its_nutrition_but_learns_of_allergens(api, owner, stew):
+def test_an_eaten_entry_keeps_its_nutrition_but_learns_of_allergens(api, owner, stew):
     set_diet(owner, exclude=["peanut"])
-    plan(api, stew)
+    api.patch(f"/api/v1/entries/{plan(api, stew).json()['id']}/", {"status": "eaten"})
     stew.published_nutrition, stew.lines = {"energy_kcal": 50}, ["50 g peanuts"]
     save_recipes([recompute(stew)])
     day = day_of(api)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -21,7 +22,7 @@ from mealplanner.diary.views.undo import announce
 from mealplanner.diary.wording import OUTCOME_LOOKS, body_weight, weight_unit
 from mealplanner.diets.compliance import monday_of
 from mealplanner.panel.views.items import amount_of
-from mealplanner.plans import entries
+from mealplanner.plans import corrections, entries
 from mealplanner.plans.days import Day, load_days
 from mealplanner.plans.models import Entry
 from mealplanner.web.dates import FIRST_DAY, LAST_DAY, parse_day
@@ -121,6 +122,14 @@ def resize(request: UserRequest, pk: int) -> HttpResponse:
 def remove(request: UserRequest, pk: int) -> HttpResponse:
     entry = entries.remove(_own_entry(request, pk))
     return announce(request, f"Removed {entry.title}.", day_url(entry.day), ("restore", pk))
+
+
+@require_POST
+def put_away_note(request: UserRequest, pk: int) -> HttpResponse:
+    entry = _own_entry(request, pk)
+    if not corrections.put_away(entry, request.POST.get("version", "")):
+        messages.warning(request, corrections.CORRECTED_AGAIN)
+    return redirect(day_url(entry.day))
 
 
 @require_POST

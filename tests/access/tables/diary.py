@@ -16,6 +16,8 @@ owner      POST       /diary/{day}/labels/{label}/forget/
 owner      POST       /diary/entries/{off_plan}/mark/  {"status": "skipped"}
 owner      POST       /diary/entries/{off_plan}/amount/  {"amount": "2", "unit": "servings"}
 owner      POST       /diary/entries/{off_plan}/remove/
+owner      POST       /diary/entries/{off_plan}/note/
+owner      DELETE     /api/v1/entries/{off_plan}/correction/
 signed-in  POST       /diary/undo/0123/
 owner      POST       /api/v1/days/{day}/off-plan/  {"meal": "snack", "packaged_food": {label}, "grams": 9}
 signed-in  POST       /api/v1/days/{day}/as-planned/
