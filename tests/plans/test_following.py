@@ -53,7 +53,7 @@ def test_unknown_energy_becomes_known_and_the_day_says_so(owner, api, client_for
     shake = plan(owner, "100 g rice", "5 g zorblax", owner=owner)
     assert kcal(shake) is None
     edit(shake.recipe, corrections={"5 g zorblax": {"ignored": True}})
-    said = f"Its energy was unknown, and is now {kcal(shake):.0f} kcal."
+    said = f"Its energy was unknown, and is now {kcal(shake):.0f}\N{NO-BREAK SPACE}kcal."
     [shown] = api.get(f"/api/v1/days/{day(0)}/").json()["entries"]
     assert (shown["allergens"], said in shown["correction"]["text"]) == ([], True)
     for page in (f"/days/{day(0)}/", f"/diary/{day(0)}/"):
