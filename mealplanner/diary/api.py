@@ -12,8 +12,10 @@ from rest_framework.views import APIView
 
 from mealplanner.accounts.requests import user_of
 from mealplanner.diary import records, serializers
-from mealplanner.diary.models import PackagedFood, Weight
+from mealplanner.diary.models import Weight
 from mealplanner.diary.summary import summarise
+from mealplanner.foods import personal
+from mealplanner.foods.models import PackagedFood
 from mealplanner.plans.api import DAY, REQUEST_KEY, ChangedEntrySchema, named_food, request_key, with_warnings
 from mealplanner.plans.days import load_day
 from mealplanner.plans.representation import DaySchema, day_json
@@ -39,7 +41,7 @@ class OffPlanView(APIView):
         if "food" in given:
             entry = records.eat_food(occasion, named_food(given["food"], user.pk), given["grams"])
         elif "packaged_food" in given:
-            food = get_object_or_404(PackagedFood.objects.of(user.pk), pk=given["packaged_food"])
+            food = _own_label(request, given["packaged_food"])
             entry = records.eat_packaged(
                 occasion, food, grams=given.get("grams"), servings=given.get("servings")
             )
@@ -68,19 +70,32 @@ class PackagedFoodsView(ListAPIView[PackagedFood]):
     @extend_schema(request=serializers.FoodLabelSerializer, responses={201: serializers.PackagedFoodSchema})
     def post(self, request: Request) -> Response:
         """Remember a packaged food from its label."""
-        food, _ = records.remember_label(
+        food, _ = personal.remember_label(
             user_of(request), _valid(serializers.FoodLabelSerializer, request.data)
         )
         return Response(serializers.PackagedFoodSchema(food).data, status=201)
 
 
 class PackagedFoodView(APIView):
+    @extend_schema(responses=serializers.PackagedFoodSchema)
+    def get(self, request: Request, pk: int) -> Response:
+        return Response(serializers.PackagedFoodSchema(_own_label(request, pk)).data)
+
+    @extend_schema(request=serializers.FoodLabelSerializer, responses=serializers.PackagedFoodSchema)
+    def put(self, request: Request, pk: int) -> Response:
+        """Replace a label. Recipes and coming meals that use it follow."""
+        own, given = _own_label(request, pk), _valid(serializers.FoodLabelSerializer, request.data)
+        return Response(serializers.PackagedFoodSchema(personal.save_label(own.user, given, own.pk)).data)
+
     @extend_schema(responses={204: None})
     def delete(self, request: Request, pk: int) -> Response:
         """Forget a label. Entries made from it stay as they are."""
-        food = get_object_or_404(PackagedFood.objects.of(user_of(request).pk), pk=pk)
-        records.set_forgotten(user_of(request), [food.pk], True)
+        personal.set_forgotten(user_of(request), [_own_label(request, pk).pk], True)
         return Response(status=204)
+
+
+def _own_label(request: Request, pk: int) -> PackagedFood:
+    return get_object_or_404(PackagedFood.objects.of(user_of(request).pk), pk=pk)
 
 
 @extend_schema_view(get=extend_schema(parameters=[serializers.PeriodSerializer]))

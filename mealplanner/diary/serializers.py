@@ -5,13 +5,14 @@ from typing import Any
 
 from rest_framework import serializers
 
-from mealplanner.diary.models import PackagedFood
 from mealplanner.diary.records import KILOGRAMS_PER_POUND
 from mealplanner.diary.summary import OUTCOMES, STATES, Summary
 from mealplanner.diets.rules import PERIODS
+from mealplanner.foods.food import AISLES
 from mealplanner.foods.labels import BASES, MAX_KCAL
-from mealplanner.foods.measures import ALLERGENS, KJ_PER_KCAL, MEASURES
-from mealplanner.foods.nutrition import Nutrition
+from mealplanner.foods.measures import ALLERGENS, FOOD_GROUPS, KJ_PER_KCAL, MEASURES
+from mealplanner.foods.models import NO_GROUP, PackagedFood
+from mealplanner.foods.personal import DETAILS
 from mealplanner.plans.api import DayField
 from mealplanner.plans.entries import MAX_GRAMS, MAX_SERVINGS
 from mealplanner.recipes.courses import MEALS
@@ -79,6 +80,13 @@ class FoodLabelSerializer(serializers.Serializer[Any]):
     allergens_complete = serializers.BooleanField(
         default=False, help_text="True if it has no others. Otherwise its allergens count as unknown."
     )
+    piece_grams = _Amount(MAX_GRAMS, 0.01)
+    cup_grams = _Amount(MAX_GRAMS, 0.01)
+    liquid = serializers.BooleanField(required=False, help_text="Its figures and weights are by the ml.")
+    group = serializers.ChoiceField(
+        [NO_GROUP, *FOOD_GROUPS], required=False, allow_blank=True, help_text="Empty is unknown."
+    )
+    aisle = serializers.ChoiceField(AISLES, required=False)
 
 
 class OffPlanSerializer(serializers.Serializer[Any]):
@@ -114,16 +122,23 @@ class OffPlanSerializer(serializers.Serializer[Any]):
 
 class PackagedFoodSchema(serializers.Serializer[Any]):
     id = serializers.IntegerField()
+    key = serializers.CharField(help_text="What to send as a food, for a plan or a line's correction.")
     name = serializers.CharField()
     per = serializers.ChoiceField(BASES)
     serving_grams = serializers.FloatField(allow_null=True)
     nutrition = NutritionField(help_text="Null where the label gave no figure.")
     allergens = serializers.ListField(child=serializers.ChoiceField(ALLERGENS))
     allergens_complete = serializers.BooleanField()
+    piece_grams = serializers.FloatField(allow_null=True)
+    cup_grams = serializers.FloatField(allow_null=True)
+    liquid = serializers.BooleanField()
+    group = serializers.CharField(allow_blank=True)
+    aisle = serializers.CharField()
 
     def to_representation(self, instance: PackagedFood) -> dict[str, Any]:
-        return {name: getattr(instance, name) for name in ("id", "name", "per", "serving_grams")} | {
-            "nutrition": Nutrition.of(instance.nutrition).as_dict(),
+        plain = ("id", "key", "name", "per", "serving_grams", *DETAILS)
+        return {name: getattr(instance, name) for name in plain} | {
+            "nutrition": instance.stated_nutrition.as_dict(),
             "allergens": instance.seen_allergens,
             "allergens_complete": instance.allergens_known,
         }

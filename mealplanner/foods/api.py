@@ -7,8 +7,10 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from mealplanner.accounts.requests import user_of
 from mealplanner.foods.current import current_table
 from mealplanner.foods.measures import allergen_mask, allergens_in
+from mealplanner.foods.personal import is_personal, personal_foods
 from mealplanner.foods.table import Food
 
 
@@ -29,6 +31,10 @@ class FoodSerializer(serializers.Serializer[Food]):
     name = serializers.CharField()
     per_100g = serializers.SerializerMethodField()
     allergens = serializers.SerializerMethodField(help_text="null where unknown")
+    brand_allergens = serializers.SerializerMethodField(
+        help_text="Those of `allergens` that only some brands hold."
+    )
+    personal = serializers.SerializerMethodField(help_text="One of your own, from `packaged-foods/`.")
     group = serializers.CharField(allow_null=True)
     aisle = serializers.CharField()
     portions = FoodPortionSerializer(many=True)
@@ -39,6 +45,12 @@ class FoodSerializer(serializers.Serializer[Food]):
     def get_allergens(self, food: Food) -> list[str] | None:
         return None if food.allergens is None else allergens_in(allergen_mask(food.allergens))
 
+    def get_brand_allergens(self, food: Food) -> list[str]:
+        return allergens_in(allergen_mask(food.findings.seen - food.findings.contained))
+
+    def get_personal(self, food: Food) -> bool:
+        return is_personal(food.key)
+
 
 class FoundFoodsSerializer(serializers.Serializer[Any]):
     results = FoodSerializer(many=True)
@@ -47,10 +59,11 @@ class FoundFoodsSerializer(serializers.Serializer[Any]):
 @extend_schema(parameters=[FoodSearchSerializer], responses=FoundFoodsSerializer)
 @api_view(["GET"])
 def foods(request: Request) -> Response:
-    """Foods by name: everyday ones first, then USDA's."""
+    """Foods by name: your own first, then everyday ones, then USDA's."""
     query = FoodSearchSerializer(data=request.query_params)
     query.is_valid(raise_exception=True)
-    found = current_table().search(query.validated_data["search"], query.validated_data["limit"])
+    search, limit = query.validated_data["search"], query.validated_data["limit"]
+    found = [*personal_foods(user_of(request).pk, search), *current_table().search(search, limit)][:limit]
     return Response(FoundFoodsSerializer({"results": found}).data)
 
 

@@ -6,6 +6,7 @@ from mealplanner.foods.food import AISLES, FAMILIES, ML_PER_CUP, Food
 from mealplanner.foods.lines import MAX_GRAMS
 from mealplanner.foods.measures import ALLERGEN_LABELS, FOOD_GROUPS, MEASURE_BY_KEY, NUTRIENTS
 from mealplanner.foods.models import NAME_LENGTH
+from mealplanner.foods.staleness import fingerprint
 from mealplanner.foods.table import FoodTable, search_text
 
 _MOST_ALIASES = 60
@@ -33,8 +34,15 @@ class FoodForm(forms.Form):
         required=False,
         widget=forms.CheckboxSelectMultiple,
     )
+    brand_allergens = forms.MultipleChoiceField(
+        label="Some brands contain",
+        help_text="Excluded all the same, until a person says that their own brand is free of it.",
+        choices=list(ALLERGEN_LABELS.items()),
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+    )
     allergens_known = forms.BooleanField(
-        label="This list is complete",
+        label="The list of its allergens is complete",
         help_text="Until it is, recipes with this food are not suggested to anyone who excludes something.",
         required=False,
     )
@@ -52,6 +60,7 @@ class FoodForm(forms.Form):
         required=False,
     )
     aisle = forms.ChoiceField(choices=[(aisle, aisle) for aisle in AISLES], initial="Other")
+    seen = forms.CharField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, data: Any, table: FoodTable, food: Food | None, name: str = "") -> None:
         super().__init__(data, initial=_initial(food) if food else {"name": name})
@@ -90,7 +99,7 @@ class FoodForm(forms.Form):
         data = self.cleaned_data
         if sum(data.get(key) or 0 for key in ("protein_g", "fat_g", "carbohydrate_g")) > 105:
             raise forms.ValidationError("Protein, fat and carbohydrate add up to more than 100 g.")
-        if data.get("allergens") and not data.get("allergens_known"):
+        if (data.get("allergens") or data.get("brand_allergens")) and not data.get("allergens_known"):
             self.add_error(
                 "allergens_known", "Confirm that the list is complete, or leave it empty as unknown."
             )
@@ -99,10 +108,13 @@ class FoodForm(forms.Form):
     def food_fields(self) -> dict[str, Any]:
         data = self.cleaned_data
         as_given = ("name", "aliases", "group", "unit_grams", "family", "aisle", "piece_grams", "cup_grams")
+        # What is ticked in both lists is contained.
+        by_brand = [name for name in data["brand_allergens"] if name not in data["allergens"]]
         return {
             **{field: data[field] for field in as_given},
             "nutrients": {key: data[key] for key in NUTRIENTS},
-            "allergens": data["allergens"] if data["allergens_known"] else None,
+            "allergens": [*data["allergens"], *by_brand] if data["allergens_known"] else None,
+            "brand_allergens": by_brand,
         }
 
 
@@ -112,7 +124,9 @@ def _initial(food: Food) -> dict[str, Any]:
         **food.per_100g.as_dict(),
         "name": food.name,
         "aliases": "\n".join(food.aliases),
-        "allergens": sorted(food.allergens or ()),
+        "allergens": sorted(food.findings.contained),
+        "brand_allergens": sorted(food.findings.seen - food.findings.contained),
+        "seen": fingerprint(food),
         "allergens_known": food.allergens is not None,
         "piece_grams": food.piece_grams,
         "cup_grams": food.grams_per_ml and round(food.grams_per_ml * ML_PER_CUP, 1),

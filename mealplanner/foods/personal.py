@@ -3,7 +3,6 @@
 They are in no table, so no line is matched to one and no search finds one. A table looks one up by its key.
 """
 
-import hashlib
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -11,6 +10,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from mealplanner.accounts.models import User
+from mealplanner.foods import staleness
 from mealplanner.foods.food import Food
 from mealplanner.foods.labels import Label, LabelError
 from mealplanner.foods.measures import allergen_mask
@@ -44,8 +44,7 @@ def may_use(user_id: int, food_key: str) -> bool:
 
 
 def fingerprint(row: PackagedFood) -> str:
-    """Changes with the label, so that a form can tell that it is out of date."""
-    return hashlib.sha256(repr((row.food, row.per, row.serving_grams)).encode()).hexdigest()[:16]
+    return staleness.fingerprint(row.food, row.per, sorted(row.nutrition.items()))
 
 
 @transaction.atomic
@@ -82,8 +81,8 @@ def save_label(user: User, given: Mapping[str, Any], pk: int | None = None, seen
         _check_room(user.pk)
         return PackagedFood.objects.create(user=user, **fields)
     row = PackagedFood.objects.get(user=user, pk=pk)
-    if seen and seen != fingerprint(row) and not _description(row).items() >= fields.items():
-        raise ValidationError("This food was changed in another window. Nothing was saved.", code="stale")
+    if not _description(row).items() >= fields.items():
+        staleness.check_unchanged(seen, fingerprint(row))
     _rewrite(row, fields)
     return row
 

@@ -12,9 +12,9 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from mealplanner.accounts.requests import UserRequest
 from mealplanner.foods import personal
 from mealplanner.foods.food import AISLES
-from mealplanner.foods.measures import ALLERGEN_LABELS
 from mealplanner.foods.models import NAME_LENGTH, PackagedFood
 from mealplanner.foods.personal_forms import PersonalFoodForm
+from mealplanner.foods.wording import allergens_in_words
 from mealplanner.web.actions import next_url, undo_tag
 
 _PER_PAGE = 30
@@ -26,7 +26,7 @@ def food_list(request: UserRequest) -> HttpResponse:
     search = request.GET.get("search", "").strip()[:NAME_LENGTH]
     found = sorted(personal.labels_matching(request.user.pk, search), key=lambda row: row.name.casefold())
     page = Paginator(found, _PER_PAGE).get_page(request.GET.get("page"))
-    rows = [(row, row.nutrition.get("energy_kcal"), _allergen_words(row)) for row in page]
+    rows = [(row, row.nutrition.get("energy_kcal"), allergens_in_words(row.food)) for row in page]
     return render(request, "foods/mine.html", {"search": search, "page": page, "rows": rows})
 
 
@@ -69,10 +69,3 @@ def set_removed(request: UserRequest, pk: int, removed: bool) -> HttpResponse:
         text = f"Removed {row.name}. Recipes and meals that use it keep it."
         messages.success(request, text, extra_tags=undo_tag("foods:mine_restore", pk))
     return redirect("foods:mine")
-
-
-def _allergen_words(row: PackagedFood) -> str:
-    seen = ", ".join(ALLERGEN_LABELS[name].lower() for name in row.seen_allergens)
-    if row.allergens_known:
-        return f"Contains {seen}" if seen else "No allergens"
-    return f"Contains {seen}; others unknown" if seen else "Allergens unknown"

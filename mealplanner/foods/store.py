@@ -13,6 +13,7 @@ from mealplanner.foods.lines import MAX_GRAMS, MAX_LINE_LENGTH
 from mealplanner.foods.models import OwnFood, RememberedName, TableRevision
 from mealplanner.foods.personal import is_personal
 from mealplanner.foods.signals import foods_changed
+from mealplanner.foods.staleness import check_unchanged, fingerprint
 from mealplanner.foods.table import search_text
 
 _KEY_STEM_LENGTH = 60
@@ -31,10 +32,8 @@ def remember_name(name: str, food_key: str, piece_grams: float | None = None) ->
     name = search_text(name).strip()
     if not name or len(name) > MAX_LINE_LENGTH:
         raise ValidationError(f"A name needs some letters, and at most {MAX_LINE_LENGTH:,} characters.")
-    if current_table().get(food_key) is None:
+    if is_personal(food_key) or current_table().get(food_key) is None:
         raise ValidationError("There is no such food.")
-    if is_personal(food_key):
-        raise ValidationError("A food of your own cannot stand for a name in everyone’s recipes.")
     if piece_grams is not None and not 0 < piece_grams <= MAX_GRAMS:
         raise ValidationError(f"A piece must weigh more than 0 g and at most {MAX_GRAMS:,} g.")
     RememberedName.objects.update_or_create(
@@ -51,9 +50,12 @@ def forget_name(name: str) -> None:
 
 
 @transaction.atomic
-def save_food(key: str | None, **fields: Any) -> OwnFood:
+def save_food(key: str | None, *, seen: str = "", **fields: Any) -> OwnFood:
     """Adds a food, or with a key corrects one. `fields` are those of `OwnFood`."""
+    TableRevision.objects.select_for_update().get_or_create(pk=1)
     before = current_table().get(key) if key else None
+    if before:
+        check_unchanged(seen, fingerprint(before))
     defaults = {"brand_allergens": [], **fields, "removed": False}
     row, _ = OwnFood.objects.update_or_create(key=key or _new_key(fields["name"]), defaults=defaults)
     _announce_food(row, (before.name, *before.aliases) if before else ())

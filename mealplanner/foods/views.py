@@ -17,20 +17,14 @@ from mealplanner.foods.current import OWN_PREFIX, current_table
 from mealplanner.foods.everyday import UNDRAINED
 from mealplanner.foods.forms import DownloadForm, FoodForm
 from mealplanner.foods.jobs import LOAD_FOODS
-from mealplanner.foods.measures import ALLERGEN_LABELS
 from mealplanner.foods.models import LoadedFood, OwnFood, RememberedName
 from mealplanner.foods.personal import is_personal
-from mealplanner.foods.table import Food
+from mealplanner.foods.wording import allergens_in_words
 from mealplanner.jobs.models import Job
 from mealplanner.jobs.queue import enqueue
 
 _PER_PAGE = 30
 _MOST_FOUND = 300
-
-
-def _allergen_words(food: Food) -> str:
-    labels = [label for key, label in ALLERGEN_LABELS.items() if key in (food.allergens or ())]
-    return "Allergens unknown" if food.allergens is None else ", ".join(labels) or "No allergens"
 
 
 @role_required("admin")
@@ -40,7 +34,7 @@ def food_list(request: UserRequest) -> HttpResponse:
     everyday = sorted(table.foods.values(), key=lambda food: (food.key not in own, food.name.lower()))
     foods = table.search(search, _MOST_FOUND) if search else everyday
     page = Paginator(foods, _PER_PAGE).get_page(request.GET.get("page"))
-    rows = [(food, food.per_100g["energy_kcal"], _allergen_words(food), food.key in own) for food in page]
+    rows = [(food, food.per_100g["energy_kcal"], allergens_in_words(food), food.key in own) for food in page]
     return render(request, "foods/list.html", {"search": search, "page": page, "rows": rows})
 
 
@@ -54,9 +48,15 @@ def edit(request: UserRequest, key: str | None = None) -> HttpResponse:
         request.POST if request.method == "POST" else None, table, food, request.GET.get("name", "")
     )
     if form.is_valid():
-        row = store.save_food(food.key if food else None, **form.food_fields())
-        messages.success(request, f"Saved {row.name}. Recipes that use it are being read again.")
-        return redirect("foods:list")
+        try:
+            row = store.save_food(
+                food.key if food else None, seen=form.cleaned_data["seen"], **form.food_fields()
+            )
+        except ValidationError as error:
+            form.add_error(None, error)
+        else:
+            messages.success(request, f"Saved {row.name}. Recipes that use it are being read again.")
+            return redirect("foods:list")
     own = food and OwnFood.objects.filter(key=food.key, removed=False).exists()
     added = food and food.key.startswith(OWN_PREFIX)
     return render(request, "foods/edit.html", {"form": form, "food": food, "own": own, "added": added})

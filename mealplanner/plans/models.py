@@ -61,7 +61,7 @@ class Entry(models.Model):
         settings.AUTH_USER_MODEL, null=True, blank=True, on_delete=models.SET_NULL, related_name="+"
     )
     recipe_shared = models.BooleanField(default=False)  # by its owner, so it is followed even while private
-    # `pots.Method` of the recipe, kept when its owner left the household or the site
+    # `methods.Method` of the recipe, kept when its owner left the household or the site
     kept_ingredients = models.JSONField(null=True, blank=True)
     off_plan = models.BooleanField(default=False)  # written down after it was eaten, so never shopped for
     # Not the person's own pick, so no sign of liking until it is eaten

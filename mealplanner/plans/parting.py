@@ -1,15 +1,14 @@
 """What keeps other people's plans whole when someone leaves a household, or the site."""
 
 import datetime as dt
-from dataclasses import asdict
 
 from django.db.models import F, Q
 
 from mealplanner.accounts.models import User
 from mealplanner.households.sharing import kitchen_of
 from mealplanner.plans.following import follow_recipes
+from mealplanner.plans.methods import Method
 from mealplanner.plans.models import Entry, EntryQuerySet
-from mealplanner.plans.pots import Method
 from mealplanner.recipes.models import Recipe
 
 _STILL_SHOPPED_FOR = dt.timedelta(days=7)
@@ -50,4 +49,4 @@ def part_from_site(user: User) -> None:
 def _keep_methods(entries: EntryQuerySet) -> None:
     unkept = entries.filter(kept_ingredients__isnull=True)
     for recipe in Recipe.objects.filter(pk__in=unkept.values("recipe")):
-        unkept.filter(recipe=recipe).update(kept_ingredients=asdict(Method.of(recipe)))
+        unkept.filter(recipe=recipe).update(kept_ingredients=Method.of(recipe).as_json())

@@ -15,9 +15,9 @@ from django.db.models import Q
 from django.db.models.functions import Coalesce
 
 from mealplanner.households.sharing import kitchen_of
+from mealplanner.plans.methods import Method
 from mealplanner.plans.models import Entry, EntryQuerySet
 from mealplanner.recipes.courses import MEALS
-from mealplanner.recipes.models import Recipe
 
 Sitting = tuple[dt.date, int]
 
@@ -27,24 +27,10 @@ def sitting(day: dt.date, meal: str) -> Sitting:
     return day, MEALS.index(meal)
 
 
-@dataclass(frozen=True)
-class Method:
-    """As much of a recipe as it takes to shop for it and cook it."""
-
-    serves: float
-    lines: list[str]
-    corrections: dict[str, dict[str, Any]]
-    steps: list[str]
-
-    @classmethod
-    def of(cls, recipe: Recipe) -> "Method":
-        return cls(recipe.serves, recipe.lines, recipe.corrections, recipe.steps)
-
-
 def method_of(entry: Entry) -> Method | None:
     """None for a single food, and for a recipe that its owner has since made private."""
     if entry.kept_ingredients and not entry.readable_recipe:
-        return Method(**entry.kept_ingredients)
+        return Method.from_json(entry.kept_ingredients)
     return Method.of(recipe) if (recipe := entry.followed_recipe) else None
 
 

@@ -40,6 +40,12 @@ class ShoppingItemSchema(TickSerializer):
     notes = serializers.ListField(child=serializers.CharField())
     more = serializers.CharField(allow_blank=True, help_text="What has been added since it was ticked.")
     used_in = serializers.ListField(child=serializers.CharField())
+    purposes = serializers.ListField(
+        child=serializers.CharField(), help_text="The dishes, each with the linked recipe that takes it."
+    )
+    reminders = serializers.ListField(
+        child=serializers.CharField(), help_text="What its brand must be free of, for those who eat it."
+    )
     own = serializers.BooleanField()
 
 
@@ -59,7 +65,18 @@ class PantrySchema(serializers.Serializer[Any]):
 
 
 def _item_json(item: Item) -> dict[str, Any]:
-    shown = ("key", "grams", "display", "aisle", "checked", "notes", "more", "used_in")
+    shown = (
+        "key",
+        "grams",
+        "display",
+        "aisle",
+        "checked",
+        "notes",
+        "more",
+        "used_in",
+        "purposes",
+        "reminders",
+    )
     return {"food": item.name, **{name: getattr(item, name) for name in shown}, "own": item.is_own}
 
 
@@ -128,7 +145,8 @@ class StapleView(APIView):
         return self._set(request, key, False)
 
     def _set(self, request: Request, key: str, is_staple: bool) -> Response:
-        changes.set_staples(list_of(user_of(request)), {changes.food_to_stock(key).key: is_staple})
+        user = user_of(request)
+        changes.set_staples(list_of(user), {changes.food_to_stock(key, user).key: is_staple})
         return Response(status=204)
 
 

@@ -12,11 +12,13 @@ from mealplanner.accounts.models import User
 from mealplanner.foods.current import current_table
 from mealplanner.foods.food import Food
 from mealplanner.foods.lines import read_line
+from mealplanner.foods.personal import is_personal, personal_foods
 from mealplanner.households.models import Member
+from mealplanner.households.sharing import kitchen_of
 from mealplanner.shopping.dates import Span
 from mealplanner.shopping.models import MAX_TEXT_LENGTH, OWN_ITEM_PREFIX, OwnItem, ShoppingList, Tick
 from mealplanner.shopping.needs import OTHER_AISLE, need_of_food
-from mealplanner.shopping.reading import Shopping, standing_own_items
+from mealplanner.shopping.reading import Shopping, may_stock, standing_own_items
 
 MAX_OWN_ITEMS = 300
 GONE = "That is no longer on the list."
@@ -78,10 +80,18 @@ def set_removed(stored: ShoppingList, key: str, removed: bool) -> OwnItem:
     return item
 
 
-def food_to_stock(text: str) -> Food:
+def food_to_stock(text: str, user: User | None = None) -> Food:
     """By key or name, and as it is bought: whoever keeps cooked rice in stock keeps rice."""
     table = current_table()
-    food = table.get(text) or _named_food(text)
+    own = (
+        [food for food in personal_foods(user.pk, text) if food.name.casefold() == text.casefold()]
+        if user
+        else []
+    )
+    if is_personal(text):
+        food = table.get(text) if user and may_stock(kitchen_of(user.pk), text) else None
+    else:
+        food = next(iter(own), None) or table.get(text) or _named_food(text)
     if food is None:
         raise ValidationError(f"No food is called “{text}”. Try a plainer name, such as “rice”.")
     return need_of_food(food, 0, table).food or food

@@ -8,7 +8,7 @@ from functools import cached_property
 from mealplanner.foods.food import AISLES, Food
 from mealplanner.foods.scaling import scale_line
 from mealplanner.shopping.measures import describe, measure_of, quantity, size_note, to_buy
-from mealplanner.shopping.needs import OTHER_AISLE, Need
+from mealplanner.shopping.needs import OTHER_AISLE, Need, without_markup
 
 
 @dataclass(frozen=True)
@@ -59,6 +59,8 @@ class Item:
     used_in: list[str] = field(default_factory=list)
     food_key: str = ""
     is_own: bool = False
+    purposes: list[str] = field(default_factory=list)  # `used_in`, with the linked recipe that takes it
+    reminders: list[str] = field(default_factory=list)
 
 
 def merge(needs: Iterable[tuple[int, Need]]) -> dict[str, Total]:
@@ -85,10 +87,11 @@ def item_of(total: Total, ticked: float | None, dishes: Mapping[int, str], *, us
     if all(need.optional for need in needs):
         notes.append("optional")
     checked = ticked is not None and total.is_covered_by(ticked)
+    purposes = (f"{dishes[pot]} ({need.via})" if need.via else dishes[pot] for pot, need in total.needs)
     return Item(
         key=total.key,
-        name=food.name if food else total.line,
-        display=display,
+        name=food.name if food else without_markup(total.line),
+        display=without_markup(display),
         aisle=food.aisle if food and food.aisle in AISLES else OTHER_AISLE,
         checked=checked,
         grams=round(grams, 2) if grams else None,
@@ -97,6 +100,8 @@ def item_of(total: Total, ticked: float | None, dishes: Mapping[int, str], *, us
         more="" if checked or ticked is None else _still_to_buy(total, ticked, us),
         used_in=list(dict.fromkeys(dishes[source] for source in total.amounts)),
         food_key=food.key if food else "",
+        purposes=list(dict.fromkeys(purposes)),
+        reminders=list(dict.fromkeys(need.reminder for need in needs if need.reminder)),
     )
 
 
@@ -120,7 +125,7 @@ def as_text(heading: str, items: Iterable[Item]) -> str:
 
 
 def _text_line(item: Item) -> str:
-    remarks = "; ".join(filter(None, [item.more, *item.notes]))
+    remarks = "; ".join(filter(None, [*item.reminders, item.more, *item.notes]))
     return f"- {item.display} ({remarks})" if remarks else f"- {item.display}"
 
 

@@ -7,7 +7,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from mealplanner.foods.food import AISLES, Food
+from mealplanner.foods.labels import LabelledFood
 from mealplanner.foods.lines import Correction, LineReading, read_line
+from mealplanner.foods.links import LINK
+from mealplanner.foods.scaling import scale_line
 from mealplanner.foods.table import FoodTable
 from mealplanner.shopping.measures import measure_of
 
@@ -31,6 +34,9 @@ class Need:
     note: str = ""
     optional: bool = False
     part: str = ""
+    via: str = ""  # the title of the linked recipe that it is for
+    by_brand: frozenset[tuple[str, str]] = frozenset()  # as in `Findings`
+    reminder: str = ""  # what the brand must be free of
 
 
 def needs_of_recipe(
@@ -40,7 +46,16 @@ def needs_of_recipe(
     corrections: Mapping[str, Correction] | None = None,
 ) -> list[Need]:
     readings = (read_line(line, table, (corrections or {}).get(line)) for line in lines)
+    return needs_of_readings(readings, batches, table)
+
+
+def needs_of_readings(readings: Iterable[LineReading], batches: float, table: FoodTable) -> list[Need]:
     return _sharing_parts([need for reading in readings for need in _of_line(reading, batches, table)])
+
+
+def need_as_written(line: str, batches: float, note: str = "") -> Need:
+    """For this many batches, if the line has an amount."""
+    return need_of_text(line, batches if scale_line(line, 2) != line else 0, note=note)
 
 
 def need_of_food(food: Food, grams: float, table: FoodTable) -> Need:
@@ -59,20 +74,37 @@ def need_of_text(text: str, times: float = 0, food: Food | None = None, note: st
     return Need(f"line:{digest[:16]}", times, food, line=line, note=note)
 
 
+def without_markup(text: str) -> str:
+    """Each link as its recipe's title."""
+    return LINK.sub(lambda link: link[1].strip(), text)
+
+
 def _of_line(reading: LineReading, batches: float, table: FoodTable) -> Iterator[Need]:
-    food = reading.food
-    if food is None:
-        is_heading = not (reading.name or reading.matters or reading.text.lstrip()[:1].isdigit())
-        if not is_heading:
-            yield need_of_text(reading.text, batches if reading.quantified or not reading.name else 0)
+    need = _main_need(reading, batches, table)
+    if need is None:
         return
+    others = () if reading.ignored else reading.other_foods
+    by_brand = reading.findings.by_brand
+    for other in others:
+        its_own = frozenset(pair for pair in by_brand if pair[0] == other.key)
+        by_brand -= its_own
+        yield replace(need_of_food(other, 0, table), by_brand=its_own)
+    yield replace(need, optional=reading.optional, by_brand=by_brand)
+
+
+def _main_need(reading: LineReading, batches: float, table: FoodTable) -> Need | None:
+    food = reading.food
+    if reading.ignored:
+        return need_as_written(reading.text, batches)
+    if food is None:
+        if not (reading.name or reading.matters or reading.text.lstrip()[:1].isdigit()):
+            return None  # a heading
+        return need_of_text(reading.text, batches if reading.quantified or not reading.name else 0)
     if reading.grams is None and reading.quantified and reading.matters:
-        need = need_of_text(reading.text, batches, need_of_food(food, 0, table).food)
-    else:
-        need = _weighed(reading, food, batches, table)
-    yield replace(need, optional=reading.optional)
-    for other in reading.other_foods:
-        yield need_of_food(other, 0, table)
+        # The line's own words do not name a food that was chosen from a label.
+        note = food.name if isinstance(food, LabelledFood) else ""
+        return need_of_text(reading.text, batches, need_of_food(food, 0, table).food, note)
+    return _weighed(reading, food, batches, table)
 
 
 def _weighed(reading: LineReading, food: Food, batches: float, table: FoodTable) -> Need:

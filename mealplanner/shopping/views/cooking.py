@@ -14,11 +14,14 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from mealplanner.accounts.requests import UserRequest
+from mealplanner.foods.current import current_table
 from mealplanner.foods.scaling import scale_line
 from mealplanner.plans import cooking, entries, portions
+from mealplanner.plans.methods import Batch
 from mealplanner.plans.models import Entry
 from mealplanner.plans.pots import Pot, method_of, pot_of
 from mealplanner.recipes.courses import MEALS
+from mealplanner.shopping.needs import without_markup
 from mealplanner.shopping.views.sharing import report, take_back
 from mealplanner.web.dates import FIRST_DAY, LAST_DAY
 from mealplanner.web.redirects import local_path
@@ -108,7 +111,7 @@ def _next_leftover(last: Entry) -> dict[str, Any]:
 
 def _context(entry: Entry, pot: Pot) -> dict[str, Any]:
     method = method_of(entry)
-    batches = (pot.cooked_servings or entry.servings) / method.serves if method else 1
+    batches = method.batches_for(pot.cooked_servings or entry.servings, current_table()) if method else ()
     at_table = {portion.user_id for portion in pot.eaten_with(entry)}
     housemates = portions.housemates_of(entry.user_id)
     return {
@@ -129,6 +132,14 @@ def _context(entry: Entry, pot: Pot) -> dict[str, Any]:
             for member in housemates
             if member.user_id not in at_table
         ],
-        "lines": [scale_line(line, batches) for line in method.lines] if method else [],
-        "steps": method.steps if method else [],
+        "methods": [_method(batch) for batch in batches],
+    }
+
+
+def _method(batch: Batch) -> dict[str, Any]:
+    return {
+        "title": batch.method.title,
+        "count": f"{batch.count:.3g}",
+        "lines": [without_markup(scale_line(line, batch.count)) for line in batch.method.lines],
+        "steps": [without_markup(step) for step in batch.method.steps],
     }

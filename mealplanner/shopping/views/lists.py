@@ -9,6 +9,7 @@ from django.core.exceptions import ValidationError
 from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
+from django.utils.text import capfirst
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
@@ -99,10 +100,10 @@ def _perform(
         undo = {"action": action, "key": key, "on": False}
         return (f"Removed {item.text}.", undo) if on else (f"{item.text} is back on the list.", None)
     if action == "staple":
-        food = changes.food_to_stock(key)
+        food = changes.food_to_stock(key, user)
         changes.set_staples(list_of(user), {food.key: on})
         where = "left off the list from now on" if on else "listed whenever it is needed"
-        return f"{food.name.capitalize()} is {where}.", {"action": action, "key": key, "on": not on}
+        return f"{capfirst(food.name)} is {where}.", {"action": action, "key": key, "on": not on}
     raise ValidationError("The action is one of tick, untick_all, add, remove, staple.")
 
 

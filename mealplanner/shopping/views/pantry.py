@@ -2,6 +2,7 @@ from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.text import capfirst
 from django.views.decorators.http import require_http_methods
 
 from mealplanner.accounts.requests import UserRequest
@@ -30,9 +31,9 @@ def pantry(request: UserRequest) -> HttpResponse:
 
 def _save(request: UserRequest, stored: ShoppingList) -> str:
     if "name" in request.POST:
-        food = changes.food_to_stock(request.POST["name"].strip()[:MAX_TEXT_LENGTH])
+        food = changes.food_to_stock(request.POST["name"].strip()[:MAX_TEXT_LENGTH], request.user)
         changes.set_staples(stored, {food.key: True})
-        return f"{food.name.capitalize()} is left off the list from now on."
+        return f"{capfirst(food.name)} is left off the list from now on."
     # Only what the page showed: a housemate may have added a staple since.
     shown, kept = set(request.POST.get("shown", "").split()), set(request.POST.getlist("kept"))
     offered = (food for food in staples(stored) if food.key in shown)

@@ -22,7 +22,7 @@ signed-in  POST       /diary/undo/0123/
 owner      POST       /api/v1/days/{day}/off-plan/  {"meal": "snack", "packaged_food": {label}, "grams": 9}
 signed-in  POST       /api/v1/days/{day}/as-planned/
 signed-in  GET,POST   /api/v1/packaged-foods/
-owner      DELETE     /api/v1/packaged-foods/{label}/
+owner      GET,PUT,DELETE /api/v1/packaged-foods/{label}/
 signed-in  GET        /api/v1/weights/
 owner      GET        /api/v1/weights/{day}/
 signed-in  PUT,DELETE /api/v1/weights/{day}/  {"kilograms": 70}
