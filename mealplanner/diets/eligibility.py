@@ -1,20 +1,22 @@
 """Which recipes of the catalogue a person may be offered, before any amounts are looked at."""
 
-import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 import numpy as np
 
 from mealplanner.diets.rules import Preferences
-from mealplanner.foods.analysis import features_for
+from mealplanner.foods.dislikes import split_dislikes, understand
+from mealplanner.foods.food import Food
+from mealplanner.foods.measures import allergen_mask
 from mealplanner.recipes.catalogue import Catalogue
 from recommender.algorithms.data import Mask
 
 _CACHED_DISLIKES = 100
+_CACHED_NAMES = 2000
 
 
 def free_of(catalogue: Catalogue, exclude: Collection[str]) -> Mask:
-    """With any exclusion, a recipe whose allergens are unknown is not safe."""
+    """`Exclusions.allows`, for every recipe at once."""
     if not exclude:
         return np.ones(len(catalogue), dtype=bool)
     return catalogue.allergens_known & ~catalogue.holds_any(exclude)
@@ -33,11 +35,27 @@ def disliked(catalogue: Catalogue, dislikes: tuple[str, ...]) -> Mask:
     if mask is None:
         if len(cache) >= _CACHED_DISLIKES:
             cache.clear()
-        chosen = np.zeros(len(catalogue.feature_columns))
-        for dislike in dislikes:
-            chosen[_columns_naming(catalogue, dislike)] = 1
-        mask = cache[dislikes] = np.asarray(catalogue.features @ chosen > 0)
+        texts = split_dislikes(dislikes)
+        names = {name for text in texts for name in names_covered(catalogue, text)}
+        allergens = allergen_mask(name for text in texts for name in understand(text).allergens)
+        mask = cache[dislikes] = catalogue.has_any_food(names) | (catalogue.contained_mask & allergens != 0)
     return mask
+
+
+def names_covered(catalogue: Catalogue, dislike: str) -> list[str]:
+    """The catalogue's features and varieties that one dislike covers."""
+    cache: dict[str, list[str]] = catalogue.cache.setdefault("disliked names", {})
+    names = cache.get(dislike)
+    if names is None:
+        if len(cache) >= _CACHED_NAMES:
+            cache.clear()
+        every = catalogue.feature_columns | catalogue.variety_columns
+        names = cache[dislike] = list(filter(understand(dislike).covers, every))
+    return names
+
+
+def is_disliked(food: Food, dislikes: Iterable[str]) -> bool:
+    return any(understand(text).covers_food(food) for text in split_dislikes(dislikes))
 
 
 def too_demanding(catalogue: Catalogue, preferences: Preferences) -> Mask:
@@ -51,15 +69,3 @@ def too_demanding(catalogue: Catalogue, preferences: Preferences) -> Mask:
         if limit is not None:
             demanding |= counts > limit
     return demanding
-
-
-def _columns_naming(catalogue: Catalogue, dislike: str) -> list[int]:
-    """“Mushrooms” takes in “cream of mushroom soup”, but “olives” leaves “olive oil” alone."""
-    names = set(features_for(dislike))
-    stem = re.sub(r"(?:(?<=o)es|ies|s|y)$", "", dislike.strip().lower())
-    pattern = re.compile(rf"\b{re.escape(stem)}(?:s|es|y|ies)?\b(?! oil)")
-    return [
-        column
-        for name, column in catalogue.feature_columns.items()
-        if name in names or (stem and stem in name and pattern.search(name))
-    ]

@@ -7,10 +7,33 @@ from typing import Any
 from django import forms
 
 from mealplanner.accounts.models import User
-from mealplanner.diets.models import MAX_COOKING_LIMIT, MAX_DISLIKE_LENGTH, MAX_DISLIKES, DietVersion
+from mealplanner.diets.dislikes import Understood, checked_dislikes, explain
+from mealplanner.diets.editing import Saved, save_changes
+from mealplanner.diets.models import MAX_COOKING_LIMIT, DietVersion
 from mealplanner.diets.rules import MAX_RULES, DietError, Rule
+from mealplanner.diets.store import current_version
 from mealplanner.foods.measures import ALLERGEN_LABELS, KJ_PER_KCAL, MEASURE_BY_KEY, VEGAN, VEGETARIAN
 from mealplanner.recipes.courses import MEALS
+
+
+class BaseForm:
+    """The hidden fields of a page that edits a diet: the version that it showed, and the ticks since."""
+
+    def __init__(self, user: User, data: Any = None) -> None:
+        self.user = user
+        self.ticked = [
+            name for name in str((data or {}).get("ticked", "")).split() if name in ALLERGEN_LABELS
+        ]
+        shown = str((data or {}).get("base", ""))
+        if not shown:
+            self.version = current_version(user)
+            return
+        # Compared with an empty diet, a page whose version is not found can only add.
+        found = user.diet_versions.filter(pk=shown).first() if re.fullmatch(r"[0-9]{1,18}", shown) else None
+        self.version = found or DietVersion(user=user)
+
+    def save(self, **fields: Any) -> Saved:
+        return save_changes(self.user, self.version, ticked=self.ticked, **fields)
 
 
 class AvoidForm(forms.Form):
@@ -23,25 +46,28 @@ class AvoidForm(forms.Form):
     dislikes = forms.CharField(
         label="Ingredients you dislike",
         required=False,
-        help_text="Separate them with commas. For an allergy, use the list above instead.",
-        widget=forms.TextInput({"placeholder": "mushrooms, olives, coriander"}),
+        help_text="Foods or groups, separated by commas. For an allergy, use the list above instead.",
+        widget=forms.Textarea({"placeholder": "mushrooms, olives, spicy food", "rows": 2}),
     )
 
     shortcuts = {"Vegetarian": " ".join(sorted(VEGETARIAN)), "Vegan": " ".join(sorted(VEGAN))}
 
     def __init__(self, version: DietVersion, data: Any = None) -> None:
         super().__init__(data, initial={"exclude": version.exclude, "dislikes": ", ".join(version.dislikes)})
+        self._version = version
 
     def clean_dislikes(self) -> list[str]:
-        names = (
-            " ".join(name.split()) for name in re.split(r"[,;\n]", self.cleaned_data["dislikes"].lower())
-        )
-        dislikes = list(dict.fromkeys(filter(None, names)))
-        if len(dislikes) > MAX_DISLIKES or any(len(name) > MAX_DISLIKE_LENGTH for name in dislikes):
-            raise forms.ValidationError(
-                f"Name at most {MAX_DISLIKES} ingredients, of up to {MAX_DISLIKE_LENGTH} characters each."
-            )
-        return dislikes
+        try:
+            return checked_dislikes([self.cleaned_data["dislikes"].lower()], self._version.dislikes)
+        except DietError as error:
+            raise forms.ValidationError(str(error)) from None
+
+    def understood(self) -> list[Understood]:
+        """Of what the field shows."""
+        dislikes = self._version.dislikes
+        if self.is_bound:
+            dislikes = [] if "dislikes" in self.errors else self.cleaned_data["dislikes"]
+        return explain(self._version.user_id, dislikes)
 
 
 def _limit(label: str) -> forms.IntegerField:

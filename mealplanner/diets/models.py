@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
@@ -41,3 +43,8 @@ class DietVersion(models.Model):
     @property
     def preferences(self) -> Preferences:
         return Preferences(tuple(self.dislikes), self.max_steps, self.max_ingredients, self.max_minutes)
+
+    def optional_fields(self) -> dict[str, Any]:
+        """What `PUT diet/` takes besides rules and exclusions."""
+        brands = [{"product": product, "allergen": allergen} for product, allergen in self.own_brands]
+        return vars(self.preferences) | {"own_brands": brands}

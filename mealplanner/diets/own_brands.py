@@ -12,6 +12,7 @@ from mealplanner.diets.rules import DietError
 from mealplanner.diets.store import change_diet, locked_version
 from mealplanner.foods.current import current_table
 from mealplanner.foods.measures import ALLERGENS, allergen_mask
+from mealplanner.foods.personal import may_use
 from mealplanner.recipes.catalogue import Catalogue, current_catalogue
 from mealplanner.recipes.exclusions import Brand, Exclusions, allergen_words, product_name
 
@@ -39,34 +40,35 @@ def brands_of(version: DietVersion) -> set[Brand]:
 @transaction.atomic
 def set_own_brand(user: User, brand: Brand, *, free: bool) -> bool:
     """Says whether anything changed."""
-    before = brands_of(locked_version(user))
-    after = before | {brand} if free else before - {brand}
     if brand[1] not in ALLERGENS:
         raise DietError(f"“{brand[1][:40]}” is not an allergen. Use one of: {', '.join(ALLERGENS)}.")
+    current = locked_version(user)
+    before = brands_of(current)
+    after = before | {brand} if free else before - {brand}
     if after != before:
-        set_own_brands(user, after)
+        change_diet(user, own_brands=checked_brands(after, current))
     return after != before
 
 
-@transaction.atomic
-def set_own_brands(user: User, brands: Iterable[Brand]) -> DietVersion:
-    """In place of those recorded. Raises `DietError` for a new one that does not depend on the brand."""
+def checked_brands(brands: Iterable[Brand], current: DietVersion) -> list[list[str]]:
+    """As they are stored. Raises `DietError` for a new one whose allergen does not depend on the brand."""
     wanted = set(brands)
     if len(wanted) > MAX_OWN_BRANDS:
         raise DietError(f"You can record at most {MAX_OWN_BRANDS} brands.")
-    for brand in sorted(wanted - brands_of(locked_version(user))):
-        _check(brand, user)
-    return change_diet(user, own_brands=[list(brand) for brand in sorted(wanted)])
+    for brand in sorted(wanted - brands_of(current)):
+        _check(brand, current.user_id)
+    return [list(brand) for brand in sorted(wanted)]
 
 
-def _check(brand: Brand, user: User) -> None:
+def _check(brand: Brand, user_id: int) -> None:
     (product, allergen), catalogue = brand, current_catalogue()
-    food, held = current_table().get(product), allergen_words([allergen])
+    food = current_table().get(product) if may_use(user_id, product) else None
+    held = allergen_words([allergen])
     if food and brand in food.findings.by_brand:
         return
     if brand in catalogue.brand_columns:
         holding = catalogue.brands[:, [catalogue.brand_columns[brand]]].nonzero()[0]
-        if catalogue.readable_by(user.pk)[holding].any():
+        if catalogue.readable_by(user_id)[holding].any():
             return
     if food and allergen in food.findings.contained:
         raise DietError(f"Every brand of {food.name} counts as containing {held}, so none can be recorded.")

@@ -9,4 +9,4 @@ from mealplanner.diets.store import current_version
 def current_diet(user: User) -> dict[str, Any]:
     """As `PUT diet/` takes it. Earlier versions are among the person's rows."""
     version = current_version(user)
-    return version.diet.as_dict() | vars(version.preferences)
+    return version.diet.as_dict() | version.optional_fields()

@@ -57,7 +57,7 @@ class DietHistory:
 
     def on(self, day: dt.date, first_planned_at: dt.datetime | None) -> DietVersion:
         """A past day keeps the diet that it ended with. One from before any diet keeps the diet under which
-        it was first filled in."""
+        it was first filled in; with none then, it takes the first diet's rules but not its exclusions."""
         if day >= self.today:
             return self.current
         in_force = [version for version in self.versions if version.pk and version.starts_on <= day]
@@ -65,5 +65,17 @@ class DietHistory:
             return in_force[-1]
         if first_planned_at is None:
             return self.current
-        earlier = [version for version in self.versions if version.created_at <= first_planned_at]
-        return earlier[-1] if earlier else self.versions[0]
+        earlier = self.at(first_planned_at)
+        return earlier if earlier.pk else DietVersion(rules=self.versions[0].rules)
+
+    def at(self, moment: dt.datetime) -> DietVersion:
+        """An unsaved, empty one before the first."""
+        earlier = (version for version in reversed(self.versions) if version.created_at <= moment)
+        return next(earlier, None) or DietVersion()
+
+    def brands_since(self, day: dt.date) -> list[list[str]]:
+        """The own brands of a past day: those that it ended with, and any recorded since."""
+        earlier = [version for version in self.versions if version.pk and version.starts_on <= day]
+        return [
+            brand for version in self.versions[max(len(earlier) - 1, 0) :] for brand in version.own_brands
+        ]

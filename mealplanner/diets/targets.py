@@ -6,6 +6,8 @@ from django import forms
 from django.db import transaction
 
 from mealplanner.accounts.models import User
+from mealplanner.diets.editing import Saved
+from mealplanner.diets.forms import BaseForm
 from mealplanner.diets.models import DietVersion
 from mealplanner.diets.presets import (
     HIGHEST_KCAL,
@@ -15,8 +17,7 @@ from mealplanner.diets.presets import (
     daily_energy,
     preset_rules,
 )
-from mealplanner.diets.rules import Rule
-from mealplanner.diets.store import change_diet, current_version
+from mealplanner.diets.rules import DietError, Rule
 from mealplanner.foods.measures import KJ_PER_KCAL
 
 _CM_PER_INCH, _KG_PER_POUND = 2.54, 0.45359237
@@ -57,13 +58,13 @@ class TargetsForm(forms.Form):
     energy = forms.FloatField(label="Or your own daily energy target", required=False)
 
     def __init__(self, user: User, data: Any = None) -> None:
-        version = current_version(user)
+        self.base = BaseForm(user, data)
         initial = {
             "preset": "energy",
             "goal": "keep",
             "sex": "unstated",
             "activity": "light",
-        } | version.answers
+        } | self.base.version.answers
         if initial.get("energy") and initial["energy_unit"] != user.energy_unit:
             initial["energy"] = round(
                 initial["energy"] * KJ_PER_KCAL ** (1 if user.energy_unit == "kJ" else -1)
@@ -126,14 +127,25 @@ class TargetsForm(forms.Form):
         user = User(energy_unit=self.cleaned_data["energy_unit"])
         return {"kcal": kcal, "origin": origin, "rules": rules, "user": user}
 
-    @transaction.atomic
     def save(self) -> DietVersion:
+        return self._save().version
+
+    def try_to_save(self) -> Saved | None:
+        """None if the form has errors to show."""
+        try:
+            return self._save() if self.is_valid() else None
+        except DietError as error:  # too many rules, with those that were added elsewhere
+            self.add_error("preset", str(error))
+            return None
+
+    @transaction.atomic
+    def _save(self) -> Saved:
         given = self.cleaned_data
         self.user.units, self.user.energy_unit = given["units"], given["energy_unit"]
         self.user.save(update_fields=["units", "energy_unit"])
         answers = {name: _plain(value) for name, value in given.items() if value is not None}
         rules = preset_rules(given["preset"], self.target()[0])
-        return change_diet(self.user, rules=rules, preset=given["preset"], answers=answers)
+        return self.base.save(rules=rules, preset=given["preset"], answers=answers)
 
 
 def _per_kcal(unit: str) -> float:

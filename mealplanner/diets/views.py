@@ -1,48 +1,62 @@
 from django.contrib import messages
 from django.core.exceptions import BadRequest
-from django.forms.models import model_to_dict
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from mealplanner.accounts.requests import UserRequest
+from mealplanner.diets.editing import add_to_diet, lately_dropped, undo_change
 from mealplanner.diets.eligibility import unverifiable
-from mealplanner.diets.forms import AvoidForm, CookingForm, rule_forms
+from mealplanner.diets.forms import AvoidForm, BaseForm, CookingForm, rule_forms
 from mealplanner.diets.models import DietVersion
-from mealplanner.diets.own_brands import set_own_brand
+from mealplanner.diets.own_brands import BrandNote, brands_of, most_in_the_way, set_own_brand
 from mealplanner.diets.presets import LOWEST_KCAL, PRESETS
 from mealplanner.diets.rules import DietError
-from mealplanner.diets.store import change_diet, current_version
+from mealplanner.diets.store import current_version
 from mealplanner.diets.targets import TargetsForm
+from mealplanner.diets.telling import tell
+from mealplanner.foods.measures import ALLERGEN_LABELS
 from mealplanner.recipes.catalogue import current_catalogue
 from mealplanner.recipes.exclusions import allergen_words, product_name
 from mealplanner.web.actions import given, next_url, undo_tag
 
-
-def _saved(request: UserRequest, replaced_pk: int | None) -> HttpResponse:
-    undo = f"undo:{reverse('diets:restore', args=[replaced_pk])}" if replaced_pk else ""
-    messages.success(request, "Diet saved. It applies from today.", extra_tags=undo)
-    return redirect("diets:edit")
+_SAVED = "Diet saved. It applies from today."
+_PRODUCTS_SHOWN = 8
 
 
 @require_http_methods(["GET", "POST"])
+@never_cache
 def edit(request: UserRequest) -> HttpResponse:
-    user, version = request.user, current_version(request.user)
-    data = request.POST if request.method == "POST" else None
-    rules = rule_forms(user, version.diet.rules, data)
-    avoid, cooking = AvoidForm(version, data), CookingForm(version, data)
+    user, data = request.user, request.POST if request.method == "POST" else None
+    base, problem = BaseForm(user, data), ""
+    rules = rule_forms(user, base.version.diet.rules, data)
+    avoid, cooking = AvoidForm(base.version, data), CookingForm(base.version, data)
     if rules.is_valid() and avoid.is_valid() and cooking.is_valid():
-        change_diet(user, rules=rules.rules(), **avoid.cleaned_data, **cooking.cleaned_data)
-        return _saved(request, version.pk)
-    catalogue = current_catalogue()
+        try:
+            saved = base.save(rules=rules.rules(), **avoid.cleaned_data, **cooking.cleaned_data)
+        except DietError as error:  # too many, with those that were added elsewhere
+            problem = str(error)
+        else:
+            onwards = next_url(request, "")
+            if saved.changed or saved.notes or not onwards:
+                tell(request, saved, _SAVED)
+            return redirect(onwards or "diets:edit")
+    version, catalogue = current_version(user), current_catalogue()
     daily_energy = [rule for rule in version.diet.rules if (rule.measure, rule.per) == ("energy_kcal", "day")]
+    hidden = unverifiable(catalogue, version.exclusions) & catalogue.visible_to(user.pk)
     context = {
+        "base": base,
+        "problem": problem,
         "rules": rules,
         "avoid": avoid,
         "cooking": cooking,
         "preset": PRESETS.get(version.preset),
-        "unverifiable": int((unverifiable(catalogue, version.exclude) & catalogue.visible_to(user.pk)).sum()),
+        "unverifiable": int(hidden.sum()),
+        "dropped": [(allergen_words([name]), day) for name, day in lately_dropped(user, version).items()],
+        "own_brands": [BrandNote(*brand) for brand in sorted(brands_of(version))],
+        "in_the_way": most_in_the_way(catalogue, user.pk, version.exclusions, _PRODUCTS_SHOWN),
         "very_low_energy": any(rule.max is not None and rule.max < LOWEST_KCAL for rule in daily_energy),
         "needs_dairy": "milk" in version.exclude
         and any(rule.measure == "dairy_units" and rule.min for rule in version.diet.rules),
@@ -51,14 +65,24 @@ def edit(request: UserRequest) -> HttpResponse:
     return render(request, "diets/edit.html", context)
 
 
+@require_POST
+def exclude(request: UserRequest) -> HttpResponse:
+    """A tick is saved as it is made, so that no way off the page can lose it."""
+    names = request.POST.getlist("exclude")
+    if not names or not ALLERGEN_LABELS.keys() >= set(names):
+        raise BadRequest(f"Exclude any of: {', '.join(ALLERGEN_LABELS)}.")
+    add_to_diet(request.user, exclude=names)
+    return HttpResponse(status=204)
+
+
 @require_http_methods(["GET", "POST"])
+@never_cache
 def preset(request: UserRequest) -> HttpResponse:
     form = TargetsForm(request.user, request.POST if request.method == "POST" else None)
-    if form.is_valid():
-        replaced_pk = current_version(request.user).pk
-        form.save()
-        return _saved(request, replaced_pk)
-    return render(request, "diets/preset.html", {"form": form})
+    if saved := form.try_to_save():
+        tell(request, saved, _SAVED)
+        return redirect("diets:edit")
+    return render(request, "diets/preset.html", {"form": form, "base": form.base})
 
 
 @require_POST
@@ -68,11 +92,22 @@ def preview(request: UserRequest) -> HttpResponse:
 
 
 @require_POST
+def dislikes(request: UserRequest) -> HttpResponse:
+    """How what is being typed would be understood. Nothing is stored."""
+    form = AvoidForm(current_version(request.user), request.POST)
+    return render(request, "diets/avoid.html#understood", {"avoid": form})
+
+
+@require_POST
 def restore(request: UserRequest, pk: int) -> HttpResponse:
-    earlier = get_object_or_404(DietVersion, user=request.user, pk=pk)
-    change_diet(request.user, **model_to_dict(earlier, exclude=["id", "user", "created_at", "starts_on"]))
-    messages.success(request, "Your earlier diet is back.")
-    return redirect("diets:edit")
+    earlier, back = get_object_or_404(DietVersion, user=request.user, pk=pk), next_url(request, "")
+    try:
+        saved = undo_change(request.user, earlier)
+    except DietError as error:
+        messages.error(request, f"That change cannot be undone. {error}")
+    else:
+        tell(request, saved, "That change is undone." if saved.changed else "Nothing was left to undo.", back)
+    return redirect(back or "diets:edit")
 
 
 @require_POST

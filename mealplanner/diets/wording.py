@@ -1,8 +1,22 @@
 """Rules and their amounts in plain words."""
 
+from collections.abc import Callable, Sequence
+
 from mealplanner.diets.compliance import RuleStatus
 from mealplanner.diets.rules import Rule
 from mealplanner.foods.measures import KJ_PER_KCAL
+
+
+def listed(parts: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
+def band(low: float | None, high: float | None, amount: Callable[[float], str]) -> str:
+    if high is None:
+        return f"at least {amount(low or 0)}"
+    if low == high:
+        return f"exactly {amount(high)}"
+    return f"from {amount(low)} to {amount(high)}" if low else f"at most {amount(high)}"
 
 
 def amount_in_words(rule: Rule, amount: float, energy_unit: str = "kcal") -> str:
@@ -12,6 +26,10 @@ def amount_in_words(rule: Rule, amount: float, energy_unit: str = "kcal") -> str
     digits = 0 if amount >= 20 else 1 if amount >= 0.1 else 2
     number = f"{round(amount, digits):,.10g}"
     return f"{number} {'unit' if (number, unit) == ('1', 'units') else unit}"
+
+
+def describe_rule(rule: Rule, energy_unit: str = "kcal") -> str:
+    return f"{rule.label}: {band(rule.min, rule.max, lambda each: amount_in_words(rule, each, energy_unit))}"
 
 
 def describe_excess(status: RuleStatus, energy_unit: str = "kcal") -> str:

@@ -5,30 +5,32 @@ import json
 from mealplanner.accounts.models import User
 from mealplanner.households.models import Member
 from mealplanner.recipes.courses import MEALS
+from mealplanner.recipes.exclusions import Exclusions
 from recommender.sql import rows
 
 # Every request for suggestions runs this, and building it through the ORM takes longer than answering it.
 _TABLE_COMPANIONS = """
-    SELECT mine.meals, theirs.meals,
-        (SELECT diet."exclude" FROM diets_dietversion diet
-         WHERE diet.user_id = theirs.user_id ORDER BY diet.id DESC LIMIT 1)
+    SELECT mine.meals, theirs.meals, diet."exclude", diet.own_brands
     FROM households_member mine
     JOIN households_member theirs ON theirs.household_id = mine.household_id AND theirs.id <> mine.id
+    JOIN diets_dietversion diet
+        ON diet.id = (SELECT MAX(id) FROM diets_dietversion WHERE user_id = theirs.user_id)
     WHERE mine.user_id = %s AND mine.left_at IS NULL AND theirs.left_at IS NULL
 """
 
 
-def exclusions_by_meal(user: User) -> dict[str, frozenset[str]]:
+def exclusions_by_meal(user: User) -> dict[str, Exclusions]:
     """For each meal, what the housemates who eat it with this person exclude. One query."""
-    excluded: dict[str, frozenset[str]] = dict.fromkeys(MEALS, frozenset())
-    for mine, theirs, exclude in rows(_TABLE_COMPANIONS, user.pk):
-        for meal in set(json.loads(mine)).intersection(json.loads(theirs)):
-            excluded[meal] = excluded[meal].union(json.loads(exclude or "[]"))
+    excluded = dict.fromkeys(MEALS, Exclusions())
+    for row in rows(_TABLE_COMPANIONS, user.pk):
+        mine, theirs, exclude, own_brands = map(json.loads, row)
+        for meal in set(mine).intersection(theirs):
+            excluded[meal] = Exclusions.together(excluded[meal], Exclusions(exclude, own_brands))
     return excluded
 
 
-def exclusions_for(user: User, meal: str) -> frozenset[str]:
-    """The housemates' alone: add the person's own."""
+def exclusions_for(user: User, meal: str) -> Exclusions:
+    """The housemates' alone: add the person's own with `Exclusions.together`."""
     return exclusions_by_meal(user)[meal]
 
 

@@ -6,14 +6,16 @@ from django import forms
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from mealplanner.accounts.forms import time_zone_choices
 from mealplanner.accounts.models import User, validate_time_zone
 from mealplanner.accounts.requests import UserRequest
-from mealplanner.diets.forms import AvoidForm, CookingForm
-from mealplanner.diets.store import change_diet, current_version
+from mealplanner.diets.editing import Saved, add_to_diet
+from mealplanner.diets.forms import AvoidForm, BaseForm, CookingForm
 from mealplanner.diets.targets import TargetsForm
+from mealplanner.diets.telling import tell
 from mealplanner.onboarding.sampler import recipes_to_rate
 from recommender.feedback import stars_of
 
@@ -46,7 +48,7 @@ def _posted(request: UserRequest) -> Any:
 
 def _step(request: UserRequest, name: str, **context: Any) -> HttpResponse:
     steps = [(f"onboarding:{step}", label) for step, label in _STEPS.items()]
-    context |= {"steps": steps, "step": list(_STEPS).index(name) + 1}
+    context |= {"steps": steps, "step": list(_STEPS).index(name) + 1, "action": f"onboarding:{name}"}
     return render(request, f"onboarding/{name}.html", context)
 
 
@@ -55,34 +57,43 @@ def _mark_onboarded(user: User) -> None:
     user.save(update_fields=["onboarded_at", "time_zone"])
 
 
+def _onwards(request: UserRequest, saved: Saved, step: str, headline: str = "") -> HttpResponse:
+    """Each step's Undo leads back to it."""
+    tell(request, saved, headline, back_to=request.path)
+    return redirect(f"onboarding:{step}")
+
+
 @require_http_methods(["GET", "POST"])
+@never_cache
 def start(request: UserRequest) -> HttpResponse:
     form = TargetsForm(request.user, _posted(request))
-    if form.is_valid():
-        form.save()
-        return redirect("onboarding:avoid")
-    return _step(request, "start", form=form)
+    if saved := form.try_to_save():
+        had_others = saved.replaced.rules and saved.replaced.rules != saved.version.rules
+        return _onwards(request, saved, "avoid", "Your earlier rules are replaced." if had_others else "")
+    return _step(request, "start", form=form, base=form.base)
 
 
 @require_http_methods(["GET", "POST"])
+@never_cache
 def avoid(request: UserRequest) -> HttpResponse:
-    form = AvoidForm(current_version(request.user), _posted(request))
+    base = BaseForm(request.user, _posted(request))
+    form = AvoidForm(base.version, _posted(request))
     if form.is_valid():
-        change_diet(request.user, **form.cleaned_data)
-        return redirect("onboarding:cooking")
-    return _step(request, "avoid", avoid=form)
+        return _onwards(request, base.save(**form.cleaned_data), "cooking")
+    return _step(request, "avoid", avoid=form, base=base)
 
 
 @require_http_methods(["GET", "POST"])
+@never_cache
 def cooking(request: UserRequest) -> HttpResponse:
-    user = request.user
-    limits, zone = CookingForm(current_version(user), _posted(request)), TimeZoneForm(user, _posted(request))
+    user, data = request.user, _posted(request)
+    base = BaseForm(user, data)
+    limits, zone = CookingForm(base.version, data), TimeZoneForm(user, data)
     if limits.is_valid() and zone.is_valid():
         user.time_zone = zone.cleaned_data["time_zone"]
         _mark_onboarded(user)
-        change_diet(user, **limits.cleaned_data)
-        return redirect("onboarding:taste")
-    return _step(request, "cooking", cooking=limits, zone=zone)
+        return _onwards(request, base.save(**limits.cleaned_data), "taste")
+    return _step(request, "cooking", cooking=limits, zone=zone, base=base)
 
 
 @require_safe
@@ -94,9 +105,15 @@ def taste(request: UserRequest) -> HttpResponse:
 
 @require_POST
 def finish(request: UserRequest) -> HttpResponse:
-    """Also the way to skip the rest, which still takes the browser's time zone."""
+    """Also the way to skip the rest, which still takes the browser's time zone and what is to be avoided."""
+    base = BaseForm(request.user, request.POST)
+    avoided = AvoidForm(base.version, request.POST)
+    if not avoided.is_valid():
+        return _step(request, "avoid", avoid=avoided, base=base)
     zone = TimeZoneForm(request.user, request.POST)
     if _zone_is_unset(request.user) and zone.is_valid():
         request.user.time_zone = zone.cleaned_data["time_zone"]
     _mark_onboarded(request.user)
+    if any(avoided.cleaned_data.values()):
+        tell(request, add_to_diet(request.user, **avoided.cleaned_data), "What you avoid is saved.")
     return redirect("/")

@@ -14,6 +14,7 @@ from mealplanner.panel.candidates import Candidates
 from mealplanner.panel.repetition import Repetition
 from mealplanner.plans.days import Day
 from mealplanner.recipes.catalogue import Catalogue
+from mealplanner.recipes.exclusions import Exclusions
 from mealplanner.recipes.models import Recipe
 from mealplanner.recipes.representation import summaries
 from recommender.algorithms.data import Floats, Indexes, Mask
@@ -52,8 +53,10 @@ def suggest(day: Day, meal: str, k: int = 10) -> Panel:
     assignment = assignment_for(day.user.pk)
     if assignment.spec is None:
         return Panel(meal, None)
-    theirs = exclusions_for(day.user, meal) - day.exclude
-    candidates = Candidates.load(day.user.pk, day.exclude | theirs, day.preferences)
+    exclude = Exclusions.together(day.exclude, exclusions_for(day.user, meal))
+    candidates = Candidates.load(day.user.pk, exclude, day.preferences)
+    # Also where their exclusion is why this person's own brand does not count.
+    theirs = (exclude - day.exclude).union(name for _, name in day.exclude.own_brands - exclude.own_brands)
     panel = _panel(day, meal, k, assignment, candidates)
     return replace(panel, housemates_exclude=sorted(ALLERGEN_LABELS[name].lower() for name in theirs))
 

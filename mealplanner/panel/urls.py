@@ -13,6 +13,7 @@ urlpatterns = [
     path("planner/foods/", browse.foods, name="foods"),
     path("taste/", taste.taste_page, name="taste"),
     path("taste/correct/", taste.correct, name="correct_taste"),
+    path("taste/undo/", taste.undo_correction, name="undo_taste"),
     path("taste/dismissed/", taste.set_dismissed, name="set_dismissed"),
     path("recommender/", algorithm.recommender_page, name="recommender"),
     path("recommender/retrain/", algorithm.retrain, name="retrain"),

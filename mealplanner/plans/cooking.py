@@ -8,10 +8,9 @@ from django.db import transaction
 from django.db.models import Q
 
 from mealplanner.accounts.models import User
-from mealplanner.foods.measures import allergen_mask
 from mealplanner.households.sharing import kitchen_of
 from mealplanner.plans import entries
-from mealplanner.plans.models import Entry
+from mealplanner.plans.models import Entry, copy_of_findings
 from mealplanner.plans.pots import Pot, load_pots, pot_of, sitting
 from mealplanner.recipes.courses import MEALS
 from mealplanner.web.templatetags.ui import servings as servings_in_words
@@ -65,8 +64,7 @@ def portion_of(entry: Entry, user: User, day: dt.date, meal: str, servings: floa
         title=entry.title,
         grams=entry.grams,
         base_nutrition=entry.base_nutrition,
-        allergen_mask=allergen_mask(entry.seen_allergens),
-        allergens_known=entry.allergens is not None,
+        **copy_of_findings(entry.findings),
     )
 
 

@@ -11,10 +11,11 @@ from mealplanner.diets.fitting import Opening
 from mealplanner.diets.rules import Diet, Preferences
 from mealplanner.diets.store import DietHistory
 from mealplanner.diets.wording import describe_excess
-from mealplanner.foods.measures import ALLERGEN_LABELS, MEASURES
+from mealplanner.foods.measures import MEASURES
 from mealplanner.foods.nutrition import Nutrition
 from mealplanner.plans.models import Entry
 from mealplanner.recipes.courses import MEALS
+from mealplanner.recipes.exclusions import Exclusions
 from mealplanner.recipes.representation import summaries
 from mealplanner.web.quick_select import quick_select
 
@@ -26,9 +27,12 @@ class Day:
     user: User
     date: dt.date
     diet: Diet  # a past day's own
-    exclude: frozenset[str]  # the day's exclusions and today's, since safety does not depend on the date
+    exclude: (
+        Exclusions  # for what is offered: the day's and today's, since safety does not depend on the date
+    )
     preferences: Preferences
     nearby: list[Entry]  # of the whole week and the `RECENT_DAYS` before this day, this day's included
+    history: DietHistory | None = None  # only of a past day
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -76,14 +80,21 @@ class Day:
         return [warning for warning in (*of_entries, *passed, self.unknown_warning) if warning]
 
     def allergen_warning(self, entry: Entry) -> str:
-        held = [
-            ALLERGEN_LABELS[allergen].lower() for allergen in entry.seen_allergens if allergen in self.exclude
-        ]
-        if held:
-            return f"{entry.title} contains {' and '.join(held)}, which you exclude."
-        if self.exclude and entry.allergens is None:
+        exclude, findings = self._exclusions_for(entry), entry.findings
+        if objection := exclude.objection(entry.title, findings, "you exclude"):
+            return objection
+        if not exclude.allows(findings):
             return f"The allergens of {entry.title} are not known. Check its ingredients yourself."
         return ""
+
+    def _exclusions_for(self, entry: Entry) -> Exclusions:
+        """A past day keeps its own. An uneaten dish also answers to those that it was planned under."""
+        if self.history is None:
+            return Exclusions.of(self.exclude)
+        excluded = set(self.diet.exclude)
+        if entry.status == Entry.Status.PLANNED:
+            excluded.update(self.history.at(entry.created_at).exclude)
+        return Exclusions(excluded, self.history.brands_since(self.date))
 
     @property
     def unknown_warning(self) -> str:
@@ -122,7 +133,8 @@ def _day(user: User, date: dt.date, history: DietHistory, entries: list[Entry]) 
     start, end = _reach(date)
     nearby = [entry for entry in entries if start <= entry.day <= end]
     first_planned_at = min((entry.created_at for entry in nearby if entry.day == date), default=None)
-    diet = history.on(date, first_planned_at).diet
+    diet, current = history.on(date, first_planned_at).diet, history.current
+    exclude = Exclusions(diet.exclude.union(current.exclude), current.own_brands)
     return Day(
-        user, date, diet, diet.exclude.union(history.current.exclude), history.current.preferences, nearby
+        user, date, diet, exclude, current.preferences, nearby, history if date < history.today else None
     )

@@ -17,7 +17,7 @@ from django.utils import timezone
 from mealplanner.accounts.models import User
 from mealplanner.diets.fitting import PORTIONS
 from mealplanner.diets.store import current_version
-from mealplanner.foods.measures import ALLERGEN_LABELS, MEASURES
+from mealplanner.foods.measures import MEASURES
 from mealplanner.households.models import Member
 from mealplanner.households.sharing import household_members, kitchen_of
 from mealplanner.plans import entries
@@ -53,10 +53,10 @@ def obstacle(entry: Entry, member: Member) -> str:
         return f"{member.name} does not eat {entry.meal} with the household."
     if entry.day < member.user.today():
         return f"That day has passed, so only {member.name} can add to it."
-    exclude = current_version(member.user).exclude
-    if held := [ALLERGEN_LABELS[name].lower() for name in entry.seen_allergens if name in exclude]:
-        return f"{entry.title} contains {' and '.join(held)}, which {member.name} excludes."
-    if exclude and entry.allergens is None:
+    exclude, findings = current_version(member.user).exclusions, entry.findings
+    if objection := exclude.objection(entry.title, findings, f"{member.name} excludes"):
+        return objection
+    if not exclude.allows(findings):
         return f"The allergens of {entry.title} are not known, and {member.name} has exclusions."
     return ""
 
@@ -157,8 +157,7 @@ def _has_portion(member: Member, entry: Entry) -> bool:
 
 
 def _is_safe(portion: Entry, member: Member) -> bool:
-    exclude = set(current_version(member.user).exclude)
-    return not exclude or (portion.allergens is not None and exclude.isdisjoint(portion.allergens))
+    return current_version(member.user).exclusions.allows(portion.findings)
 
 
 def _untouched(giver_id: int, housemate: User) -> EntryQuerySet:

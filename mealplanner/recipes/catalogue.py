@@ -36,6 +36,7 @@ _FIELDS = [
     "title",
     "nutrition",
     "features",
+    "varieties",
 ]
 _ROWS_AT_ONCE = 5000
 _ALL = slice(None)
@@ -68,6 +69,8 @@ class Catalogue(Columns):
 
     features: sparse.csr_array
     feature_columns: dict[str, int]
+    varieties: sparse.csr_array  # recipes × the foods that their features do not name
+    variety_columns: dict[str, int]
     brands: sparse.csr_array  # recipes × what only some brands of a product hold
     brand_columns: dict[Brand, int]
     cache: dict[Any, Any] = field(default_factory=dict)  # for what others derive from this snapshot
@@ -107,6 +110,15 @@ class Catalogue(Columns):
         """The columns of `brands` that keep a recipe from this person."""
         doubted = (brand[1] in exclude and brand not in exclude.own_brands for brand in self.brand_columns)
         return np.fromiter(doubted, dtype=bool, count=len(self.brand_columns))
+
+    def has_any_food(self, names: Collection[str]) -> Mask:
+        """`names` are of features or varieties."""
+        found = np.zeros(len(self), dtype=bool)
+        for held, columns in ((self.features, self.feature_columns), (self.varieties, self.variety_columns)):
+            chosen = np.zeros(len(columns), dtype=held.dtype)
+            chosen[[columns[name] for name in names if name in columns]] = 1
+            found |= held @ chosen > 0
+        return found
 
     def positions(self, recipe_ids: Iterable[int]) -> Indexes:
         """Of those that are in the catalogue, in the order given."""
@@ -156,15 +168,18 @@ def _state() -> tuple[int, object, object]:
 
 def _merged(old: Catalogue | None, since: int) -> Catalogue:
     feature_columns = dict(old.feature_columns) if old else {}
+    variety_columns = dict(old.variety_columns) if old else {}
     brand_columns = dict(old.brand_columns) if old else {}
     parts: list[Columns] = [old] if old else [_columns([])]
     features = [old.features.copy() if old else _incidence([], feature_columns, np.float64)]
+    varieties = [old.varieties.copy() if old else _incidence([], variety_columns, bool)]
     brands = [old.brands.copy() if old else _incidence([], brand_columns, bool)]
     changed: Any = Recipe.objects.filter(revision__gt=since).values_list(*_FIELDS, named=True)
     rows = changed.iterator(chunk_size=_ROWS_AT_ONCE)
     while batch := list(islice(rows, _ROWS_AT_ONCE)):
         parts.append(_columns(batch))
         features.append(_incidence([row.features for row in batch], feature_columns, np.float64))
+        varieties.append(_incidence([row.varieties for row in batch], variety_columns, bool))
         brands.append(_incidence([_brands_of(row) for row in batch], brand_columns, bool))
 
     ids = np.concatenate([part.ids for part in parts])
@@ -178,6 +193,8 @@ def _merged(old: Catalogue | None, since: int) -> Catalogue:
         **columns,
         features=_stacked(features, len(feature_columns))[newest],
         feature_columns=feature_columns,
+        varieties=_stacked(varieties, len(variety_columns))[newest],
+        variety_columns=variety_columns,
         brands=_stacked(brands, len(brand_columns))[newest],
         brand_columns=brand_columns,
     )

@@ -5,7 +5,8 @@ from urllib.parse import urlencode
 
 from django.http import HttpRequest
 from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme
+
+from mealplanner.web.redirects import local_path
 
 
 def given(request: HttpRequest, name: str) -> str:
@@ -15,9 +16,7 @@ def given(request: HttpRequest, name: str) -> str:
 
 def next_url(request: HttpRequest, default: str) -> str:
     """The request's `next`, if it is a page of this site."""
-    url = given(request, "next")
-    is_local = url.startswith("/") and url.isprintable() and url_has_allowed_host_and_scheme(url, None)
-    return url if is_local else default
+    return local_path(given(request, "next")) or default
 
 
 def undo_tag(url_name: str, *arguments: Any, **fields: Any) -> str:

@@ -196,7 +196,8 @@ class Planner:
         """By `diets.compliance`, on the stored recipes: nothing here trusts the solver's arrays."""
         days = changes.preview(self.days, Edits([self.larder.item(serving) for serving in plan]))
         added = [entry for day in days for entry in day.entries if entry.pk >= changes.PREVIEW_IDS_FROM]
-        if len(added) != len(plan) or not all(self._is_safe(entry) for entry in added):
+        is_safe = all(self.larder.exclude[entry.meal].allows(entry.findings) for entry in added)
+        if len(added) != len(plan) or not is_safe:
             return False
         helpings = [entry.helping for entry in days[-1].nearby if entry.counts]
         weekly = rule_statuses(Diet(problem.weekly_rules), days[-1].date, helpings)
@@ -204,7 +205,3 @@ class Planner:
         if any(status.over for status in (*daily, *weekly)):
             return False
         return not any(status.short for status in (*daily, *(() if problem.left_open else weekly)))
-
-    def _is_safe(self, entry: Entry) -> bool:
-        exclude = self.larder.exclude[entry.meal]
-        return not exclude or (entry.allergens is not None and exclude.isdisjoint(entry.allergens))

@@ -14,6 +14,7 @@ from mealplanner.households.sharing import exclusions_by_meal
 from mealplanner.plans import entries
 from mealplanner.plans.days import Day
 from mealplanner.plans.models import Entry
+from mealplanner.recipes.exclusions import Exclusions
 from mealplanner.weeks.items import Item, unsaved_entries
 from mealplanner.weeks.models import Change
 
@@ -109,10 +110,15 @@ def fingerprint(days: Sequence[Day]) -> str:
     state = [
         (
             day.diet.as_dict(),
-            sorted(day.exclude),
+            _in_order(day.exclude),
+            day.preferences.dislikes,
             [(each.pk, each.edits, each.status) for each in day.entries],
         )
         for day in days
     ]
-    shared = {meal: sorted(exclude) for meal, exclude in exclusions_by_meal(days[0].user).items()}
+    shared = {meal: _in_order(exclude) for meal, exclude in exclusions_by_meal(days[0].user).items()}
     return hashlib.sha256(repr((state, shared)).encode()).hexdigest()
+
+
+def _in_order(exclude: Exclusions) -> list[Any]:
+    return [*sorted(exclude), *sorted(exclude.own_brands)]

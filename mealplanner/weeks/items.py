@@ -7,8 +7,7 @@ from typing import Any
 
 from mealplanner.accounts.models import User
 from mealplanner.foods.current import current_table
-from mealplanner.foods.measures import allergen_mask
-from mealplanner.plans.models import Entry
+from mealplanner.plans.models import Entry, copy_of_food, copy_of_recipe
 from mealplanner.recipes.models import Recipe
 from mealplanner.recipes.representation import SUMMARY_FIELDS
 
@@ -63,7 +62,13 @@ def unsaved_entries(user: User, items: Sequence[Item]) -> list[Entry | None]:
     table = current_table() if any(item.food_key for item in items) else None
 
     def entry_of(item: Item) -> Entry | None:
-        entry = Entry(
+        if recipe := recipes.get(item.recipe_id or 0):
+            dish = copy_of_recipe(recipe) | {"recipe": recipe}
+        elif table and (food := table.get(item.food_key)):
+            dish = copy_of_food(food) | {"food_key": food.key, "grams": item.grams}
+        else:
+            return None
+        return Entry(
             user=user,
             day=item.day,
             meal=item.meal,
@@ -71,17 +76,7 @@ def unsaved_entries(user: User, items: Sequence[Item]) -> list[Entry | None]:
             cooked_with_id=item.cooked_with_id,
             request_key=item.request_key,
             automatic=item.automatic,
+            **dish,
         )
-        if recipe := recipes.get(item.recipe_id or 0):
-            entry.recipe, entry.title, entry.base_nutrition = recipe, recipe.title, recipe.nutrition
-            entry.allergen_mask, entry.allergens_known = recipe.allergen_mask, recipe.allergens_known
-        elif table and (food := table.get(item.food_key)):
-            entry.food_key, entry.title, entry.grams = food.key, food.name[:300], item.grams
-            entry.base_nutrition = food.per_100g.as_dict(4)
-            entry.allergen_mask = allergen_mask(food.allergens or ())
-            entry.allergens_known = food.allergens is not None
-        else:
-            return None
-        return entry
 
     return [entry_of(item) for item in items]

@@ -10,9 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from mealplanner.diets.eligibility import free_of, too_demanding
+from mealplanner.diets.eligibility import free_of, is_disliked, too_demanding
 from mealplanner.diets.fitting import Floats
-from mealplanner.foods.analysis import features_for
 from mealplanner.foods.current import current_table
 from mealplanner.foods.food import ANIMAL_FAMILIES, FAMILIES, Food
 from mealplanner.foods.measures import MEASURES, VEGETARIAN
@@ -24,6 +23,7 @@ from mealplanner.plans.models import Entry
 from mealplanner.recipes.catalogue import Catalogue
 from mealplanner.recipes.courses import MEALS
 from mealplanner.recipes.derived import Derived, Rows
+from mealplanner.recipes.exclusions import Exclusions
 from mealplanner.weeks.items import Item
 from mealplanner.weeks.models import Favourite
 from mealplanner.weeks.solver.problem import NO_DISH, NO_FAMILY, Dishes, Indexes, Serving, Slot
@@ -82,17 +82,17 @@ class Larder:
     candidates: Candidates
     foods: list[Food]
     dishes: Dishes
-    exclude: dict[str, frozenset[str]]  # by meal: the person's own, and of those who share that meal
+    exclude: dict[str, Exclusions]  # by meal: the person's own, and of those who share that meal
 
     @classmethod
     def load(cls, week: Sequence[Day], turned_down: Collection[int] = ()) -> "Larder":
         """`turned_down` are recipes to avoid, like those that the person has taken out of this week."""
         day, table = week[0], current_table()
-        exclude = frozenset().union(*(each.exclude for each in week))
+        exclude = Exclusions.together(*(each.exclude for each in week))
         candidates = Candidates.load(day.user.pk, exclude, day.preferences)
         catalogue = candidates.catalogue
         foods = [food for key in _PLAIN_FOODS if (food := table.get(key))]
-        foods = _liked(foods, day.preferences.dislikes)
+        foods = [food for food in foods if not is_disliked(food, day.preferences.dislikes)]
 
         def padded(of_recipes: NDArray[Any], filler: float) -> NDArray[Any]:
             return np.append(of_recipes, np.full(len(foods), filler, dtype=of_recipes.dtype))
@@ -114,7 +114,9 @@ class Larder:
             perishables=perishables,
         )
         shared = exclusions_by_meal(day.user)
-        return cls(candidates, foods, dishes, {meal: exclude.union(shared.get(meal, ())) for meal in MEALS})
+        return cls(
+            candidates, foods, dishes, {meal: Exclusions.together(exclude, shared[meal]) for meal in MEALS}
+        )
 
     def slot(self, meal: str, *, optional: bool = False, banned: Iterable[int] = ()) -> Slot:
         catalogue, exclude = self.candidates.catalogue, self.exclude[meal]
@@ -122,7 +124,7 @@ class Larder:
         recipes[catalogue.positions(banned)] = False
         is_side = catalogue.of_course("side")
         foods = [
-            meal in _PLAIN_FOODS[food.key][1] and food.allergens is not None and not food.allergens & exclude
+            meal in _PLAIN_FOODS[food.key][1] and food.allergens is not None and exclude.allows(food.findings)
             for food in self.foods
         ]
         mains = np.append(recipes & ~is_side, np.zeros(len(foods), dtype=bool))
@@ -156,11 +158,6 @@ class Larder:
     @cached_property
     def _food_dishes(self) -> dict[str, int]:
         return {food.key: dish for dish, food in enumerate(self.foods, len(self.candidates.catalogue))}
-
-
-def _liked(foods: list[Food], dislikes: Sequence[str]) -> list[Food]:
-    names = {name for dislike in dislikes for name in (dislike.strip().lower(), *features_for(dislike))}
-    return [food for food in foods if not any(name and name in f"{food.name} {food.base}" for name in names)]
 
 
 def _appeal(candidates: Candidates, monday: Day, turned_down: Collection[int]) -> Floats:

@@ -14,6 +14,7 @@ from mealplanner.accounts.models import User
 from mealplanner.diets.store import current_version
 from mealplanner.plans import entries
 from mealplanner.plans.models import Entry
+from mealplanner.recipes.exclusions import Exclusions
 from mealplanner.web.dates import LAST_DAY
 from mealplanner.weeks.items import Item, unsaved_entries
 from mealplanner.weeks.models import Repeat
@@ -90,7 +91,7 @@ def plan_repeats(user: User, dates: Sequence[dt.date]) -> None:
     others = own.filter(day__in=dates, removed_at=None).exclude(request_key__startswith=_KEY)
     taken = set(others.values_list("day", "meal"))
     due = [item for item in due if item.request_key not in made and (item.day, item.meal) not in taken]
-    exclude = current_version(user).exclude if due else []
+    exclude = current_version(user).exclusions if due else ()
     for entry in unsaved_entries(user, due):
         if entry and not pause_reason(entry, exclude):
             with contextlib.suppress(ValidationError):  # the day is full
@@ -101,7 +102,7 @@ def pause_reason(entry: Entry | None, exclude: Collection[str]) -> str:
     """Why a repeat adds nothing at present; empty if it does."""
     if entry is None:
         return "It is no longer available."
-    if exclude and (entry.allergens is None or set(entry.allergens) & set(exclude)):
+    if not Exclusions.of(exclude).allows(entry.findings):
         return "It is not known to be free of what you exclude."
     return ""
 

@@ -1,38 +1,34 @@
 """Auto-plan's demands and conflicts in plain words."""
 
 import calendar
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from mealplanner.diets.compliance import RuleStatus
 from mealplanner.diets.rules import Rule
-from mealplanner.diets.wording import amount_in_words, describe_excess
+from mealplanner.diets.wording import amount_in_words, band, describe_excess, describe_rule, listed
 from mealplanner.plans.days import Day
 from mealplanner.weeks.solver.problem import Conflict, Demand, FilledMeal, Frequency, TimeLimit
+
+__all__ = [
+    "band",
+    "counted",
+    "demand_json",
+    "describe",
+    "describe_conflict",
+    "describe_miss",
+    "listed",
+    "weekdays_in_words",
+]
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count} {noun if count == 1 else plural or noun + 's'}"
 
 
-def listed(parts: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
-
-
-def band(low: float | None, high: float | None, amount: Callable[[float], str]) -> str:
-    if high is None:
-        return f"at least {amount(low or 0)}"
-    if low == high:
-        return f"exactly {amount(high)}"
-    return f"from {amount(low)} to {amount(high)}" if low else f"at most {amount(high)}"
-
-
 def describe(demand: Demand, energy_unit: str = "kcal") -> str:
     if isinstance(demand, Rule):
-        rule = demand
-        return (
-            f"{rule.label}: {band(rule.min, rule.max, lambda each: amount_in_words(rule, each, energy_unit))}"
-        )
+        return describe_rule(demand, energy_unit)
     if isinstance(demand, Frequency):
         return (
             f"{demand.label}: {band(demand.min, demand.max, lambda each: counted(int(each), 'meal'))} a week"

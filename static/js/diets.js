@@ -1,5 +1,6 @@
 // The diet forms: adding and removing rules, and the shortcuts that fill in other fields.
 
+import { editExclusions } from "./exclusions.js";
 import { toast } from "./toasts.js";
 
 const KJ_PER_KCAL = 4.184;
@@ -17,6 +18,7 @@ function editRules(rules) {
     if (!rule) return;
     const setRemoved = (removed) => {
       rule.hidden = removed;
+      add.form.dispatchEvent(new Event("unsaved"));
       rule.querySelector("[name$=DELETE]").value = removed ? "on" : "";
       (removed ? add : rule.querySelector("select")).focus();
     };
@@ -25,23 +27,12 @@ function editRules(rules) {
   });
 }
 
-function offerExclusionShortcuts(shortcuts) {
-  const boxesOf = (shortcut) => all("[name=exclude]").filter((box) => shortcut.dataset.excludes.split(" ").includes(box.value));
-  const holds = (shortcut) => boxesOf(shortcut).every((box) => box.checked);
-  const show = () => shortcuts.forEach((shortcut) => (shortcut.ariaPressed = holds(shortcut)));
-  for (const shortcut of shortcuts) {
-    // Switching a shortcut off takes back only what it ticked: an allergy that was ticked before stays.
-    let ticked = [];
-    shortcut.addEventListener("click", () => {
-      const on = !holds(shortcut);
-      if (on) ticked = boxesOf(shortcut).filter((box) => !box.checked);
-      else if (!ticked.length) toast("Untick what you eat again in the list below.");
-      for (const box of ticked) box.checked = on;
-      show();
-    });
-  }
-  document.addEventListener("change", show);
-  show();
+function guardUnsavedChanges(form) {
+  let unsaved = form.hasAttribute("data-unsaved");
+  form.addEventListener("input", ({ target }) => (unsaved ||= target.name !== "exclude"));
+  form.addEventListener("unsaved", () => (unsaved = true));
+  form.addEventListener("submit", () => (unsaved = false));
+  window.addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
 }
 
 function offerCookingLevels(levels) {
@@ -67,5 +58,9 @@ function followEnergyUnit(energy) {
 
 all("#rules").forEach(editRules);
 all("[name=energy]").forEach(followEnergyUnit);
-offerExclusionShortcuts(all("[data-excludes]"));
+all("#exclusions").forEach(editExclusions);
+all("form:has(#exclusions)").forEach(guardUnsavedChanges);
 offerCookingLevels(all("[name=level]"));
+
+// The Back button can bring a page back as it was left, with a diet that has since changed.
+window.addEventListener("pageshow", ({ persisted }) => persisted && document.querySelector("[name=base]") && location.reload());

@@ -188,8 +188,8 @@ def undo_url(response):
 
 def test_a_taste_correction_is_stored_and_undone(client, owner):
     make_recipe("Fish", ["100 g salmon"])
-    response = client.post("/taste/correct/", {"ingredient": "Salmon", "opinion": "dislike"}, follow=True)
-    assert TasteCorrection.objects.get(user=owner).strength == -1
+    response = client.post("/taste/correct/", {"ingredient": "Salmon", "opinion": "like"}, follow=True)
+    assert TasteCorrection.objects.get(user=owner).strength == 1
     client.post(undo_url(response))
     assert not TasteCorrection.objects.exists()
 

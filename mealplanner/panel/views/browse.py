@@ -71,7 +71,7 @@ def _query(request: UserRequest) -> str:
 
 
 def _exclude(request: UserRequest) -> Collection[str]:
-    return frozenset(current_version(request.user).exclude)
+    return current_version(request.user).exclusions
 
 
 def _page_of(request: UserRequest, recipes: RecipeList, exclude: Collection[str]) -> dict[str, Any]:

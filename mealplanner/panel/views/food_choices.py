@@ -3,9 +3,12 @@
 from collections.abc import Collection
 
 from mealplanner.accounts.models import User
+from mealplanner.diets.eligibility import is_disliked
+from mealplanner.diets.store import current_version
 from mealplanner.foods.current import current_table
 from mealplanner.foods.food import Food
 from mealplanner.foods.lines import read_line
+from mealplanner.foods.personal import personal_foods
 from mealplanner.foods.table import FoodTable
 from mealplanner.panel.views.items import Item, food_item
 from mealplanner.plans.entries import MAX_GRAMS
@@ -23,7 +26,10 @@ _SMALLEST_HELPING_GRAMS = 15
 def food_choices(user: User, text: str, exclude: Collection[str], limit: int) -> list[list[Item]]:
     """Each food at a few amounts, the likeliest first. Without text: the person's own, then everyday ones."""
     table = current_table()
-    found = _matching(text, table, limit) if text else _handy(user, table)
+    if text:
+        found = [*((food, None) for food in personal_foods(user.pk, text)), *_matching(text, table, limit)]
+    else:
+        found = _handy(user, table)
     choices: dict[str, list[Item]] = {}
     for food, grams in found:
         if food.key not in choices and len(choices) < limit:
@@ -49,7 +55,9 @@ def _grams_of(amount: str, food: Food, table: FoodTable) -> float | None:
 def _handy(user: User, table: FoodTable) -> list[tuple[Food, float | None]]:
     own = Entry.objects.of(user.pk).exclude(food_key="").order_by("-day", "-pk")[:_RECENT_ENTRIES]
     recent = [(table.get(entry.food_key), (entry.grams or 0) * entry.servings) for entry in own]
-    everyday = [(next(iter(table.search(name, 1)), None), None) for name in _HANDY]
+    dislikes = current_version(user).dislikes
+    handy = (food for name in _HANDY for food in table.search(name, 1))
+    everyday = [(food, None) for food in handy if not is_disliked(food, dislikes)]
     return [(food, grams) for food, grams in (*recent, *everyday) if food]
 
 

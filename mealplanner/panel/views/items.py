@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from mealplanner.accounts.models import User
+from mealplanner.foods.findings import Findings
 from mealplanner.foods.food import Food
-from mealplanner.foods.measures import ALLERGEN_LABELS
 from mealplanner.foods.nutrition import Nutrition
+from mealplanner.recipes.exclusions import Exclusions
 from mealplanner.recipes.models import Recipe
 from mealplanner.web.templatetags import ui
 
@@ -36,7 +37,7 @@ def recipe_item(recipe: Recipe, exclude: Collection[str], servings: float = 1, t
         ui.servings(servings),
         for_preview(recipe.per_serving * servings),
         {"recipe": recipe.pk, "servings": servings, "token": token},
-        allergen_warning(recipe.seen_allergens, recipe.allergens_known, exclude),
+        Exclusions.of(exclude).warning(recipe.findings) if exclude else "",
         recipe.get_absolute_url() + (f"?token={token}" if token else ""),
     )
 
@@ -47,12 +48,10 @@ def food_item(food: Food, exclude: Collection[str], grams: float, amount: str) -
         amount,
         for_preview(food.nutrition(grams)),
         {"food": food.key, "grams": round(grams, 2)},
-        allergen_warning(food.allergens or (), food.allergens is not None, exclude),
+        Exclusions.of(exclude).warning(food.findings),
     )
 
 
 def allergen_warning(seen: Iterable[str], known: bool, exclude: Collection[str]) -> str:
-    held = sorted(ALLERGEN_LABELS[allergen].lower() for allergen in seen if allergen in exclude)
-    if held:
-        return f"Contains {', '.join(held)}"
-    return "Allergens unknown" if exclude and not known else ""
+    """For a food whose allergens do not depend on the brand."""
+    return Exclusions.of(exclude).warning(Findings(frozenset(seen), known=known))

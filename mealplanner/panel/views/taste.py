@@ -2,36 +2,28 @@
 
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import urlencode
 
-import numpy as np
 from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from mealplanner.accounts.models import User
 from mealplanner.accounts.requests import UserRequest
+from mealplanner.diets.dislikes import explain
+from mealplanner.diets.rules import DietError
 from mealplanner.diets.store import current_version
-from mealplanner.foods.analysis import features_for
-from mealplanner.recipes.catalogue import Catalogue, current_catalogue
+from mealplanner.panel.opinions import OPINIONS, opinion_of, set_opinions, state_opinion
+from mealplanner.recipes.catalogue import current_catalogue
 from mealplanner.recipes.models import Recipe
+from mealplanner.web.actions import given, undo_tag
 from recommender import feedback, serving
 from recommender.history import History
 
 _GUESSES_SHOWN = 12
 _DISMISSED_AT_ONCE = 20
 _LONGEST_NAME = 200
-_OPINIONS = {"like": 1.0, "neutral": 0.0, "dislike": -1.0, "auto": None}
-_CONFIRMATIONS = {
-    "like": "You will see more with {}.",
-    "neutral": "{} will not count for or against a recipe.",
-    "dislike": "You will see less with {}.",
-    "auto": "Your taste for {} will be learned from what you do.",
-}
 
 
 @dataclass(frozen=True)
@@ -43,89 +35,76 @@ class _Taste:
 
 @require_safe
 def taste_page(request: UserRequest) -> HttpResponse:
-    history = _history(request.user, current_catalogue())
+    return render(request, "panel/taste.html", _context(request))
+
+
+def _context(request: UserRequest) -> dict[str, Any]:
+    user, catalogue = request.user, current_catalogue()
+    history = History.load(user.pk, catalogue.items, catalogue.readable_by(user.pk))
+    dislikes = explain(user.pk, current_version(user).dislikes)
+    settled = {*history.taste, *(food for dislike in dislikes for food in dislike.foods)}
     guessed = [
-        _Taste(name, strength, "auto")
-        for name, strength in serving.taste(history)
-        if name not in history.taste
+        _Taste(name, strength, "auto") for name, strength in serving.taste(history) if name not in settled
     ]
     guessed.sort(key=lambda taste: -abs(taste.strength))
-    own = [_Taste(name, strength, _opinion(strength)) for name, strength in sorted(history.taste.items())]
+    own = [_Taste(name, strength, opinion_of(strength)) for name, strength in sorted(history.taste.items())]
     page = Paginator(feedback.dismissed_items(request.user.pk), _DISMISSED_AT_ONCE).get_page(
         request.GET.get("page")
     )
     recipes = Recipe.objects.readable_by(request.user.pk).only("title").in_bulk(list(page))
-    context = {
+    return {
         "liked": [taste for taste in guessed if taste.strength > 0][:_GUESSES_SHOWN],
         "disliked": [taste for taste in guessed if taste.strength < 0][:_GUESSES_SHOWN],
         "own": own,
-        "never": current_version(request.user).dislikes,
+        "dislikes": dislikes,
         "page": page,
         "dismissed": [recipes[pk] for pk in page if pk in recipes],
     }
-    return render(request, "panel/taste.html", context)
 
 
 @require_POST
 def correct(request: UserRequest) -> HttpResponse:
-    text, opinion = _given(request, "ingredient").strip()[:_LONGEST_NAME], _given(request, "opinion")
-    if opinion not in _OPINIONS:
-        raise BadRequest(f"The opinion is one of {', '.join(_OPINIONS)}.")
-    catalogue = current_catalogue()
-    corrections = _history(request.user, catalogue).taste
-    name = text if text in corrections else _ingredient_named(text, request.user, catalogue)
-    if name is None:
-        messages.error(request, f"No recipe here has an ingredient called “{text}”. Try another name for it.")
+    text, opinion = given(request, "ingredient").strip(), given(request, "opinion")
+    if opinion not in OPINIONS:
+        raise BadRequest(f"The opinion is one of {', '.join(OPINIONS)}.")
+    try:
+        heard = state_opinion(request.user, text, opinion)
+    except DietError as error:
+        messages.error(request, f"Nothing was saved. {error}")
+        return render(request, "panel/taste.html", _context(request) | {"typed": text})
+    undo = undo_tag("panel:undo_taste", name=list(heard.before), was=list(heard.before.values()))
+    level = messages.SUCCESS if heard.in_full else messages.WARNING if heard.before else messages.ERROR
+    messages.add_message(request, level, " ".join(heard.sentences), extra_tags=undo if heard.before else "")
+    return redirect("panel:taste")
+
+
+@require_POST
+def undo_correction(request: UserRequest) -> HttpResponse:
+    names, opinions = request.GET.getlist("name"), request.GET.getlist("was")
+    if len(names) != len(opinions) or set(opinions).difference(OPINIONS):
+        raise BadRequest(f"Each name needs one opinion of {', '.join(OPINIONS)}.")
+    try:
+        set_opinions(
+            request.user, {name[:_LONGEST_NAME]: was for name, was in zip(names, opinions, strict=True)}
+        )
+    except DietError as error:
+        messages.error(request, f"That cannot be undone. {error}")
     else:
-        feedback.correct_taste(request.user.pk, name, _OPINIONS[opinion])
-        words = _CONFIRMATIONS[opinion].format(name)
-        undo = _undo("panel:correct_taste", ingredient=name, opinion=_opinion(corrections.get(name)))
-        messages.success(request, words[0].upper() + words[1:], extra_tags=undo)
+        messages.success(request, "That change is undone.")
     return redirect("panel:taste")
 
 
 @require_POST
 def set_dismissed(request: UserRequest) -> HttpResponse:
     try:
-        recipe = get_object_or_404(Recipe.objects.readable_by(request.user.pk), pk=_given(request, "recipe"))
+        recipe = get_object_or_404(Recipe.objects.readable_by(request.user.pk), pk=given(request, "recipe"))
     except ValueError:
         raise Http404 from None
-    if _given(request, "dismissed"):
+    if given(request, "dismissed"):
         feedback.record(request.user.pk, recipe.pk, "dismiss")
         messages.success(request, f"{recipe.title} won’t be suggested.")
     else:
         feedback.undismiss(request.user.pk, recipe.pk)
-        undo = _undo("panel:set_dismissed", recipe=recipe.pk, dismissed=1)
+        undo = undo_tag("panel:set_dismissed", recipe=recipe.pk, dismissed=1)
         messages.success(request, f"{recipe.title} can be suggested again.", extra_tags=undo)
     return redirect("panel:taste")
-
-
-def _history(user: User, catalogue: Catalogue) -> History:
-    return History.load(user.pk, catalogue.items, catalogue.readable_by(user.pk))
-
-
-def _opinion(strength: float | None) -> str:
-    if strength is None:
-        return "auto"
-    return "like" if strength > 0 else "dislike" if strength < 0 else "neutral"
-
-
-def _ingredient_named(text: str, user: User, catalogue: Catalogue) -> str | None:
-    """Only among recipes that this person may read, so that the answer tells nothing of private ones."""
-    readable = catalogue.readable_by(user.pk)
-    for name in (text, text.lower(), *features_for(text)):
-        if name in catalogue.feature_columns:
-            chosen = np.zeros(len(catalogue.feature_columns))
-            chosen[catalogue.feature_columns[name]] = 1
-            if (catalogue.features @ chosen)[readable].any():
-                return name
-    return None
-
-
-def _given(request: UserRequest, name: str) -> str:
-    """A toast's Undo button can only put its fields in the address."""
-    return request.POST.get(name) or request.GET.get(name, "")
-
-
-def _undo(url_name: str, **fields: Any) -> str:
-    return f"undo:{reverse(url_name)}?{urlencode(fields)}"

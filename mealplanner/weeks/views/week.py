@@ -60,7 +60,7 @@ def change_week(request: UserRequest, date: dt.date) -> HttpResponse:
 @require_safe
 def shelf(request: UserRequest, name: str) -> HttpResponse:
     """Favourites or recents, as a branch of the planner's tree."""
-    items = shelves(request.user, frozenset(current_version(request.user).exclude))[name]
+    items = shelves(request.user, current_version(request.user).exclusions)[name]
     return render(request, "weeks/shelf.html", {"name": name, "items": items})
 
 
