@@ -1,4 +1,4 @@
-"""Computed against published kcal, lines resolved and allergens known, on public recipes.
+"""Computed against published kcal, and lines resolved, on public recipes.
 
     python -m benchmarks.nutrition
 
@@ -22,16 +22,20 @@ from mealplanner.foods.table import FoodTable
 from mealplanner.recipes.draft import RecipeDraft
 from mealplanner.recipes.formats import Found, read_path
 
-PARTS = {"all": (True, False), "tuning": (True,), "held out": (False,)}
+PARTS = {"tuning": True, "held out": False}
 
 
 def recipes(name: str) -> list[RecipeDraft]:
     return [result.draft for result in read_path(data_path(name)) if isinstance(result, Found)]
 
 
+def is_in(part: str, key: str) -> bool:
+    return (zlib.crc32(key.encode()) % 3 > 0) == PARTS[part]
+
+
 def part_of(drafts: list[RecipeDraft], part: str) -> list[RecipeDraft]:
     """Web recipes are split by site, since one site's lines are much alike."""
-    return [d for d in drafts if (zlib.crc32(d.external_id.split("/")[0].encode()) % 3 > 0) in PARTS[part]]
+    return [draft for draft in drafts if is_in(part, draft.external_id.split("/")[0])]
 
 
 def accuracy(drafts: list[RecipeDraft], rewrite: Callable[[str], str] = str) -> dict[str, float]:
@@ -50,12 +54,7 @@ def accuracy(drafts: list[RecipeDraft], rewrite: Callable[[str], str] = str) -> 
         "error": statistics.median(errors),
         "resolved": statistics.fmean(bool(line.food and line.grams is not None) for line in quantified),
         "complete": statistics.fmean(analysis.complete for analysis in analyses),
-        "allergens": statistics.fmean(analysis.allergens is not None for analysis in analyses),
     }
-
-
-def allergens_known(drafts: list[RecipeDraft]) -> float:
-    return statistics.fmean(analyse(draft.lines, None).allergens is not None for draft in drafts)
 
 
 def lines_a_second(read: Callable[[str], object], lines: list[str]) -> str:
@@ -107,22 +106,10 @@ def main() -> None:
     sets = {"MyPlate": recipes("nutrition/myplate.json"), "Web": recipes("nutrition/web.json")}
     parts = [(name, part, part_of(drafts, part)) for name, drafts in sets.items() for part in PARTS]
     print_table(
-        ["Set", "Part", "Recipes", "Median kcal error", "Lines resolved", "Complete", "Allergens known"],
+        ["Set", "Part", "Recipes", "Median kcal error", "Lines resolved", "Complete"],
         [[name, part, str(len(d)), *(f"{x:.1%}" for x in accuracy(d).values())] for name, part, d in parts],
     )
 
-    foodcom = recipes("foodcom/recipes.csv")
-    print()
-    print_table(
-        ["Food.com", "Recipes", "Allergens known"],
-        [
-            [part, f"{len(d):,}", f"{allergens_known(d):.1%}"]
-            for part in PARTS
-            if (d := part_of(foodcom, part))
-        ],
-    )
-
-    del foodcom  # or the garbage collector's walks over it would be timed too
     lines = sorted({line for drafts in sets.values() for draft in drafts for line in draft.lines})
     held_out = [part_of(drafts, "held out") for drafts in sets.values()]
     table = FoodTable()

@@ -1,34 +1,33 @@
-"""The allergens that a line's own words state. One word that is not understood makes them unknown."""
+"""The allergens that a line's own words state.
+
+What a clause gives depends only on it and on those before it, so a remark can add an allergen but not take
+one away. The one exception is a plain claim that ends the line: "penne (gluten-free)".
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mealplanner.foods.dishes import is_a_shaped_product, names_a_dish
-from mealplanner.foods.measures import VEGAN, VEGETARIAN
-from mealplanner.foods.vocabulary import Clause, Phrase, Vocabulary
-from mealplanner.foods.words import BREAK, word_set
+from mealplanner.foods.clauses import Clause, Phrase, Role, name_position
+from mealplanner.foods.evidence import word_gaps
+from mealplanner.foods.findings import Findings
+from mealplanner.foods.kinds import kind_of
+from mealplanner.foods.measures import VEGETARIAN
+from mealplanner.foods.vocabulary import Vocabulary
+from mealplanner.foods.wordlists import grammar, rules, word_set
+from mealplanner.foods.words import BREAK
 
-# What each claim rules out, and what is commonly used in its place.
-_CLAIMS: dict[str, tuple[frozenset[str], frozenset[str]]] = {
-    "glutenfree": (frozenset({"gluten"}), frozenset()),
-    "dairyfree": (frozenset({"milk"}), frozenset({"soy", "tree_nut", "gluten"})),
-    "eggfree": (frozenset({"egg"}), frozenset({"soy"})),
-    "nutfree": (frozenset({"tree_nut", "peanut"}), frozenset({"sesame", "soy"})),
-    "soyfree": (frozenset({"soy"}), frozenset()),
-    "vegetarian": (VEGETARIAN | {"pork"}, frozenset({"soy", "gluten", "egg", "milk"})),
-    "vegan": (VEGAN | {"pork"}, frozenset({"soy", "tree_nut", "gluten"})),
+
+class Claim(NamedTuple):
+    label: str
+    rules_out: frozenset[str]
+    instead: frozenset[str]  # what some brands use in its place
+
+
+CLAIMS = {
+    word: Claim(claim["label"], word_set(claim["rules_out"]), word_set(claim["instead"]))
+    for word, claim in rules("grammar")["claims"].items()
 }
-# As a choice of their own, these mean the ordinary kind: "almond or regular milk", "rice flour (or plain)".
-_ORDINARY = word_set(
-    "regular normal ordinary plain standard whole white any other nonfat lowfat reducedfat fullfat "
-    "wholewheat purpose salted unsalted heavy real traditional not whatever"
-)
-_PURPOSES = word_set(
-    "topping filling sauce marinade glaze dressing mixture batter coating crust frosting icing dough "
-    "seasoning paste soup salad base dip gravy streusel chip fries steak noodle patty toast"
-)
-_PARTS = word_set("seed rib shell meat")
-_DISCARDED = word_set("removed remove discarded discard scooped scraped intact left")
+_WORDS = grammar("allergens")
 
 
 class Stated(NamedTuple):
@@ -37,106 +36,130 @@ class Stated(NamedTuple):
 
 
 def stated_allergens(vocabulary: Vocabulary, clauses: list[Clause]) -> Stated:
-    found: set[str] = set()
-    unknown: set[str] = set()
+    unknown = frozenset(word for gap in word_gaps(vocabulary, clauses) for word in gap.words)
+    return Stated(stated_findings(vocabulary, clauses).seen, unknown)
+
+
+def stated_findings(vocabulary: Vocabulary, clauses: list[Clause], corrected: bool = False) -> Findings:
+    """Where a person has `corrected` the food, what only some brands of the head hold was a guess."""
+    found: list[Findings] = []
     open_choice = _offers_the_ordinary_kind(clauses)
     for position, clause in enumerate(clauses):
-        for phrase in clause.phrases:
-            words = clause.words[phrase.start : phrase.end]
-            if _is_not_an_ingredient(clauses, position, phrase):
-                continue
-            if phrase.term.allergens is None:
-                unknown.update(words)
-            elif open_choice:
-                found |= phrase.term.allergens
-                for tail in range(1, len(words)):
-                    ordinary = vocabulary.terms.get(words[tail:])
-                    found |= (ordinary and ordinary.allergens) or set()
-            else:
-                found |= _under_claims(phrase.term.allergens, _claims(clauses, position, phrase) - set(words))
-        for index in clause.loose():
-            word = clause.words[index]
-            if word not in vocabulary.plain or (
-                word in vocabulary.lists.shapes and is_a_shaped_product(clause, index)
-            ):
-                unknown.add(word)
-        if names_a_dish(vocabulary, clause):
-            unknown.update(clause.words)
-    # With no animal named, "4 chops" could be of any.
-    cuts = vocabulary.lists.cuts & {clause.words[-1] for clause in clauses if not clause.foods}
-    of_beans = cuts == {"kidney"} and any("bean" in clause.words for clause in clauses)
-    if cuts and not of_beans and not found & VEGETARIAN:
-        found |= {"meat", "pork"}
-    if _offers_any_grain(clauses):
-        found.add("gluten")
-    unexplained = [hinted for hinted in _hinted(vocabulary, clauses) if hinted.isdisjoint(found)]
-    return Stated(frozenset(found).union(*unexplained), frozenset(unknown))
+        for version in filter(None, (clause, clause.completed)):
+            for phrase in version.phrases:
+                if phrase.term.allergens is not None and not _is_not_an_ingredient(
+                    vocabulary, clauses, position, version, phrase
+                ):
+                    own = _of_phrase(vocabulary, clauses, position, version, phrase, open_choice)
+                    is_guess = corrected and clause.role is Role.NAME and phrase is version.phrases[-1]
+                    found.append(Findings(own.contained) if is_guess else own)
+        found += _only_hinted(vocabulary, clause, found)
+    return Findings.total(found)
 
 
-def _hinted(vocabulary: Vocabulary, clauses: list[Clause]) -> Iterator[frozenset[str]]:
-    """A word can stand for a product that the line does not name: "oil or Lurpak", "ham and Swiss"."""
-    for clause in clauses:
-        for index in clause.loose():
-            word = clause.words[index]
-            if word in vocabulary.lists.brands:
-                yield vocabulary.lists.brands[word]
-            elif word in vocabulary.lists.shorthands and all(food.start < index for food in clause.foods):
-                yield vocabulary.lists.shorthands[word]
+def under_claims(findings: Findings, claims: set[str], product: str) -> Findings:
+    """Vegan butter is another product than butter: it lacks the milk, and some brands hold soy."""
+    made = [CLAIMS[claim] for claim in sorted(claims) if CLAIMS[claim].rules_out & findings.seen]
+    if not made:
+        return findings
+    ruled_out = frozenset[str]().union(*(CLAIMS[claim].rules_out for claim in claims))
+    by_brand = (findings.seen - findings.contained).union(*(claim.instead for claim in made))
+    product = "-".join([*(claim.label for claim in made), product])
+    return Findings.of(findings.contained - ruled_out, {product: by_brand - ruled_out}, known=True)
 
 
-def _is_not_an_ingredient(clauses: list[Clause], position: int, phrase: Phrase) -> bool:
-    """Notes name what a food is for ("for the sauce") and its parts ("seeds and ribs removed")."""
+def leading_claims(clauses: list[Clause], position: int, before: int) -> set[str]:
+    """Those in front of the word at `before`: "gluten-free, vegan bread"."""
     clause = clauses[position]
-    first = next((each.term.food for earlier in clauses[:position] for each in earlier.foods), None)
-    if first is None or phrase.end - phrase.start > 1 or "or" in clause.joined_by:
+    if "not" in clause.joined_by:
+        return set()
+    in_front = clauses[:position] if clause.role is Role.NAME else []
+    if any(set(each.joined_by) - {BREAK, "and"} for each in (*in_front, clause)):
+        in_front = []
+    return CLAIMS.keys() & {*clause.words[:before], *(word for each in in_front for word in each.words)}
+
+
+def _of_phrase(
+    vocabulary: Vocabulary,
+    clauses: list[Clause],
+    position: int,
+    clause: Clause,
+    phrase: Phrase,
+    open_choice: bool,
+) -> Findings:
+    words, findings = clause.words[phrase.start : phrase.end], phrase.term.findings
+    product = phrase.term.food.key if phrase.term.food else "-".join(words)
+    leading = leading_claims(clauses, position, phrase.start) - set(words)
+    claimed = under_claims(findings, leading, product)
+    for remark in clauses[position + 1 : position + 2]:
+        if (
+            set(remark.joined_by) == {BREAK}
+            and CLAIMS.keys() >= set(remark.words)
+            and "not" not in clause.joined_by
+        ):
+            both = under_claims(findings, (leading | set(remark.words)) - set(words), product)
+            # "(gluten-free, for coeliacs)" is only an option.
+            claimed = both if remark is clauses[-1] else claimed | both
+    if not open_choice:
+        return claimed
+    ordinary = (vocabulary.terms.get(words[tail:]) for tail in range(1, len(words)))
+    return Findings.total(
+        [claimed, findings, *(term.findings for term in ordinary if term and term.allergens)]
+    )
+
+
+def _only_hinted(vocabulary: Vocabulary, clause: Clause, found: list[Findings]) -> Iterator[Findings]:
+    """A word can stand for a product that the line does not name: "oil or Lurpak", "4 chops"."""
+    lists, last = vocabulary.lists, clause.words[-1]
+    for index in clause.loose():
+        word = clause.words[index]
+        stands_alone = word in lists.shorthands and all(food.start < index for food in clause.foods)
+        if hinted := lists.brands.get(word) or (lists.shorthands[word] if stands_alone else None):
+            names_it = clause.phrases or clause.role not in (Role.CHOICE, Role.ADDITION) or stands_alone
+            if not names_it or hinted.isdisjoint(Findings.total(found).seen):
+                yield Findings(hinted) if len(hinted) == 1 else Findings.of((), {word: hinted}, known=True)
+    if clause.whole.phrases or clause.role is Role.PURPOSE:
+        return
+    is_a_verb = last in lists.preparations and clause.role is Role.REMARK and bool(clause.joined_by)
+    if last in lists.cuts and not is_a_verb and Findings.total(found).seen.isdisjoint(VEGETARIAN):
+        if not (last == "kidney" and clause.joined_by):
+            yield Findings.of({"meat"}, {last: {"pork"}}, known=True)
+    elif (
+        last in _WORDS["grains"]
+        and clause.role is not Role.REMARK
+        and _WORDS["grain_lengths"].isdisjoint(clause.words)
+    ):
+        yield Findings.of((), {"grain": {"gluten"}}, known=True)
+
+
+def _is_not_an_ingredient(
+    vocabulary: Vocabulary, clauses: list[Clause], position: int, clause: Clause, phrase: Phrase
+) -> bool:
+    """Remarks name purposes, the food's own parts, and tools: "for the sauce", "ribs removed", "egg whisk"."""
+    word, named = clause.words[phrase.start], name_position(clauses)
+    if named is None or position < named or phrase.end - phrase.start > 1:
         return False
-    word = clause.words[phrase.start]
-    if clause.joined_by[-1:] in (("for",), ("as",), ("to",), ("into",)) and word in _PURPOSES:
+    head = clauses[named].whole.head
+    if head is None or clause.role is Role.CHOICE or (position == named and phrase.start < head.end):
+        return False
+    assert head.term.food
+    is_own_form = word in kind_of(head.term.food).comes_in
+    if phrase.term.describes:
+        return is_own_form
+    if position == named:
+        return False
+    if clause.role is Role.PURPOSE and word in _WORDS["purposes"]:
         return True
-    if word == "creamy" and first.family == "nuts":
+    if not vocabulary.lists.equipment.isdisjoint(clause.words[phrase.end : phrase.end + 1]):
         return True
-    has_parts = first.family in ("vegetables", "fruit", "shellfish") or first.seasoning
-    discarded = any(_DISCARDED.intersection(each.words) for each in clauses[1:])
-    return word in _PARTS and has_parts and discarded and phrase.start < 3
+    nearby = (word for each in clauses[position : position + 2] for word in each.words)
+    return is_own_form and word in _WORDS["parts"] and not _WORDS["discarding"].isdisjoint(nearby)
 
 
 def _offers_the_ordinary_kind(clauses: list[Clause]) -> bool:
     for position, clause in enumerate(clauses):
         following = clauses[position + 1].joined_by if position + 1 < len(clauses) else ()
         is_choice = {"or", "if"} & {*clause.joined_by, *following} and not clause.foods
-        if is_choice and (_ORDINARY | _CLAIMS.keys()).intersection(clause.words):
+        if is_choice and any(word in _WORDS["ordinary"] or word in CLAIMS for word in clause.words):
             return True
     return False
-
-
-def _offers_any_grain(clauses: list[Clause]) -> bool:
-    """As in "quinoa or another grain", but not "long or short grain"."""
-    return any(
-        clause.joined_by[-1:] in (("or",), ("and",))
-        and clause.words[-1] in ("grain", "wholegrain")
-        and not {"long", "medium", "short", "glutenfree"}.intersection(clause.words)
-        and not clause.phrases
-        for clause in clauses
-    )
-
-
-def _claims(clauses: list[Clause], position: int, phrase: Phrase) -> set[str]:
-    """Claims that plainly govern the phrase: "gluten-free penne", or "penne (gluten-free)"."""
-    clause = clauses[position]
-    claims = _CLAIMS.keys() & set(clause.words[: phrase.start])
-    if "not" in clause.joined_by:
-        return set()
-    remark = clauses[-1]
-    if (
-        position == len(clauses) - 2
-        and set(remark.joined_by) == {BREAK}
-        and _CLAIMS.keys() >= set(remark.words)
-    ):
-        claims.update(remark.words)
-    return claims
-
-
-def _under_claims(allergens: frozenset[str], claims: set[str]) -> frozenset[str]:
-    ruled_out = frozenset[str]().union(*(_CLAIMS[claim][0] for claim in claims))
-    stand_ins = (_CLAIMS[claim][1] for claim in claims if _CLAIMS[claim][0] & allergens)
-    return allergens.union(*stand_ins) - ruled_out

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -15,64 +16,16 @@ from mealplanner.foods.units import (
     UNIT_BY_SPELLING,
     is_exact,
 )
+from mealplanner.foods.wordlists import rules
 
-_NUMBER_WORDS: dict[str, float] = {
-    "one": 1,
-    "two": 2,
-    "three": 3,
-    "four": 4,
-    "five": 5,
-    "six": 6,
-    "seven": 7,
-    "eight": 8,
-    "nine": 9,
-    "ten": 10,
-    "eleven": 11,
-    "twelve": 12,
-    "fifteen": 15,
-    "twenty": 20,
-    "dozen": 12,
-    "a dozen": 12,
-    "half a dozen": 6,
-    "half": 0.5,
-    "half a": 0.5,
-    "half an": 0.5,
-    "a half": 0.5,
-    "half of a": 0.5,
-    "half of an": 0.5,
-    "one half": 0.5,
-    "one-half": 0.5,
-    "one and a half": 1.5,
-    "two and a half": 2.5,
-    "three quarters": 0.75,
-    "quarter": 0.25,
-    "a quarter": 0.25,
-    "one quarter": 0.25,
-    "a third": 1 / 3,
-    "one third": 1 / 3,
-    "three-quarters": 0.75,
-    "one-quarter": 0.25,
-    "one-third": 1 / 3,
-    "two thirds": 2 / 3,
-    "two-thirds": 2 / 3,
-    "a": 1,
-    "an": 1,
-    "a couple": 2,
-    "couple": 2,
-    "a few": 3,
-    "few": 3,
-    "several": 4,
-}
+_NUMBER_WORDS = {words: float(Fraction(number)) for words, number in rules("units")["numbers"].items()}
 _SIGNS = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
 _FRACTION = rf"(?:\d{{1,2}} ?[/⁄] ?\d{{1,2}}(?![\d.]|\s?(?:g|ml)\b)|[{_SIGNS}])"
 _NUMBER = (
     rf"(?:\d{{1,3}}(?: (?:and |& )?|-)|\d{{1,3}}(?=[{_SIGNS}]))?{_FRACTION}"
     r"|\d{1,2} and a half|[1-9]\d{0,2}(?:,\d{3})+(?!\d)|[1-9] 000\b|\d+[.,]\d+|\d+|\.\d+"
 )
-_SIZES = r"(?:(?:extra[ -])?large|medium|small|big|lg|med|sm|heap(?:ed|ing)|rounded|level|scant|generous|good"
-_SIZES += (
-    r"|(?:loosely |lightly |firmly |tightly )?packed|thin|thick|whole|fat|full|tiny|little|us|metric|fresh)"
-)
+_SIZES = f"(?:{''.join(rules('units')['sizes'].splitlines())})"
 
 
 def _any_of(spellings: Iterable[str]) -> str:
@@ -81,7 +34,8 @@ def _any_of(spellings: Iterable[str]) -> str:
 
 # In "rib eye" and "cube steak" the first word is part of the food.
 _UNIT = (
-    rf"(?P<size>(?:{_SIZES}(?:[ -]sized?)?\.? ){{0,2}})(?P<unit>{_any_of(UNIT_BY_SPELLING)})(?:\(e?s\))?"
+    rf"(?P<size>(?:{_SIZES}(?:[ -]sized?)?\.? ){{0,2}})"
+    rf"(?P<unit>{_any_of(UNIT_BY_SPELLING)}|(?<=[\d{_SIGNS}])in)(?:\(e?s\))?"
     r"(?![^\W\dx]|x[^\W\d]|-bone|(?<=rib)[ -](?:eye|roast|steak|chop)|(?<=cube) steak"
     r"|(?<=strip) (?:steak|loin)|(?<=pound) cake|(?<=bottle) gourd)\.?"
 )
@@ -114,6 +68,8 @@ _NOT_AN_AMOUNT_BEFORE = re.compile(
 _FILLER = re.compile(
     rf"(?:[\W_]|{_SIZES}|x|of|about|approx\w*|around|roughly|plus|and|minus|less|or|to|an?|each)*+"
 )
+# Units only in this case, or with no space after their number.
+_SHORT_UNITS = {"T": "tbsp", "Ts": "tbsp", "in": "inch"}
 _SMALL_MEASURES = {*MILLILITRES, *INFORMAL_MILLILITRES}
 _TIMES = re.compile(r"\s\(?[x×] ?[1-9]\d?\)?$", re.IGNORECASE)
 _PER_ITEM = re.compile(r"\W*(?:each|per|apiece|a piece|ea\b)", re.IGNORECASE)
@@ -184,7 +140,7 @@ def parse_number(text: str) -> float:
 
 
 def _unit(spelling: str | None) -> str | None:
-    return "tbsp" if spelling in ("T", "Ts") else UNIT_BY_SPELLING.get((spelling or "").lower())
+    return _SHORT_UNITS.get(spelling or "") or UNIT_BY_SPELLING.get((spelling or "").lower())
 
 
 def _amount(match: re.Match[str]) -> Amount:

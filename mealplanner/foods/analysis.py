@@ -57,14 +57,16 @@ def analyse(
     table, corrections, parts = table or builtin_table(), corrections or {}, parts or {}
     read = [read_line(line, table, corrections.get(line), parts) for line in lines]
     share = 1 / servings if servings and servings > 0 else 1.0
-    eaten = eaten_grams(read)
+    items = [item for line in read for item in (line, *line.further)]
+    eaten = eaten_grams(items)
     portions = [
-        line.food.nutrition(grams * share)
-        for line, grams in zip(read, eaten, strict=True)
-        if line.food and grams
+        item.food.nutrition(grams * share)
+        for item, grams in zip(items, eaten, strict=True)
+        if item.food and grams
     ]
     taken = [(parts[line.links[0]], line.batches) for line in read if line.batches and _counts(line)]
     portions += [part.nutrition * (batches * share) for part, batches in taken]
+    weighed = all(part.grams is not None for part, _ in taken)
 
     in_lines = [key for line in read for key in line.links]
     only_in_steps = [key for key in linked_keys(steps) if key not in in_lines]
@@ -83,7 +85,7 @@ def analyse(
             Findings(known=any(line.name for line in read)),
         ]
     )
-    mentions = unlisted_foods(title, steps, read, table)
+    mentions = unlisted_foods(title, steps, read, table, findings.contained)
     findings |= Findings.total(Findings(m.allergens) for m in mentions if m.name not in not_in_dish)
     linked = (name for key in (*in_lines, *only_in_steps) if key in parts for name in parts[key].features)
     return Analysis(
@@ -92,11 +94,13 @@ def analyse(
         complete=complete,
         allergens=findings.allergens,
         known_allergens=findings.seen,
-        features=list(dict.fromkeys([*features_of(line for line in read if not line.links), *linked])),
-        main_ingredient=main_ingredient_of(read),
+        features=list(dict.fromkeys([*features_of(item for item in items if not item.links), *linked])),
+        main_ingredient=main_ingredient_of(items),
         findings=findings,
         mentions=tuple(mentions),
-        grams=sum(eaten) + sum((part.grams or 0) * batches for part, batches in taken) if complete else None,
+        grams=sum(eaten) + sum((part.grams or 0) * batches for part, batches in taken)
+        if complete and weighed
+        else None,
     )
 
 

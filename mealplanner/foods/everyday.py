@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from typing import cast, get_args
 
+from mealplanner.foods.findings import Findings
 from mealplanner.foods.food import AISLES, FAMILIES, ML_PER_CUP, Food, Portion, SoldBy
 from mealplanner.foods.groups import with_group_units
 from mealplanner.foods.measures import ALLERGENS, NUTRIENTS
@@ -29,6 +30,14 @@ def key_for(name: str) -> str:
 
 def implied(allergens: set[str]) -> frozenset[str]:
     return frozenset(allergens | {"meat"} if "pork" in allergens else allergens)
+
+
+def findings_of(product: str, allergens: Iterable[str]) -> Findings:
+    """An allergen after a "~" is one that only some brands of the product hold."""
+    signed = set(allergens)
+    contained = implied({each.lstrip("+") for each in signed if not each.startswith("~")})
+    by_brand = implied({each[1:] for each in signed if each.startswith("~")}) - contained
+    return Findings.of(contained, {product: by_brand}, known=True)
 
 
 @cache
@@ -78,7 +87,7 @@ def _food(names: list[str], number: str, aisle: str, facts: list[str]) -> Food:
     values: dict[str, str] = {}
     for fact in facts:
         if fact.startswith(("+", "~")):
-            signs[fact[1:]] = fact[0]
+            signs[fact[1:]] = fact
         elif fact.startswith("-"):
             signs.pop(fact[1:], None)
             values.pop(fact[1:], None)
@@ -86,8 +95,8 @@ def _food(names: list[str], number: str, aisle: str, facts: list[str]) -> Food:
             name, _, value = fact.partition("=")
             values[name] = value.replace("_", " ")
 
-    allergens = set(signs)
-    contained = implied({allergen for allergen, sign in signs.items() if sign == "+"})
+    findings = findings_of(names[0], signs.values())
+    allergens = findings.seen
     row = usda_row(number.lstrip("~"))
     family, sold_by = values.get("family", ""), values.get("sold", "grams")
     labelled = aisle in AISLES and family in ("", *FAMILIES) and sold_by in get_args(SoldBy)
@@ -111,7 +120,7 @@ def _food(names: list[str], number: str, aisle: str, facts: list[str]) -> Food:
         name=names[0],
         per_100g=with_group_units(_without_gaps({**row.nutrients, **stated}), group, unit) * edible,
         group=group,
-        allergens=None if "?" in allergens else implied(allergens),
+        allergens=None if "?" in allergens else allergens,
         aisle=aisle,
         family=family,
         piece_grams=piece,
@@ -130,7 +139,7 @@ def _food(names: list[str], number: str, aisle: str, facts: list[str]) -> Food:
         blend="blend" in values,
         unit_grams=units,
         source=f"Nutrients {kind} USDA SR28 {number.lstrip('~')}: {row.description}",
-        brand_allergens=implied(allergens) - contained,
+        brand_allergens=allergens - findings.contained,
     )
 
 

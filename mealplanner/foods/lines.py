@@ -1,53 +1,40 @@
 """An ingredient line, read as a food, its weight and its allergens."""
 
-import html
 import math
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from mealplanner.foods.allergens import Stated, stated_allergens
-from mealplanner.foods.amounts import Quantity, read_quantity
-from mealplanner.foods.everyday import UNDRAINED
+from mealplanner.foods.allergens import stated_findings
+from mealplanner.foods.clauses import Role
+from mealplanner.foods.evidence import Gap, line_gaps, word_gaps
 from mealplanner.foods.findings import UNKNOWN, Findings
-from mealplanner.foods.flavours import is_only_a_flavour
 from mealplanner.foods.links import LINK, Part, batches_of, linked_keys
 from mealplanner.foods.matching import Match, match_food
+from mealplanner.foods.parsing import ParsedLine, parse_line
 from mealplanner.foods.scaling import MAX_LINE_LENGTH, scale_line
+from mealplanner.foods.splitting import items_of
 from mealplanner.foods.table import Food, FoodTable, builtin_table
-from mealplanner.foods.units import GRAMS
-from mealplanner.foods.vocabulary import Clause
-from mealplanner.foods.weights import weigh
+from mealplanner.foods.units import is_exact
+from mealplanner.foods.weighing import weighed
+from mealplanner.foods.wordlists import grammar, pattern
 from mealplanner.foods.words import words_of
 
-__all__ = ["MAX_GRAMS", "MAX_LINE_LENGTH", "Correction", "LineReading", "read_line", "scale_line"]
+__all__ = [
+    "MAX_GRAMS",
+    "MAX_LINE_LENGTH",
+    "Correction",
+    "LineReading",
+    "read_line",
+    "scale_line",
+    "split_line",
+]
 
 MAX_GRAMS = 100_000
 _DOUBTFUL_GRAMS = 8000
 _DOUBTFUL_SEASONING_GRAMS = 250
 _CACHED_LINES = 20_000
-
-_MARKUP = re.compile(r"</?[a-z][^<>]{0,200}>|\]\([^()\s]*\)|https?://\S+|\(\$[\d.]+\**\)|[*_\x00-\x1f\x7f]")
-_BULLET = re.compile(r"^(?:[-•·▢□☐◦‣–]+ ?|\[ ?\] |\d{1,2}[.)] (?=\d))")
-_HEADING = re.compile(
-    r"[^\d:]*:|#+ \D*|for the [^\d,:]{1,30}|[-=]{2}\D*[-=]{2}|[\s\x21-\x2f\x3a-\x40–—•]*"
-    r"|(?:(?:dry|wet|main|other) )?ingredients|assembly|equipment"
-    r"|(?:to|for) (?:serve|serving|garnish|assemble)"
-    r"|(?-i:(?:TOPPING|FILLING|SAUCE|DRESSING|MARINADE|GLAZE|GARNISH|BASE|BATTER)S?)",
-    re.IGNORECASE,
-)
-_ON_THE_SIDE = re.compile(
-    r"\b(?:to taste|garnish\w*|to (?:serve|decorate|finish|top|dust|grease|sprinkle|drizzle|brush)|optional"
-    r"|for (?:the )?(?:serving|dusting|greasing|topping|sprinkling|decorat\w+|drizzling|brushing|rolling"
-    r"|dipping|pan|tin|top|work surface|coating the)"
-    r"|(?:as|if) (?:needed|desired|required|liked)|a (?:little|bit))\b",
-    re.IGNORECASE,
-)
-_OPTIONAL = re.compile(
-    r"(?:^|[,(;-]\s*)(?:optional|if (?:desired|liked|using))\s*(?:$|[,):;-])|\boptional\W*$", re.IGNORECASE
-)
-# A weight this close to that of a usual can is taken to be one, liquid and all.
-_USUAL_CAN_GRAMS = ((395, 445), (530, 570), (790, 825))
+_ON_THE_SIDE, _OPTIONAL = pattern("on_the_side"), pattern("optional")
+_OPEN_ENDED = grammar("evidence")["open_ended"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,8 +43,16 @@ class Correction:
 
     food_key: str | None = None
     grams: float | None = None
-    # The line adds nothing to nutrition or shopping, and its unknown words are vouched for.
+    # The line adds nothing to nutrition, and its unknown words are vouched for.
     ignored: bool = False
+
+    @property
+    def weight(self) -> float | None:
+        grams = self.grams
+        return grams if grams is not None and math.isfinite(grams) and 0 <= grams <= MAX_GRAMS else None
+
+
+_NO_CORRECTION = Correction()
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,17 +70,23 @@ class LineReading:
     # The allergens that were seen, even where `allergens` is unknown.
     known_allergens: frozenset[str] = frozenset()
     optional: bool = False
-    # Further foods on the line, as in "salt and pepper".
+    # Further foods that share the line's amount, as in "salt and pepper".
     other_foods: tuple[Food, ...] = ()
     findings: Findings = UNKNOWN
     ignored: bool = False
     # The recipes that the line links to, by `links.link_key`, and how many batches of the first it takes.
     links: tuple[str, ...] = ()
     batches: float | None = None
+    # Foods with amounts of their own: the flour in "2 eggs, 100 g flour". `findings` covers them too.
+    further: tuple["LineReading", ...] = ()
 
     @property
     def is_resolved(self) -> bool:
-        return self.batches is not None or (self.food is not None and self.grams is not None)
+        own = self.batches is not None or (self.food is not None and self.grams is not None)
+        return own and all(item.is_resolved or not item.matters for item in self.further)
+
+    def with_findings(self, findings: Findings) -> "LineReading":
+        return replace(self, findings=findings, allergens=findings.allergens, known_allergens=findings.seen)
 
 
 def read_line(
@@ -94,159 +95,200 @@ def read_line(
     correction: Correction | None = None,
     parts: Mapping[str, Part] | None = None,
 ) -> LineReading:
+    """`parts` are the recipes that it may link to, by `links.link_key`."""
     table = table or builtin_table()
     if len(text) > MAX_LINE_LENGTH:
         doubt = f"The line is longer than {MAX_LINE_LENGTH:,} characters"
         return LineReading(text, "", None, None, None, quantified=False, matters=True, doubt=doubt)
-    if links := tuple(linked_keys([text])):
-        part, quantity = (parts or {}).get(links[0]), read_quantity(LINK.sub(" ", text))
-        found = part.findings if part else UNKNOWN
-        batches = batches_of(part, quantity) if part else None
-        reading = LineReading(text, links[0], None, None, found.allergens, True, True, "", found.seen)
-        return replace(reading, findings=found, links=links, batches=batches)
-    if correction and correction.ignored:
-        found = replace(_read(text, table, Correction()).findings, known=True)
-        reading = LineReading(text, "", None, None, found.seen, False, False, "", found.seen)
-        return replace(reading, findings=found, ignored=True)
+    if "[" in text and LINK.search(text):
+        return _read_link(text, table, correction or _NO_CORRECTION, parts or {})
     if correction:
         return _read(text, table, correction)
     cached = table.readings.get(text)
     if not isinstance(cached, LineReading):
         if len(table.readings) >= _CACHED_LINES:
             table.readings.clear()
-        cached = table.readings[text] = _read(text, table, Correction())
+        cached = table.readings[text] = _read(text, table, _NO_CORRECTION)
     return cached
 
 
+def split_line(text: str, table: FoodTable | None = None) -> list[str]:
+    """A line for each food that has its own amount, or the line as it is."""
+    vocabulary = (table or builtin_table()).vocabulary
+    if len(text) > MAX_LINE_LENGTH or LINK.search(text):
+        return [text]
+    items = items_of(parse_line(text, vocabulary), vocabulary)
+    return items if len(items) > 1 else [text]
+
+
 def _read(text: str, table: FoodTable, correction: Correction) -> LineReading:
-    clean = " ".join(_MARKUP.sub(" ", html.unescape(text) if "&" in text else text).split())
-    heading = bool(_HEADING.fullmatch(clean)) and correction == Correction()
-    clean = _BULLET.sub("", clean)
-    quantity = read_quantity(clean)
-    clauses = _clauses(table, quantity)
-    stated = stated_allergens(table.vocabulary, clauses)
-    if heading or _is_equipment(table, clauses, stated):
-        names_a_part = clean.lower().startswith("for ") and clean.endswith(":")
-        seen = frozenset[str]() if names_a_part else stated.allergens
-        return LineReading(text, "", None, None, seen, False, False, "", seen, findings=Findings(seen))
-
-    match = match_food(table.vocabulary, clauses, quantity)
-    if not match.foods and stated.unknown_words:
-        match = _respelled(table, quantity, match)
-    chosen = table.get(correction.food_key or "") or table.remembered(match.name)
-    if chosen:
-        match = match._replace(foods=(chosen,), doubt="")
-    food, grams = _weighed(table, match, quantity, clean)
-    doubt = match.doubt or _doubt(match, food, grams)
-    if grams is not None and not 0 <= grams <= MAX_GRAMS:
-        grams, doubt = None, "The amount is not believable"
-    if (
-        correction.grams is not None
-        and math.isfinite(correction.grams)
-        and 0 <= correction.grams <= MAX_GRAMS
-    ):
-        grams, doubt = correction.grams, match.doubt
-
-    understood = not is_only_a_flavour(table.vocabulary, food, quantity, clean) if food else match.recognised
-    seen, known = _allergens(stated, match, chosen, understood)
-    by_brand = food.findings.by_brand if food else frozenset()
-    by_brand = frozenset(pair for pair in by_brand if pair[1] in seen)
-    quantified = quantity.main is not None
-    negligible = bool(_ON_THE_SIDE.search(clean)) or bool(
-        food and all(f.seasoning for f in (food, *match.others))
+    line = parse_line(text, table.vocabulary)
+    reading = _read_item(text, line, table, correction)
+    if correction.ignored:
+        return _without_food(text, replace(reading.findings, known=True), ignored=True)
+    items = items_of(line, table.vocabulary) if len(line.quantity.amounts) > 1 else []
+    if len(items) < 2:
+        return reading
+    first, *further = (
+        _read_item(item, parse_line(item, table.vocabulary), table, _NO_CORRECTION if index else correction)
+        for index, item in enumerate(items)
     )
+    findings = Findings.total(
+        [replace(reading.findings, known=True), *(each.findings for each in (first, *further))]
+    )
+    counted = [each.food.name for each in (first, *further) if each.food and not each.food.seasoning]
+    several = (
+        f"The line holds several foods, and each is counted: {', '.join(counted)}" if len(counted) > 1 else ""
+    )
+    doubt = next((each.doubt for each in (first, *further) if each.doubt), several)
+    return replace(first, text=text, doubt=doubt, further=tuple(further)).with_findings(findings)
+
+
+def _read_item(text: str, line: ParsedLine, table: FoodTable, correction: Correction) -> LineReading:
+    vocabulary = table.vocabulary
+    if (
+        correction.food_key is None
+        and correction.grams is None
+        and (reading := _read_no_food(text, line, table))
+    ):
+        return reading
+
+    match = match_food(vocabulary, line.clauses, line.quantity)
+    gaps = line_gaps(vocabulary, line, match.foods[0] if match.foods else None)
+    if gaps and not match.foods:
+        match = _respelled(table, line, match)
+    name = _name(line, match, gaps)
+    corrected = table.get(correction.food_key or "")
+    chosen = corrected or table.remembered(name)
+    if chosen:
+        match = match._replace(
+            foods=(chosen,), doubt="", implied=Findings(match.implied.contained) | chosen.findings
+        )
+        gaps = [gap for gap in gaps if not _is_answered(gap, name, by_line=corrected is not None)]
+    findings = stated_findings(vocabulary, line.clauses, corrected=chosen is not None) | match.implied
+
+    food, grams = weighed(table, match, line.quantity, line.text)
+    if any(gap.misleads for gap in gaps) and not any(is_exact(each.unit) for each in line.quantity.amounts):
+        grams = None
+    doubt = match.doubt or (gaps[0].reason if gaps else "")
+    if correction.weight is not None:
+        grams = correction.weight
+    elif grams is not None and not 0 <= grams <= MAX_GRAMS:
+        grams, doubt = None, "The amount is not believable"
+    else:
+        doubt = doubt or _doubt(match, food, grams)
+
+    quantified = line.quantity.main is not None
+    is_seasoning = bool(food) and all(each.seasoning for each in (*match.foods[:1], *match.others))
+    negligible = is_seasoning or bool(_ON_THE_SIDE.search(line.text))
+    findings = replace(findings, known=findings.known and not gaps)
     return LineReading(
         text=text,
-        name=match.name,
+        name=name,
         food=food,
         grams=None if grams is None else round(grams, 2),
-        allergens=seen if known else None,
+        allergens=findings.allergens,
         quantified=quantified,
         matters=grams is not None or not negligible or (quantified and not (food and food.seasoning)),
         doubt=doubt,
-        known_allergens=seen,
-        optional=bool(_OPTIONAL.search(clean)) and correction.grams is None,
+        known_allergens=findings.seen,
+        optional=bool(_OPTIONAL.search(line.text)) and correction.grams is None,
         other_foods=match.others,
-        findings=Findings(seen - {a for _, a in by_brand}, by_brand, known),
+        findings=findings,
     )
 
 
-def _clauses(table: FoodTable, quantity: Quantity) -> list[Clause]:
-    words = words_of(quantity.description)
-    clauses = table.vocabulary.clauses(words)
-    # In "4 cloves", "2 lb ribs" and "500 g rack of lamb" the unit is part of the food.
-    unit = quantity.item or quantity.unit
-    if unit in ("clove", "rib", "loaf", "rack", "spray", "ear"):
-        with_unit = table.vocabulary.clauses((unit, *words))
-        first = next(iter(with_unit[0].foods), None)
-        if first and first.start == 0 and (first.end > 1 or not any(clause.phrases for clause in clauses)):
-            return with_unit
-    return clauses
+def _read_no_food(text: str, line: ParsedLine, table: FoodTable) -> LineReading | None:
+    """A heading, a piece of equipment, or a note to the cook."""
+    vocabulary, clauses = table.vocabulary, line.clauses
+    if line.is_heading:
+        names_a_part = line.text.lower().startswith("for ") and line.text.endswith(":")
+        return _without_food(text, Findings() if names_a_part else stated_findings(vocabulary, clauses))
+    if not clauses or clauses[0].foods:
+        return None
+    is_equipment = not vocabulary.lists.equipment.isdisjoint(clauses[0].words)
+    is_note = (
+        line.quantity.main is None
+        and not any(clause.phrases for clause in clauses)
+        and clauses[0].is_sentence
+    )
+    is_note = is_note and all(_OPEN_ENDED.isdisjoint(clause.words) for clause in clauses)
+    if not (is_equipment or is_note) or word_gaps(vocabulary, clauses, line.proper_names):
+        return None
+    return None if stated_findings(vocabulary, clauses).seen else _without_food(text, Findings())
 
 
-def _respelled(table: FoodTable, quantity: Quantity, match: Match) -> Match:
+def _without_food(text: str, findings: Findings, ignored: bool = False) -> LineReading:
+    reading = LineReading(text, "", None, None, None, quantified=False, matters=False, ignored=ignored)
+    return reading.with_findings(findings)
+
+
+def _read_link(text: str, table: FoodTable, correction: Correction, parts: Mapping[str, Part]) -> LineReading:
+    links, line = tuple(linked_keys([text])), parse_line(LINK.sub(" , ", text), table.vocabulary)
+    gaps = [] if correction.ignored else word_gaps(table.vocabulary, line.clauses, line.proper_names)
+    findings = Findings.total(parts[key].findings if key in parts else UNKNOWN for key in links)
+    findings |= replace(stated_findings(table.vocabulary, line.clauses), known=not gaps)
+
+    part, weight, quantified = parts.get(links[0]), correction.weight, line.quantity.main is not None
+    batches, doubt = None, gaps[0].reason if gaps else ""
+    if part is None:
+        doubt = "The linked recipe cannot be used"
+    elif not correction.ignored:
+        batches = (
+            weight / part.grams if weight is not None and part.grams else batches_of(part, line.quantity)
+        )
+        if batches is None:
+            doubt = doubt or "The share of the linked recipe is not clear: give it in servings or batches"
+    reading = LineReading(
+        text=text,
+        name=links[0],
+        food=None,
+        grams=None
+        if part is None or part.grams is None or batches is None
+        else round(part.grams * batches, 2),
+        allergens=None,
+        quantified=quantified,
+        matters=not correction.ignored and (quantified or not _ON_THE_SIDE.search(line.text)),
+        doubt=doubt,
+        optional=bool(_OPTIONAL.search(line.text)),
+        ignored=correction.ignored,
+        links=links,
+        batches=batches,
+    )
+    return reading.with_findings(findings)
+
+
+def _name(line: ParsedLine, match: Match, gaps: list[Gap]) -> str:
+    """An answer about "tuna melt" must not be remembered for tuna."""
+    doubted = {word for gap in gaps if gap.role is Role.NAME for word in gap.words}
+    kept = set(match.name.split())
+    if line.name is None or doubted <= kept:
+        return match.name
+    return " ".join(word for word in line.name.words if word in kept or word in doubted)
+
+
+def _is_answered(gap: Gap, name: str, by_line: bool) -> bool:
+    """Choosing a food says what the line's name means, but not what else the line offers."""
+    if gap.role in (Role.CHOICE, Role.ADDITION):
+        return False
+    return by_line or (bool(gap.words) and set(gap.words) <= set(name.split()))
+
+
+def _respelled(table: FoodTable, line: ParsedLine, match: Match) -> Match:
     """A guess at a misspelt food gives nutrition, with a doubt. The allergens stay unknown."""
-    words = tuple(part for word in words_of(quantity.description) for part in table.speller.mend(word))
-    guess = match_food(table.vocabulary, table.vocabulary.clauses(words), quantity)
+    words = tuple(part for word in words_of(line.quantity.description) for part in table.speller.mend(word))
+    guess = match_food(table.vocabulary, table.vocabulary.clauses(words), line.quantity)
     if not guess.foods:
         return match
     return guess._replace(name=match.name, doubt=f"“{match.name}” is read as a misspelling of {guess.name}")
 
 
-def _is_equipment(table: FoodTable, clauses: list[Clause], stated: Stated) -> bool:
-    if not clauses or stated.unknown_words or clauses[0].foods:
-        return False
-    return not table.vocabulary.lists.equipment.isdisjoint(clauses[0].words) and not stated.allergens
-
-
-def _allergens(
-    stated: Stated, match: Match, chosen: Food | None, understood: bool
-) -> tuple[frozenset[str], bool]:
-    """The allergens seen, and whether they are all that there are."""
-    if chosen:
-        explained = stated.unknown_words <= {*match.name.split(), *match.words}
-        return stated.allergens | (chosen.allergens or set()), explained and chosen.allergens is not None
-    return stated.allergens | match.implied_allergens, understood and not stated.unknown_words
-
-
-def _weighed(
-    table: FoodTable, match: Match, quantity: Quantity, text: str
-) -> tuple[Food | None, float | None]:
-    for food in match.foods:
-        grams = weigh(quantity, food, match.words)
-        if grams is not None:
-            # "1 tsp each cumin and coriander"
-            if match.others and re.match(r"\W*each\b", quantity.description, re.IGNORECASE):
-                grams *= 1 + len(match.others)
-            food, grams = _drained(table, food, grams, quantity, text.lower())
-            return food, grams * (quantity.times.value if quantity.times else 1)
-    return (match.foods[0] if match.foods else None), None
-
-
-def _drained(table: FoodTable, food: Food, grams: float, quantity: Quantity, text: str) -> tuple[Food, float]:
-    """A can's stated weight includes its liquid."""
-    if food.drained_share == 1 or quantity.main is None:
-        return food, grams
-    says_canned = quantity.unit == "oz" or re.search(r"\b(?:cans?|tins?|canned|tinned)\b|, drained", text)
-    can_sized = grams == food.can_grams or any(low <= grams <= high for low, high in _USUAL_CAN_GRAMS)
-    by_weight = quantity.unit in GRAMS and says_canned and can_sized and "cooked" not in text
-    if not (quantity.container in ("can", "jar") or by_weight):
-        return food, grams
-    stated = re.search(r"(\d+) ?g(?:rams)? (?:when |once )?drained|drained weight:? (\d+) ?g", text)
-    if stated:
-        return food, int(stated[1] or stated[2]) * (1 if quantity.unit in GRAMS else quantity.main.value)
-    if "drained weight" in text:
-        return food, grams
-    if re.search(r"(?<!un)(?<!not )(?<!n't )drain|rinse", text):
-        return food, grams * food.drained_share
-    return table.get(food.key + UNDRAINED) or food, grams
-
-
 def _doubt(match: Match, food: Food | None, grams: float | None) -> str:
-    if food and grams and food.sold_by != "nothing":
-        spice = food.aisle == "Herbs and spices"
-        if grams > (_DOUBTFUL_SEASONING_GRAMS if spice else _DOUBTFUL_GRAMS):
-            return f"{grams:,.0f} g of {food.name} is an unusual amount"
-    if food and grams and any(not other.seasoning for other in match.others):
+    if not (food and grams):
+        return ""
+    spice = food.aisle == "Herbs and spices"
+    if food.sold_by != "nothing" and grams > (_DOUBTFUL_SEASONING_GRAMS if spice else _DOUBTFUL_GRAMS):
+        return f"{grams:,.0f} g of {food.name} is an unusual amount"
+    if any(not other.seasoning for other in match.others):
         return f"The line names several foods, and all of it is counted as {food.name}"
     return ""

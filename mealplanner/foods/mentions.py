@@ -1,11 +1,24 @@
 """Allergenic foods that a recipe's title or steps name, and that no line accounts for."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
 from typing import NamedTuple
 
+from mealplanner.foods.allergens import CLAIMS, under_claims
+from mealplanner.foods.clauses import Phrase
+from mealplanner.foods.food import ANIMAL_FAMILIES
 from mealplanner.foods.lines import LineReading
+from mealplanner.foods.links import LINK
 from mealplanner.foods.table import FoodTable
-from mealplanner.foods.words import words_of
+from mealplanner.foods.vocabulary import Vocabulary
+from mealplanner.foods.wordlists import grammar, pattern
+from mealplanner.foods.words import BREAK, Words, single_words, words_of
+
+_WORDS = grammar("mentions")
+_SENTENCE_END = re.compile(r"[.!?;\n]+(?:\s|$)|\n")
+_NOT_MEANT, _IDEA, _SERVING, _ADDING = map(pattern, ("not_meant", "idea", "serving", "adding"))
+_WORDS_AFTER_THE = 3
 
 
 class Mention(NamedTuple):
@@ -15,13 +28,140 @@ class Mention(NamedTuple):
 
 
 def unlisted_foods(
-    title: str, steps: Sequence[str], lines: Sequence[LineReading], table: FoodTable
+    title: str, steps: Sequence[str], lines: Sequence[LineReading], table: FoodTable, listed: frozenset[str]
 ) -> list[Mention]:
-    listed = frozenset[str]().union(*(line.findings.contained for line in lines))
+    """`listed` is what the lines and the linked recipes are sure to contain."""
+    vocabulary = table.vocabulary
+    telling, in_title = _telling_words(vocabulary, listed), words_of(title)
+
+    @cache
+    def line_words() -> list[set[str]]:
+        return [_accounts_for(vocabulary, line) for line in lines]
+
     found: dict[str, Mention] = {}
     for step, text in enumerate((title, *steps)):
-        for phrase in table.vocabulary.phrases(words_of(text)):
-            food = phrase.term.food
-            if food and food.family == "nuts" and (allergens := food.findings.contained - listed):
-                found.setdefault(food.name, Mention(food.name, step, allergens))
+        if telling.isdisjoint(single_words(text)):
+            continue
+        for words, phrase in _named(vocabulary, LINK.sub(",", text), telling):
+            name, food = words[phrase.start : phrase.end], phrase.term.food
+            if _is_made_here(words, phrase, in_title, is_title=step == 0):
+                continue
+            claims = set(words[max(phrase.start - 2, 0) : phrase.start]).union(
+                in_title if name[-1] in in_title else ()
+            )
+            allergens = under_claims(phrase.term.findings, CLAIMS.keys() & claims, "").contained - listed
+            if (
+                name[-1] in _WORDS["general"]
+                and len(name) == 1
+                and not listed.isdisjoint(phrase.term.findings.seen)
+            ):
+                continue
+            if allergens and not any(each.issuperset(name) for each in line_words()):
+                label = food.name if food else " ".join(name)
+                found.setdefault(label, Mention(label, step, allergens))
     return list(found.values())
+
+
+@lru_cache(maxsize=512)
+def _telling_words(vocabulary: Vocabulary, listed: frozenset[str]) -> frozenset[str]:
+    """Text with none of these words names no allergen beyond the listed ones, and need not be parsed."""
+    return frozenset[str]().union(
+        *(words for held, words in _rarest_words(vocabulary).items() if not held <= listed)
+    )
+
+
+@lru_cache(maxsize=2)
+def _rarest_words(vocabulary: Vocabulary) -> dict[frozenset[str], set[str]]:
+    """The rarest word of each name, by what the food contains."""
+    rarest: dict[frozenset[str], set[str]] = {}
+    for words, term in vocabulary.terms.items():
+        if held := term.findings.contained:
+            candidates = [word for word in words if word not in vocabulary.plain] or words
+            word = min(candidates, key=lambda each: len(vocabulary.partners.get(each, ())))
+            rarest.setdefault(held, set()).add(word)
+    return rarest
+
+
+def _named(vocabulary: Vocabulary, text: str, telling: frozenset[str]) -> Iterator[tuple[Words, Phrase]]:
+    """Foods that the text puts in the dish, each with the words around it."""
+    for sentence in _SENTENCE_END.split(text):
+        if telling.isdisjoint(single_words(sentence)):
+            continue
+        for part, is_served in _parts(_NOT_MEANT.sub(" , ", _IDEA.split(sentence)[0])):
+            words = words_of(part)
+            for phrase in vocabulary.phrases(words):
+                if _is_a_food(vocabulary, words, phrase) and (not is_served or _is_at_hand(words, phrase)):
+                    yield words, phrase
+
+
+def _parts(sentence: str) -> Iterator[tuple[str, bool]]:
+    """What follows "serve" is a suggestion, until something is added: "serve topped with peanuts"."""
+    before, *served = _SERVING.split(sentence)
+    yield before, False
+    for part in served:
+        suggested, *added = _ADDING.split(part, maxsplit=1)
+        yield suggested, True
+        yield from ((each, False) for each in added)
+
+
+def _is_at_hand(words: Words, phrase: Phrase) -> bool:
+    """“Serve with the chopped peanuts" takes them for an ingredient."""
+    before = words[max(phrase.start - _WORDS_AFTER_THE, 0) : phrase.start]
+    since = before[before.index("the") + 1 :] if "the" in before else (BREAK,)
+    return _WORDS["between_names"].isdisjoint(since) and BREAK not in since
+
+
+def _is_a_food(vocabulary: Vocabulary, words: Words, phrase: Phrase) -> bool:
+    start, end, term = phrase
+    following = words[end] if end < len(words) else ""
+    if (
+        not term.findings.contained
+        or following in _WORDS["denying_after"]
+        or following in vocabulary.lists.equipment
+    ):
+        return False
+    if (
+        end - start == 1
+        and words[start] in _WORDS["verbs"]
+        and (following in _WORDS["after_a_verb"] or (start == 0 and (following,) in vocabulary.terms))
+    ):
+        return False
+    if term.food is None:
+        # A dish's name says what is made, but a rare fish is an ingredient.
+        return words[start] in _WORDS["applied"] or (
+            not term.describes
+            and not term.findings.by_brand
+            and words[end - 1] not in _WORDS["never"]
+            and term.findings.contained <= _WORDS["species"]
+        )
+    return words[end - 1] not in _WORDS["never"] or (
+        end - start > 1 and words[end - 1] in _WORDS["never_alone"]
+    )
+
+
+def _is_made_here(words: Words, phrase: Phrase, in_title: Words, is_title: bool) -> bool:
+    """Almond-flour pancakes are no wheat pancakes, and a rub for chicken holds none."""
+    last, food = words[phrase.end - 1], phrase.term.food
+    if last in _WORDS["made"] and last in in_title:
+        return True
+    if not is_title:
+        return False
+    is_flesh = food is not None and food.family in ANIMAL_FAMILIES
+    return "for" in words[: phrase.start] or (is_flesh and words[-1] in _WORDS["for_flesh"])
+
+
+def _accounts_for(vocabulary: Vocabulary, line: LineReading) -> set[str]:
+    """What a step may call the food: coconut cream is "the cream", but butter beans are not "the butter"."""
+    names = [
+        line.text,
+        *(name for item in (line, *line.further) if item.food for name in (item.food.name, item.food.base)),
+    ]
+    words = words_of(" , ".join(names))
+    misleading = {
+        word
+        for start, end, term in vocabulary.phrases(words)
+        if words[end - 1] not in _WORDS["standing_in"] and CLAIMS.keys().isdisjoint(words[start:end])
+        for word in words[start : end - 1]
+        if (inner := vocabulary.terms.get((word,))) and not inner.findings.contained <= term.findings.seen
+    }
+    return set(words) - misleading

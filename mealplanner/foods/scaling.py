@@ -4,23 +4,17 @@ import math
 import re
 
 from mealplanner.foods.amounts import Amount, Quantity, read_quantity
+from mealplanner.foods.links import LINK
 from mealplanner.foods.units import INCHES, is_exact
-from mealplanner.foods.words import word_set
+from mealplanner.foods.wordlists import rules
 
 MAX_LINE_LENGTH = 1000
 
 _FRACTIONS = {0: "", 1 / 8: "⅛", 1 / 4: "¼", 1 / 3: "⅓", 3 / 8: "⅜", 1 / 2: "½", 5 / 8: "⅝", 2 / 3: "⅔"}
 _FRACTIONS |= {3 / 4: "¾", 7 / 8: "⅞", 1: ""}
 _METRIC = frozenset({"mg", "g", "kg", "ml", "cl", "dl", "l"})
-_REGULAR_PLURALS = word_set(
-    "cup teaspoon tablespoon ounce pound pint quart gram litre liter can tin jar package packet slice clove "
-    "stalk stick sprig head piece sheet handful rasher"
-)
-_PLURALS = {
-    **{unit: f"{unit}es" for unit in ("pinch", "dash", "splash", "bunch", "glass", "box")},
-    "leaf": "leaves",
-    "loaf": "loaves",
-    **{unit: f"{unit}s" for unit in _REGULAR_PLURALS},
+_PLURALS: dict[str, str] = rules("units")["other_plurals"] | {
+    unit: f"{unit}s" for unit in rules("units")["regular_plurals"].split()
 }
 _SINGULARS = {plural: singular for singular, plural in _PLURALS.items()}
 
@@ -29,8 +23,11 @@ def scale_line(text: str, factor: float) -> str:
     """Sizes stay as they are: twice "1 (14 oz) can" is "2 (14 oz) cans"."""
     if factor == 1 or not 0 < factor < math.inf or len(text) > MAX_LINE_LENGTH:
         return text
-    quantity = read_quantity(text)
+    # Numbers in a linked recipe's title are no amounts, and a link with no amount is one batch.
+    quantity = read_quantity(LINK.sub(lambda link: "?" * len(link[0]), text))
     main = quantity.main
+    if main is None and LINK.match(text):
+        return f"{_number(factor, None)} × {text}" if factor < 1e9 else text
     if main is None or not main.high * factor < 1e9:
         return text
     if quantity.times:

@@ -12,13 +12,12 @@ _LENGTHS = range(6, 25)
 class Speller:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
-        self._known = vocabulary.plain.union(*vocabulary.terms)
         self._by_shortening = {
             shorter: word for word in sorted(vocabulary.partners) for shorter in _shortenings(word)
         }
 
     def mend(self, word: str) -> Words:
-        if word in self._known or len(word) not in _LENGTHS:
+        if word in self._vocabulary.known or len(word) not in _LENGTHS:
             return (word,)
         for cut in range(3, len(word) - 2):
             if (word[:cut], word[cut:]) in self._vocabulary.terms:

@@ -1,82 +1,29 @@
-"""Every word and phrase that the line reader knows, and the clauses that they make in a line."""
+"""Every word and phrase that the line reader knows."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from functools import cache
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from functools import cache, cached_property
 from typing import NamedTuple
 
-from mealplanner.foods.everyday import implied
-from mealplanner.foods.food import ANIMAL_FAMILIES, Food
-from mealplanner.foods.usda import DATA
+from mealplanner.foods.clauses import Clause, Phrase, Term, clauses_of, is_participle
+from mealplanner.foods.everyday import findings_of, key_for
+from mealplanner.foods.findings import Findings
+from mealplanner.foods.food import Food
+from mealplanner.foods.kinds import labels_of
+from mealplanner.foods.wordlists import WORDS, grammar, name_set, ordinary_words, rules, sections
 from mealplanner.foods.words import BREAK, Words, words_of
 
-_CONNECTORS = frozenset(
-    {
-        BREAK,
-        "or",
-        "and",
-        "with",
-        "without",
-        "in",
-        "into",
-        "for",
-        "to",
-        "plus",
-        "from",
-        "like",
-        "such",
-        "if",
-        "as",
-    }
-    | {"on", "at", "but", "then", "per", "according", "not", "instead", "preferably", "eg", "about"}
-)
+__all__ = ["Clause", "Phrase", "Term", "Vocabulary", "WordLists", "word_lists"]
 
-_ECHOES = {
-    "steak": (*ANIMAL_FAMILIES, "game", "tofu", "vegetables"),
-    "meat": (*ANIMAL_FAMILIES, "game", "nuts"),
-    "rib": (*ANIMAL_FAMILIES, "vegetables"),
-    "shell": ("shellfish", "pasta", "eggs"),
-    "noodle": ("pasta",),
-    "pasta": ("pasta",),
-    "bread": ("bread",),
-}
-
-
-class Term(NamedTuple):
-    """What a phrase means. Dishes and brands have allergens but no food; vague words have neither."""
-
-    food: Food | None
-    allergens: frozenset[str] | None
-    describes: bool = False
-
-
-class Phrase(NamedTuple):
-    start: int
-    end: int
-    term: Term
-
-
-@dataclass
-class Clause:
-    """A stretch of a line between punctuation or joining words, which are in `joined_by`."""
-
-    joined_by: Words
-    words: Words
-    phrases: list[Phrase] = field(default_factory=list)
-
-    @property
-    def foods(self) -> list[Phrase]:
-        return [phrase for phrase in self.phrases if phrase.term.food]
-
-    def loose(self) -> list[int]:
-        """The positions of words that are in no phrase."""
-        covered = {index for start, end, _ in self.phrases for index in range(start, end)}
-        return [index for index in range(len(self.words)) if index not in covered]
+_ECHOES = {word: name_set(labels) for word, labels in rules("grammar")["echoes"].items()}
+_PREFIXES = grammar("evidence")["prefixes"]
+_ALLERGEN_STEMS = grammar("evidence")["allergen_stems"]
+_SHORTEST_PART_OF_A_WORD = 3
 
 
 class WordLists(NamedTuple):
-    plain: frozenset[str]
+    plain: frozenset[str]  # every word that is known and names no food
     shapes: frozenset[str]
     cuts: frozenset[str]
     equipment: frozenset[str]
@@ -85,41 +32,52 @@ class WordLists(NamedTuple):
     terms: dict[Words, Term]
     brands: dict[str, frozenset[str]]  # the allergens of what each is known for
     shorthands: dict[str, frozenset[str]]  # and of what each means when no food follows it
+    preparations: frozenset[str] = frozenset()
+    qualities: frozenset[str] = frozenset()
+    styles: Mapping[str, str] = {}  # the name by which kinds.toml takes each
 
 
 @cache
 def word_lists() -> WordLists:
-    """Reads data/words/. Each section's heading says what its comma-separated entries mean."""
+    """Reads data/words/*.txt. Each section's heading says what its entries mean."""
     lists: dict[str, set[str]] = defaultdict(set)
     terms: dict[Words, Term] = {}
     hints: dict[str, dict[str, frozenset[str]]] = {"brand": {}, "shorthand": {}}
-    for path in sorted(DATA.glob("words/*.txt")):
-        kind, allergens = "", frozenset[str]()
-        for line in path.read_text("utf-8").splitlines():
-            if line.startswith("["):
-                kind, *listed = line.replace("[", "").replace("]", "").split()
-                allergens = implied(set(listed))
-            elif line.startswith("#"):
+    styles: dict[str, str] = {}
+    for path in sorted(WORDS.glob("*.txt")):
+        for (kind, *facts), line in sections(path.read_text("utf-8")):
+            if kind in ("vague", "adds", "names"):
+                terms |= {
+                    words: _term(kind, name, facts) for name in name_set(line) if (words := words_of(name))
+                }
                 continue
-            elif kind in ("plain", "shape", "cut", "equipment", "incidental", "remark"):
-                lists[kind].update(words_of(line.replace(",", " ")))
-            elif kind in hints:
-                lists["plain"].update(words_of(line))
-                hints[kind].update(dict.fromkeys(words_of(line), allergens))
-            else:
-                term = Term(None, None if kind == "vague" else allergens, describes=kind == "adds")
-                terms.update({words: term for entry in line.split(",") if (words := words_of(entry))})
+            words = words_of(line.replace(",", " "))
+            lists[kind].update(words)
+            if kind in hints:
+                hints[kind].update(dict.fromkeys(words, findings_of("", facts).seen))
+            elif kind == "style":
+                styles.update(dict.fromkeys(words, facts[0]))
     return WordLists(
         plain=frozenset[str]().union(*lists.values()),
-        shapes=frozenset(lists["shape"]),
+        shapes=frozenset(lists["form"]),
         cuts=frozenset(lists["cut"]),
         equipment=frozenset(lists["equipment"]),
-        incidental=frozenset(lists["incidental"] - lists["plain"]),
+        incidental=frozenset(lists["incidental"]),
         remarks=frozenset(lists["remark"]),
         terms=terms,
         brands=hints["brand"],
         shorthands=hints["shorthand"],
+        preparations=frozenset(lists["preparation"]),
+        qualities=frozenset(lists["quality"]),
+        styles=styles,
     )
+
+
+def _term(kind: str, name: str, facts: list[str]) -> Term:
+    if kind == "vague":
+        return Term(None, None)
+    findings = findings_of(key_for(name), facts)
+    return Term(None, findings.seen, kind == "adds", findings)
 
 
 class Vocabulary:
@@ -133,19 +91,59 @@ class Vocabulary:
         self.name_words: dict[str, Words] = {}
         for food in foods:
             self.name_words[food.key] = _name_words(food.name)
+            term = Term(food, food.allergens, findings=food.findings)
             for name in (food.name, *food.aliases):
-                self._add(_name_words(name), food)
+                self._add(_name_words(name), food, term)
+        for words in self.lists.terms:
+            self._contain_what_is_named(words)
+        self.known = self.plain.union(*self.terms)
         self._longest: dict[str, int] = {}
+        self._run_together: dict[str, Words] = {}
         for words in self.terms:
             self._longest[words[0]] = max(len(words), self._longest.get(words[0], 0))
+            for start in range(len(words) - 1):
+                self._run_together["".join(words[start : start + 2])] = words[start : start + 2]
 
-    def _add(self, words: Words, food: Food) -> None:
+    def _add(self, words: Words, food: Food, term: Term) -> None:
         if not words:
             return
-        self.terms[words] = Term(food, food.allergens)
+        self.terms[words] = term
         self.unordered[frozenset(words) - {"of"}] = (words, food)
         for word in words:
             self.partners[word].update(words)
+
+    def _contain_what_is_named(self, words: Words) -> None:
+        """No brand of egg salad is free of egg."""
+        term = self.terms[words]
+        if term.food is None and term.allergens and len(words) > 1:
+            inner = (self.terms.get((word,)) for word in words)
+            named = Findings.total(each.findings for each in inner if each).contained & term.allergens
+            self.terms[words] = term._replace(findings=term.findings | Findings(named))
+
+    def is_quality(self, word: str) -> bool:
+        """An adjective or adverb that says nothing of what a food holds."""
+        return word in self.lists.qualities or (
+            word not in self.known and ordinary_words().get(word) == "quality"
+        )
+
+    def is_ordinary(self, word: str) -> bool:
+        return word in self.plain or word in ordinary_words()
+
+    def resembles_an_allergen(self, word: str) -> bool:
+        """“Wallnut” and "Almondine" are no names of a variety."""
+        return any(stem in word for stem in _ALLERGEN_STEMS) or bool(
+            get_close_matches(word, self._allergenic, 1, 0.86)
+        )
+
+    @cached_property
+    def _allergenic(self) -> list[str]:
+        return [words[0] for words, term in self.terms.items() if len(words) == 1 and term.findings.contained]
+
+    def begins_a_remark(self, word: str) -> bool:
+        """After a food, this shows that its name is over: "onion finely chopped", "rice works too"."""
+        if word in self.lists.shapes:
+            return False
+        return word in self.lists.remarks or word in self.lists.preparations or is_participle(word)
 
     def phrases(self, words: Words) -> list[Phrase]:
         """Known phrases that lie inside no longer one. They may overlap: almond milk, milk chocolate."""
@@ -162,42 +160,41 @@ class Vocabulary:
 
     def _append(self, found: list[Phrase], phrase: Phrase, words: Words) -> None:
         start, end, _ = phrase
-        if found and end - start == 1 and _only_echoes(words[start], found[-1], start):
-            phrase = found.pop()._replace(end=end)
+        if found and found[-1].end >= start and _only_echoes(words[found[-1].end : end], found[-1].term):
+            if found[-1].end == start or phrase.term.allergens is None:
+                found.append(found.pop()._replace(end=end))
+                return
         elif found and found[-1].end > start and self.plain.issuperset(words[found[-1].start : start]):
             # "Unsweetened coconut milk" is not also unsweetened coconut.
             found.pop()
         found.append(phrase)
 
     def clauses(self, words: Words) -> list[Clause]:
-        phrases = self.phrases(words)
-        inside = {index for start, end, _ in phrases for index in range(start, end)}
-        clauses: list[Clause] = []
-        first = joined_from = 0
-        for index, word in enumerate((*words, BREAK)):
-            if word in _CONNECTORS and index not in inside:
-                if index > first:
-                    own = [Phrase(s - first, e - first, term) for s, e, term in phrases if first <= s < index]
-                    clauses.append(Clause(words[joined_from:first], words[first:index], own))
-                    joined_from = index
-                first = index + 1
-        return clauses
+        if not self.known.issuperset(words):
+            words = tuple(part for word in words for part in self._apart(word))
+        return clauses_of(self, words)
+
+    def _apart(self, word: str) -> Words:
+        """Known words that are written as one: "butterbeans", "readymade", "unbruised"."""
+        if word in self.known or word == BREAK:
+            return (word,)
+        if word in self._run_together:
+            return self._run_together[word]
+        for cut in range(2, len(word) - _SHORTEST_PART_OF_A_WORD):
+            first, second = word[:cut], word[cut:]
+            if first in _PREFIXES and second in self.lists.preparations:
+                return ("prepared",)
+            if first in self.lists.qualities and second in self.lists.qualities | self.lists.preparations:
+                return first, second
+        return (word,)
 
 
-def _only_echoes(word: str, previous: Phrase, position: int) -> bool:
-    """Whether the word adds nothing to the food before it: swordfish steak, lobster meat, za'atar mix."""
-    food = previous.term.food
-    if food is None or previous.end != position or previous.term.allergens is None:
+def _only_echoes(words: Words, previous: Term) -> bool:
+    """Whether the words add nothing to the food before them: swordfish steak, lobster meat, za'atar mix."""
+    if previous.food is None or previous.allergens is None or not all(word in _ECHOES for word in words):
         return False
-    if word in _ECHOES:
-        return food.family in _ECHOES[word]
-    if word == "nut":
-        return not {"tree_nut", "peanut"}.isdisjoint(previous.term.allergens)
-    if word == "seed":
-        return food.group in ("fat", "fruit") or food.aisle == "Herbs and spices"
-    if word in ("mix", "blend", "seasoning", "spice"):
-        return food.blend or (word == "blend" and food.family in ("cheese", "vegetables", "fruit", "rice"))
-    return False
+    labels = labels_of(previous.food) | previous.allergens
+    return all(not _ECHOES[word].isdisjoint(labels) for word in words)
 
 
 @cache

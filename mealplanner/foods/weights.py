@@ -7,19 +7,11 @@ from itertools import pairwise
 from mealplanner.foods.amounts import Amount, Quantity
 from mealplanner.foods.food import ML_PER_CUP, Food
 from mealplanner.foods.units import CONTAINERS, GRAMS, INCHES, INFORMAL_MILLILITRES, MILLILITRES, is_exact
+from mealplanner.foods.wordlists import rules
 from mealplanner.foods.words import words_of
 
 _SIZE_FACTORS = {"huge": 1.6, "large": 1.35, "medium": 1.0, "small": 0.7, "mini": 0.35}
-_SIZE_WORDS = {
-    **{size: size for size in _SIZE_FACTORS},
-    "jumbo": "huge",
-    "big": "large",
-    "lg": "large",
-    "med": "medium",
-    "sm": "small",
-    "miniature": "mini",
-    "tiny": "mini",
-}
+_SIZE_WORDS = {word: size for size, words in rules("units")["size_words"].items() for word in words.split()}
 _SPOON_FACTORS = {"heap": 1.4, "rounded": 1.2, "generous": 1.15, "scant": 0.9}
 # Where a food has no weight of its own for the unit.
 _USUAL_GRAMS = {

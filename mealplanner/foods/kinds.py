@@ -1,0 +1,63 @@
+"""What is plausible for each kind of food, from data/words/kinds.toml."""
+
+from functools import cache
+from typing import NamedTuple
+
+from mealplanner.foods.food import Food
+from mealplanner.foods.wordlists import name_set, rules, word_set
+
+
+class Kind(NamedTuple):
+    name: str
+    of: frozenset[str]
+    ending: frozenset[str]
+    seasoning: bool
+    comes_in: frozenset[str]
+    if_itself: frozenset[str]
+    if_weighed: frozenset[str]
+    takes: frozenset[str]
+
+
+def labels_of(food: Food) -> set[str]:
+    """All that the word lists can call a food by."""
+    return {food.name, food.base, food.family, food.aisle, *(["blend"] if food.blend else [])}
+
+
+def kind_of(food: Food | None, last_word: str = "") -> Kind:
+    """`last_word` ends the food's name as a line writes it. A dish with no food of its own is "made"."""
+    return _kind(
+        frozenset(labels_of(food)) if food else frozenset(), bool(food and food.seasoning), last_word
+    )
+
+
+@cache
+def _kind(labels: frozenset[str], seasoning: bool, last_word: str) -> Kind:
+    *particular, made = _kinds()
+    fitting = (
+        kind
+        for kind in particular
+        if last_word in kind.ending or (kind.of & labels and (seasoning or not kind.seasoning))
+    )
+    return next(fitting, made)
+
+
+@cache
+def _kinds() -> list[Kind]:
+    tables = dict(rules("kinds"))
+    every = word_set(tables.pop("every")["comes_in"])
+    kinds = []
+    for name, own in tables.items():
+        table = tables.get(own.get("like"), {}) | own
+        kinds.append(
+            Kind(
+                name=own.get("like", name),
+                of=name_set(own.get("of", "")),
+                ending=word_set(own.get("ending", "")),
+                seasoning=own.get("seasoning", False),
+                comes_in=every | word_set(table.get("comes_in", "")),
+                if_itself=word_set(table.get("if_itself", "")),
+                if_weighed=word_set(table.get("if_weighed", "")),
+                takes=word_set(table["takes"]),
+            )
+        )
+    return kinds

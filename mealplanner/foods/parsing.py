@@ -1,0 +1,74 @@
+"""Parses a line, once, into all that the rest of the reader asks about."""
+
+import html
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from mealplanner.foods.amounts import Quantity, read_quantity
+from mealplanner.foods.clauses import Clause, name_position
+from mealplanner.foods.units import CONTAINER_BY_SPELLING, CONTAINERS
+from mealplanner.foods.vocabulary import Vocabulary
+from mealplanner.foods.wordlists import grammar, pattern
+from mealplanner.foods.words import words_of
+
+_MARKUP = re.compile(r"</?[a-z][^<>]{0,200}>|\]\([^()\s]*\)|https?://\S+|\(\$[\d.]+\**\)|[*_\x00-\x1f\x7f]")
+_BULLET = re.compile(r"^(?:[-•·▢□☐◦‣–]+ ?|\[ ?\] |\d{1,2}[.)] (?=\d))")
+_HEADING, _LABEL = pattern("heading"), pattern("label")
+_CAPITALISED = re.compile(r"(?<=[^\w'’])[A-ZÀ-Þ][\w'’]+")
+_UNITS_IN_NAMES = grammar("heads")["units"]
+
+
+@dataclass
+class ParsedLine:
+    text: str  # without markup
+    quantity: Quantity
+    clauses: list[Clause]
+    is_heading: bool = False
+
+    @cached_property
+    def name(self) -> Clause | None:
+        position = name_position(self.clauses)
+        return None if position is None else self.clauses[position].whole
+
+    @cached_property
+    def proper_names(self) -> frozenset[str]:
+        """The words with a capital, but for the line's first."""
+        return frozenset(words_of(" ".join(_CAPITALISED.findall(self.text))))
+
+    @cached_property
+    def container(self) -> str | None:
+        """As written: a bottle is not a jar here, nor a sachet a box."""
+        quantity = self.quantity
+        if quantity.main is None or quantity.container is None:
+            return None
+        match = quantity.main.match
+        span = match.span("unit") if quantity.main.unit in CONTAINERS else quantity.item_span or (0, 0)
+        written = words_of(match.string[slice(*span)])
+        return CONTAINER_BY_SPELLING.get(
+            written[0] if written else "", "packet" if quantity.container == "package" else quantity.container
+        )
+
+
+def parse_line(text: str, vocabulary: Vocabulary) -> ParsedLine:
+    clean = without_markup(text)
+    is_heading = bool(_HEADING.fullmatch(clean))
+    clean = _BULLET.sub("", clean)
+    quantity = read_quantity(_LABEL.sub("", clean))
+    return ParsedLine(clean, quantity, _clauses(vocabulary, quantity), is_heading)
+
+
+def without_markup(text: str) -> str:
+    return " ".join(_MARKUP.sub(" ", html.unescape(text) if "&" in text else text).split())
+
+
+def _clauses(vocabulary: Vocabulary, quantity: Quantity) -> list[Clause]:
+    words = words_of(quantity.description)
+    clauses = vocabulary.clauses(words)
+    unit = quantity.item or quantity.unit
+    if unit in _UNITS_IN_NAMES:
+        with_unit = vocabulary.clauses((unit, *words))
+        first = next(iter(with_unit[0].foods), None)
+        if first and first.start == 0 and (first.end > 1 or not any(clause.phrases for clause in clauses)):
+            return with_unit
+    return clauses

@@ -1,0 +1,39 @@
+"""Finds where one line lists several foods, each with its own amount."""
+
+from mealplanner.foods.food import Food
+from mealplanner.foods.parsing import ParsedLine, parse_line
+from mealplanner.foods.units import INCHES, is_exact
+from mealplanner.foods.vocabulary import Vocabulary
+from mealplanner.foods.wordlists import pattern
+
+_NEXT_ITEM, _NOT_ANOTHER_ITEM = pattern("next_item"), pattern("not_another_item")
+_MOST_ITEMS = 30
+
+
+def items_of(line: ParsedLine, vocabulary: Vocabulary) -> list[str]:
+    """“2 eggs, 100 g flour” is two items. "2 lemons, 1 juiced" and "1 egg or 60 g tofu" are one."""
+    text, items, start = line.text, list[str](), 0
+    label = len(text) - len(line.quantity.amounts[0].match.string) if line.quantity.amounts else 0
+    for amount in line.quantity.amounts[1:_MOST_ITEMS]:
+        at = label + amount.match.start()
+        before, after = text[start:at], text[at:]
+        joint = _NEXT_ITEM.search(before)
+        follows_a_word = is_exact(amount.unit) and before[-2:-1].isalpha()
+        if amount.unit in INCHES or before.count("(") > before.count(")") or not (joint or follows_a_word):
+            continue
+        item = before[: joint.start()] if joint else before
+        if _NOT_ANOTHER_ITEM.search(f"{item} → {after.partition(',')[0]}"):
+            continue
+        first, second = _food_of(item, vocabulary), _food_of(after, vocabulary)
+        is_added = joint is not None and ("+" in joint[0] or "plus" in joint[0].lower())
+        if first and second and first != second and (is_added or first.base != second.base):
+            items.append(item.strip())
+            start = at
+    return [*items, text[start:]]
+
+
+def _food_of(text: str, vocabulary: Vocabulary) -> Food | None:
+    name = parse_line(text, vocabulary).name
+    if name is None or not name.foods:
+        return None
+    return name.foods[0].term.food if name.head is None else name.head.term.food
