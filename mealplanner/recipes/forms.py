@@ -169,6 +169,11 @@ class ReadingForm(forms.Form):
         self.kept = [str(self[name].label) for name in merged.kept]
         return self.recipe
 
+    def lapsed_rulings(self) -> list[str]:
+        """Once saved: the foods that this person had as not in the dish, and that count all the same."""
+        counted = {mention["name"] for mention in self.recipe.mentions} - set(self.recipe.not_in_dish)
+        return [name for name in self.cleaned_data["not_in_dish"] if name in counted]
+
     def _misfits(self, merged: Mapping[str, Any]) -> bool:
         """Whether the joined lines are too many, or lack one that was just corrected."""
         fixes = self.cleaned_data["corrections"]

@@ -42,7 +42,8 @@ def _save(request: UserRequest, form: ReadingForm) -> None:
         said.append(f"It had been changed elsewhere meanwhile ({kept}). Those changes were kept too.")
     if had_published and not form.recipe.published_nutrition:
         said.append("The computed nutrition now replaces what the source published.")
-    messages.add_message(request, messages.WARNING if form.kept else messages.SUCCESS, " ".join(said))
+    said += [f"“{name}” still counts: the text that names it has changed." for name in form.lapsed_rulings()]
+    messages.add_message(request, messages.WARNING if said[1:] else messages.SUCCESS, " ".join(said))
 
 
 @require_http_methods(["GET", "POST"])
