@@ -14,6 +14,7 @@ from mealplanner.foods.measures import ALLERGEN_LABELS, MEASURES, NUTRIENTS
 from mealplanner.recipes.editing import MAX_SERVINGS, MIN_SERVINGS
 from mealplanner.recipes.exclusions import Avoided, allergen_words, product_name
 from mealplanner.recipes.link_display import ShownLink, pieces_of, shown_links
+from mealplanner.recipes.linking import as_part
 from mealplanner.recipes.models import Recipe
 from mealplanner.recipes.rulings import wording_of
 
@@ -91,6 +92,8 @@ def _row(line: str, reading: dict[str, Any], links: dict[str, ShownLink]) -> dic
     by_brand = {name for names in reading.get("products", {}).values() for name in names}
     problem = next(filter(None, (link.explanation for link in own_links)), "") or _problem(reading)
     told = bool(own_links) and reading["allergens"] is None
+    if not problem and reading["matters"] and (part := own_links and own_links[0].part):
+        problem = "" if as_part(part).complete else f"The nutrition of “{part.title}” is unknown"
     several = [line]
     return reading | {
         "text": " ".join(line.split()),
@@ -123,7 +126,8 @@ def _problem(reading: dict[str, Any]) -> str:
     if reading.get("links"):
         if reading["allergens"] is None:
             return "Allergens unknown"
-        return "Amount unknown" if reading["matters"] and reading.get("batches") is None else reading["doubt"]
+        unmeasured = reading["matters"] and reading.get("batches") is None
+        return reading["doubt"] or ("Amount unknown. Give it in whole batches" if unmeasured else "")
     if reading["food"] is None and (reading["matters"] or reading["allergens"] is None):
         return "Food not recognised"
     if reading["matters"] and reading["grams"] is None:

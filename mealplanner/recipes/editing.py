@@ -74,7 +74,7 @@ def edit_recipe(
     """
     with writing():
         catch_up(recipe)
-        is_new_title = recipe.pk is None or changes.get("title", recipe.title) != recipe.title
+        old_title = recipe.title if recipe.pk else None
         if any(
             changes.get(name, getattr(recipe, name)) != getattr(recipe, name)
             for name in ("lines", "servings")
@@ -86,8 +86,9 @@ def edit_recipe(
             recipe.categories = [*dict.fromkeys(courses), *others]
         _apply(recipe, changes, typed_by or recipe.owner_id or 0)
         save_recipes([recompute(recipe)])
-        if is_new_title:
-            bind_waiting(recipe.owner_id, recipe.collection_id, recipe.title)
+        if recipe.title != old_title:
+            for title in filter(None, (recipe.title, old_title)):  # the old one may no longer be ambiguous
+                bind_waiting(recipe.owner_id, recipe.collection_id, title)
             catch_up(recipe)
     return recipe
 
@@ -130,5 +131,4 @@ def set_deleted(recipe: Recipe, deleted: bool) -> None:
     """The row stays, so that plans and ratings keep their recipe and the deletion can be undone."""
     with writing():
         update_recipes(Recipe.objects.filter(pk=recipe.pk), archived=deleted)
-        if not deleted:
-            bind_waiting(recipe.owner_id, recipe.collection_id, recipe.title)
+        bind_waiting(recipe.owner_id, recipe.collection_id, recipe.title)

@@ -77,6 +77,16 @@ class TestLinks:
         write(api, "50 g peanuts", title="Sauce")
         assert api.get(f"{RECIPES}{dish['id']}/").json()["allergens"] == ["peanut"]
 
+    def test_an_ambiguous_link_heals_when_one_of_the_two_goes(self, api):
+        first, _ = write(api, "1 egg", title="Sauce"), write(api, "50 g peanuts", title="Sauce")
+        dish = write(api, "1 [recipe:Sauce]")
+        patch(api, first, title="Custard")
+        assert api.get(f"{RECIPES}{dish['id']}/").json()["allergens"] == ["peanut"]
+
+    def test_a_part_without_nutrition_gets_no_tick(self, api, client):
+        write(api, "1 egg", "peanuts", title="Sauce")
+        assertContains(page_of(client, write(api, "1 [recipe:Sauce]")), "The nutrition of “Sauce” is unknown")
+
     def test_nobody_links_to_anothers_private_recipe_or_learns_that_it_exists(self, api, client, stranger):
         secret = make_recipe("Sauce", [f"1 {PRIVATE}"], owner=stranger)
         dish = write(api, "1 [recipe:Sauce]")
@@ -85,7 +95,9 @@ class TestLinks:
         assert {(each.status_code, each.content) for each in refusals} == {(400, refusals[0].content)}
         typed = {"lines": "1 [recipe:Sauce]", "links": json.dumps({"sauce": secret.pk})}
         assertContains(client.post(reverse("recipes:readings"), typed), "was not found")
-        assertNotContains(client.get(reverse("recipes:parts"), {"part_search": "sauce"}), f'value="{secret.pk}"')
+        assertNotContains(
+            client.get(reverse("recipes:parts"), {"part_search": "sauce"}), f'value="{secret.pk}"'
+        )
 
     @pytest.mark.parametrize("name", ["detail", "print", "scaled"])
     def test_a_part_that_turned_private_shows_nothing_of_itself(self, api, client, stranger, name):
