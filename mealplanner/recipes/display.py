@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from itertools import zip_longest
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -51,7 +50,8 @@ def scaled_lines(
     recipe: Recipe, servings: float, links: dict[str, ShownLink] | None = None
 ) -> list[dict[str, Any]]:
     factor, rows = servings / recipe.serves, []
-    for line, reading in zip_longest(recipe.lines, recipe.readings[: len(recipe.lines)], fillvalue={}):
+    for place, line in enumerate(recipe.lines):
+        reading = recipe.readings[place] if place < len(recipe.readings) else {}
         text = line if is_heading(line) else _scaled(line, factor)
         link = (links or {}).get(reading["links"][0]) if reading.get("batches") else None
         needed = reading["batches"] * factor * link.part.serves if link and link.part else 0

@@ -101,12 +101,12 @@ class ReadingForm(forms.Form):
         recipe = recipe or Recipe()
         self.recipe, self.user_id = recipe, user_id or recipe.owner_id or 0
         self._salt, state = f"recipe {recipe.pk}", editable_state(recipe)
-        self.opened = state
+        self._as_opened: dict[str, Any] = state
         if data and data.get("opened"):
             try:
-                self.opened = signing.loads(data["opened"], salt=self._salt)
+                self._as_opened = signing.loads(data["opened"], salt=self._salt)
             except signing.BadSignature:  # the site's key has changed, so every difference is a clash
-                self.opened = {}
+                self._as_opened = {}
         initial = state | {"opened": signing.dumps(state, salt=self._salt, compress=True), "photo": None}
         super().__init__(data, files, initial=initial)
         self.kept: list[str] = []  # the labels of the fields that were changed elsewhere
@@ -139,14 +139,16 @@ class ReadingForm(forms.Form):
         return given
 
     def _object(self, name: str, kind: type) -> dict[str, Any]:
-        given: dict[str, Any] = self.cleaned_data[name] if name in self.data else self.opened.get(name, {})
+        given: dict[str, Any] = (
+            self.cleaned_data[name] if name in self.data else self._as_opened.get(name, {})
+        )
         if len(given) > 2 * editing.MAX_LINES or not all(isinstance(each, kind) for each in given.values()):
             raise forms.ValidationError(self.fields[name].error_messages["invalid"])
         return given
 
     def _is_unchanged(self, name: str, key: str, value: Any) -> bool:
         """What someone else chose may stay, such as another admin's own food."""
-        return bool(self.opened.get(name, {}).get(key) == value)
+        return bool(self._as_opened.get(name, {}).get(key) == value)
 
     def entered(self) -> dict[str, Any]:
         """The valid fields, in the shape of `editable_state`."""
@@ -157,7 +159,7 @@ class ReadingForm(forms.Form):
         with writing():
             editing.catch_up(self.recipe)
             stored, entered = editable_state(self.recipe), self.entered()
-            merged = merge(self.opened, entered, stored)
+            merged = merge(self._as_opened, entered, stored)
             if "lines" in merged.kept and "lines" not in merged.clashes and self._misfits(merged.values):
                 merged.clashes.append("lines")
             if len(merged.values.get("steps", ())) > editing.MAX_LINES and "steps" not in merged.clashes:
@@ -254,7 +256,9 @@ class RecipeForm(IngredientsForm):
 
     def entered(self) -> dict[str, Any]:
         entered = super().entered()
-        kept = "" if entered.pop("remove_photo") else self.opened.get("photo", self.recipe.photo.name or "")
+        kept = (
+            "" if entered.pop("remove_photo") else self._as_opened.get("photo", self.recipe.photo.name or "")
+        )
         return entered | {"photo": _NEW_PHOTO if entered["photo"] else kept}
 
     def save(self) -> Recipe:
@@ -269,7 +273,7 @@ class RecipeForm(IngredientsForm):
         """The editor on the recipe as it is now, holding both sides' changes, for the person to look over."""
         form, stored = RecipeForm(self.recipe, user_id=self.user_id), editable_state(self.recipe)
         form.clashes = [
-            (str(self[name].label), difference(self.opened.get(name), stored[name]))
+            (str(self[name].label), difference(self._as_opened.get(name), stored[name]))
             for name in merged.clashes
         ]
         form.kept = [str(self[name].label) for name in merged.kept if name not in merged.clashes]

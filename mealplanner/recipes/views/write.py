@@ -90,7 +90,7 @@ def readings(request: UserRequest, pk: int | None = None) -> HttpResponse:
     form = IngredientsForm(request.POST, recipe=recipe, user_id=request.user.pk)
     form.fields["lines"].required = form.fields["servings"].required = False
     problems = _problems(form)
-    changes = {"lines": [], "servings": None} | form.entered()
+    changes = {"lines": [], "servings": None, **form.entered()}
     if recipe.owner_id:
         changes["is_private"] = "shared" not in request.POST
     context = reading_context(previewed(recipe, request.user.pk, **changes), request.user.pk)
