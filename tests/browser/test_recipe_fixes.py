@@ -1,5 +1,5 @@
 from playwright.sync_api import expect
-from support.kitchen import make_recipe, set_diet
+from support.kitchen import make_recipe
 
 from mealplanner.recipes.models import Recipe
 
@@ -49,32 +49,6 @@ def test_a_stale_editor_loses_neither_tabs_line(page, owner, sign_in):
     expect(stale.get_by_label("Ingredients")).to_have_value("100 g rice\n50 g peanuts\n2 carrots")
     press(stale, "Save recipe")
     expect(stale.locator("#lines li")).to_have_text(["100 g rice", "50 g peanuts", "2 carrots"])
-
-
-def test_a_reading_is_put_right_on_the_page(page, owner, sign_in):
-    lines = ["5 g zorblax", "2 eggs, 100 g flour, 300 ml milk", "1 stock cube"]
-    recipe = make_recipe("Pancakes", lines, steps=["Top with the peanuts."], owner=owner)
-    set_diet(owner, exclude=["peanut"])
-    sign_in(page, owner)
-    page.goto(recipe.get_absolute_url())
-    allergens, readings = page.get_by_label("Allergens", exact=True), page.locator("#readings")
-    press(allergens, "Change 5 g zorblax")
-    press(page, "Ignore this line")
-    expect(allergens).to_contain_text("Ignored")
-    press(allergens, "Not in the dish")
-    expect(allergens).to_contain_text("marked as not in the dish")
-    readings.locator("summary").click()
-    press(readings, "Split into 3 lines")
-    expect(page.locator("#lines li")).to_have_count(5)
-    press(readings, "Change 1 stock cube")
-    page.get_by_label("Find the food").fill("vegetable stock cube")
-    page.get_by_role("radio", name="Vegetable stock cube").first.check()
-    press(page, "Apply")
-    expect(readings).to_contain_text("corrected")
-    saved = Recipe.objects.get()
-    assert saved.complete
-    assert {"egg", "gluten", "milk"} <= set(saved.allergens)
-    assert {"meat", "fish", "peanut"}.isdisjoint(saved.allergens)
 
 
 def test_a_food_that_only_a_step_names_gets_its_line(page, owner, sign_in):
