@@ -17,7 +17,7 @@ from mealplanner.foods.nutrition import Nutrition
 from mealplanner.foods.personal import MAX_PACKAGED_FOODS, remember_label, set_forgotten
 from mealplanner.foods.personal_forms import KILOGRAMS_PER_POUND
 from mealplanner.plans import entries
-from mealplanner.plans.models import Entry, copy_of_food
+from mealplanner.plans.models import Entry, copy_of_findings, copy_of_food
 
 __all__ = [
     "KILOGRAMS_PER_POUND",
@@ -72,8 +72,7 @@ def eat_packaged(
         grams=each,
         servings=count,
         base_nutrition=food.stated_nutrition.as_dict(4),
-        allergen_mask=food.allergen_mask,
-        allergens_known=food.allergens_known,
+        **copy_of_findings(food.food.findings),
     )
     food.last_grams, food.last_servings = grams, count if grams is None else None
     food.used_at = timezone.now()

@@ -137,3 +137,23 @@ def test_the_api_searches_foods(owner, api_for):
     assert (oats["key"], oats["allergens"], oats["per_100g"]["energy_kcal"]) == ("oats", ["gluten"], 379)
     assert {"name": "cup", "grams": 81} in oats["portions"]
     assert "search" in api_for(owner).get("/api/v1/foods/").json()
+
+
+def test_what_some_brands_hold_stays_apart_from_what_it_contains(admin, client_for, api_for):
+    site = client_for(admin)
+    site.post("/foods/new/", ZORBLAX | {"allergens": ["milk"], "brand_allergens": ["milk", "pork"]})
+    form = site.get("/foods/food/own-zorblax/").context["form"]
+    assert (form["allergens"].value(), form["brand_allergens"].value()) == (["milk"], ["meat", "pork"])
+    assert "Some brands contain meat, pork" in site.get("/foods/?search=zorblax").text
+    [food] = api_for(admin).get("/api/v1/foods/?search=zorblax").json()["results"]
+    assert (food["allergens"], food["brand_allergens"]) == (["milk", "meat", "pork"], ["meat", "pork"])
+
+
+def test_correcting_a_figure_keeps_a_built_in_foods_brand_allergens(admin, client_for):
+    site, before = client_for(admin), current_table().get("jam").findings
+    shown = {field.name: field.value() for field in site.get("/foods/food/jam/").context["form"]}
+    posted = {name: value for name, value in shown.items() if value is not None} | {"energy_kcal": 200}
+    assert site.post("/foods/food/jam/", posted).status_code == 302
+    assert current_table().get("jam").findings == before
+    assert before.by_brand
+    assert "changed in another window" in site.post("/foods/food/jam/", posted | {"energy_kcal": 9}).text

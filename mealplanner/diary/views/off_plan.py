@@ -137,7 +137,7 @@ def _choices(user: User, date: dt.date, text: str) -> dict[str, Any]:
                 "choice": f"0 {_PACKAGED}{food.pk}",
                 "amount": amount_of(usual.get("servings", 1), usual.get("grams"), user),
                 "kcal": portion_nutrition(food.nutrition, servings, grams)["energy_kcal"],
-                "warning": allergen_warning(food.seen_allergens, food.allergens_known, exclude),
+                "warning": allergen_warning(food.food.findings.seen, food.allergens_known, exclude),
             }
         )
     shown = {food.key for food in own[:_FOODS_SHOWN]}

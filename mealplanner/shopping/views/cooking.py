@@ -2,6 +2,7 @@
 
 import datetime as dt
 import uuid
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
@@ -17,7 +18,7 @@ from mealplanner.accounts.requests import UserRequest
 from mealplanner.foods.current import current_table
 from mealplanner.foods.scaling import scale_line
 from mealplanner.plans import cooking, entries, portions
-from mealplanner.plans.methods import Batch
+from mealplanner.plans.methods import Batch, Method
 from mealplanner.plans.models import Entry
 from mealplanner.plans.pots import Pot, method_of, pot_of
 from mealplanner.recipes.courses import MEALS
@@ -132,14 +133,15 @@ def _context(entry: Entry, pot: Pot) -> dict[str, Any]:
             for member in housemates
             if member.user_id not in at_table
         ],
-        "methods": [_method(batch) for batch in batches],
+        "methods": [_method(batch, method.parts) for batch in batches] if method else [],
     }
 
 
-def _method(batch: Batch) -> dict[str, Any]:
+def _method(batch: Batch, parts: Mapping[str, Method]) -> dict[str, Any]:
+    titles = {link: parts[key].title for link, key in batch.method.links.items()}
     return {
         "title": batch.method.title,
         "count": f"{batch.count:.3g}",
-        "lines": [without_markup(scale_line(line, batch.count)) for line in batch.method.lines],
-        "steps": [without_markup(step) for step in batch.method.steps],
+        "lines": [without_markup(scale_line(line, batch.count), titles) for line in batch.method.lines],
+        "steps": [without_markup(step, titles) for step in batch.method.steps],
     }
