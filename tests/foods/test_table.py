@@ -13,7 +13,10 @@ def test_every_name_of_every_food_reads_as_that_food_with_its_allergens():
         (name, reading.food and reading.food.name)
         for food in everyday_foods()
         for name in (food.name, *food.aliases)
-        if (reading := read_line(f"100 g {name}")).food != food or reading.allergens != food.allergens
+        if (reading := read_line(f"50 g {name}")).food != food
+        or reading.findings.contained != food.findings.contained
+        or reading.findings.known != food.findings.known
+        or not reading.findings.seen >= food.findings.seen
     ]
     assert wrong == []
 
