@@ -135,7 +135,7 @@ def _only_hinted(vocabulary: Vocabulary, clause: Clause, found: list[Findings]) 
 def _is_not_an_ingredient(
     vocabulary: Vocabulary, clauses: list[Clause], position: int, clause: Clause, phrase: Phrase
 ) -> bool:
-    """Remarks name purposes, the food's own parts, and tools: "for the sauce", "ribs removed", "egg whisk"."""
+    """Remarks name purposes, parts and tools: "for the sauce", "ribs removed", "egg whisk"."""
     word, named = clause.words[phrase.start], name_position(clauses)
     if named is None or position < named or phrase.end - phrase.start > 1:
         return False

@@ -6,9 +6,9 @@ from mealplanner.foods.vocabulary import Clause, Vocabulary
 
 
 def names_a_dish(vocabulary: Vocabulary, clause: Clause) -> bool:
-    return any(name_gaps(vocabulary, clause, False, []))
+    return any(name_gaps(vocabulary, clause, weighed=False))
 
 
 def is_a_shaped_product(clause: Clause, index: int) -> bool:
-    gaps = name_gaps(builtin_table().vocabulary, clause, False, [])
+    gaps = name_gaps(builtin_table().vocabulary, clause, weighed=False)
     return any(gap.misleads and clause.words[index] in gap.words for gap in gaps)

@@ -1,6 +1,6 @@
 """What is plausible for each kind of food, from data/words/kinds.toml."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from mealplanner.foods.food import Food
@@ -23,41 +23,39 @@ def labels_of(food: Food) -> set[str]:
     return {food.name, food.base, food.family, food.aisle, *(["blend"] if food.blend else [])}
 
 
-def kind_of(food: Food | None, last_word: str = "") -> Kind:
-    """`last_word` ends the food's name as a line writes it. A dish with no food of its own is "made"."""
-    return _kind(
-        frozenset(labels_of(food)) if food else frozenset(), bool(food and food.seasoning), last_word
-    )
+def kind_of(food: Food, last_word: str = "") -> Kind:
+    """`last_word` ends the food's name as a line writes it."""
+    return _kind(frozenset(labels_of(food)), food.seasoning, last_word)
 
 
-@cache
+def kind_named(name: str) -> Kind:
+    return _kinds()[name]
+
+
+@lru_cache(maxsize=10_000)
 def _kind(labels: frozenset[str], seasoning: bool, last_word: str) -> Kind:
-    *particular, made = _kinds()
-    fitting = (
-        kind
-        for kind in particular
-        if last_word in kind.ending or (kind.of & labels and (seasoning or not kind.seasoning))
-    )
-    return next(fitting, made)
+    for kind in _kinds().values():
+        if last_word in kind.ending or (kind.of & labels and (seasoning or not kind.seasoning)):
+            return kind
+    return kind_named("made")
 
 
 @cache
-def _kinds() -> list[Kind]:
+def _kinds() -> dict[str, Kind]:
     tables = dict(rules("kinds"))
-    every = word_set(tables.pop("every")["comes_in"])
-    kinds = []
+    every = {key: word_set(words) for key, words in tables.pop("every").items()}
+    kinds = {}
     for name, own in tables.items():
         table = tables.get(own.get("like"), {}) | own
-        kinds.append(
-            Kind(
-                name=own.get("like", name),
-                of=name_set(own.get("of", "")),
-                ending=word_set(own.get("ending", "")),
-                seasoning=own.get("seasoning", False),
-                comes_in=every | word_set(table.get("comes_in", "")),
-                if_itself=word_set(table.get("if_itself", "")),
-                if_weighed=word_set(table.get("if_weighed", "")),
-                takes=word_set(table["takes"]),
-            )
+        if_itself = word_set(table.get("if_itself", ""))
+        kinds[name] = Kind(
+            name=own.get("like", name),
+            of=name_set(own.get("of", "")),
+            ending=word_set(own.get("ending", "")),
+            seasoning=own.get("seasoning", False),
+            comes_in=(every["comes_in"] - if_itself) | word_set(table.get("comes_in", "")),
+            if_itself=every["if_itself"] | if_itself,
+            if_weighed=word_set(table.get("if_weighed", "")),
+            takes=word_set(table["takes"]),
         )
     return kinds

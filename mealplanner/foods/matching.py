@@ -1,6 +1,6 @@
 """Picks the food that a line is about: the variant of its head noun that the other words ask for."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import combinations
 from typing import NamedTuple
 
@@ -64,7 +64,8 @@ def match_food(vocabulary: Vocabulary, clauses: list[Clause], quantity: Quantity
         foods[0],
         *(_variants(vocabulary, clauses[:end], position, head, quantity).foods[0] for end in shorter),
     ]
-    implied = _implied_findings(vocabulary, clauses, position, head, quantity, meant)
+    implied = Findings.total(_held_by_variants(head, meant, leading_claims(clauses, position, head.start)))
+    implied |= Findings.total(_held_by_other_forms(vocabulary, clauses, position, head, quantity))
     if stand_in := _stand_in(vocabulary, foods[0], set(written)):
         foods = (stand_in, *foods)
 
@@ -92,70 +93,61 @@ def _variants(
         *(word for earlier in clauses[:position] for word in earlier.words),
         *clause.words[: head.start],
     ]
-    trailing = Clause((), clause.words[head.end :])
     notes = list(_notes(clauses[position + 1 :]))
-    after = list(_describing([trailing, *notes]))
-    line_words = {word for each in clauses for word in each.words + each.joined_by}.difference(
-        trailing.words, *(each.words for each in notes)
-    )
-    line_words.update(
-        after, before, head_words, _WORDS["cut_fresh"].intersection(w for each in clauses for w in each.words)
-    )
+    remarks = [clause.words[head.end :], *notes]
+    after = list(_describing(remarks, clauses))
+    passed_over = {word for words in remarks for word in words}.difference(after, before, head_words)
+    line_words = {word for each in clauses for word in each.words + each.joined_by} - passed_over
     if quantity.unit not in MILLILITRES or line_words & _WORDS["still_raw"]:
         after = [word for word in after if word not in _WORDS["processes"]]
     if "boneless" in line_words:
         after = [word for word in after if word not in ("skinon", "bonein")]
     implied = _implied(quantity, head.term.food, head_words, line_words)
     foods, used = _refine(vocabulary, head.term.food, head_words, before, after + implied)
-    return _Variants(foods, used, implied, [*before, *(word for note in notes for word in note.words)])
+    return _Variants(foods, used, implied, [*before, *(word for note in notes for word in note)])
 
 
-def _describing(notes: list[Clause]) -> Iterator[str]:
-    """The words that say which food is meant. Others say what to do with it, or mention a part."""
+def _describing(remarks: list[Words], clauses: list[Clause]) -> Iterator[str]:
+    """The words that say which food is meant, without those that tell what to do with it."""
+    keeps_every_part = any("separated" in clause.words for clause in clauses)
     washed = False
-    for note in notes:
-        picks_a_part = all(word in _PARTS or word in _WORDS["picking"] for word in note.words)
-        for word in note.words:
+    for words in remarks:
+        picks_a_part = not keeps_every_part and _WORDS["picking"].union(_PARTS).issuperset(words)
+        for word in words:
             washed = washed or word in _WORDS["washing"]
-            if not (word == "dried" and washed) and (
-                picks_a_part or word not in _PARTS or (word == "white" and len(note.words) == 1)
-            ):
+            if picks_a_part if word in _PARTS else not (washed and word == "dried"):
                 yield word
 
 
-def _implied_findings(
-    vocabulary: Vocabulary,
-    clauses: list[Clause],
-    position: int,
-    head: Phrase,
-    quantity: Quantity,
-    meant: list[Food],
-) -> Findings:
-    """What the variants hold beyond the head's own words."""
-    clause, plain = clauses[position].whole, head.term.findings
-    claims = leading_claims(clauses, position, head.start)
-    found = []
-    for food in {food.key: food for food in meant if food is not head.term.food}.values():
+def _held_by_variants(head: Phrase, variants: Iterable[Food], claims: set[str]) -> Iterator[Findings]:
+    """What they hold beyond the head's own words: the egg in "pasta, fresh"."""
+    plain = head.term.findings
+    for food in {food.key: food for food in variants if food is not head.term.food}.values():
         own = food.findings
-        more = Findings(
-            own.contained - plain.contained, frozenset(p for p in own.by_brand if p[1] not in plain.seen)
-        )
-        found.append(under_claims(more, claims, food.key))
+        by_brand = frozenset(pair for pair in own.by_brand if pair[1] not in plain.seen)
+        yield under_claims(Findings(own.contained - plain.contained, by_brand), claims, food.key)
 
-    in_front = {word for each in clauses[:position] for word in each.words}.union(clause.words)
-    last = clause.words[head.end - 1]
-    says_fresh = quantity.container in ("can", "jar") or in_front & _WORDS["fresh"]
-    dried = (
-        vocabulary.terms.get(("dried", last)) if last in _WORDS["often_dried"] and not says_fresh else None
+
+def _held_by_other_forms(
+    vocabulary: Vocabulary, clauses: list[Clause], position: int, head: Phrase, quantity: Quantity
+) -> Iterator[Findings]:
+    """Diced apricots may be dried ones, and stock from a cube has what binds the cube."""
+    name = clauses[position].whole
+    last, in_name = (
+        name.words[head.end - 1],
+        {word for each in clauses[: position + 1] for word in each.words},
     )
-    if dried and dried.food and dried.allergens:
-        found.append(Findings.of((), {dried.food.key: dried.allergens - plain.seen}, known=True))
-    said = {word for each in clauses for word in each.words} | {
-        amount.unit or "" for amount in quantity.amounts
-    }
-    if meant[0].base == "stock" and said & _WORDS["made_up_from"]:
-        found.append(under_claims(_STOCK_CUBE, claims, "stock-cube"))
-    return Findings.total(found)
+    if (
+        last in _WORDS["often_dried"]
+        and quantity.container not in ("can", "jar")
+        and not in_name & _WORDS["fresh"]
+    ):
+        dried = vocabulary.terms.get(("dried", last), head.term).food
+        if dried and dried.allergens:
+            yield Findings.of((), {dried.key: dried.allergens}, known=True)
+    said = {word for each in clauses for word in each.words} | {amount.unit for amount in quantity.amounts}
+    if head.term.food and head.term.food.base == "stock" and not said.isdisjoint(_WORDS["made_up_from"]):
+        yield under_claims(_STOCK_CUBE, leading_claims(clauses, position, head.start), "stock-cube")
 
 
 def _stand_in(vocabulary: Vocabulary, food: Food, modifiers: set[str]) -> Food | None:
@@ -189,8 +181,8 @@ def _from_a_note(vocabulary: Vocabulary, clauses: list[Clause], position: int, q
     return Match(name, words=clauses[position].words, recognised=True)
 
 
-def _notes(clauses: list[Clause]) -> Iterator[Clause]:
-    """Short remarks such as ", low-fat" and "(canned)", up to any other choice of food."""
+def _notes(clauses: list[Clause]) -> Iterator[Words]:
+    """The words of short remarks such as ", low-fat" and "(canned)", up to any other choice of food."""
     for clause in clauses:
         if "or" in clause.joined_by and BREAK in clause.joined_by:
             return
@@ -198,7 +190,7 @@ def _notes(clauses: list[Clause]) -> Iterator[Clause]:
             clause.joined_by == ("and",) and not clause.foods
         )
         if remark and len(clause.words) <= 4:
-            yield clause
+            yield clause.words
 
 
 def _is_second_food(clause: Clause, first: tuple[Food, ...]) -> bool:

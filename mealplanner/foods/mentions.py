@@ -40,26 +40,24 @@ def unlisted_foods(
 
     found: dict[str, Mention] = {}
     for step, text in enumerate((title, *steps)):
-        if telling.isdisjoint(single_words(text)):
-            continue
-        for words, phrase in _named(vocabulary, LINK.sub(",", text), telling):
+        for words, phrase in _named(vocabulary, text, telling):
             name, food = words[phrase.start : phrase.end], phrase.term.food
-            if _is_made_here(words, phrase, in_title, is_title=step == 0):
+            allergens = _unlisted(words, phrase, in_title, listed)
+            if not allergens or _is_made_here(words, phrase, in_title, is_title=step == 0):
                 continue
-            claims = set(words[max(phrase.start - 2, 0) : phrase.start]).union(
-                in_title if name[-1] in in_title else ()
-            )
-            allergens = under_claims(phrase.term.findings, CLAIMS.keys() & claims, "").contained - listed
-            if (
-                name[-1] in _WORDS["general"]
-                and len(name) == 1
-                and not listed.isdisjoint(phrase.term.findings.seen)
-            ):
-                continue
-            if allergens and not any(each.issuperset(name) for each in line_words()):
+            if not any(each.issuperset(name) for each in line_words()):
                 label = food.name if food else " ".join(name)
                 found.setdefault(label, Mention(label, step, allergens))
     return list(found.values())
+
+
+def _unlisted(words: Words, phrase: Phrase, in_title: Words, listed: frozenset[str]) -> frozenset[str]:
+    """A claim in the title covers what the title names: the cheese of "Vegan cheese sauce"."""
+    start, end, term = phrase
+    if end - start == 1 and words[start] in _WORDS["general"] and not listed.isdisjoint(term.findings.seen):
+        return frozenset()
+    describing = {*words[max(start - 2, 0) : start], *(in_title if words[end - 1] in in_title else ())}
+    return under_claims(term.findings, CLAIMS.keys() & describing, "").contained - listed
 
 
 @lru_cache(maxsize=512)
@@ -84,7 +82,9 @@ def _rarest_words(vocabulary: Vocabulary) -> dict[frozenset[str], set[str]]:
 
 def _named(vocabulary: Vocabulary, text: str, telling: frozenset[str]) -> Iterator[tuple[Words, Phrase]]:
     """Foods that the text puts in the dish, each with the words around it."""
-    for sentence in _SENTENCE_END.split(text):
+    if telling.isdisjoint(single_words(text)):
+        return
+    for sentence in _SENTENCE_END.split(LINK.sub(",", text)):
         if telling.isdisjoint(single_words(sentence)):
             continue
         for part, is_served in _parts(_NOT_MEANT.sub(" , ", _IDEA.split(sentence)[0])):
@@ -113,30 +113,18 @@ def _is_at_hand(words: Words, phrase: Phrase) -> bool:
 
 def _is_a_food(vocabulary: Vocabulary, words: Words, phrase: Phrase) -> bool:
     start, end, term = phrase
-    following = words[end] if end < len(words) else ""
-    if (
-        not term.findings.contained
-        or following in _WORDS["denying_after"]
-        or following in vocabulary.lists.equipment
-    ):
+    last, following = words[end - 1], words[end] if end < len(words) else ""
+    if following in _WORDS["denying_after"] or following in vocabulary.lists.equipment:
         return False
-    if (
-        end - start == 1
-        and words[start] in _WORDS["verbs"]
-        and (following in _WORDS["after_a_verb"] or (start == 0 and (following,) in vocabulary.terms))
-    ):
+    if last in _WORDS["never"] and (end - start == 1 or last not in _WORDS["never_alone"]):
         return False
-    if term.food is None:
-        # A dish's name says what is made, but a rare fish is an ingredient.
-        return words[start] in _WORDS["applied"] or (
-            not term.describes
-            and not term.findings.by_brand
-            and words[end - 1] not in _WORDS["never"]
-            and term.findings.contained <= _WORDS["species"]
-        )
-    return words[end - 1] not in _WORDS["never"] or (
-        end - start > 1 and words[end - 1] in _WORDS["never_alone"]
-    )
+    takes_an_object = following in _WORDS["after_a_verb"] or (start == 0 and (following,) in vocabulary.terms)
+    if end - start == 1 and last in _WORDS["verbs"] and takes_an_object:
+        return False
+    if term.describes:
+        return last in _WORDS["applied"]
+    # A dish's name says what is made, but a rare fish is an ingredient.
+    return term.food is not None or (not term.findings.by_brand and term.findings.seen <= _WORDS["species"])
 
 
 def _is_made_here(words: Words, phrase: Phrase, in_title: Words, is_title: bool) -> bool:

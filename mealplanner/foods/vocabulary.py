@@ -17,6 +17,7 @@ from mealplanner.foods.words import BREAK, Words, words_of
 __all__ = ["Clause", "Phrase", "Term", "Vocabulary", "WordLists", "word_lists"]
 
 _ECHOES = {word: name_set(labels) for word, labels in rules("grammar")["echoes"].items()}
+_SENTENCE = grammar("clauses")["sentence"]
 _PREFIXES = grammar("evidence")["prefixes"]
 _ALLERGEN_STEMS = grammar("evidence")["allergen_stems"]
 _SHORTEST_PART_OF_A_WORD = 3
@@ -143,7 +144,12 @@ class Vocabulary:
         """After a food, this shows that its name is over: "onion finely chopped", "rice works too"."""
         if word in self.lists.shapes:
             return False
-        return word in self.lists.remarks or word in self.lists.preparations or is_participle(word)
+        return (
+            word in self.lists.remarks
+            or word in _SENTENCE
+            or word in self.lists.preparations
+            or is_participle(word)
+        )
 
     def phrases(self, words: Words) -> list[Phrase]:
         """Known phrases that lie inside no longer one. They may overlap: almond milk, milk chocolate."""

@@ -1,0 +1,46 @@
+"""The trust rule. A line's allergens are known only when every part of it is plausible for its food.
+
+That needs a head noun that is a food, qualifiers and a form that it takes (`names`), a unit that it comes in
+(`units`), and remarks in words that name no other food (`words`). Whatever lacks such evidence is a gap.
+"""
+
+from mealplanner.foods.clauses import Clause, Role, name_position
+from mealplanner.foods.evidence.gaps import WORDS, Gap
+from mealplanner.foods.evidence.names import name_gaps
+from mealplanner.foods.evidence.units import is_weighed, unit_gaps
+from mealplanner.foods.evidence.words import word_gaps
+from mealplanner.foods.food import Food
+from mealplanner.foods.parsing import ParsedLine
+from mealplanner.foods.vocabulary import Vocabulary
+from mealplanner.foods.wordlists import pattern
+
+__all__ = ["Gap", "line_gaps", "name_gaps", "unit_gaps", "word_gaps"]
+
+_ANOTHER_RECIPE, _FOREIGN_LINK = pattern("another_recipe"), pattern("foreign_link")
+_NOT_LINKED = "The line refers to another recipe, which is not linked"
+
+
+def line_gaps(vocabulary: Vocabulary, line: ParsedLine, food: Food | None) -> list[Gap]:
+    """`food` is what the line is read as, which may say what a vague head is: "dressing, ranch"."""
+    name = line.name
+    explained = name.head if name and food and food.allergens is not None else None
+    gaps = word_gaps(vocabulary, line.clauses, line.proper_names, is_weighed(line), explained)
+    if _FOREIGN_LINK.search(line.text):
+        gaps.insert(0, Gap(_NOT_LINKED, role=Role.CHOICE))
+    if _ANOTHER_RECIPE.search(line.text):
+        gaps.append(Gap(_NOT_LINKED))
+    is_named = name is not None and any(not phrase.term.describes for phrase in name.phrases)
+    if not is_named or _is_only_a_filling(vocabulary, line.clauses):
+        gaps.append(Gap("The line names no food", name.words if name else ()))
+    elif food:
+        gaps += unit_gaps(vocabulary, line, food)
+    return gaps
+
+
+def _is_only_a_filling(vocabulary: Vocabulary, clauses: list[Clause]) -> bool:
+    """In "4 triangles with spinach" the food is not what is counted."""
+    position = name_position(clauses)
+    if not position or clauses[position].joined_by[-1] not in WORDS["filling"]:
+        return False
+    last, lists = clauses[position - 1].words[-1], vocabulary.lists
+    return not (last in lists.cuts or lists.brands.get(last) or last in WORDS["serving"])
