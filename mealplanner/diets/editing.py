@@ -65,12 +65,14 @@ def save_changes(user: User, base: DietVersion, *, ticked: Collection[str] = (),
 
 
 @transaction.atomic
-def add_to_diet(user: User, *, exclude: Collection[str] = (), dislikes: Collection[str] = ()) -> Saved:
+def add_to_diet(
+    user: User, *, exclude: Collection[str] = (), dislikes: Collection[str] = (), ticked: Collection[str] = ()
+) -> Saved:
     """Nothing is taken away."""
     current = locked_version(user)
     more = {"exclude": exclude, "dislikes": dislikes}
     fields = {name: list(dict.fromkeys([*getattr(current, name), *new])) for name, new in more.items()}
-    return save_changes(user, current, **fields)
+    return save_changes(user, current, ticked=[name for name in ticked if name in exclude], **fields)
 
 
 def undo_change(user: User, earlier: DietVersion) -> Saved:

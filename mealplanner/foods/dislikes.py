@@ -68,6 +68,8 @@ def understand(text: str) -> Dislike:
     """One of `split_dislikes`. What names no food still covers lines that hold its words."""
     typed = _words(text[:_LONGEST_TEXT])
     as_typed = Dislike(text, names=frozenset({text.lower()}))
+    if _without_filler(typed) in _word_lists()["filler"]:
+        return as_typed
     for words in dict.fromkeys((typed, _without_filler(typed))):
         if known := _known(words):
             return _retold(as_typed | known, known.means)

@@ -115,5 +115,6 @@ def finish(request: UserRequest) -> HttpResponse:
         request.user.time_zone = zone.cleaned_data["time_zone"]
     _mark_onboarded(request.user)
     if any(avoided.cleaned_data.values()):
-        tell(request, add_to_diet(request.user, **avoided.cleaned_data), "What you avoid is saved.")
+        saved = add_to_diet(request.user, ticked=base.ticked, **avoided.cleaned_data)
+        tell(request, saved, "What you avoid is saved.")
     return redirect("/")

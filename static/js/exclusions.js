@@ -63,5 +63,8 @@ export function editExclusions(list) {
       if (staying.length) toast(`Still ticked, in case of an allergy: ${listed(staying)}. Untick what you eat in the list below.`);
     });
   }
+  // Ticked before this script had loaded.
+  const early = boxes.filter((box) => box.checked && !saved.has(box.value));
+  if (early.length) save(early);
   show();
 }

@@ -3,6 +3,7 @@ import re
 
 import pytest
 from support.kitchen import energy, make_recipe, set_diet
+from support.pages import undo_url
 from support.planner import plan, planned, stock_kitchen
 
 from mealplanner.panel import suggestions
@@ -180,10 +181,6 @@ def test_taste_shows_what_ratings_imply(client, owner):
     liked, disliked = page_words(client, "/taste/").lower().split("less keen on")
     assert "salmon" in liked
     assert "beef" in disliked
-
-
-def undo_url(response):
-    return re.search(r'action="([^"]*)">.*?>Undo<', response.text)[1].replace("&amp;", "&")
 
 
 def test_a_taste_correction_is_stored_and_undone(client, owner):
