@@ -6,8 +6,9 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from mealplanner.foods.amounts import read_quantity
+from mealplanner.foods.current import current_table
 from mealplanner.foods.findings import UNKNOWN
-from mealplanner.foods.lines import scale_line
+from mealplanner.foods.lines import scale_line, split_line
 from mealplanner.foods.links import LINK, link_to, linked_keys
 from mealplanner.foods.measures import ALLERGEN_LABELS, MEASURES, NUTRIENTS
 from mealplanner.recipes.editing import MAX_SERVINGS, MIN_SERVINGS
@@ -78,7 +79,7 @@ def reading_rows(recipe: Recipe, links: dict[str, ShownLink] | None = None) -> l
     """How each line was read, with what is still open about it. A link in a step alone has a row too."""
     links = links or {}
     rows = [
-        _row(line, reading, links) | {"corrected": line in recipe.corrections}
+        _row(line, reading, links, corrected=line in recipe.corrections)
         for line, reading in zip(recipe.lines, recipe.readings, strict=False)
         if reading["matters"] or reading.get("ignored") or not is_heading(line)
     ]
@@ -86,24 +87,28 @@ def reading_rows(recipe: Recipe, links: dict[str, ShownLink] | None = None) -> l
     return rows + [_row_of_step(link, links) for key, link in links.items() if key not in in_lines]
 
 
-def _row(line: str, reading: dict[str, Any], links: dict[str, ShownLink]) -> dict[str, Any]:
+def _row(
+    line: str, reading: dict[str, Any], links: dict[str, ShownLink], corrected: bool = False
+) -> dict[str, Any]:
     own_links = [links[key] for key in reading.get("links", ()) if key in links]
     seen = reading["allergens"] or reading.get("seen", ())
     by_brand = {name for names in reading.get("products", {}).values() for name in names}
-    problem = next(filter(None, (link.explanation for link in own_links)), "") or _problem(reading)
-    told = bool(own_links) and reading["allergens"] is None
+    of_link = next(filter(None, (link.explanation for link in own_links)), "")
+    problem = of_link or _problem(reading)
     if not problem and reading["matters"] and (part := own_links and own_links[0].part):
         problem = "" if as_part(part).complete else f"The nutrition of “{part.title}” is unknown"
-    several = [line]
+    several = split_line(line, current_table()) if reading["doubt"] else []
     return reading | {
         "text": " ".join(line.split()),
         "pieces": pieces_of(line, links),
         "labels": [ALLERGEN_LABELS[name] for name in seen if name not in by_brand],
         "brand_labels": [ALLERGEN_LABELS[name] for name in seen if name in by_brand],
-        "problem": "Several foods on one line" if len(several) > 1 else problem,
-        "reason": "" if told or len(several) > 1 or problem == reading["doubt"] else reading["doubt"],
+        "problem": problem,
+        "reason": "" if of_link or problem == reading["doubt"] else reading["doubt"],
         "split": several if len(several) > 1 else [],
         "shown_links": own_links,
+        "corrected": corrected,
+        "correctable": not own_links or corrected or bool(reading["doubt"] and not of_link),
     }
 
 
@@ -119,15 +124,12 @@ def _row_of_step(link: ShownLink, links: dict[str, ShownLink]) -> dict[str, Any]
         "matters": True,
         "doubt": "Only a step names it. Add a line that says how much",
     }
-    return _row(link_to(link.written), reading, links) | {"corrected": False}
+    return _row(link_to(link.written), reading, links) | {"correctable": False}
 
 
 def _problem(reading: dict[str, Any]) -> str:
     if reading.get("links"):
-        if reading["allergens"] is None:
-            return "Allergens unknown"
-        unmeasured = reading["matters"] and reading.get("batches") is None
-        return reading["doubt"] or ("Amount unknown. Give it in whole batches" if unmeasured else "")
+        return "Allergens unknown" if reading["allergens"] is None else reading["doubt"]
     if reading["food"] is None and (reading["matters"] or reading["allergens"] is None):
         return "Food not recognised"
     if reading["matters"] and reading["grams"] is None:

@@ -45,8 +45,8 @@ def chosen_courses(recipe: Recipe) -> list[str]:
 def checked_correction(line: str, fix: Mapping[str, Any], user_id: int) -> dict[str, Any]:
     """As it is stored. Another person's food is refused in the same words as one that does not exist."""
     food_key, grams, ignored = fix.get("food_key"), fix.get("grams"), fix.get("ignored", False)
-    if linked_keys([line]):
-        raise ValidationError(f"“{line}” links to a recipe. Correct that recipe, or reword the line.")
+    if food_key is not None and linked_keys([line]):
+        raise ValidationError(f"“{line}” links to a recipe, so it cannot be a food as well.")
     if food_key is not None and not (
         isinstance(food_key, str) and may_use(user_id, food_key) and current_table().get(food_key)
     ):

@@ -23,6 +23,15 @@ function open(dialog, search, text) {
   htmx.trigger(search, "look-up");
 }
 
+// A search that answers late must not undo a choice from the list before it.
+function keepChoice(list) {
+  let chosen;
+  list.addEventListener("htmx:beforeSwap", () => (chosen = list.querySelector(":checked")?.value));
+  list.addEventListener("htmx:afterSwap", () => {
+    for (const radio of list.querySelectorAll("input")) radio.checked = radio.value === chosen;
+  });
+}
+
 function correcting(form, changed) {
   const dialog = document.getElementById("correction");
   const title = document.getElementById("correction-title");
@@ -49,11 +58,12 @@ function correcting(form, changed) {
     changed();
   });
 
-  return ({ correct: line, name, grams }) => {
+  return ({ correct: line, name, grams, linked }) => {
     const fix = read(stored).get(line);
     title.textContent = line;
     fields.grams.value = fix?.grams ?? "";
     fields.grams.placeholder = grams;
+    fields.which_food.hidden = linked !== undefined;
     fields.forget.hidden = !fix;
     fields.ignore.hidden = Boolean(fix?.ignored);
     open(dialog, fields.food_search, name);
@@ -100,13 +110,18 @@ function picking(form, changed) {
 }
 
 export function offerFixes(form, changed) {
+  document.querySelectorAll(".food-choices").forEach(keepChoice);
   const pick = picking(form, changed);
   const fixes = {
     "data-correct": correcting(form, changed),
     "data-relink": pick,
     "data-add-link": pick,
     "data-split": ({ split, into }) => {
-      form.elements.lines.value = lineList(form).flatMap((line) => (tidy(line) === split ? JSON.parse(into) : line)).join("\n");
+      const items = JSON.parse(into).map(tidy);
+      form.elements.lines.value = lineList(form).flatMap((line) => (tidy(line) === split ? items : line)).join("\n");
+      // A correction of the whole line was one of its first food.
+      const fix = read(form.elements.corrections).get(split);
+      if (fix) write(form.elements.corrections, items[0], fix);
       changed();
     },
     "data-rule": ({ rule, wording }) => {

@@ -12,6 +12,8 @@ from support.kitchen import make_recipe
 from mealplanner.accounts.personal_data import erase
 from mealplanner.foods.current import current_table
 from mealplanner.foods.links import link_key, link_to
+from mealplanner.foods.store import remember_name
+from mealplanner.imports.recomputing import rewrite, touched_by
 from mealplanner.recipes.binding import bind_waiting
 from mealplanner.recipes.draft import RecipeDraft
 from mealplanner.recipes.editing import edit_recipe, set_deleted
@@ -118,6 +120,14 @@ def test_a_long_ladder_of_diamonds_is_read_once():
         change(recipes[0], lines=["1 g peanuts"])
     assert fresh(recipes[-1]).allergens == ["peanut"]
     assert len(queries) < 2 * len(recipes) + 30
+
+
+def test_a_change_of_the_food_table_reaches_the_dish():
+    dish = link(make_recipe(), make_recipe("Paste", ["20 g zorblax"]))
+    assert dish.allergens is None
+    remember_name("zorblax", "egg")
+    rewrite(touched_by(["zorblax"], []))
+    assert fresh(dish).allergens == ["egg"]
 
 
 def test_deleting_and_restoring_a_part(sauce):

@@ -87,6 +87,14 @@ class TestLinks:
         write(api, "1 egg", "peanuts", title="Sauce")
         assertContains(page_of(client, write(api, "1 [recipe:Sauce]")), "The nutrition of “Sauce” is unknown")
 
+    def test_ignoring_a_link_hides_neither_its_allergens_nor_that_it_is_missing(self, api):
+        write(api, "50 g peanuts", title="Sauce")
+        for line, allergens in (("1 [recipe:Sauce]", ["peanut"]), ("1 [recipe:Lost]", None)):
+            assert (
+                write(api, "100 g rice", line, corrections={line: {"ignored": True}})["allergens"]
+                == allergens
+            )
+
     def test_nobody_links_to_anothers_private_recipe_or_learns_that_it_exists(self, api, client, stranger):
         secret = make_recipe("Sauce", [f"1 {PRIVATE}"], owner=stranger)
         dish = write(api, "1 [recipe:Sauce]")
@@ -167,7 +175,7 @@ class TestCorrections:
             {"1 egg": {"food": "no such food"}},
             {"1 egg": {"grams": 5, "ignored": True}},
             {"1 egg": {"ignore": True}},
-            {"1 [recipe:Sauce]": {"ignored": True}},
+            {"1 [recipe:Sauce]": {"food": "egg"}},
             ["1 egg"],
         ],
     )
