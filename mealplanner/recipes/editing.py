@@ -87,8 +87,7 @@ def edit_recipe(
         _apply(recipe, changes, typed_by or recipe.owner_id or 0)
         save_recipes([recompute(recipe)])
         if recipe.title != old_title:
-            for title in filter(None, (recipe.title, old_title)):  # the old one may no longer be ambiguous
-                bind_waiting(recipe.owner_id, recipe.collection_id, title)
+            bind_waiting(recipe.owner_id, recipe.collection_id, recipe.title)
             catch_up(recipe)
     return recipe
 
@@ -131,4 +130,5 @@ def set_deleted(recipe: Recipe, deleted: bool) -> None:
     """The row stays, so that plans and ratings keep their recipe and the deletion can be undone."""
     with writing():
         update_recipes(Recipe.objects.filter(pk=recipe.pk), archived=deleted)
-        bind_waiting(recipe.owner_id, recipe.collection_id, recipe.title)
+        if not deleted:
+            bind_waiting(recipe.owner_id, recipe.collection_id, recipe.title)

@@ -102,6 +102,8 @@ def leading_to(recipe: Recipe) -> set[int]:
 
 def parts_first(dishes: Collection[int], recipes: Mapping[int, Recipe]) -> list[list[Recipe]]:
     """The dishes in groups, each after all that it holds. A group is one dish, or a whole circle."""
+    if not dishes:
+        return []
     # Every command imports this module, and few need scipy.
     from scipy.sparse import coo_array, csgraph
 

@@ -52,6 +52,20 @@ def recompute(recipe: Recipe, table: FoodTable | None = None, *, held_by: Iterab
     return _compute(recipe, table or current_table(), recipes, {recipe.pk, *held_by})
 
 
+def recompute_together(recipes: Mapping[int, Recipe], table: FoodTable) -> None:
+    """Follow the links among computed recipes as saving would, with no query. Each needs some pk."""
+    for group in linking.parts_first([pk for pk, each in recipes.items() if each.link_keys], recipes):
+        _compute_group(group, table, recipes)
+
+
+def _compute_group(group: list[Recipe], table: FoodTable, recipes: Mapping[int, Recipe]) -> None:
+    """One dish, or a circle, whose members all get what any of them is seen to hold."""
+    circle = {dish.pk for dish in group}
+    seen = Findings.total(_compute(dish, table, recipes, circle).findings for dish in group)
+    for dish in group if len(group) > 1 else ():
+        _compute(dish, table, recipes, circle, seen)
+
+
 def _compute(
     recipe: Recipe,
     table: FoodTable,
@@ -201,11 +215,9 @@ def _follow_links(written: dict[int, Recipe], revision: int) -> list[int]:
     for group in linking.parts_first(dishes, recipes):
         if not any(_follows_from(dish, stale) for dish in group):
             continue
-        circle, before = {dish.pk for dish in group}, [_values(dish) for dish in group]
-        seen = Findings.total(_compute(dish, table, recipes, circle).findings for dish in group)
+        before = [_values(dish) for dish in group]
+        _compute_group(group, table, recipes)
         for dish, old in zip(group, before, strict=True):
-            if len(group) > 1:
-                _compute(dish, table, recipes, circle, seen)
             if _values(dish) != old:
                 dish.revision = revision
                 dish.save()

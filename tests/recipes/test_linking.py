@@ -24,6 +24,7 @@ from mealplanner.recipes.signals import recipes_changed
 from mealplanner.recipes.store import (
     apply_draft,
     recompute,
+    recompute_together,
     save_recipes,
     set_collection_hidden,
     update_recipes,
@@ -178,6 +179,15 @@ def test_a_circle_is_unknown_keeps_what_was_seen_and_heals(sauce):
     change(sauce, lines=["100 g water"])
     assert (fresh(top).allergens, fresh(dish).link_problems) == (["egg"], {})
     assert not Link.objects.filter(dish=sauce).exists()
+
+
+def test_unsaved_recipes_are_read_together_without_a_query(django_assert_num_queries):
+    table, lines = current_table(), {-1: "1 [recipe:-2]", -2: "1 [recipe:-3]", -3: "1 egg"}
+    recipes = {pk: recompute(Recipe(pk=pk, lines=[line]), table) for pk, line in lines.items()}
+    recipes[-1].links, recipes[-2].links = {"-2": -2}, {"-3": -3}
+    with django_assert_num_queries(0):
+        recompute_together(recipes, table)
+    assert recipes[-1].allergens == ["egg"]
 
 
 def test_a_recipe_that_links_to_itself(sauce):

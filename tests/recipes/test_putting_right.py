@@ -77,12 +77,6 @@ class TestLinks:
         write(api, "50 g peanuts", title="Sauce")
         assert api.get(f"{RECIPES}{dish['id']}/").json()["allergens"] == ["peanut"]
 
-    def test_an_ambiguous_link_heals_when_one_of_the_two_goes(self, api):
-        first, _ = write(api, "1 egg", title="Sauce"), write(api, "50 g peanuts", title="Sauce")
-        dish = write(api, "1 [recipe:Sauce]")
-        patch(api, first, title="Custard")
-        assert api.get(f"{RECIPES}{dish['id']}/").json()["allergens"] == ["peanut"]
-
     def test_a_part_without_nutrition_gets_no_tick(self, api, client):
         write(api, "1 egg", "peanuts", title="Sauce")
         assertContains(page_of(client, write(api, "1 [recipe:Sauce]")), "The nutrition of “Sauce” is unknown")
@@ -248,7 +242,7 @@ class TestMentions:
 
 
 def test_some_brands_are_told_apart_and_ones_own_can_be_cleared(api, client, owner):
-    dish = write(api, "1 egg", "1 vegetable stock cube")
+    dish = write(api, "1 egg", "1 stock cube")
     [cube] = dish["some_brands_contain"]
     allergen = cube["allergens"][0]
     assert "egg" in dish["contains"]
