@@ -34,10 +34,11 @@ class Understood:
             return f"{read_as}No recipe here has any."
         if not self.recipes:
             return f"No recipe here has an ingredient called “{self.text}”. Try another name for it."
-        named, more = self.foods[:_FOODS_NAMED], self.foods[_FOODS_NAMED:]
-        foods = listed([*named, *([f"{len(more)} more"] if len(more) > 1 else more)])
+        foods = [] if self.foods == [self.text] else self.foods
+        named, more = foods[:_FOODS_NAMED], foods[_FOODS_NAMED:]
+        such_as = listed([*named, *([f"{len(more)} more"] if len(more) > 1 else more)])
         count = f"{self.recipes:,} recipe{'s' * (self.recipes > 1)}"
-        return f"{read_as}Leaves out {count}{f', with {foods}' if foods else ''}."
+        return f"{read_as}Leaves out {count}{f', with {such_as}' if such_as else ''}."
 
 
 def explain(user_id: int, dislikes: Iterable[str]) -> list[Understood]:

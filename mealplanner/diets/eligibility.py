@@ -5,14 +5,15 @@ from collections.abc import Collection, Iterable
 import numpy as np
 
 from mealplanner.diets.rules import Preferences
-from mealplanner.foods.dislikes import split_dislikes, understand
+from mealplanner.foods.dislikes import NameIndex, split_dislikes, understand
 from mealplanner.foods.food import Food
 from mealplanner.foods.measures import allergen_mask
 from mealplanner.recipes.catalogue import Catalogue
 from recommender.algorithms.data import Mask
 
 _CACHED_DISLIKES = 100
-_CACHED_NAMES = 2000
+
+_names = NameIndex()
 
 
 def free_of(catalogue: Catalogue, exclude: Collection[str]) -> Mask:
@@ -44,14 +45,13 @@ def disliked(catalogue: Catalogue, dislikes: tuple[str, ...]) -> Mask:
 
 def names_covered(catalogue: Catalogue, dislike: str) -> list[str]:
     """The catalogue's features and varieties that one dislike covers."""
-    cache: dict[str, list[str]] = catalogue.cache.setdefault("disliked names", {})
-    names = cache.get(dislike)
-    if names is None:
-        if len(cache) >= _CACHED_NAMES:
-            cache.clear()
-        every = catalogue.feature_columns | catalogue.variety_columns
-        names = cache[dislike] = list(filter(understand(dislike).covers, every))
-    return names
+    if _names not in catalogue.cache:
+        _names.add(catalogue.feature_columns.keys() | catalogue.variety_columns.keys())
+        catalogue.cache[_names] = True
+    covered = _names.covered_by(understand(dislike))
+    return [
+        name for name in covered if name in catalogue.feature_columns or name in catalogue.variety_columns
+    ]
 
 
 def is_disliked(food: Food, dislikes: Iterable[str]) -> bool:

@@ -4,11 +4,12 @@ The words are in data/dislikes.toml.
 """
 
 import re
+import threading
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -36,20 +37,34 @@ class Dislike:
         joined = (self.names | other.names, self.phrases | other.phrases, self.allergens | other.allergens)
         return Dislike(self.text, self.means, *joined, self.is_group or other.is_group)
 
-    @cached_property
-    def _first_words(self) -> frozenset[str]:
-        return frozenset(phrase[0] for phrase in self.phrases)
-
     def covers(self, name: str) -> bool:
         """`name` is a feature or a variety, or the words of a line that was not recognised."""
-        if name in self.names:
-            return True
         words = _words(name)
-        return not self._first_words.isdisjoint(words) and any(_means(words, each) for each in self.phrases)
+        return name in self.names or any(each[0] in words and _means(words, each) for each in self.phrases)
 
     def covers_food(self, food: Food) -> bool:
         named = self.covers(food.name) or self.covers(food.base or food.name)
         return named or not self.allergens.isdisjoint(food.findings.contained)
+
+
+class NameIndex:
+    """Names by their words. A very large catalogue has many that were not recognised: each is read once."""
+
+    def __init__(self) -> None:
+        self._names: set[str] = set()
+        self._by_word: dict[str, list[str]] = {}
+        self._adding = threading.Lock()
+
+    def add(self, names: Set[str]) -> None:
+        with self._adding:
+            for name in names - self._names:
+                for word in set(words_of(name)):
+                    self._by_word.setdefault(word, []).append(name)
+                self._names.add(name)
+
+    def covered_by(self, dislike: Dislike) -> set[str]:
+        rarest = (min((self._by_word.get(word, []) for word in each), key=len) for each in dislike.phrases)
+        return set(filter(dislike.covers, set[str]().union(*rarest))) | (dislike.names & self._names)
 
 
 def split_dislikes(texts: Iterable[str]) -> list[str]:
@@ -154,7 +169,7 @@ def _is_in_a_name(words: Words) -> bool:
     return bool(words) and any(_means(name, words) for name in _own_names().get(words[0], ()))
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=10_000)
 def _words(text: str) -> Words:
     return tuple(word for word in words_of(text) if word != BREAK)
 

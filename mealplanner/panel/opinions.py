@@ -12,6 +12,7 @@ from mealplanner.diets.store import locked_version
 from mealplanner.diets.wording import listed
 from mealplanner.foods.dislikes import split_dislikes, understand
 from mealplanner.foods.features import features_for
+from mealplanner.foods.food import FAMILIES
 from mealplanner.recipes.catalogue import current_catalogue
 from recommender import feedback
 from recommender.models import TasteCorrection
@@ -25,6 +26,7 @@ _CONFIRMATIONS = {
     "auto": "Your taste for {} will be learned from what you do.",
 }
 _EXPLAINED_AT_ONCE = 3
+_LIKED_OF_A_GROUP = 8  # the commonest
 
 
 @dataclass
@@ -127,6 +129,8 @@ def _features_meant(user: User, text: str) -> list[str]:
     covered = in_use(text)
     if text in covered:
         return [text]
+    # A family's feature stands for all of it.
+    covered = ([name for name in covered if name in FAMILIES] or covered)[:_LIKED_OF_A_GROUP]
     # Tastes are learned for features, so a liking for cheddar is one for cheese.
     wider = (name for name in features_for(text) if name in in_use(name))
     return covered if covered or understand(text).is_group else list(wider)

@@ -53,10 +53,11 @@ def suggest(day: Day, meal: str, k: int = 10) -> Panel:
     assignment = assignment_for(day.user.pk)
     if assignment.spec is None:
         return Panel(meal, None)
-    exclude = Exclusions.together(day.exclude, exclusions_for(day.user, meal))
+    own = Exclusions.of(day.exclude)
+    exclude = Exclusions.together(own, exclusions_for(day.user, meal))
     candidates = Candidates.load(day.user.pk, exclude, day.preferences)
     # Also where their exclusion is why this person's own brand does not count.
-    theirs = (exclude - day.exclude).union(name for _, name in day.exclude.own_brands - exclude.own_brands)
+    theirs = (exclude - own).union(name for _, name in own.own_brands - exclude.own_brands)
     panel = _panel(day, meal, k, assignment, candidates)
     return replace(panel, housemates_exclude=sorted(ALLERGEN_LABELS[name].lower() for name in theirs))
 

@@ -54,13 +54,18 @@ class Columns:
     course: NDArray[np.int8]
     meal_mask: NDArray[np.int8]
     allergen_mask: NDArray[np.int32]
-    contained_mask: NDArray[np.int32]  # the part of `allergen_mask` that no brand is free of
     allergens_known: Mask
     line_count: NDArray[np.int32]
     step_count: NDArray[np.int32]
     minutes: NDArray[np.int32]  # 0 where unknown
     titles: NDArray[np.object_]
     amounts: Floats  # measures × recipes, per serving; NaN where unknown
+    # The part of `allergen_mask` that no brand is free of; all of it unless given.
+    contained_mask: NDArray[np.int32] = field(kw_only=True, default_factory=lambda: np.zeros(0, np.int32))
+
+    def __post_init__(self) -> None:
+        if len(self.contained_mask) != len(self.ids):
+            object.__setattr__(self, "contained_mask", self.allergen_mask)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,11 +74,13 @@ class Catalogue(Columns):
 
     features: sparse.csr_array
     feature_columns: dict[str, int]
-    varieties: sparse.csr_array  # recipes × the foods that their features do not name
-    variety_columns: dict[str, int]
-    brands: sparse.csr_array  # recipes × what only some brands of a product hold
-    brand_columns: dict[Brand, int]
     cache: dict[Any, Any] = field(default_factory=dict)  # for what others derive from this snapshot
+    # Recipes × the foods that their features do not name
+    varieties: sparse.csr_array = field(default_factory=lambda: sparse.csr_array((0, 0)))
+    variety_columns: dict[str, int] = field(default_factory=dict)
+    # Recipes × what only some brands of a product hold
+    brands: sparse.csr_array = field(default_factory=lambda: sparse.csr_array((0, 0)))
+    brand_columns: dict[Brand, int] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -115,9 +122,10 @@ class Catalogue(Columns):
         """`names` are of features or varieties."""
         found = np.zeros(len(self), dtype=bool)
         for held, columns in ((self.features, self.feature_columns), (self.varieties, self.variety_columns)):
-            chosen = np.zeros(len(columns), dtype=held.dtype)
-            chosen[[columns[name] for name in names if name in columns]] = 1
-            found |= held @ chosen > 0
+            if wanted := [columns[name] for name in names if name in columns]:
+                chosen = np.zeros(len(columns), dtype=held.dtype)
+                chosen[wanted] = 1
+                found |= held @ chosen > 0
         return found
 
     def positions(self, recipe_ids: Iterable[int]) -> Indexes:
