@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mealplanner.foods.clauses import Clause, Phrase, Role, name_position
-from mealplanner.foods.evidence import word_gaps
+from mealplanner.foods.evidence import kind_in, word_gaps
 from mealplanner.foods.findings import Findings
 from mealplanner.foods.kinds import kind_of
 from mealplanner.foods.measures import VEGETARIAN
@@ -115,12 +115,15 @@ def _only_hinted(vocabulary: Vocabulary, clause: Clause, found: list[Findings]) 
         word = clause.words[index]
         stands_alone = word in lists.shorthands and all(food.start < index for food in clause.foods)
         if hinted := lists.brands.get(word) or (lists.shorthands[word] if stands_alone else None):
-            names_it = clause.phrases or clause.role not in (Role.CHOICE, Role.ADDITION) or stands_alone
+            # Cadbury chocolate is chocolate, but a Cadbury egg is no egg.
+            is_made = "any" in kind_in(clause).takes and bool(clause.phrases)
+            is_a_gloss = not clause.phrases and clause.role not in (Role.CHOICE, Role.ADDITION)
+            names_it = is_made or is_a_gloss or stands_alone
             if not names_it or hinted.isdisjoint(Findings.total(found).seen):
                 yield Findings(hinted) if len(hinted) == 1 else Findings.of((), {word: hinted}, known=True)
     if clause.whole.phrases or clause.role is Role.PURPOSE:
         return
-    is_a_verb = last in lists.preparations and clause.role is Role.REMARK and bool(clause.joined_by)
+    is_a_verb = last in _WORDS["cuts_and_verbs"] and clause.role is Role.REMARK and bool(clause.joined_by)
     if last in lists.cuts and not is_a_verb and Findings.total(found).seen.isdisjoint(VEGETARIAN):
         if not (last == "kidney" and clause.joined_by):
             yield Findings.of({"meat"}, {last: {"pork"}}, known=True)

@@ -15,6 +15,7 @@ class Kind(NamedTuple):
     comes_in: frozenset[str]
     if_itself: frozenset[str]
     if_weighed: frozenset[str]
+    as_unit: frozenset[str]
     takes: frozenset[str]
 
 
@@ -56,6 +57,7 @@ def _kinds() -> dict[str, Kind]:
             comes_in=(every["comes_in"] - if_itself) | word_set(table.get("comes_in", "")),
             if_itself=every["if_itself"] | if_itself,
             if_weighed=word_set(table.get("if_weighed", "")),
+            as_unit=word_set(table.get("as_unit", "")),
             takes=word_set(table["takes"]),
         )
     return kinds

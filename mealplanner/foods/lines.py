@@ -79,6 +79,8 @@ class LineReading:
     batches: float | None = None
     # Foods with amounts of their own: the flour in "2 eggs, 100 g flour". `findings` covers them too.
     further: tuple["LineReading", ...] = ()
+    # Foods that only describe this one, and are not bought: the garlic of a garlic naan.
+    flavours: tuple[Food, ...] = ()
 
     @property
     def is_resolved(self) -> bool:
@@ -195,6 +197,7 @@ def _read_item(text: str, line: ParsedLine, table: FoodTable, correction: Correc
         optional=bool(_OPTIONAL.search(line.text)) and correction.grams is None,
         other_foods=match.others,
         findings=findings,
+        flavours=line.flavours,
     )
 
 

@@ -9,7 +9,7 @@ from mealplanner.foods.amounts import Quantity
 from mealplanner.foods.clauses import Clause, Phrase, Role, name_position
 from mealplanner.foods.findings import Findings
 from mealplanner.foods.food import ANIMAL_FAMILIES, Food
-from mealplanner.foods.units import MILLILITRES, PIECES
+from mealplanner.foods.units import GRAMS, MILLILITRES, PIECES
 from mealplanner.foods.vocabulary import Vocabulary
 from mealplanner.foods.weights import PRODUCE_CUTS
 from mealplanner.foods.wordlists import grammar, rules
@@ -18,7 +18,7 @@ from mealplanner.foods.words import BREAK, Words, words_of
 _WORDS = grammar("variants")
 _PARTS: list[str] = rules("grammar")["variants"]["parts"].split()
 _NEAREST: dict[str, list[str]] = {word: near.split() for word, near in rules("grammar")["nearest"].items()}
-_STOCK_CUBE = Findings.of((), {"stock-cube": ("gluten", "soy")}, known=True)
+_IN_STOCK_CUBES = frozenset({"gluten", "soy"})
 # In a note, these say how to cut the food and not what is counted: "1 onion, thin slices".
 _WAYS_TO_CUT = frozenset({*PIECES, *PRODUCE_CUTS, "half"})
 _MOST_MODIFIERS = 7
@@ -98,7 +98,11 @@ def _variants(
     after = list(_describing(remarks, clauses))
     passed_over = {word for words in remarks for word in words}.difference(after, before, head_words)
     line_words = {word for each in clauses for word in each.words + each.joined_by} - passed_over
-    if quantity.unit not in MILLILITRES or line_words & _WORDS["still_raw"]:
+    # Cups are filled after cooking, and a cooked rasher has left its fat in the pan.
+    is_measured_cooked = quantity.unit in MILLILITRES or (
+        head.term.food.base == "bacon" and quantity.unit not in GRAMS
+    )
+    if not is_measured_cooked or line_words & _WORDS["still_raw"]:
         after = [word for word in after if word not in _WORDS["processes"]]
     if "boneless" in line_words:
         after = [word for word in after if word not in ("skinon", "bonein")]
@@ -146,8 +150,10 @@ def _held_by_other_forms(
         if dried and dried.allergens:
             yield Findings.of((), {dried.key: dried.allergens}, known=True)
     said = {word for each in clauses for word in each.words} | {amount.unit for amount in quantity.amounts}
-    if head.term.food and head.term.food.base == "stock" and not said.isdisjoint(_WORDS["made_up_from"]):
-        yield under_claims(_STOCK_CUBE, leading_claims(clauses, position, head.start), "stock-cube")
+    stock = head.term.food
+    if stock and stock.base == "stock" and not said.isdisjoint(_WORDS["made_up_from"]):
+        binders = Findings.of((), {stock.key: _IN_STOCK_CUBES}, known=True)
+        yield under_claims(binders, leading_claims(clauses, position, head.end), stock.key)
 
 
 def _stand_in(vocabulary: Vocabulary, food: Food, modifiers: set[str]) -> Food | None:

@@ -7,10 +7,11 @@ from functools import cached_property
 
 from mealplanner.foods.amounts import Quantity, read_quantity
 from mealplanner.foods.clauses import Clause, name_position
-from mealplanner.foods.units import CONTAINER_BY_SPELLING, CONTAINERS
+from mealplanner.foods.food import Food
+from mealplanner.foods.units import CONTAINER_BY_SPELLING, CONTAINERS, is_exact
 from mealplanner.foods.vocabulary import Vocabulary
 from mealplanner.foods.wordlists import grammar, pattern
-from mealplanner.foods.words import words_of
+from mealplanner.foods.words import BREAK, words_of
 
 _MARKUP = re.compile(r"</?[a-z][^<>]{0,200}>|\]\([^()\s]*\)|https?://\S+|\(\$[\d.]+\**\)|[*_\x00-\x1f\x7f]")
 _BULLET = re.compile(r"^(?:[-•·▢□☐◦‣–]+ ?|\[ ?\] |\d{1,2}[.)] (?=\d))")
@@ -30,6 +31,15 @@ class ParsedLine:
     def name(self) -> Clause | None:
         position = name_position(self.clauses)
         return None if position is None else self.clauses[position].whole
+
+    @property
+    def flavours(self) -> tuple[Food, ...]:
+        """The foods in the name before its head."""
+        name = self.name
+        if name is None:
+            return ()
+        end = name.head.start if name.head else len(name.words)
+        return tuple(phrase.term.food for phrase in name.phrases if phrase.end <= end and phrase.term.food)
 
     @cached_property
     def proper_names(self) -> frozenset[str]:
@@ -66,9 +76,12 @@ def _clauses(vocabulary: Vocabulary, quantity: Quantity) -> list[Clause]:
     words = words_of(quantity.description)
     clauses = vocabulary.clauses(words)
     unit = quantity.item or quantity.unit
-    if unit in _UNITS_IN_NAMES:
-        with_unit = vocabulary.clauses((unit, *words))
-        first = next(iter(with_unit[0].foods), None)
-        if first and first.start == 0 and (first.end > 1 or not any(clause.phrases for clause in clauses)):
-            return with_unit
-    return clauses
+    if unit not in _UNITS_IN_NAMES:
+        return clauses
+    with_unit = vocabulary.clauses((unit, *words))
+    first = next(iter(with_unit[0].foods), None)
+    # "2 ribs (1 cup) celery" goes on to its food, but "2 lb ribs, with celery" has named it.
+    joined_by = set(clauses[0].joined_by if clauses else ())
+    is_over = bool(joined_by - {BREAK, "about", "from"}) or bool(joined_by and is_exact(quantity.unit))
+    names_no_other = is_over or not any(clause.phrases for clause in clauses)
+    return with_unit if first and first.start == 0 and (first.end > 1 or names_no_other) else clauses

@@ -106,11 +106,21 @@ def _counted(quantity: Quantity, main: Amount, food: Food, words: Sequence[str])
     per_item = quantity.per_item
     if per_item is None and usual:
         # Take the reading that is nearer the usual weight. A container's size is mostly that of each.
-        lean = math.log(2.5) if quantity.container and main.value > 1 else 0.0
+        lean = math.log(1.5 if _is_about(exact[0]) else 2.5) if quantity.container and main.value > 1 else 0.0
         per_item = abs(math.log(stated * main.value / usual)) - lean < abs(math.log(stated / usual))
     elif per_item is None:
         per_item = bool(quantity.container)
     return stated * main.value if per_item else stated
+
+
+def _is_about(amount: Amount) -> bool:
+    """A label is exact, so an estimate is more often of the total."""
+    return (
+        amount.match.string[: amount.match.start()]
+        .rstrip(" .")
+        .lower()
+        .endswith(("about", "approx", "approximately"))
+    )
 
 
 def _by_length(length: Amount, food: Food) -> float | None:

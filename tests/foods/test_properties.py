@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from mealplanner.foods.analysis import analyse, features_for
 from mealplanner.foods.lines import MAX_LINE_LENGTH, Correction, read_line, scale_line
 from mealplanner.foods.table import builtin_table
+from mealplanner.foods.wordlists import name_set
 
 FRAGMENTS = [
     *(
@@ -106,3 +107,52 @@ def test_joining_two_foods_hides_no_allergen(first, second, joining):
 @given(foods, st.sampled_from(["qzx {}", "{} qzx", "{}, qzx", "{} (or qzx)", "{} for qzx"]))
 def test_an_unknown_word_anywhere_makes_allergens_unknown(food, template):
     assert read_line("1 cup " + template.format(food.name)).allergens is None
+
+
+names = foods.flatmap(lambda food: st.sampled_from([food.name, *food.aliases]))
+REMARKS = name_set(
+    """chopped, optional, to serve, fresh, dried, cooked, uncooked, grated, drained, see note, or regular,
+    if needed, rinsed and patted dry, seeds removed, juice only, for the sauce, plus more for dusting,
+    low-fat, frozen, gluten-free if you like, or vegan, such as Lurpak, ask your butcher, cut into chips,
+    not vegan, zorblax"""
+)
+remarks = st.builds(
+    str.format,
+    st.sampled_from([", {}", " ({})", "; {}", " - {}"]),
+    st.sampled_from(sorted(REMARKS))
+    | st.builds(str.format, st.sampled_from(["or {}", "with 2 tbsp {}", "{}"]), names),
+)
+lines = st.builds(
+    "{} {}{}{}".format,
+    st.sampled_from(["", "2", "100 g", "1 cup", "1 tsp", "1 can", "1 cube"]),
+    st.sampled_from(["", "", "vegan ", "gluten-free ", "Knorr ", "cooked ", "dried "]),
+    names | st.sampled_from(["chops", "Lurpak", "Swiss", "grain"]),
+    st.sampled_from(["", " (vegan)"]) | remarks,
+)
+
+
+def loses_nothing(before, after):
+    return (
+        before.known_allergens <= after.known_allergens
+        and before.findings.contained <= after.findings.contained
+    )
+
+
+@settings(max_examples=1500)
+@given(lines, remarks)
+def test_a_remark_never_removes_an_allergen(line, remark):
+    assert loses_nothing(read_line(line), read_line(line + remark))
+
+
+@settings(max_examples=200)
+@given(st.lists(lines, min_size=1, max_size=3), st.lists(lines, min_size=1, max_size=2), st.booleans())
+def test_a_line_a_link_or_a_step_never_removes_an_allergen(recipe, more, linked):
+    before, part = analyse(recipe, 2), analyse(more, 2)
+    parts = {"sauce": part.as_part(2)} if linked else {}
+    for after in (
+        analyse([*more, *recipe], 2),
+        analyse([*recipe, "1 cup [recipe:Sauce]"], 2, parts=parts),
+        analyse(recipe, 2, steps=[*more, "Add [recipe:Sauce]."], parts=parts),
+    ):
+        assert loses_nothing(before, after)
+        assert after.allergens is None or (before.allergens is not None and loses_nothing(part, after))

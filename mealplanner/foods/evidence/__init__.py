@@ -5,7 +5,7 @@ That needs a head noun that is a food, qualifiers and a form that it takes (`nam
 """
 
 from mealplanner.foods.clauses import Clause, Role, name_position
-from mealplanner.foods.evidence.gaps import WORDS, Gap
+from mealplanner.foods.evidence.gaps import WORDS, Gap, kind_in
 from mealplanner.foods.evidence.names import name_gaps
 from mealplanner.foods.evidence.units import is_weighed, unit_gaps
 from mealplanner.foods.evidence.words import word_gaps
@@ -14,7 +14,7 @@ from mealplanner.foods.parsing import ParsedLine
 from mealplanner.foods.vocabulary import Vocabulary
 from mealplanner.foods.wordlists import pattern
 
-__all__ = ["Gap", "line_gaps", "name_gaps", "unit_gaps", "word_gaps"]
+__all__ = ["Gap", "kind_in", "line_gaps", "name_gaps", "unit_gaps", "word_gaps"]
 
 _ANOTHER_RECIPE, _FOREIGN_LINK = pattern("another_recipe"), pattern("foreign_link")
 _NOT_LINKED = "The line refers to another recipe, which is not linked"

@@ -24,7 +24,7 @@ def name_gaps(
     if clause.role is not Role.NAME and not vocabulary.lists.equipment.isdisjoint(after):
         return
     if not _is_a_form(vocabulary, after, clause.words[head.end - 1], head, kind, weighed):
-        yield Gap(reason, clause.words[head.start :], clause.role, misleads=True)
+        yield Gap(reason, clause.words[head.start :], clause.role, misleads=clause.role is Role.NAME)
     for words in _strange_qualifiers(vocabulary, clause, head, kind, in_front):
         yield Gap(reason, words, clause.role)
 

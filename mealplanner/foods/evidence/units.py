@@ -26,7 +26,7 @@ def unit_gaps(vocabulary: Vocabulary, line: ParsedLine, food: Food) -> Iterator[
 
     for unit in _units(vocabulary, line, name, head):
         if_itself = unit in kind.if_itself or (unit == "can" and food.sold_by == "cans")
-        if not (comes_in(food, kind, unit) or (itself and if_itself)):
+        if not (comes_in(food, kind, unit) or unit in kind.as_unit or (itself and if_itself)):
             how = (
                 "counted" if unit == "count" else "measured so" if unit in _AMOUNTS else f"sold by the {unit}"
             )
@@ -50,7 +50,7 @@ def _units(vocabulary: Vocabulary, line: ParsedLine, name: Clause, head: Phrase)
     """In the terms of kinds.toml. A form after the name is checked with the name."""
     before = (name.words[index] for index in name.loose() if index < head.start)
     units = [_measure(line), line.container or line.quantity.item, *map(CONTAINER_BY_SPELLING.get, before)]
-    has_a_form = not vocabulary.lists.shapes.isdisjoint(name.words[head.end :])
+    has_a_form = not vocabulary.lists.shapes.isdisjoint(name.words[head.start + 1 :])
     has_a_size = any(amount.unit in GRAMS for amount in line.quantity.restated)
     return [
         unit for unit in dict.fromkeys(units) if unit and not (unit == "count" and (has_a_form or has_a_size))
@@ -77,6 +77,7 @@ def _says_the_food_itself(line: ParsedLine, name: Clause, head: Phrase) -> bool:
     return (
         any(word in WORDS["states"] or is_participle(word) for word in (*in_front, *name.words))
         or bool(re.search(rf"{last.rstrip('yi')}(?:l?ie?|e|y)?s\b", line.quantity.description.lower()))
+        or any("drained" in clause.words for clause in line.clauses)
         or not kind.comes_in.isdisjoint(name.words[head.end :])
         or (kind.name == "chili" and head.end - head.start > 1)
     )

@@ -1,0 +1,92 @@
+"""Model-written titles and steps."""
+
+import pytest
+
+from mealplanner.foods.analysis import analyse
+
+RICE = ["200 g rice", "1 tbsp olive oil"]
+
+
+@pytest.mark.parametrize(
+    ("step", "allergen"),
+    [
+        ("Top with the peanuts.", "peanut"),
+        ("Cook the rice. Stir in the fish sauce; serve.", "fish"),
+        ("Serve with the chopped cashews.", "tree_nut"),
+        ("Serve topped with sesame seeds.", "sesame"),
+        ("To serve, scatter over some feta.", "milk"),
+        ("Do not let the almonds burn.", "tree_nut"),
+        ("When there are no lumps, add the cream.", "milk"),
+        ("Butter the dish.", "milk"),
+        ("Knead on a floured board.", "gluten"),
+        ("Toss with the noodles.", "gluten"),
+        ("Add the PRAWNS\nand the peas", "crustacean"),
+        ("Sprinkle with gluten-free soy sauce.", "soy"),
+        ("Finish with crème fraîche.", "milk"),
+        ("Add the eggs and gluten-free flour.", "egg"),
+    ],
+)
+def test_a_food_that_only_a_step_names_is_flagged(step, allergen):
+    analysis = analyse(RICE, 2, steps=["Rinse the rice.", step])
+    assert allergen in analysis.allergens
+    assert {mention.step for mention in analysis.mentions} == {2}
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "Serve with naan or yogurt.",
+        "Delicious with grilled salmon!",
+        "This is peanut-free, and nut- and egg-free.",
+        "It is made without eggs or milk.",
+        "Use oil instead of butter.",
+        "You can also add prawns.",
+        "Rub until it resembles breadcrumbs.",
+        "Roll into walnut-sized balls, each the size of an egg.",
+        "It should have the consistency of double cream.",
+        "Toast the rice, then fish out the bay leaves.",
+        "Cream the oil and sugar, and pour the batter into a muffin tin.",
+        "Use a cheese grater and an air fryer.",
+        "Safe for anyone with a peanut allergy.",
+    ],
+)
+def test_a_suggestion_a_denial_or_a_figure_of_speech_locks_nobody_out(step):
+    assert analyse(RICE, 2, steps=[step]).allergens == set()
+
+
+@pytest.mark.parametrize(
+    ("title", "allergens"),
+    [
+        ("Peanut rice", {"peanut"}),
+        ("Rice with prawns", {"crustacean"}),
+        ("Peanut-free satay rice", set()),
+        ("Vegan chicken rice", set()),
+        ("Rice milk", set()),
+        ("Rice bread", set()),
+        ("Rice for salmon", set()),
+        ("Rice “tuna”", set()),
+    ],
+)
+def test_a_title(title, allergens):
+    assert analyse(RICE, 2, title=title).allergens == allergens
+
+
+@pytest.mark.parametrize(
+    ("line", "step", "flagged"),
+    [
+        ("200 ml coconut cream", "Add the cream.", False),
+        ("100 g rice flour", "Add the flour.", False),
+        ("200 g gluten-free penne", "Drain the pasta.", False),
+        ("50 g vegan parmesan", "Top with the cheese.", False),
+        ("1 can butter beans", "Melt the butter.", True),
+        ("50 g butter", "Add the peanut butter.", True),
+    ],
+)
+def test_a_line_accounts_for_its_own_short_name(line, step, flagged):
+    assert bool(analyse([line], 1, steps=[step]).mentions) == flagged
+
+
+def test_a_person_can_rule_one_out_and_it_is_still_shown():
+    analysis = analyse(RICE, 2, steps=["Top with peanuts and feta."], not_in_dish=["peanuts"])
+    assert analysis.allergens == {"milk"}
+    assert [mention.name for mention in analysis.mentions] == ["peanuts", "feta"]
