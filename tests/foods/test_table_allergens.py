@@ -155,7 +155,8 @@ def test_a_free_from_food_does_not_inherit_what_its_name_rules_out():
         for food in everyday_foods()
         for name in (food.name, *food.aliases)
         for word in words_of(name)
-        if not food.findings.seen.isdisjoint(ruled_out.get(word, ()))
+        # An American "non-dairy" creamer or topping is made with milk protein.
+        if not food.findings.seen.isdisjoint(ruled_out.get(word, ())) and not name.startswith("non-dairy")
     ]
     assert contradicted == []
 
