@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from mealplanner.foods.lines import read_line
 from mealplanner.foods.links import LINK, link_key, link_to
 from mealplanner.foods.table import FoodTable
 from mealplanner.plans.methods import Batch, Method
@@ -22,17 +23,21 @@ def needs_of_dish(method: Method, servings: float, table: FoodTable) -> list[Nee
     for batch in method.batches_for(servings, table):
         via = "" if batch.method is method else batch.method.title
         plain = (line for line in batch.readings if not line.links or line.ignored)
-        for need in (*needs_of_readings(plain, batch.count, table), *_unopened_links(batch, method)):
+        for need in (*needs_of_readings(plain, batch.count, table), *_unopened_links(batch, method, table)):
             needs.append(replace(need, via=via, optional=need.optional or batch.optional))
     return needs
 
 
-def _unopened_links(batch: Batch, dish: Method) -> Iterator[Need]:
+def _unopened_links(batch: Batch, dish: Method, table: FoodTable) -> Iterator[Need]:
     """Each stays on the list as a plain item."""
     for line in batch.readings:
         if not line.links or line.ignored:
             continue
         if line.text in batch.opened:
+            if read_line(LINK.sub(" , ", line.text), table).food:
+                yield need_as_written(
+                    line.text, batch.count, "only its linked recipe’s ingredients are listed"
+                )
             others = (title for title in LINK.findall(line.text) if link_key(title) != line.links[0])
             texts = {link_key(title): link_to(title) for title in others}
         else:

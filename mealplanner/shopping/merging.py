@@ -87,7 +87,6 @@ def item_of(total: Total, ticked: float | None, dishes: Mapping[int, str], *, us
     if all(need.optional for need in needs):
         notes.append("optional")
     checked = ticked is not None and total.is_covered_by(ticked)
-    purposes = (f"{dishes[pot]} ({need.via})" if need.via else dishes[pot] for pot, need in total.needs)
     return Item(
         key=total.key,
         name=food.name if food else without_markup(total.line),
@@ -100,7 +99,7 @@ def item_of(total: Total, ticked: float | None, dishes: Mapping[int, str], *, us
         more="" if checked or ticked is None else _still_to_buy(total, ticked, us),
         used_in=list(dict.fromkeys(dishes[source] for source in total.amounts)),
         food_key=food.key if food else "",
-        purposes=list(dict.fromkeys(purposes)),
+        purposes=_purposes(total, dishes),
         reminders=list(dict.fromkeys(need.reminder for need in needs if need.reminder)),
     )
 
@@ -122,6 +121,17 @@ def as_text(heading: str, items: Iterable[Item]) -> str:
     for aisle, waiting in by_aisle(item for item in items if not item.checked).items():
         blocks.append("\n".join([aisle, *map(_text_line, waiting)]))
     return "\n\n".join(blocks) + "\n"
+
+
+def _purposes(total: Total, dishes: Mapping[int, str]) -> list[str]:
+    takers: dict[str, list[str]] = defaultdict(list)
+    for source, need in total.needs:
+        takers[dishes[source]].append(need.via)
+    purposes = []
+    for dish, vias in takers.items():
+        parts = ", ".join(dict.fromkeys(filter(None, vias)))
+        purposes.append(f"{dish} ({'and its ' * ('' in vias)}{parts})" if parts else dish)
+    return purposes
 
 
 def _text_line(item: Item) -> str:

@@ -6,9 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
+from mealplanner.foods.findings import Findings
 from mealplanner.foods.food import AISLES, Food
 from mealplanner.foods.labels import LabelledFood
-from mealplanner.foods.lines import Correction, LineReading, read_line
+from mealplanner.foods.lines import Correction, LineReading, read_line, split_line
 from mealplanner.foods.links import LINK, link_key
 from mealplanner.foods.scaling import scale_line
 from mealplanner.foods.table import FoodTable
@@ -50,7 +51,8 @@ def needs_of_recipe(
 
 
 def needs_of_readings(readings: Iterable[LineReading], batches: float, table: FoodTable) -> list[Need]:
-    return _sharing_parts([need for reading in readings for need in _of_line(reading, batches, table)])
+    items = (item for reading in readings for item in _items_on(reading, table))
+    return _sharing_parts([need for item in items for need in _of_line(item, batches, table)])
 
 
 def need_as_written(line: str, batches: float, note: str = "") -> Need:
@@ -77,6 +79,16 @@ def need_of_text(text: str, times: float = 0, food: Food | None = None, note: st
 def without_markup(text: str, titles: Mapping[str, str] | None = None) -> str:
     """Each link as its recipe's title. `titles` has the current ones, by link key."""
     return LINK.sub(lambda link: (titles or {}).get(link_key(link[1]), link[1].strip()), text)
+
+
+def _items_on(reading: LineReading, table: FoodTable) -> list[LineReading]:
+    """Each food with an amount of its own, as if it had its own line."""
+    if not reading.further:
+        return [reading]
+    alone = read_line(split_line(reading.text, table)[0], table)
+    theirs = Findings.total(item.findings for item in reading.further).by_brand - alone.findings.by_brand
+    findings = Findings(by_brand=reading.findings.by_brand - theirs)
+    return [replace(reading, text=alone.text, doubt=alone.doubt, findings=findings), *reading.further]
 
 
 def _of_line(reading: LineReading, batches: float, table: FoodTable) -> Iterator[Need]:

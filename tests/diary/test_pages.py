@@ -33,6 +33,18 @@ def standing(user):
     return list(Entry.objects.of(user.pk).order_by("pk"))
 
 
+def test_an_exclusion_added_today_leaves_yesterdays_eaten_meal_alone(owner, client_for):
+    satay = make_recipe("Satay", ["50 g peanuts"])
+    days = [ago(owner, 1), owner.today()]
+    for date in days:
+        entries.set_status(entries.add_recipe(owner, date, "lunch", satay), "eaten")
+    set_diet(owner, exclude=["peanut"])
+    assert ["diary-warning" in client_for(owner).get(f"/diary/{date}/").text for date in days] == [
+        False,
+        True,
+    ]
+
+
 def test_all_as_planned_keeps_a_skip_and_can_be_undone(owner, client, post):
     for status in ("planned", "skipped", "eaten"):
         dish(owner, owner.today(), status=status)

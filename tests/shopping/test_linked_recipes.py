@@ -49,7 +49,7 @@ def test_parts_merge_with_the_rest_at_any_depth_and_name_their_dish(owner, sauce
     dinner(owner, recipe(owner, "Bake", *lines, parts=[filling, sauce]))
     found = {item.name: item for item in items(owner).values()}
     assert (found["rice"].grams, found["onion"].display) == (50 + 300 + 75, "4 onions")
-    assert (found["rice"].used_in, found["rice"].purposes) == (["Bake"], ["Bake", "Bake (Sauce)"])
+    assert (found["rice"].used_in, found["rice"].purposes) == (["Bake"], ["Bake (and its Sauce)"])
     assert "Bake (Filling)" in client_for(owner).get(f"/shopping/?{WEEK.query}").text
 
 
@@ -100,6 +100,13 @@ def test_a_link_in_a_step_or_second_on_a_line_is_not_dropped(owner, sauce):
     dinner(owner, recipe(owner, "Bake", line, parts=[sauce, dip, relish], steps=steps), 2)
     assert "5 spice relish" in listed(owner)
     assert any("Dip" in shown for shown in listed(owner))
+
+
+def test_no_second_food_on_a_line_is_dropped(owner, sauce):
+    lines = ("2 eggs, 100 g couscous, 300 ml milk", "[recipe:Sauce] and parmesan")
+    dinner(owner, recipe(owner, "Bake", *lines, parts=[sauce]))
+    shown = {"2 eggs", "100 g couscous", "300 ml milk", "300 g rice", "100 g oats", "Sauce and parmesan"}
+    assert shown == set(listed(owner))
 
 
 def test_the_cooking_page_has_each_part_at_its_share(owner, sauce, client_for):

@@ -141,7 +141,13 @@ def _method(batch: Batch, parts: Mapping[str, Method]) -> dict[str, Any]:
     titles = {link: parts[key].title for link, key in batch.method.links.items()}
     return {
         "title": batch.method.title,
-        "count": f"{batch.count:.3g}",
+        "share": _share_in_words(batch.count),
         "lines": [without_markup(scale_line(line, batch.count), titles) for line in batch.method.lines],
         "steps": [without_markup(step, titles) for step in batch.method.steps],
     }
+
+
+def _share_in_words(batches: float) -> str:
+    if batches < 0.995:
+        return f"{max(batches, 0.01):.0%} of its recipe"
+    return "All of its recipe" if batches < 1.005 else f"{round(batches, 2):g} times its recipe"
