@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from mealplanner.foods.allergens import stated_findings
 from mealplanner.foods.clauses import Role
-from mealplanner.foods.evidence import Gap, line_gaps, word_gaps
+from mealplanner.foods.evidence import Gap, home_baking, line_gaps, word_gaps
 from mealplanner.foods.findings import UNKNOWN, Findings
 from mealplanner.foods.links import LINK, Part, batches_of, linked_keys
 from mealplanner.foods.matching import Match, match_food
@@ -168,6 +168,8 @@ def _read_item(text: str, line: ParsedLine, table: FoodTable, correction: Correc
         )
         gaps = [gap for gap in gaps if not _is_answered(gap, name, by_line=corrected is not None)]
     findings = stated_findings(vocabulary, line.clauses, corrected=chosen is not None) | match.implied
+    if not chosen:
+        findings |= home_baking(line, match.foods[0] if match.foods else None)
 
     food, grams = weighed(table, match, line.quantity, line.text)
     if any(gap.misleads for gap in gaps) and not any(is_exact(each.unit) for each in line.quantity.amounts):

@@ -200,7 +200,7 @@ def _notes(clauses: list[Clause]) -> Iterator[Words]:
 
 
 def _is_second_food(clause: Clause, first: tuple[Food, ...]) -> bool:
-    """“Peas and ham", or "eggs, flour"; but not "cheese, cheddar" or "nuts (pecans)"."""
+    """As in "peas and ham" or "eggs, flour"; but not "cheese, cheddar" or "nuts (pecans)"."""
     food = clause.head and clause.head.term.food
     if clause.joined_by[-1:] == ("and",):
         return clause.role is not Role.EXAMPLE

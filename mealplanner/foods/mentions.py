@@ -105,7 +105,7 @@ def _parts(sentence: str) -> Iterator[tuple[str, bool]]:
 
 
 def _is_at_hand(words: Words, phrase: Phrase) -> bool:
-    """“Serve with the chopped peanuts" takes them for an ingredient."""
+    """“Serve with the chopped peanuts” takes them for an ingredient."""
     before = words[max(phrase.start - _WORDS_AFTER_THE, 0) : phrase.start]
     since = before[before.index("the") + 1 :] if "the" in before else (BREAK,)
     return _WORDS["between_names"].isdisjoint(since) and BREAK not in since

@@ -16,7 +16,7 @@ from mealplanner.foods.words import BREAK, words_of
 _MARKUP = re.compile(r"</?[a-z][^<>]{0,200}>|\]\([^()\s]*\)|https?://\S+|\(\$[\d.]+\**\)|[*_\x00-\x1f\x7f]")
 _BULLET = re.compile(r"^(?:[-•·▢□☐◦‣–]+ ?|\[ ?\] |\d{1,2}[.)] (?=\d))")
 _HEADING, _LABEL = pattern("heading"), pattern("label")
-_CAPITALISED = re.compile(r"(?<=[^\w'’])[A-ZÀ-Þ][\w'’]+")
+_CAPITALISED = re.compile(r"(?<=[^\w'’])[A-ZÀ-Þ][\w'’]+|^[A-ZÀ-Þ][\w'’]+(?= [A-Z])")
 _UNITS_IN_NAMES = grammar("heads")["units"]
 
 
@@ -43,7 +43,7 @@ class ParsedLine:
 
     @cached_property
     def proper_names(self) -> frozenset[str]:
-        """The words with a capital, but for the line's first."""
+        """The words with a capital. The line's first counts only where the next has one too."""
         return frozenset(words_of(" ".join(_CAPITALISED.findall(self.text))))
 
     @cached_property

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from difflib import get_close_matches
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -21,6 +20,8 @@ _SENTENCE = grammar("clauses")["sentence"]
 _PREFIXES = grammar("evidence")["prefixes"]
 _ALLERGEN_STEMS = grammar("evidence")["allergen_stems"]
 _SHORTEST_PART_OF_A_WORD = 3
+# Shorter words are too often one letter from another, and longer ones are not slips.
+_SLIP_LENGTHS = range(6, 25)
 
 
 class WordLists(NamedTuple):
@@ -132,13 +133,8 @@ class Vocabulary:
 
     def resembles_an_allergen(self, word: str) -> bool:
         """“Wallnut” and "Almondine" are no names of a variety."""
-        return any(stem in word for stem in _ALLERGEN_STEMS) or bool(
-            get_close_matches(word, self._allergenic, 1, 0.86)
-        )
-
-    @cached_property
-    def _allergenic(self) -> list[str]:
-        return [words[0] for words, term in self.terms.items() if len(words) == 1 and term.findings.contained]
+        near = (self.terms.get((other,)) for other in self.words_near(word))
+        return any(stem in word for stem in _ALLERGEN_STEMS) or any(term and term.allergens for term in near)
 
     def begins_a_remark(self, word: str) -> bool:
         """After a food, this shows that its name is over: "onion finely chopped", "rice works too"."""
@@ -192,7 +188,32 @@ class Vocabulary:
                 return ("prepared",)
             if first in self.lists.qualities and second in self.lists.qualities | self.lists.preparations:
                 return first, second
-        return (word,)
+        return (self._without_slip(word),)
+
+    def _without_slip(self, word: str) -> str:
+        """“Choped” is chopped. A slip that is near the name of a food too stays unknown."""
+        near = [] if word in ordinary_words() else self.words_near(word)
+        describes = all(each in self.lists.preparations or each in self.lists.qualities for each in near)
+        return near[0] if near and describes else word
+
+    def words_near(self, word: str) -> list[str]:
+        """Known words that start alike and differ from it by one letter, or by two swapped."""
+        if len(word) not in _SLIP_LENGTHS:
+            return []
+        near = {other for shorter in _shortenings(word) for other in self._by_shortening.get(shorter, ())}
+        return sorted(other for other in near if other[:2] == word[:2])
+
+    @cached_property
+    def _by_shortening(self) -> dict[str, list[str]]:
+        words = defaultdict(list)
+        for word in self.known:
+            for shorter in _shortenings(word):
+                words[shorter].append(word)
+        return words
+
+
+def _shortenings(word: str) -> set[str]:
+    return {word, *(word[:index] + word[index + 1 :] for index in range(len(word)))}
 
 
 def _only_echoes(words: Words, previous: Term) -> bool:

@@ -102,9 +102,7 @@ def test_a_food_of_ones_own_is_added_without_leaving_the_editor(page, owner, sig
     label.get_by_label("I read the ingredients").check()
     press(label, "Save")
     expect(label.get_by_text("Saved zorblax")).to_be_visible()
-    page.evaluate(
-        "window.dispatchEvent(new Event('focus'))"
-    )  # a driven page never loses the focus
+    page.evaluate("window.dispatchEvent(new Event('focus'))")  # a driven page never loses the focus
     page.get_by_role("radio", name="Zorblax Yours").check()
     press(page, "Apply")
     press(page, "Save recipe")

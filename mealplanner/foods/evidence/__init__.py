@@ -9,12 +9,14 @@ from mealplanner.foods.evidence.gaps import WORDS, Gap, kind_in
 from mealplanner.foods.evidence.names import name_gaps
 from mealplanner.foods.evidence.units import is_weighed, unit_gaps
 from mealplanner.foods.evidence.words import word_gaps
+from mealplanner.foods.findings import Findings
 from mealplanner.foods.food import Food
+from mealplanner.foods.kinds import labels_of
 from mealplanner.foods.parsing import ParsedLine
 from mealplanner.foods.vocabulary import Vocabulary
 from mealplanner.foods.wordlists import pattern
 
-__all__ = ["Gap", "kind_in", "line_gaps", "name_gaps", "unit_gaps", "word_gaps"]
+__all__ = ["Gap", "home_baking", "kind_in", "line_gaps", "name_gaps", "unit_gaps", "word_gaps"]
 
 _ANOTHER_RECIPE, _FOREIGN_LINK = pattern("another_recipe"), pattern("foreign_link")
 _NOT_LINKED = "The line refers to another recipe, which is not linked"
@@ -27,7 +29,7 @@ def line_gaps(vocabulary: Vocabulary, line: ParsedLine, food: Food | None) -> li
     gaps = word_gaps(vocabulary, line.clauses, line.proper_names, is_weighed(line), explained)
     if _FOREIGN_LINK.search(line.text):
         gaps.insert(0, Gap(_NOT_LINKED, role=Role.CHOICE))
-    if _ANOTHER_RECIPE.search(line.text):
+    if _ANOTHER_RECIPE.search(line.text) and not _is_baked(food):
         gaps.append(Gap(_NOT_LINKED))
     is_named = name is not None and any(not phrase.term.describes for phrase in name.phrases)
     if not is_named or _is_only_a_filling(vocabulary, line.clauses):
@@ -35,6 +37,17 @@ def line_gaps(vocabulary: Vocabulary, line: ParsedLine, food: Food | None) -> li
     elif food:
         gaps += unit_gaps(vocabulary, line, food)
     return gaps
+
+
+def home_baking(line: ParsedLine, food: Food | None) -> Findings:
+    """A sauce from another recipe could hold anything, but a pie crust only what home baking does."""
+    if food is None or not _is_baked(food) or not _ANOTHER_RECIPE.search(line.text):
+        return Findings()
+    return Findings.of((), {f"homemade-{food.key}": WORDS["in_home_baking"]}, known=True)
+
+
+def _is_baked(food: Food | None) -> bool:
+    return food is not None and not WORDS["baked"].isdisjoint(labels_of(food))
 
 
 def _is_only_a_filling(vocabulary: Vocabulary, clauses: list[Clause]) -> bool:

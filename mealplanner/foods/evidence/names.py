@@ -37,6 +37,9 @@ def _is_a_form(
     forms = set(kind.if_weighed if weighed else ())
     if food and not could_be_a_flavour(food, last_word, kind):
         forms |= kind.if_itself
+    # "Butter gives more flavour" is talk, and "lemon thins are best" names a product first.
+    if after and after[0] not in lists.shapes and not lists.remarks.isdisjoint(after):
+        return True
     for word in after:
         if vocabulary.begins_a_remark(word):
             break
@@ -44,6 +47,7 @@ def _is_a_form(
         describes = (
             word == "of" or word in lists.brands or word in lists.shorthands or vocabulary.is_quality(word)
         )
+        describes = describes or lists.styles.get(word) in kind.takes
         if not (form in forms or comes_in(food, kind, form) or (describes and word not in lists.shapes)):
             return False
     return True

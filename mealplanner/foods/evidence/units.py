@@ -49,7 +49,8 @@ def is_weighed(line: ParsedLine) -> bool:
 def _units(vocabulary: Vocabulary, line: ParsedLine, name: Clause, head: Phrase) -> list[str]:
     """In the terms of kinds.toml. A form after the name is checked with the name."""
     before = (name.words[index] for index in name.loose() if index < head.start)
-    units = [_measure(line), line.container or line.quantity.item, *map(CONTAINER_BY_SPELLING.get, before)]
+    item = None if line.quantity.unit in INCHES else line.quantity.item
+    units = [_measure(line), line.container or item, *map(CONTAINER_BY_SPELLING.get, before)]
     has_a_form = not vocabulary.lists.shapes.isdisjoint(name.words[head.start + 1 :])
     has_a_size = any(amount.unit in GRAMS for amount in line.quantity.restated)
     return [

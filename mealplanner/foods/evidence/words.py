@@ -30,9 +30,7 @@ def word_gaps(
                 gaps.append(Gap(f"“{' '.join(words)}” could hold anything", words, clause.role))
         for at in clause.loose():
             word = clause.words[at]
-            if not (
-                word in vocabulary.plain or _is_harmless(vocabulary, clause, at, kind, word in proper_names)
-            ):
+            if not (word in vocabulary.plain or _is_harmless(vocabulary, clause, at, kind, proper_names)):
                 gaps.append(Gap(f"“{word}” is not a known word", (word,), clause.role))
         if index == position:
             gaps += name_gaps(
@@ -53,30 +51,41 @@ def _names_another_food(clause: Clause, kind: Kind) -> bool:
 def _is_explained(vocabulary: Vocabulary, clauses: list[Clause], index: int, phrase: Phrase) -> bool:
     """Whether the line says what a vague word stands for, or uses it for something that is no ingredient."""
     clause, later, tools = clauses[index].whole, clauses[index + 1 :], vocabulary.lists.equipment
-    before, word, after = (
-        clause.words[: phrase.start],
-        clause.words[phrase.end - 1],
-        clause.words[phrase.end :],
-    )
-    if word in WORDS["applied"]:
-        return any(
+    word, after = clause.words[phrase.end - 1], clause.words[phrase.end :]
+    if clause.role is not Role.NAME and (_is_no_ingredient(clause, phrase) or not tools.isdisjoint(after)):
+        return True
+    if word in WORDS["applied"]:  # "cheese-filled", "stuffed with almonds"
+        return any(food.end == phrase.start for food in clause.foods) or any(
             each.joined_by[-1] in ("in", "with", "on") and (each.phrases or not tools.isdisjoint(each.words))
             for each in later[:1]
         )
-    if clause.role is Role.NAME:
-        is_listed = sum(bool(each.phrases) for each in later) >= 2 and later[0].role not in (
-            Role.CHOICE,
-            Role.ADDITION,
-        )
-        is_closed = all(WORDS["open_ended"].isdisjoint(each.words) for each in clauses)
-        return word in WORDS["lists"] and len(clause.phrases) == 1 and is_listed and is_closed
-    if clause.role is Role.PURPOSE or not (WORDS["leaving_out"] | tools).isdisjoint(after):
+    if word in WORDS["mixtures"]:
+        return after[:1] == ("of",) and clause.phrases[-1] is not phrase
+    is_listed = sum(bool(each.phrases) for each in later) >= 2 and later[0].role in (
+        Role.REMARK,
+        Role.EXAMPLE,
+    )
+    is_closed = all(WORDS["open_ended"].isdisjoint(each.words) for each in clauses)
+    return word in WORDS["lists"] and len(clause.phrases) == 1 and is_listed and is_closed
+
+
+def _is_no_ingredient(clause: Clause, phrase: Phrase) -> bool:
+    """As in "for the sauce", "not marinated", "filling removed" and "some of the sauce"; or only talk."""
+    before, after = clause.words[: phrase.start], clause.words[phrase.end :]
+    if clause.role is Role.PURPOSE or not WORDS["leaving_out"].isdisjoint(after):
+        return True
+    if not WORDS["denying"].isdisjoint((*clause.joined_by[-1:], *before[-3:])):
+        return True
+    if clause.role is Role.REMARK and clause.is_sentence and WORDS["offering"].isdisjoint(clause.words):
         return True
     points_back = bool(before) and before[-1] in WORDS["referring_back"]
-    return points_back and (clause.role is Role.REMARK or clause.is_sentence or before[-2:] == ("of", "the"))
+    is_aside = clause.role is Role.REMARK or clause.joined_by[-1:] == ("in",) or before[-2:] == ("of", "the")
+    return points_back and is_aside
 
 
-def _is_harmless(vocabulary: Vocabulary, clause: Clause, at: int, kind: Kind, is_proper: bool) -> bool:
+def _is_harmless(
+    vocabulary: Vocabulary, clause: Clause, at: int, kind: Kind, proper_names: frozenset[str]
+) -> bool:
     """For a word in none of the curated lists. `kind` is that of the line's food."""
     word = clause.words[at]
     if clause.role is Role.NAME and clause.head is None:
@@ -86,7 +95,9 @@ def _is_harmless(vocabulary: Vocabulary, clause: Clause, at: int, kind: Kind, is
     )
     if vocabulary.is_quality(word):
         return not in_front or word.endswith("ly") or "quality" in kind.takes
-    if _is_a_variety_or_maker(vocabulary, clause, word, kind, is_proper, bool(in_front)):
+    is_proper = word in proper_names
+    is_a_maker = in_front and is_proper and _is_a_staple_named_in_full(clause, proper_names)
+    if is_a_maker or _is_a_variety_or_maker(vocabulary, clause, word, kind, is_proper, bool(in_front)):
         return not vocabulary.resembles_an_allergen(word)
     if in_front or not vocabulary.is_ordinary(word):
         return False
@@ -97,6 +108,14 @@ def _is_harmless(vocabulary: Vocabulary, clause: Clause, at: int, kind: Kind, is
         return at == 0 and clause.is_sentence
     is_offered = clause.role in _OFFERING and {"in", "on"}.isdisjoint(clause.joined_by)
     return not is_offered or clause.is_sentence or at < len(clause.words) - 1
+
+
+def _is_a_staple_named_in_full(clause: Clause, proper_names: frozenset[str]) -> bool:
+    """Before "olive oil" a word with a capital is a maker. Before "oil" it may be what the oil is made of."""
+    if clause.head is None or clause.head.term.food is None:
+        return False
+    start, end, (food, *_) = clause.head
+    return end - start > 1 and bool(food and food.staple) and clause.words[end - 1] not in proper_names
 
 
 def _is_a_variety_or_maker(
