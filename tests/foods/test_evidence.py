@@ -68,6 +68,8 @@ NEVER_CLEAR = {
         ("100 g chocolate (such as Picnic)", "peanut"),
         ("2 tbsp Wallnut vinegar", "tree_nut"),
         ("2 tbsp Arachide oil", "peanut"),
+        ("2 tbsp oil, such as Arachide", "peanut"),
+        ("200 g chicken, I marinated it overnight", "soy"),
         ("100 g rice (I use a sauce too)", "soy"),
         ("200 g rice, tossed with gochugang", "soy"),
         ("1 chicken, marinated in advance", "soy"),
@@ -80,6 +82,7 @@ KNOWN_AND_FREE = {
         ("4 veggie sausages", "meat pork"),
         ("2 slices gluten-free, vegan bread", "gluten milk egg"),
         ("6 fresh apricots", "sulphite"),
+        ("100 g peanut-free chocolate", "peanut"),
     ],
     "one word of a longer name": [
         ("2 tbsp barley malt vinegar", "milk"),

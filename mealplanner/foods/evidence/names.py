@@ -38,7 +38,7 @@ def _is_a_form(
     if food and not could_be_a_flavour(food, last_word, kind):
         forms |= kind.if_itself
     # "Butter gives more flavour" is talk, and "lemon thins are best" names a product first.
-    if after and after[0] not in lists.shapes and not lists.remarks.isdisjoint(after):
+    if after and after[0] not in lists.shapes and not (lists.remarks - WORDS["articles"]).isdisjoint(after):
         return True
     for word in after:
         if vocabulary.begins_a_remark(word):

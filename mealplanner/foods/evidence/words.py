@@ -20,7 +20,7 @@ def word_gaps(
     explained: Phrase | None = None,
 ) -> list[Gap]:
     position = name_position(clauses)
-    kind = kind_named("made") if position is None else kind_in(clauses[position].whole)
+    kind = kind_named("made") if position is None else _kind_for_remarks(clauses[position].whole)
     gaps = []
     for index, clause in enumerate(each.whole for each in clauses):
         for phrase in clause.phrases:
@@ -39,6 +39,14 @@ def word_gaps(
         elif _names_another_food(clause, kind):
             gaps += name_gaps(vocabulary, clause, weighed=True)
     return gaps
+
+
+def _kind_for_remarks(name: Clause) -> Kind:
+    """An example of olive oil is a maker, but an example of oil may be what it is made of."""
+    kind, head = kind_in(name), name.head
+    if head and head.end - head.start == 1 and name.words[head.start] in WORDS["general"]:
+        return kind._replace(takes=kind.takes - {"example", "name"})
+    return kind
 
 
 def _names_another_food(clause: Clause, kind: Kind) -> bool:
@@ -76,10 +84,11 @@ def _is_no_ingredient(clause: Clause, phrase: Phrase) -> bool:
         return True
     if not WORDS["denying"].isdisjoint((*clause.joined_by[-1:], *before[-3:])):
         return True
-    if clause.role is Role.REMARK and clause.is_sentence and WORDS["offering"].isdisjoint(clause.words):
+    is_talk = clause.role is Role.REMARK and clause.is_sentence
+    if is_talk and (WORDS["offering"] | WORDS["applied"]).isdisjoint(clause.words):
         return True
     points_back = bool(before) and before[-1] in WORDS["referring_back"]
-    is_aside = clause.role is Role.REMARK or clause.joined_by[-1:] == ("in",) or before[-2:] == ("of", "the")
+    is_aside = clause.role is Role.REMARK or before[-2:] == ("of", "the")
     return points_back and is_aside
 
 
