@@ -64,8 +64,8 @@ def test_cooking_for_four_doubles_the_list_and_not_the_day(api, owner):
 
 
 def test_single_foods_are_listed_but_not_what_was_skipped_or_eaten_off_plan(owner):
-    foods = builtin_table()
-    entries.add_food(owner, day(0), "snack", foods.get("apple"), 182, servings=2)
+    apple = builtin_table().get("apple")
+    entries.add_food(owner, day(0), "snack", apple, apple.piece_grams, servings=2)
     entries.set_status(plan(owner, "1 leek"), "skipped")
     Entry.objects.filter(pk=plan(owner, "100 g rice").pk).update(off_plan=True)
     assert list(listed(owner)) == ["2 apples"]
