@@ -11,12 +11,13 @@ from django.test import Client
 from support.access import TABLES, make_objects, rows
 from support.browser import DESKTOP, PHONE
 from support.diary import ago, log_some_weeks
-from support.kitchen import set_diet
+from support.kitchen import make_recipe, set_diet
 from support.people import make_user
 
 from mealplanner.diets.presets import preset_rules
 from mealplanner.plans import entries
 from mealplanner.plans.models import Entry
+from mealplanner.recipes.editing import edit_recipe
 from mealplanner.recipes.starter import load_starter
 from mealplanner.weeks.autoplan import Wish, autoplan
 from mealplanner.weeks.week import dates_of_week
@@ -168,4 +169,15 @@ def test_empty_pages_and_refused_forms(visitor, sign_in, console_errors):
         assert visitor.locator(".errorlist, .notice.danger").count()
         faults += faults_here(visitor)
     console_errors[:] = [error for error in console_errors if "status of 400" not in error]
+    assert not faults, "\n".join(faults)
+
+
+def test_a_recipe_with_every_kind_of_open_question(visitor, owner, sign_in):
+    sauce = make_recipe("Sauce", ["1 zorblax"])
+    lines = ["1 [recipe:Sauce]", "1 [recipe:Lost]", "5 g zorblax", "1 stock cube", "2 eggs, 100 g flour"]
+    dish = edit_recipe(make_recipe(owner=owner), lines=lines, steps=["Top with the peanuts."])
+    set_diet(owner, exclude=["celery"])
+    sign_in(visitor, owner)
+    url = dish.get_absolute_url()
+    faults = faults_at(visitor, [url, f"{url}edit/", f"{url}print/", sauce.get_absolute_url()])
     assert not faults, "\n".join(faults)

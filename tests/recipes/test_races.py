@@ -1,9 +1,7 @@
 """Two requests at once, against a real server on PostgreSQL."""
 
-from concurrent.futures import ThreadPoolExecutor
-from threading import Barrier
-
 import pytest
+from support.races import at_once
 from support.servers import Site
 
 pytestmark = pytest.mark.processes
@@ -27,18 +25,6 @@ def tabs(site):
 @pytest.fixture(scope="module")
 def people(site, tabs):
     return tabs[0], site.api(site.create_user("bo"))
-
-
-def at_once(apis, *requests):
-    """The statuses, in order."""
-    start = Barrier(len(requests))
-
-    def send(api, request):
-        start.wait()
-        return api.send(*request)[0]
-
-    with ThreadPoolExecutor(len(requests)) as pool:
-        return list(pool.map(send, apis, requests))
 
 
 def write(api, title, *lines):
