@@ -28,6 +28,7 @@ CLAIMS = {
     for word, claim in rules("grammar")["claims"].items()
 }
 _WORDS = grammar("allergens")
+_OFFERED = (Role.CHOICE, Role.ADDITION)
 
 
 class Stated(NamedTuple):
@@ -53,7 +54,8 @@ def stated_findings(vocabulary: Vocabulary, clauses: list[Clause], corrected: bo
                     own = _of_phrase(vocabulary, clauses, position, version, phrase, open_choice)
                     is_guess = corrected and clause.role is Role.NAME and phrase is version.phrases[-1]
                     found.append(Findings(own.contained) if is_guess else own)
-        found += _only_hinted(vocabulary, clause, found)
+        seen = Findings.total(found).seen
+        found += [*_of_brands(vocabulary, clause, seen), _of_bare_noun(vocabulary, clause, seen)]
     return Findings.total(found)
 
 
@@ -108,31 +110,33 @@ def _of_phrase(
     )
 
 
-def _only_hinted(vocabulary: Vocabulary, clause: Clause, found: list[Findings]) -> Iterator[Findings]:
-    """A word can stand for a product that the line does not name: "oil or Lurpak", "4 chops"."""
-    lists, last = vocabulary.lists, clause.words[-1]
+def _of_brands(vocabulary: Vocabulary, clause: Clause, seen: frozenset[str]) -> Iterator[Findings]:
+    """A word can stand for a product that the line does not name: "oil or Lurpak", "ham and Swiss"."""
+    lists = vocabulary.lists
     for index in clause.loose():
         word = clause.words[index]
         stands_alone = word in lists.shorthands and all(food.start < index for food in clause.foods)
-        if hinted := lists.brands.get(word) or (lists.shorthands[word] if stands_alone else None):
-            # Cadbury chocolate is chocolate, but a Cadbury egg is no egg.
-            is_made = "any" in kind_in(clause).takes and bool(clause.phrases)
-            is_a_gloss = not clause.phrases and clause.role not in (Role.CHOICE, Role.ADDITION)
-            names_it = is_made or is_a_gloss or stands_alone
-            if not names_it or hinted.isdisjoint(Findings.total(found).seen):
-                yield Findings(hinted) if len(hinted) == 1 else Findings.of((), {word: hinted}, known=True)
+        hinted = lists.shorthands[word] if stands_alone else lists.brands.get(word)
+        if not hinted:
+            continue
+        # Cadbury chocolate is chocolate, and so is "chocolate (Cadbury)", but a Cadbury egg is no egg.
+        is_a_gloss = "any" in kind_in(clause).takes if clause.phrases else clause.role not in _OFFERED
+        if hinted.isdisjoint(seen) or not (is_a_gloss or stands_alone):
+            yield Findings(hinted) if len(hinted) == 1 else Findings.of((), {word: hinted}, known=True)
+
+
+def _of_bare_noun(vocabulary: Vocabulary, clause: Clause, seen: frozenset[str]) -> Findings:
+    """“4 chops” could be of any animal, and "another grain" could be wheat."""
+    last, is_remark = clause.words[-1], clause.role is Role.REMARK and bool(clause.joined_by)
     if clause.whole.phrases or clause.role is Role.PURPOSE:
-        return
-    is_a_verb = last in _WORDS["cuts_and_verbs"] and clause.role is Role.REMARK and bool(clause.joined_by)
-    if last in lists.cuts and not is_a_verb and Findings.total(found).seen.isdisjoint(VEGETARIAN):
-        if not (last == "kidney" and clause.joined_by):
-            yield Findings.of({"meat"}, {last: {"pork"}}, known=True)
-    elif (
-        last in _WORDS["grains"]
-        and clause.role is not Role.REMARK
-        and _WORDS["grain_lengths"].isdisjoint(clause.words)
-    ):
-        yield Findings.of((), {"grain": {"gluten"}}, known=True)
+        return Findings()
+    is_a_verb = is_remark and last in _WORDS["cuts_and_verbs"]
+    is_a_bean = last == "kidney" and bool(clause.joined_by)
+    if last in vocabulary.lists.cuts and not (is_a_verb or is_a_bean) and seen.isdisjoint(VEGETARIAN):
+        return Findings.of({"meat"}, {last: {"pork"}}, known=True)
+    if last in _WORDS["grains"] and not is_remark and _WORDS["grain_lengths"].isdisjoint(clause.words):
+        return Findings.of((), {"grain": {"gluten"}}, known=True)
+    return Findings()
 
 
 def _is_not_an_ingredient(

@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from mealplanner.foods.units import (
+    CONTAINER_BY_SPELLING,
     CONTAINERS,
     INFORMAL_MILLILITRES,
     MILLILITRES,
@@ -17,6 +18,7 @@ from mealplanner.foods.units import (
     is_exact,
 )
 from mealplanner.foods.wordlists import rules
+from mealplanner.foods.words import words_of
 
 _NUMBER_WORDS = {words: float(Fraction(number)) for words, number in rules("units")["numbers"].items()}
 _SIGNS = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
@@ -118,6 +120,16 @@ class Quantity:
     @property
     def container(self) -> str | None:
         return next((unit for unit in (self.unit, self.item) if unit in CONTAINERS), None)
+
+    @property
+    def pack(self) -> str | None:
+        """The container as it is written: a bottle is not a jar here, nor a sachet a box."""
+        if self.main is None or self.container is None:
+            return None
+        match = self.main.match
+        span = match.span("unit") if self.main.unit in CONTAINERS else self.item_span or (0, 0)
+        written = words_of(match.string[slice(*span)])
+        return CONTAINER_BY_SPELLING.get(written[0] if written else "", self.container)
 
 
 def parse_number(text: str) -> float:

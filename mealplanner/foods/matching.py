@@ -25,6 +25,7 @@ _MOST_MODIFIERS = 7
 _MOST_REMARKS = 8
 # One ball of mozzarella is a large one, but a dozen are small.
 _NUMEROUS = 5
+_WHOLE_BIRD_GRAMS = 2200
 
 
 class Match(NamedTuple):
@@ -221,7 +222,9 @@ def _implied(quantity: Quantity, food: Food, head: Words, line_words: set[str]) 
     if unit in ("tsp", "tbsp"):
         implied.append("spooned")
     plural = head == ("pepper",) and (unit == "cup" or "peppers" in quantity.description.lower())
-    if plural or (quantity.main and unit is None):
+    grams = quantity.main.value * GRAMS.get(unit or "", 0) if quantity.main else 0
+    is_a_bird = food.family == "poultry" and grams >= _WHOLE_BIRD_GRAMS and "boneless" not in line_words
+    if plural or is_a_bird or (quantity.main and unit is None):
         implied.append("counted")
     if quantity.main and quantity.main.value >= _NUMEROUS and (unit is None or unit in PIECES):
         implied.append("numerous")

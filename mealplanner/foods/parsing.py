@@ -8,7 +8,7 @@ from functools import cached_property
 from mealplanner.foods.amounts import Quantity, read_quantity
 from mealplanner.foods.clauses import Clause, name_position
 from mealplanner.foods.food import Food
-from mealplanner.foods.units import CONTAINER_BY_SPELLING, CONTAINERS, is_exact
+from mealplanner.foods.units import is_exact
 from mealplanner.foods.vocabulary import Vocabulary
 from mealplanner.foods.wordlists import grammar, pattern
 from mealplanner.foods.words import BREAK, words_of
@@ -45,19 +45,6 @@ class ParsedLine:
     def proper_names(self) -> frozenset[str]:
         """The words with a capital. The line's first counts only where the next has one too."""
         return frozenset(words_of(" ".join(_CAPITALISED.findall(self.text))))
-
-    @cached_property
-    def container(self) -> str | None:
-        """As written: a bottle is not a jar here, nor a sachet a box."""
-        quantity = self.quantity
-        if quantity.main is None or quantity.container is None:
-            return None
-        match = quantity.main.match
-        span = match.span("unit") if quantity.main.unit in CONTAINERS else quantity.item_span or (0, 0)
-        written = words_of(match.string[slice(*span)])
-        return CONTAINER_BY_SPELLING.get(
-            written[0] if written else "", "packet" if quantity.container == "package" else quantity.container
-        )
 
 
 def parse_line(text: str, vocabulary: Vocabulary) -> ParsedLine:

@@ -1,6 +1,7 @@
 """Finds where one line lists several foods, each with its own amount."""
 
-from mealplanner.foods.food import Food
+from typing import NamedTuple
+
 from mealplanner.foods.parsing import ParsedLine, parse_line
 from mealplanner.foods.units import INCHES, is_exact
 from mealplanner.foods.vocabulary import Vocabulary
@@ -8,6 +9,11 @@ from mealplanner.foods.wordlists import pattern
 
 _NEXT_ITEM, _NOT_ANOTHER_ITEM = pattern("next_item"), pattern("not_another_item")
 _MOST_ITEMS = 30
+
+
+class _Named(NamedTuple):
+    key: str
+    base: str  # empty where the table has no food for it
 
 
 def items_of(line: ParsedLine, vocabulary: Vocabulary) -> list[str]:
@@ -24,16 +30,22 @@ def items_of(line: ParsedLine, vocabulary: Vocabulary) -> list[str]:
         item = before[: joint.start()] if joint else before
         if _NOT_ANOTHER_ITEM.search(f"{item} → {after.partition(',')[0]}"):
             continue
-        first, second = _food_of(item, vocabulary), _food_of(after, vocabulary)
+        first, second = _named(item, vocabulary), _named(after, vocabulary)
+        if first is None or second is None or first == second or not (joint or (first.base and second.base)):
+            continue
         is_added = joint is not None and ("+" in joint[0] or "plus" in joint[0].lower())
-        if first and second and first != second and (is_added or first.base != second.base):
+        if is_added or first.base != second.base:
             items.append(item.strip())
             start = at
     return [*items, text[start:]]
 
 
-def _food_of(text: str, vocabulary: Vocabulary) -> Food | None:
+def _named(text: str, vocabulary: Vocabulary) -> _Named | None:
     name = parse_line(text, vocabulary).name
-    if name is None or not name.foods:
+    if name is None:
         return None
-    return name.foods[0].term.food if name.head is None else name.head.term.food
+    food = next((phrase.term.food for phrase in (name.head, *name.foods) if phrase), None)
+    if food:
+        return _Named(food.key, food.base)
+    # "3 leeks, 2 zorblaxes" has a second item, but "3 leeks, 2 halves discarded" has none.
+    return None if all(map(vocabulary.is_ordinary, name.words)) else _Named(" ".join(name.words), "")

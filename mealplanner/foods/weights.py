@@ -84,7 +84,7 @@ def _poured(millilitres: float, food: Food) -> float | None:
 
 
 def _counted(quantity: Quantity, main: Amount, food: Food, words: Sequence[str]) -> float | None:
-    unit = quantity.unit
+    unit = "sachet" if quantity.pack == "sachet" and "sachet" in food.unit_grams else quantity.unit
     # A later length is how to cut the food, except that a tortilla is known by its width.
     lengths = quantity.amounts if food.base == "tortilla" else (main, *quantity.restated)
     length = next((each for each in lengths if each.unit in INCHES), None)

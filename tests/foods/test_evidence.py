@@ -266,8 +266,9 @@ def test_one_food_is_not_split(line):
     assert split_line(line) == [line]
 
 
-def test_a_second_food_that_cannot_be_weighed_makes_the_recipe_incomplete():
-    assert not analyse(["2 eggs, 1 flour"], 1).complete
+@pytest.mark.parametrize("line", ["2 eggs, 1 flour", "3 leeks, 2 zorblaxes", "2 zorblaxes, 3 leeks"])
+def test_an_item_that_cannot_be_weighed_makes_the_recipe_incomplete(line):
+    assert not analyse([line], 1).complete
 
 
 def test_foods_that_share_one_amount_are_doubted():

@@ -35,7 +35,7 @@ def unit_gaps(vocabulary: Vocabulary, line: ParsedLine, food: Food) -> Iterator[
             )
 
     in_one_pack = (
-        line.container and not is_said and (food.seasoning or not itself) and _has_a_second_food(line)
+        line.quantity.pack and not is_said and (food.seasoning or not itself) and _has_a_second_food(line)
     )
     in_one_cup = line.quantity.unit == "cup" and not itself and len(name.foods) > 1
     if in_one_pack or (in_one_cup and name.words[-1] in WORDS["flavours"]):
@@ -50,7 +50,7 @@ def _units(vocabulary: Vocabulary, line: ParsedLine, name: Clause, head: Phrase)
     """In the terms of kinds.toml. A form after the name is checked with the name."""
     before = (name.words[index] for index in name.loose() if index < head.start)
     item = None if line.quantity.unit in INCHES else line.quantity.item
-    units = [_measure(line), line.container or item, *map(CONTAINER_BY_SPELLING.get, before)]
+    units = [_measure(line), line.quantity.pack or item, *map(CONTAINER_BY_SPELLING.get, before)]
     has_a_form = not vocabulary.lists.shapes.isdisjoint(name.words[head.start + 1 :])
     has_a_size = any(amount.unit in GRAMS for amount in line.quantity.restated)
     return [
@@ -63,7 +63,7 @@ def _measure(line: ParsedLine) -> str | None:
     if main is None:
         return None
     if unit not in GRAMS and unit not in MILLILITRES:
-        return line.container or ("inch" if unit in INCHES else unit or "count")
+        return line.quantity.pack or ("inch" if unit in INCHES else unit or "count")
     if unit in _SPOONS or unit in _LARGE_VOLUMES:
         return "spoon" if unit in _SPOONS else "pint"
     if main.value * (GRAMS.get(unit) or MILLILITRES[unit]) <= _LITTLE_GRAMS:
