@@ -1,24 +1,27 @@
 """Cooklang: steps with @ingredients{1%cup}, #cookware{} and ~timers{5%minutes} marked in them."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 
 from mealplanner.recipes.draft import RecipeDraft
 from mealplanner.recipes.formats.front_matter import draft_with_facts, split_front_matter
+from mealplanner.recipes.formats.references import Links, Names
 from mealplanner.recipes.formats.results import RecipeFile, Result
 from mealplanner.recipes.formats.values import keyed, text
 
 _MARKED = re.compile(
     r"(?<![\w\\])(?P<kind>[@#~])(?P<flags>[&?+\-@]{0,3})"
     r"(?:(?P<name>(?:[^\s@#~{}][^@#~{}\n]{0,100}?)?)\{(?P<amount>[^{}\n]{0,100})\}"
-    r"|(?P<word>[\w\U0001f300-\U0001faff]+))"
+    r"|(?P<word>(?<=@)(?:\.\.?[/\\])+[\w/\\-]+|[\w\U0001f300-\U0001faff]+))"
     r"(?:\((?P<note>[^()\n]{0,200})\))?"
 )
 _OLD_FACT = re.compile(r"^>>([^:\n]+):(.*)$", re.MULTILINE)
 _LINE_COMMENT = re.compile(r"(?<!-)--(?!-).*")
 _NOTE = re.compile(r"^>(.*)$", re.MULTILINE)
 _SECTION = re.compile(r"^=.*$", re.MULTILINE)
-_SIGN = re.compile(r"(?<!\w)@\w[^@{}\n]{0,60}\{[^{}\n]{0,40}\}")
+_PATH = re.compile(r"\.\.?/")
+_SIGN = re.compile(r"(?<!\w)@(?:\w|\.\.?/)[^@{}\n]{0,60}\{[^{}\n]{0,40}\}")
 
 
 def looks_like_cooklang(sample: str) -> bool:
@@ -26,10 +29,11 @@ def looks_like_cooklang(sample: str) -> bool:
 
 
 def read_cooklang(file: RecipeFile) -> Iterator[Result]:
-    yield file.result("", _draft, file)
+    links = Links(Names(path=_plain_path(file.name)))
+    yield file.result("", _draft, file, links, links=links)
 
 
-def _draft(file: RecipeFile) -> RecipeDraft:
+def _draft(file: RecipeFile, links: Links) -> RecipeDraft:
     facts, body = split_front_matter(file.text())
     facts |= keyed(dict(_OLD_FACT.findall(body)))
     body = _LINE_COMMENT.sub("", _without_block_comments(_OLD_FACT.sub("", body)))
@@ -39,7 +43,9 @@ def _draft(file: RecipeFile) -> RecipeDraft:
     lines: list[str] = []
 
     def unmark(found: re.Match[str]) -> str:
-        name = (found["name"] or found["word"] or "").split("|")[0].rpartition("./")[2].strip()
+        name = (found["name"] or found["word"] or "").split("|")[0].strip()
+        if found["kind"] == "@" and name:
+            name = _link(name, "@" in found["flags"], links) or name
         quantity, _, unit = (found["amount"] or "").partition("%")
         quantity = re.sub(r" ?/ ?", "/", quantity.split("|")[0].strip(" =*"))
         if found["kind"] == "~":
@@ -52,6 +58,20 @@ def _draft(file: RecipeFile) -> RecipeDraft:
     paragraphs = re.split(r"\n[ \t]*\n", _SECTION.sub("", _NOTE.sub("", body)))
     steps = [step for paragraph in paragraphs if (step := text(_MARKED.sub(unmark, text(paragraph))))]
     return draft_with_facts(facts, lines, steps, file)
+
+
+def _link(name: str, is_marked_as_recipe: bool, links: Links) -> str:
+    """From "@./sauces/Pesto", or from an extension's "@@Pesto"."""
+    path = name.replace("\\", "/")
+    if not (is_marked_as_recipe or _PATH.match(path)):
+        return ""
+    title = posixpath.basename(path).removesuffix(".cook")
+    return links.to(title, Names(path=_plain_path(path)) if "/" in path else None)
+
+
+def _plain_path(path: str) -> str:
+    printable = text(path.replace("\\", "/"))  # also composes accents, which macOS writes apart
+    return posixpath.normpath(printable).casefold().removesuffix(".cook")
 
 
 def _spaced(quantity: str) -> str:

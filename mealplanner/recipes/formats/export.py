@@ -2,12 +2,15 @@
 
 import base64
 import json
-from collections.abc import Iterable, Iterator
-from dataclasses import fields
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import fields, replace
 from typing import Any
 
 from mealplanner.foods.measures import MEASURE_BY_KEY
 from mealplanner.recipes.draft import RecipeDraft
+from mealplanner.recipes.formats.limits import MAX_LINES
+from mealplanner.recipes.formats.references import NOWHERE, Links, Names
+from mealplanner.recipes.formats.results import Found
 from mealplanner.recipes.formats.schema_org import draft_from_node
 from mealplanner.recipes.formats.values import storable
 from mealplanner.recipes.formats.yields import MAX_SERVINGS
@@ -30,7 +33,13 @@ _LISTS = ("lines", "steps", "categories", "tags", "review_notes")
 _NUMBER_LIMITS = {"servings": MAX_SERVINGS, "minutes": 10**6}
 
 
-def node_of(draft: RecipeDraft, corrections: dict[str, dict[str, Any]] | None = None) -> dict[str, Any]:
+def node_of(
+    draft: RecipeDraft,
+    corrections: dict[str, dict[str, Any]] | None = None,
+    not_in_dish: Sequence[str] = (),
+    address: str = "",
+    references: Mapping[str, Names] | None = None,
+) -> dict[str, Any]:
     nutrition = {
         name: f"{draft.published_nutrition[measure]:.10g} {MEASURE_BY_KEY[measure].unit}"
         for measure, name in _NUTRIENT_PROPERTIES.items()
@@ -58,7 +67,14 @@ def node_of(draft: RecipeDraft, corrections: dict[str, dict[str, Any]] | None = 
     lost = {
         name: getattr(draft, name) for name in _FIELDS if getattr(draft, name) != getattr(read_back, name)
     }
-    node[EXTENSION] = lost | ({"corrections": corrections} if corrections else {})
+    targets = {key: target.as_dict() for key, target in (references or {}).items() if target}
+    more = {
+        "corrections": corrections,
+        "not_in_dish": list(not_in_dish),
+        "address": address,
+        "links": targets,
+    }
+    node[EXTENSION] = lost | {name: value for name, value in more.items() if value}
     if draft.photo:
         kind = "webp" if draft.photo.startswith(b"RIFF") else "png" if b"PNG" in draft.photo[:4] else "jpeg"
         node["image"].append(f"data:image/{kind};base64,{base64.b64encode(draft.photo).decode()}")
@@ -82,6 +98,29 @@ def restore_exact(draft: RecipeDraft, extension: dict[str, Any]) -> None:
             setattr(draft, name, extension[name])
 
 
+def restore_links(links: Links, extension: dict[str, Any]) -> None:
+    if (address := extension.get("address")) and _is_text(address):
+        links.own = replace(links.own, address=address)
+    given = extension.get("links")
+    for key, target in given.items() if isinstance(given, dict) else ():
+        is_valid = (
+            isinstance(target, dict)
+            and target.keys() <= vars(Names()).keys()
+            and all(map(_is_text, target.values()))
+        )
+        links.targets[key] = Names(**target) if is_valid else Names(NOWHERE)
+
+
+def with_rulings(found: Found, extension: dict[str, Any]) -> Found:
+    """With what people had settled about its lines and steps."""
+    ruled_out = extension.get("not_in_dish")
+    return replace(
+        found,
+        corrections=corrections_in(extension, found.draft.lines),
+        not_in_dish=list(filter(_is_text, ruled_out))[:MAX_LINES] if isinstance(ruled_out, list) else [],
+    )
+
+
 def corrections_in(extension: dict[str, Any], lines: list[str]) -> dict[str, dict[str, Any]]:
     given = extension.get("corrections")
     return {
@@ -89,7 +128,8 @@ def corrections_in(extension: dict[str, Any], lines: list[str]) -> dict[str, dic
         for line, fix in (given.items() if isinstance(given, dict) else ())
         if line in lines
         and isinstance(fix, dict)
-        and fix.keys() <= {"food_key", "grams"}
+        and fix.keys() <= {"food_key", "grams", "ignored"}
+        and (fix.get("ignored", False) is False or (fix["ignored"] is True and not fix.get("food_key")))
         and _is_text(fix.get("food_key") or "")
         and _is_amount(fix.get("grams") or 0, 10**6)
     }

@@ -5,15 +5,16 @@ from dataclasses import replace
 from typing import Any
 
 from mealplanner.recipes.draft import RecipeDraft
-from mealplanner.recipes.formats import mealie, paprika, schema_org, tandoor
-from mealplanner.recipes.formats.export import EXTENSION, corrections_in, restore_exact
+from mealplanner.recipes.formats import mealie, nextcloud, paprika, schema_org, tandoor
+from mealplanner.recipes.formats.export import EXTENSION, restore_exact, restore_links, with_rulings
 from mealplanner.recipes.formats.json_stream import json_items
+from mealplanner.recipes.formats.limits import MAX_JSON_DEPTH
+from mealplanner.recipes.formats.references import Links
 from mealplanner.recipes.formats.results import Failure, Found, RecipeFile, Result
 from mealplanner.recipes.formats.values import keyed
 from mealplanner.tabular.text import open_text
 
-_Builder = Callable[[dict[str, Any], RecipeFile], RecipeDraft]
-_NEXTCLOUD_PHOTOS = ("full.jpg", "full.jpeg", "full.png", "full.webp")
+_Builder = Callable[[dict[str, Any], RecipeFile, Links], RecipeDraft]
 
 
 def read_json(file: RecipeFile) -> Iterator[Result]:
@@ -32,10 +33,22 @@ def read_json(file: RecipeFile) -> Iterator[Result]:
                 yield Failure(file.name, f"recipe {count} (line {item.line})", reason)
             for node in nodes:
                 count += 1
-                result = file.result(f"recipe {count} (line {item.line})", _builder(node), node, file)
-                if isinstance(result, Found) and isinstance(node.get(EXTENSION), dict):
-                    result = replace(result, corrections=corrections_in(node[EXTENSION], result.draft.lines))
-                yield result
+                yield _result(file, f"recipe {count} (line {item.line})", _builder(node), node)
+
+
+def _result(file: RecipeFile, position: str, build: _Builder, node: dict[str, Any], depth: int = 0) -> Result:
+    links = Links()
+    result = file.result(position, build, node, file, links, links=links)
+    if isinstance(result, Failure):
+        return result
+    if isinstance(node.get(EXTENSION), dict):
+        result = with_rulings(result, node[EXTENSION])
+    if not links.written_out or depth > MAX_JSON_DEPTH:
+        return result
+    # The photos beside the file are the outer recipe's. A copy that cannot be read leaves its link open.
+    alone = RecipeFile(file.source, file.limits, file.mapping)
+    inner = (_result(alone, position, build, copy, depth + 1) for copy in links.written_out)
+    return replace(result, copies=tuple(copy for copy in inner if isinstance(copy, Found)))
 
 
 def _recipe_nodes(value: Any) -> list[dict[str, Any]]:
@@ -65,10 +78,11 @@ def _builder(node: dict[str, Any]) -> _Builder:
     return _schema_org_draft
 
 
-def _schema_org_draft(node: dict[str, Any], file: RecipeFile) -> RecipeDraft:
-    draft = schema_org.draft_from_node(node)
+def _schema_org_draft(node: dict[str, Any], file: RecipeFile, links: Links) -> RecipeDraft:
+    draft = schema_org.draft_from_node(node, links)
     if isinstance(node.get(EXTENSION), dict):
         restore_exact(draft, node[EXTENSION])
+        restore_links(links, node[EXTENSION])
     if not draft.photo and file.stem.lower() == "recipe":
-        draft.photo = file.photo(*_NEXTCLOUD_PHOTOS)
+        draft.photo = file.photo(*nextcloud.PHOTOS)
     return draft

@@ -1,5 +1,6 @@
 """Mealie: a JSON file per recipe, old or current, or the tables of a backup's database.json."""
 
+import re
 import uuid
 from collections import defaultdict
 from typing import Any
@@ -7,17 +8,24 @@ from typing import Any
 from mealplanner.recipes.draft import RecipeDraft
 from mealplanner.recipes.formats import values
 from mealplanner.recipes.formats.nutrients import set_nutrition
+from mealplanner.recipes.formats.references import Links, Names
 from mealplanner.recipes.formats.results import RecipeFile
 from mealplanner.recipes.formats.values import as_list, first, keyed, objects, positive_number, text
 from mealplanner.recipes.formats.yields import set_yield
+
+# Before Mealie could refer to a recipe, people put a Markdown link to its page in the line.
+_PAGE_LINK = re.compile(
+    r"\[([^\[\]]{1,300})\]\((?:(?:https?://[^\s()/]{1,200})?/g/[\w-]+/r|/recipe)/([\w-]{1,300})/?\)"
+)
 
 
 def wrote(fields: dict[str, Any]) -> bool:
     return "slug" in fields and "recipeingredient" in fields
 
 
-def draft_from(node: dict[str, Any], file: RecipeFile) -> RecipeDraft:
-    fields = keyed(node)
+def draft_from(node: dict[str, Any], file: RecipeFile, links: Links | None = None) -> RecipeDraft:
+    fields, links = keyed(node), links or Links()
+    links.own = _names(fields)
     free_text = bool(keyed(fields.get("settings")).get("disableamount"))
     notes = [
         f"{text(note.get('title'))}: {text(note.get('text'))}".strip(": ")
@@ -26,7 +34,10 @@ def draft_from(node: dict[str, Any], file: RecipeFile) -> RecipeDraft:
     draft = RecipeDraft(
         title=text(fields.get("name")),
         lines=[
-            line for item in as_list(fields["recipeingredient"]) for line in _lines(item, free_text) if line
+            line
+            for item in as_list(fields["recipeingredient"])
+            for line in _lines(item, free_text, links)
+            if line
         ],
         steps=[
             step
@@ -53,11 +64,33 @@ def draft_from(node: dict[str, Any], file: RecipeFile) -> RecipeDraft:
     return draft
 
 
-def _lines(item: Any, free_text: bool) -> list[str]:
+def _names(recipe: dict[str, Any]) -> Names:
+    """A slug holds only within a group. Early releases have numbers for ids, and backups drop the hyphens."""
+    key = text(recipe.get("id")).replace("-", "").lower()
+    return Names(
+        f"mealie:{key}" if key and not (key.isdecimal() and len(key) < 32) else "", text(recipe.get("slug"))
+    )
+
+
+def _link(fields: dict[str, Any], links: Links) -> str:
+    given = first(fields, "referencedrecipe", "referencedrecipeid")
+    if not given:
+        return ""
+    inner = keyed(given) or {"id": given}
+    if inner.get("recipeingredient"):
+        links.written_out.append(given)
+    return links.to(text(first(inner, "name", "slug")), _names(inner))
+
+
+def _with_page_links(line: str, links: Links) -> str:
+    return _PAGE_LINK.sub(lambda found: links.to(found[1], Names(local_id=found[2])), line)
+
+
+def _lines(item: Any, free_text: bool, links: Links) -> list[str]:
     if not isinstance(item, dict):
-        return [text(item)]
+        return [_with_page_links(text(item), links)]
     fields = keyed(item)
-    food = first(fields, "food", "referencedrecipe")
+    food = _link(fields, links) or fields.get("food")
     amount = fields.get("quantity")
     # Unparsed lines keep their whole text in the note, beside a meaningless quantity of 1.
     if not (food or fields.get("unit")) and (
@@ -65,7 +98,8 @@ def _lines(item: Any, free_text: bool) -> list[str]:
     ):
         amount = None
     line = values.ingredient_line(amount, fields.get("unit"), food, fields.get("note"))
-    return [*values.heading(fields.get("title")), line or text(first(fields, "originaltext", "display"))]
+    line = line or text(first(fields, "originaltext", "display"))
+    return [*values.heading(fields.get("title")), _with_page_links(line, links)]
 
 
 def _backup_photo(recipe_id: str) -> str:
@@ -93,7 +127,9 @@ def recipes_in_backup(tables: dict[str, Any]) -> list[dict[str, Any]]:
             grouped[text(row.get("recipeid"))].append(row)
         return grouped
 
-    foods, units, titles = names("ingredient_foods"), names("ingredient_units"), names("recipes")
+    foods, units = names("ingredient_foods"), names("ingredient_units")
+    rows = objects(tables["recipes"])
+    heads = {_names(row).address: {key: row.get(key) for key in ("id", "slug", "name")} for row in rows}
     categories, tags = names("categories"), names("tags")
     lines, steps, notes = (
         by_recipe("recipes_ingredients"),
@@ -103,12 +139,12 @@ def recipes_in_backup(tables: dict[str, Any]) -> list[dict[str, Any]]:
     nutrition = by_recipe("recipe_nutrition")
     in_category, tagged = by_recipe("recipes_to_categories"), by_recipe("recipes_to_tags")
     recipes = []
-    for recipe in objects(tables["recipes"]):
+    for recipe in rows:
         key = text(recipe.get("id"))
         for line in lines[key]:
-            line["food"] = foods.get(text(line.get("foodid"))) or titles.get(
-                text(line.get("referencedrecipeid"))
-            )
+            line["food"] = foods.get(text(line.get("foodid")))
+            if address := _names({"id": line.get("referencedrecipeid")}).address:
+                line["referencedrecipe"] = heads.get(address)
             line["unit"] = units.get(text(line.get("unitid")))
         joined = {
             "slug": recipe.get("slug"),

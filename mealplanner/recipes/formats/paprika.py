@@ -5,6 +5,7 @@ from typing import Any
 from mealplanner.recipes.draft import RecipeDraft
 from mealplanner.recipes.formats import values
 from mealplanner.recipes.formats.nutrients import set_nutrition
+from mealplanner.recipes.formats.references import Links
 from mealplanner.recipes.formats.results import RecipeFile
 from mealplanner.recipes.formats.schema_org import photo_from_base64
 from mealplanner.recipes.formats.values import keyed, text
@@ -15,7 +16,8 @@ def wrote(fields: dict[str, Any]) -> bool:
     return "uid" in fields and isinstance(fields.get("ingredients"), str)
 
 
-def draft_from(node: dict[str, Any], file: RecipeFile) -> RecipeDraft:
+def draft_from(node: dict[str, Any], file: RecipeFile, links: Links | None = None) -> RecipeDraft:
+    """Paprika writes a link as this project does, and names only the title."""
     fields = keyed(node)
     draft = RecipeDraft(
         title=text(fields.get("name")),

@@ -8,17 +8,18 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path, PurePosixPath
 from typing import IO, cast
 
-from mealplanner.recipes.formats import containers
+from mealplanner.recipes.formats import containers, nextcloud
 from mealplanner.recipes.formats.containers import Member, OverLimitError, UnpackBudget
 from mealplanner.recipes.formats.cooklang import looks_like_cooklang, read_cooklang
 from mealplanner.recipes.formats.json_file import read_json
 from mealplanner.recipes.formats.limits import ImportLimits
 from mealplanner.recipes.formats.markdown import read_markdown
 from mealplanner.recipes.formats.mealmaster import looks_like_mealmaster, read_mealmaster
-from mealplanner.recipes.formats.results import Failure, RecipeFile, Result
+from mealplanner.recipes.formats.results import Failure, Found, RecipeFile, Result
 from mealplanner.recipes.formats.spreadsheet import open_recipe_table, read_spreadsheet
 from mealplanner.recipes.formats.text_lines import section_named
 from mealplanner.recipes.formats.web_page import looks_like_html, read_web_page
@@ -46,26 +47,15 @@ def read_path(
     path: str | os.PathLike[str], mapping: Mapping[str, str] | None = None, limits: ImportLimits | None = None
 ) -> Iterator[Result]:
     """Every recipe in a file or folder, or why it cannot be read. Bad input never raises."""
-    limits, mapping = limits or ImportLimits(), mapping or {}
-    if os.path.isdir(path):
-        members = containers.folder_members(Path(path))
-        yield from _or_empty(str(path), _read_members(members, mapping, limits, _read_outermost))
-        return
-    try:
-        source, beside = containers.file_member(Path(path))
-    except TableError as error:
-        yield Failure(error.file, "", error.reason)
-    else:
-        yield from _or_empty(source.name, _read_outermost(RecipeFile(source, limits, mapping, beside)))
+    yield from _bundle(str(path), partial(_read_path, path, mapping or {}, limits or ImportLimits()))
 
 
 def read_source(
     source: Source, mapping: Mapping[str, str] | None = None, limits: ImportLimits | None = None
 ) -> Iterator[Result]:
     """The same for an upload, a fetched page or pasted text."""
-    return _or_empty(
-        source.name, _read_outermost(RecipeFile(source, limits or ImportLimits(), mapping or {}))
-    )
+    file = RecipeFile(source, limits or ImportLimits(), mapping or {})
+    return _bundle(source.name, partial(_read_outermost, file))
 
 
 def is_table(source: Source) -> bool:
@@ -79,9 +69,35 @@ def is_table(source: Source) -> bool:
         return False
 
 
-def _or_empty(name: str, results: Iterator[Result]) -> Iterator[Result]:
-    yield next(results, Failure(name, "", "it holds no recipes."))
-    yield from results
+def _read_path(
+    path: str | os.PathLike[str], mapping: Mapping[str, str], limits: ImportLimits
+) -> Iterator[Result]:
+    if os.path.isdir(path):
+        yield from _read_members(containers.folder_members(Path(path)), mapping, limits, _read_outermost)
+        return
+    try:
+        source, beside = containers.file_member(Path(path))
+    except TableError as error:
+        yield Failure(error.file, "", error.reason)
+    else:
+        yield from _read_outermost(RecipeFile(source, limits, mapping, beside))
+
+
+def _bundle(name: str, read: Callable[[], Iterator[Result]]) -> Iterator[Result]:
+    """All that one folder or file holds. It is read a second time only if a link has a number for a title."""
+
+    @cache
+    def titles() -> dict[str, str]:
+        recipes = (found for found in read() if isinstance(found, Found))
+        return {found.draft.external_id or found.names.local_id: found.draft.title for found in recipes}
+
+    result = None
+    for result in read():
+        if isinstance(result, Found):
+            result = nextcloud.with_titles(replace(result, bundle=name), lambda key: titles().get(key, ""))
+        yield result
+    if result is None:
+        yield Failure(name, "", "it holds no recipes.")
 
 
 def _read_members(

@@ -6,9 +6,11 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from mealplanner.foods.lines import MAX_LINE_LENGTH
+from mealplanner.foods.links import linked_keys
 from mealplanner.recipes.draft import RecipeDraft
 from mealplanner.recipes.formats import limits
 from mealplanner.recipes.formats.limits import ImportLimits
+from mealplanner.recipes.formats.references import Links, Names
 from mealplanner.tabular import Source, decode
 
 
@@ -28,9 +30,13 @@ class Found:
     file: str
     position: str
     draft: RecipeDraft
-    corrections: dict[str, dict[str, Any]] = field(
-        default_factory=dict
-    )  # only the project's exports have them
+    # Only the project's exports have these two.
+    corrections: dict[str, dict[str, Any]] = field(default_factory=dict)
+    not_in_dish: list[str] = field(default_factory=list)
+    names: Names = field(default_factory=Names)
+    references: dict[str, Names] = field(default_factory=dict)  # for every link, by `link_key`
+    bundle: str = ""  # the folder or outermost file that it came in
+    copies: tuple["Found", ...] = ()  # of linked recipes that the source has written out inside this one
 
 
 Result = Found | Failure
@@ -63,12 +69,17 @@ class RecipeFile:
                 return source.head(source.size)
         return None
 
-    def result(self, position: str, build: Callable[..., RecipeDraft], *arguments: Any) -> Result:
-        """The checked draft, or why this one recipe cannot be read."""
+    def result(
+        self, position: str, build: Callable[..., RecipeDraft], *arguments: Any, links: Links | None = None
+    ) -> Result:
+        """The checked draft, or why this one recipe cannot be read. `build` has filled in any `links`."""
         try:
-            return Found(self.name, position, _checked(build(*arguments)))
+            draft = _checked(build(*arguments))
         except ValueError as error:
             return Failure(self.name, position, str(error))
+        links = links or Links()
+        references = {key: links.targets.get(key, Names()) for key in linked_keys(draft.lines + draft.steps)}
+        return Found(self.name, position, draft, names=links.own, references=references)
 
 
 def _checked(draft: RecipeDraft) -> RecipeDraft:

@@ -3,18 +3,22 @@
 import base64
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import Any
 
+from mealplanner.foods.links import LINK
 from mealplanner.recipes.draft import RecipeDraft
-from mealplanner.recipes.formats import values
+from mealplanner.recipes.formats import nextcloud, values
 from mealplanner.recipes.formats.limits import MAX_JSON_DEPTH
 from mealplanner.recipes.formats.nutrients import set_nutrition
+from mealplanner.recipes.formats.references import Links, Names
 from mealplanner.recipes.formats.values import as_list, first, keyed, link, text, words
 from mealplanner.recipes.formats.yields import set_yield
 
 LINE_KEYS = ("recipeingredient", "recipeingredients", "ingredients", "ingredientlines", "ingredientslist")
 STEP_KEYS = ("recipeinstructions", "instructionslist", "instructions", "directions", "steps", "method")
 
+_PARTS = ("recipeIngredient", "recipeInstructions")
 _NEXT_LINE = re.compile(r"(?:(?<=[a-zA-Z]{3})|(?<=\)))\n(?=[\d¼-¾⅐-⅞].{0,20}[a-zA-Z]{3})")
 _BULLET = re.compile(r"^[-*•▢] +")
 _DOUBLE_BRACKETS = re.compile(r"\(\(([^()]*)\)\)")
@@ -44,10 +48,28 @@ def recipes_in(document: Any) -> list[dict[str, Any]]:
     recipes = [node for node in nodes if is_recipe(node)]
     if len(recipes) > 1:
         recipes = _without_repeats(recipes)
+    titles = {key: text(node.get("name")) for key, node in by_id.items() if is_recipe(node)}
     return [
-        recipe | {key: _followed(recipe[key], by_id) for key in ("author", "image") if key in recipe}
+        recipe
+        | {key: _followed(recipe[key], by_id) for key in ("author", "image") if key in recipe}
+        | {key: _named(recipe[key], titles) for key in _PARTS if key in recipe and len(recipes) > 1}
         for recipe in recipes
     ]
+
+
+def _named(value: Any, titles: dict[str, str], depth: int = 0) -> Any:
+    """Lines or steps in which a bare pointer to another recipe of the document says that it is one."""
+    if depth > MAX_JSON_DEPTH or not isinstance(value, dict | list):
+        return value
+    if isinstance(value, list):
+        return [_named(item, titles, depth + 1) for item in value]
+    if value.keys() == {"@id"} and str(value["@id"]) in titles:
+        return value | {"@type": "Recipe", "name": titles[value["@id"]]}
+    return {key: _named(item, titles, depth + 1) for key, item in value.items()}
+
+
+def holds_recipe(value: Any) -> bool:
+    return any(map(is_recipe, nodes_in(value)))
 
 
 def _without_repeats(recipes: list[dict[str, Any]]) -> list[dict[str, Any]]:
@@ -70,14 +92,16 @@ def _followed(value: Any, by_id: dict[str, dict[str, Any]]) -> list[Any]:
     ]
 
 
-def draft_from_node(node: dict[str, Any]) -> RecipeDraft:
+def draft_from_node(node: dict[str, Any], links: Links | None = None) -> RecipeDraft:
     """Also reads the plainer names that scripts and apps use: title, ingredients, servings and so on."""
-    fields = keyed(node)
+    fields, links = keyed(node), links or Links()
+    links.own = _names(node, fields)
+    lines, steps = _lines_and_steps(fields, links)
     images = as_list(first(fields, "image", "imageurl", "thumbnailurl", "photo"))
     draft = RecipeDraft(
         title=text(first(fields, "name", "title", "headline")),
-        lines=_lines(first(fields, *LINE_KEYS)),
-        steps=_steps(first(fields, *STEP_KEYS)),
+        lines=lines,
+        steps=steps,
         description=values.prose(fields.get("description")),
         categories=words(first(fields, "recipecategory", "category", "categories", "course")),
         cuisine=next(iter(words(first(fields, "recipecuisine", "cuisine"))), ""),
@@ -101,7 +125,13 @@ def draft_from_node(node: dict[str, Any]) -> RecipeDraft:
     )
     set_yield(draft, first(fields, "recipeyield", "yield", "yields", "servings", "serves"))
     set_nutrition(draft, first(fields, "nutrition", "nutrients"))
+    nextcloud.read_marks(draft, links)
     return draft
+
+
+def _names(node: dict[str, Any], fields: dict[str, Any]) -> Names:
+    """Nextcloud Cookbook's links go by `id`, and those of JSON-LD by `@id` or by the page."""
+    return Names(local_id=text(node.get("id")) or text(node.get("@id")) or link(fields.get("url")))
 
 
 def _identifier(node: dict[str, Any], fields: dict[str, Any]) -> str:
@@ -122,13 +152,49 @@ def photo_from_base64(content: Any) -> bytes | None:
         return None
 
 
-def _lines(value: Any, depth: int = 0) -> list[str]:
+@dataclass
+class _Inner:
+    """What the recipes that stand among another's lines or steps add to it."""
+
+    links: Links
+    depth: int
+    groups: list[list[str]] = field(default_factory=list)  # each one's name, then its lines
+    steps: list[str] = field(default_factory=list)
+
+    def read(self, node: dict[str, Any]) -> tuple[list[str], list[str]]:
+        """Its lines and steps under its name, or a link where it is only named."""
+        fields = keyed(node)
+        title = text(first(fields, "name", "title", "headline"))
+        lines, steps = _lines_and_steps(fields, self.links, self.depth + 1)
+        if not lines:
+            target = self.links.to(title, _names(node, fields))
+            return [target], steps
+        name = values.part_heading(title)
+        return name + lines, name + steps if steps else []
+
+
+def _lines_and_steps(fields: dict[str, Any], links: Links, depth: int = 0) -> tuple[list[str], list[str]]:
+    if depth > MAX_JSON_DEPTH:
+        raise ValueError(f"recipes are nested more than {MAX_JSON_DEPTH} deep.")
+    inner = _Inner(links, depth)
+    lines = _lines(first(fields, *LINE_KEYS), inner)
+    steps = _steps(first(fields, *STEP_KEYS), inner)
+    listed = set(lines)
+    for group in inner.groups:
+        foods = [line for line in group if not line.endswith(":")]
+        # Some pages list a part's ingredients at the top as well. One line in common proves nothing.
+        if not (listed.issuperset(group) or (len(foods) > 1 and listed.issuperset(foods))):
+            lines += group
+    return lines, [step for step in inner.steps if step not in steps] + steps
+
+
+def _lines(value: Any, inner: _Inner, depth: int = 0) -> list[str]:
     if depth > 4:
         raise ValueError("the ingredients are nested too deeply.")
     if isinstance(value, str) and depth == 0:
         value = values.paragraphs(value)
     if isinstance(value, list):
-        return [line for item in value for line in _lines(item, depth + 1)]
+        return [line for item in value for line in _lines(item, inner, depth + 1)]
     if not isinstance(value, dict):
         # One item may hold several lines, but a line end also falls between an amount and its food.
         parts = _NEXT_LINE.split("\n".join(values.paragraphs(value)))
@@ -136,8 +202,12 @@ def _lines(value: Any, depth: int = 0) -> list[str]:
             _DOUBLE_BRACKETS.sub(r"(\1)", _BULLET.sub("", part).replace("\n", " ")) for part in parts if part
         ]
     fields = keyed(value)
+    if is_recipe(value) or "recipeingredient" in fields:
+        lines, steps = inner.read(value)
+        inner.steps += steps
+        return lines
     if members := first(fields, "itemlistelement", "ingredients", "items", "item"):
-        return values.heading(first(fields, "name", "title")) + _lines(members, depth + 1)
+        return values.heading(first(fields, "name", "title")) + _lines(members, inner, depth + 1)
     names = (("value", "amount", "quantity"), ("unittext", "unit"), ("name", "food", "ingredient"))
     line = text(fields.get("text")) or " ".join(filter(None, (text(first(fields, *keys)) for keys in names)))
     if not line and any(fields.values()):  # dropping it would hide its allergens
@@ -145,14 +215,20 @@ def _lines(value: Any, depth: int = 0) -> list[str]:
     return [line] if line else []
 
 
-def _steps(value: Any, depth: int = 0) -> list[str]:
+def _steps(value: Any, inner: _Inner, depth: int = 0) -> list[str]:
     if depth > 6:
         raise ValueError("the steps are nested too deeply.")
     if isinstance(value, list):
-        return [step for item in value for step in _steps(item, depth + 1)]
+        return [step for item in value for step in _steps(item, inner, depth + 1)]
     if not isinstance(value, dict):
         return values.steps_in(value)
     fields = keyed(value)
-    if members := first(fields, "itemlistelement", "steps", "item"):
-        return _steps(members, depth + 1)
+    if is_recipe(value):
+        lines, steps = inner.read(value)
+        inner.groups.append(lines)
+        return steps or ([f"Make {lines[0]}."] if len(lines) == 1 and LINK.fullmatch(lines[0]) else [])
+    if own_lines := _lines(fields.get("recipeingredient"), inner):
+        inner.groups.append(own_lines)
+    if members := first(fields, "itemlistelement", "steps", "item", "recipeinstructions"):
+        return _steps(members, inner, depth + 1)
     return values.steps_in(" ".join(values.paragraphs(first(fields, "text", "description", "name"))))

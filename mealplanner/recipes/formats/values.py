@@ -93,6 +93,14 @@ def heading(value: Any) -> list[str]:
     return [name + ":"] if name else []
 
 
+def part_heading(value: Any) -> list[str]:
+    """For a name that is sure to be no ingredient: "Cake:" could be a food, and "For the cake:" cannot."""
+    name = re.sub(r"(?i)^(?:for )?(?:the )?", "", text(value))
+    return (
+        heading(f"For the {name.lower() if name[1:].islower() or name.isupper() else name}") if name else []
+    )
+
+
 def link(value: Any) -> str:
     """A web address, or "". No other scheme is kept, because pages link to it."""
     for item in as_list(value):

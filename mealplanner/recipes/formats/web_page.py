@@ -10,6 +10,7 @@ from typing import Any
 from mealplanner.recipes.draft import RecipeDraft
 from mealplanner.recipes.formats import schema_org, values
 from mealplanner.recipes.formats.markdown import read_text
+from mealplanner.recipes.formats.references import Links
 from mealplanner.recipes.formats.results import Failure, Found, RecipeFile, Result
 
 _SCRAPED = {
@@ -54,10 +55,10 @@ def read_web_page(file: RecipeFile) -> Iterator[Result]:
     if len(nodes) <= 1:
         site = address or ("" if nodes else _likely_site(content))
         nodes = [_with_site_rules(nodes[0] if nodes else {}, content, site)]
-    results = [
-        file.result(f"recipe {number}" if len(nodes) > 1 else "", _draft, node, address)
-        for number, node in enumerate(nodes, 1)
-    ]
+    results = []
+    for number, node in enumerate(nodes, 1):
+        position, links = f"recipe {number}" if len(nodes) > 1 else "", Links()
+        results.append(file.result(position, _draft, node, address, links, links=links))
     if not any(isinstance(result, Found) for result in results):
         title = values.text(next((h1.text_content() for h1 in page.iter("h1")), ""))
         visible = _visible_text(page)
@@ -69,8 +70,8 @@ def read_web_page(file: RecipeFile) -> Iterator[Result]:
     yield from results
 
 
-def _draft(node: dict[str, Any], address: str) -> RecipeDraft:
-    draft = schema_org.draft_from_node(node)
+def _draft(node: dict[str, Any], address: str, links: Links) -> RecipeDraft:
+    draft = schema_org.draft_from_node(node, links)
     draft.source_url = address or draft.source_url
     draft.external_id = ""  # one site's number means nothing beside another's
     return draft
@@ -116,7 +117,11 @@ def _with_site_rules(node: dict[str, Any], content: str, address: str) -> dict[s
         ):  # the rules are written for whole pages of a known site, and fail in any way on others
             return node
         for name, method in _SCRAPED.items():
-            if name in ("name", "recipeIngredient") or not node.get(name):
+            # The rules would reduce a recipe among the lines to its name.
+            is_corrected = name in ("name", "recipeIngredient") and not schema_org.holds_recipe(
+                node.get(name)
+            )
+            if is_corrected or not node.get(name):
                 try:
                     scraped[name] = getattr(scraper, method)()
                 except Exception:
