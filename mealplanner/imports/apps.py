@@ -1,9 +1,10 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from django.apps import AppConfig
 
 from mealplanner.foods.signals import foods_changed
+from mealplanner.web.commands import command_finished
 
 
 class ImportsConfig(AppConfig):
@@ -11,9 +12,19 @@ class ImportsConfig(AppConfig):
 
     def ready(self) -> None:
         foods_changed.connect(_recompute_touched_recipes)
+        command_finished.connect(_say_if_readings_are_old)
 
 
-def _recompute_touched_recipes(names: Sequence[str], food_keys: Sequence[str], **_signal: Any) -> None:
-    from mealplanner.jobs.queue import enqueue
+def _recompute_touched_recipes(
+    names: Sequence[str], food_keys: Sequence[str], owner_id: int | None = None, **_signal: Any
+) -> None:
+    from mealplanner.imports.recomputing import follow_changed_foods
 
-    enqueue("recompute_recipes", {"names": list(names), "food_keys": list(food_keys)}, unique=True)
+    follow_changed_foods(names, food_keys, owner_id)
+
+
+def _say_if_readings_are_old(sender: type, note: Callable[[str], None], **_signal: Any) -> None:
+    from mealplanner.imports.upgrading import advice
+
+    if not sender.__module__.endswith(".reread_recipes") and (said := advice()):
+        note(said)

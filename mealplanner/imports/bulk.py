@@ -55,10 +55,22 @@ def start_edit(
     return edit
 
 
-def undo_edit(edit: BulkEdit, user: User) -> None:
+def undo_edit(edit: BulkEdit, user: User) -> int:
+    """Gives the number of recipes that were changed again since, and so stay as they are."""
+    recipes = Recipe.objects.only(*ACTIONS[edit.action].fields).in_bulk(map(int, edit.before))
+    left_alone = sum(_was_changed_since(edit, recipe) for recipe in recipes.values())
     edit.undone = True
     edit.save(update_fields=["undone"])
     _run(edit, user)
+    return left_alone
+
+
+def _was_changed_since(edit: BulkEdit, recipe: Recipe) -> bool:
+    """Whether it is neither as the edit found it nor as the edit left it. Tags are undone one by one."""
+    action, before = ACTIONS[edit.action], edit.before[str(recipe.pk)]
+    now = tuple(getattr(recipe, field) for field in action.fields)
+    known = (tuple(before[field] for field in action.fields), action.new_values(Recipe(**before), edit.value))
+    return action.fields != ("tags",) and now not in known
 
 
 def _run(edit: BulkEdit, user: User) -> None:
@@ -74,6 +86,8 @@ def apply_edit(edit: BulkEdit, progress: Progress | None = None) -> None:
 
     def change(recipe: Recipe) -> None:
         before = edit.before[str(recipe.pk)]
+        if _was_changed_since(edit, recipe):
+            return
         if not edit.undone:
             values = action.new_values(recipe, edit.value)
         elif action.fields == ("tags",):  # other tags may have changed since

@@ -5,12 +5,15 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from typing import Any
 
-from django.db import transaction
+from django.template.defaultfilters import pluralize
 
+from mealplanner.imports.binding import can_stand_for
 from mealplanner.imports.models import Merge
-from mealplanner.recipes.models import Recipe
-from mealplanner.recipes.store import update_recipes
+from mealplanner.recipes.exclusions import allergen_words
+from mealplanner.recipes.models import Link, Recipe
+from mealplanner.recipes.store import save_recipes, update_recipes, writing
 from recommender import feedback
 from recommender.models import Feedback
 
@@ -59,11 +62,15 @@ def duplicate_groups() -> list[list[int]]:
     return found
 
 
-@transaction.atomic
+@writing()
 def merge(kept: Recipe, duplicates: Sequence[Recipe]) -> None:
-    """Duplicates leave the catalogue but stay in plans. Their stars also count for the kept recipe."""
+    """Duplicates leave the catalogue but stay in plans. Their stars also count for the kept recipe.
+
+    Dishes that hold a duplicate go on to hold the kept recipe, unless that would hide an allergen of theirs.
+    """
     rated = Feedback.objects.filter(stars__isnull=False)
-    for duplicate in duplicates:
+    now = Recipe.objects.filter(archived=False).in_bulk([recipe.pk for recipe in (kept, *duplicates)])
+    for duplicate in (now[recipe.pk] for recipe in duplicates if recipe.pk in now and kept.pk in now):
         moving = rated.filter(item_id=duplicate.pk).exclude(
             user__in=rated.filter(item_id=kept.pk).values("user")
         )
@@ -73,13 +80,53 @@ def merge(kept: Recipe, duplicates: Sequence[Recipe]) -> None:
             if stars is not None
         ]
         feedback.import_ratings(rows)
+        dishes = Recipe.objects.filter(pk__in=Link.objects.filter(part=duplicate).values("dish"))
+        moved = [
+            [pk, key]
+            for pk, links in dishes.exclude(pk=kept.pk).values_list("pk", "links")
+            for key, part in links.items()
+            if part == duplicate.pk and can_stand_for(now[kept.pk], duplicate)
+        ]
         Merge.objects.create(
-            duplicate=duplicate, kept=kept, copied_ratings=[[row[0], row[2]] for row in rows]
+            duplicate=duplicate,
+            kept=kept,
+            copied_ratings=[[row[0], row[2]] for row in rows],
+            moved_links=moved,
         )
-    update_recipes(Recipe.objects.filter(pk__in=[duplicate.pk for duplicate in duplicates]), archived=True)
+        _move_links(moved, duplicate.pk, kept.pk)
+        update_recipes(Recipe.objects.filter(pk=duplicate.pk), archived=True)
 
 
-@transaction.atomic
+def cautions(kept: Recipe, duplicates: Sequence[Recipe]) -> list[str]:
+    """What a merge of these leaves out that matters to someone with an allergy."""
+    said = []
+    for duplicate in duplicates:
+        if lost := duplicate.findings.seen - kept.findings.seen:
+            said.append(
+                f"The version that was merged away held {allergen_words(lost)}; the kept one does not."
+            )
+        if (
+            count := Link.objects.filter(part=duplicate, dish__archived=False)
+            .values("dish")
+            .distinct()
+            .count()
+        ):
+            dishes = f"{count:,} dish{pluralize(count, 'es')}"
+            said.append(f"The allergens of {dishes} made with it are unknown until another recipe is chosen.")
+    return said
+
+
+def _move_links(links: list[list[Any]], old: int, new: int) -> None:
+    """A link that someone has pointed elsewhere stays there."""
+    dishes = Recipe.objects.in_bulk({pk for pk, _ in links})
+    for pk, key in links:
+        if pk in dishes and dishes[pk].links.get(key) == old:
+            dishes[pk].links[key] = new
+    if dishes:
+        save_recipes(list(dishes.values()))
+
+
+@writing()
 def unmerge(kept: Recipe) -> None:
     """A copied rating that its owner has changed since is theirs, and stays."""
     merges = Merge.objects.filter(kept=kept)
@@ -89,4 +136,6 @@ def unmerge(kept: Recipe) -> None:
             if stars_now.get(user) == stars:
                 feedback.rate(user, kept.pk, None)
     update_recipes(Recipe.objects.filter(merged_into__kept=kept), archived=False)
+    for merged in merges:
+        _move_links(merged.moved_links, kept.pk, merged.duplicate_id)
     merges.delete()

@@ -16,7 +16,8 @@ from mealplanner.recipes.formats.yields import MAX_SERVINGS
 from mealplanner.recipes.models import Collection
 from mealplanner.tabular.source import size_text
 
-_PASTED_CHARS = 200_000
+PASTED_CHARS = 200_000
+PASTED_NAME = "Pasted recipe"
 
 
 class _ManyFilesInput(forms.FileInput):
@@ -58,7 +59,7 @@ class _SourceForm(forms.Form):
 
     def given_files(self) -> list["File[Any]"]:
         text = self.cleaned_data.get("text")
-        return [ContentFile(text.encode(), name="Pasted recipe")] if text else self.cleaned_data["uploads"]
+        return [ContentFile(text.encode(), name=PASTED_NAME)] if text else self.cleaned_data["uploads"]
 
 
 class CollectionImportForm(_SourceForm):
@@ -79,8 +80,8 @@ class PersonalImportForm(_SourceForm):
     text = forms.CharField(
         label="The recipe as text",
         required=False,
-        max_length=_PASTED_CHARS,
-        help_text="The title first, then one ingredient to a line, then the steps.",
+        max_length=PASTED_CHARS,
+        help_text="The title first, then one ingredient to a line, then the steps. A preview follows.",
         widget=forms.Textarea({"rows": 8}),
     )
 

@@ -1,28 +1,36 @@
-"""Storing what the readers found, a short batch at a time."""
+"""Storing what the readers found, a short batch at a time, and then binding the links among it."""
 
-import io
 from collections.abc import Callable, Iterable
+from contextlib import closing
 from dataclasses import replace
-from typing import Any
+from itertools import count
 
 from django.core.exceptions import ValidationError
-from django.db import IntegrityError, transaction
-from PIL import Image
+from django.db import IntegrityError
+from django.db.models import QuerySet
 
 from mealplanner.foods.current import current_table
+from mealplanner.foods.table import FoodTable
+from mealplanner.imports import binding
+from mealplanner.imports.directory import Directory
 from mealplanner.imports.matching import Incoming, Matcher, digest
 from mealplanner.imports.models import Change, ImportRun, Origin
+from mealplanner.imports.rehearsal import Copies, Unstored
 from mealplanner.imports.report import Report
+from mealplanner.imports.updating import ORIGIN_FIELDS, Update, state_of, stored_photo, update_for
+from mealplanner.imports.versions import Version
 from mealplanner.recipes.formats import Failure, Found, Result
 from mealplanner.recipes.models import Collection, Recipe
-from mealplanner.recipes.photos import PhotoError, prepare_photo, store_photo
-from mealplanner.recipes.store import apply_draft, draft_of, save_recipes
+from mealplanner.recipes.store import save_recipes, writing
+
+__all__ = ["Progress", "collection_name", "import_recipes", "scope_of", "state_of", "stored_photo"]
 
 Progress = Callable[[int], None]
 
 _BATCH_RECIPES = 200
 _BATCH_PHOTO_BYTES = 32 * 1024 * 1024
 _MAX_NAME_CHARS = 200
+_MEALIE = "mealie:"
 
 
 def collection_name(text: str) -> str:
@@ -32,55 +40,55 @@ def collection_name(text: str) -> str:
     return name
 
 
+def scope_of(run: ImportRun) -> QuerySet[Recipe]:
+    """The recipes that this import may update and link to."""
+    if run.owner_id:
+        return Recipe.objects.filter(owner_id=run.owner_id, collection=None)
+    collection = Collection.objects.filter(name=run.collection_name).first()
+    return collection.recipes.all() if collection else Recipe.objects.none()
+
+
 def import_recipes(
     run: ImportRun, results: Iterable[Result], report: Report, progress: Progress, *, dry_run: bool = False
 ) -> None:
     """Each batch is whole or absent, so an interrupted import can simply be run again."""
-    importer = _Importer(run, report, dry_run)
-    for count, result in enumerate(results, 1):
-        if isinstance(result, Failure):
-            report.fail(result)
-        else:
-            importer.add(result)
-        progress(count)
-    importer.flush()
-
-
-def state_of(recipe: Recipe) -> dict[str, Any]:
-    """All that an import may change."""
-    origin = getattr(recipe, "origin", None)
-    return {
-        "draft": vars(draft_of(recipe)),
-        "photo": recipe.photo.name or "",
-        "corrections": recipe.corrections,
-        "fingerprint": origin.fingerprint if origin else 0,
-    }
-
-
-def stored_photo(recipe: Recipe) -> bytes | None:
-    try:
-        with recipe.photo.open("rb") as photo:
-            return bytes(photo.read())
-    except (OSError, ValueError):
-        return None
+    copies = Copies()
+    with closing(Unstored()) as unstored:
+        importer = _Importer(run, report, unstored if dry_run else None)
+        for number, result in enumerate(results, 1):
+            if isinstance(result, Failure):
+                report.fail(result)
+            else:
+                copies.note(result)
+                importer.add(result)
+            progress(number)
+        importer.flush()
+        importer.is_copying = True
+        for copy in copies.needed():
+            importer.add(copy)
+        importer.flush()
+        importer.bind()
 
 
 class _Importer:
-    def __init__(self, run: ImportRun, report: Report, dry_run: bool) -> None:
-        self.run, self.report, self.dry_run = run, report, dry_run
-        if run.owner_id:
-            self.matcher = Matcher(Recipe.objects.filter(owner_id=run.owner_id, collection=None))
-        else:
-            collection = Collection.objects.filter(name=run.collection_name).first()
-            self.matcher = Matcher(collection.recipes.all() if collection else Recipe.objects.none())
+    def __init__(self, run: ImportRun, report: Report, unstored: Unstored | None) -> None:
+        self.run, self.report, self.unstored = run, report, unstored
+        self.matcher = Matcher(scope_of(run))
         self.seen: dict[int, int] = {}  # identity -> fingerprint, within this run
+        self.pks: dict[int, int] = {}  # by fingerprint
+        self.repeats: list[tuple[int, Found]] = []  # links may know a recipe by the names of its repeats
+        self.dishes: list[Update] = []  # those with links are reported once their parts are known
+        self.slugs: dict[str, str] = {}  # Mealie's, with the address of the recipe that has each
+        with_address = scope_of(run).filter(external_id__contains=f" {_MEALIE}")
+        self.longer_ids = set(with_address.values_list("external_id", flat=True))
+        self.stand_in_pks = count(-1, -1)
         self.batch: list[Incoming] = []
         self.photo_bytes = 0
+        self.is_copying = False
 
     def add(self, found: Found) -> None:
-        if self.run.owner_id:  # a person's recipes come from many places, whose ids mean nothing together
-            found.draft.external_id = ""
-        item, external_id = Incoming.of(found), found.draft.external_id
+        external_id = found.draft.external_id = self._external_id(found)
+        item = Incoming.of(found)
         identity = digest(external_id) if external_id else item.fingerprint
         if identity not in self.seen:
             self.seen[identity] = item.fingerprint
@@ -88,86 +96,132 @@ class _Importer:
             self.photo_bytes += len(found.draft.photo or b"")
         elif self.seen[identity] == item.fingerprint:
             self.report.add("unchanged", found)
+            if found.names:
+                self.repeats.append((item.fingerprint, _without_photo(found)))
         else:
             reason = f"a different recipe earlier in this import has the same id, {external_id[:60]!r}."
             self.report.fail(Failure(found.file, found.position, reason))
         if len(self.batch) >= _BATCH_RECIPES or self.photo_bytes >= _BATCH_PHOTO_BYTES:
             self.flush()
 
+    def _external_id(self, found: Found) -> str:
+        given, address = found.draft.external_id, found.names.address
+        if self.run.owner_id:  # a person's recipes come from many places, whose ids mean nothing together
+            return ""
+        if not (given and address.startswith(_MEALIE)):
+            return given
+        # Each of Mealie's groups has its own slugs.
+        longer = f"{given[:400]} {address[:90]}"
+        is_taken = longer in self.longer_ids or self.slugs.setdefault(given, address) != address
+        return longer if is_taken else given
+
     def flush(self) -> None:
         batch, self.batch, self.photo_bytes = self.batch, [], 0
+        if not batch:
+            return
         self.matcher.match(batch)
-        outcomes = [_outcome(item) for item in batch]
-        changed = [pair for pair in zip(batch, outcomes, strict=True) if pair[1] != "unchanged"]
-        if changed and not self.dry_run:
-            self._store(changed)
-        for item, outcome in zip(batch, outcomes, strict=True):
-            self.report.add(outcome, item.found, item.stored.pk if item.stored else None)
-
-    def _store(self, changed: list[tuple[Incoming, str]]) -> None:
         table = current_table()
-        recipes, states = [], []
-        for item, outcome in changed:
-            found = item.found
-            recipe = item.stored = item.stored or Recipe(
-                owner_id=self.run.owner_id, is_private=bool(self.run.owner_id)
-            )
-            states.append(state_of(recipe) if outcome == "updated" else None)
-            kept = {line: fix for line, fix in recipe.corrections.items() if line in found.draft.lines}
-            recipe.corrections, recipe.archived = kept | found.corrections, False
-            _attach_photo(recipe, found)
-            recipes.append(apply_draft(recipe, found.draft, table))
+        updates = [self._update(item, table) for item in batch]
+        if self.unstored:
+            self._rehearse(updates, self.unstored)
+        elif any(update.source for update in updates):
+            updates = self._store(updates, table)
+        for update in updates:
+            self.pks[update.item.fingerprint] = update.recipe.pk
+            if update.recipe.link_keys:
+                update.item.found = _without_photo(update.item.found)
+                self.dishes.append(update)
+            else:
+                self._report(update)
+
+    def _update(self, item: Incoming, table: FoodTable) -> Update:
+        blank = Recipe(owner_id=self.run.owner_id, is_private=bool(self.run.owner_id))
+        return update_for(item, blank, table, is_copy=self.is_copying, dry_run=bool(self.unstored))
+
+    def _rehearse(self, updates: list[Update], unstored: Unstored) -> None:
+        for update in updates:
+            recipe = update.recipe
+            recipe.pk = recipe.pk or next(self.stand_in_pks)
+            if update.source:
+                entry = binding.entry_of(update.item.found, recipe.pk)
+                unstored.add(replace(entry, title=recipe.title), recipe)
+
+    def _store(self, updates: list[Update], table: FoodTable) -> list[Update]:
+        """The batch was computed without the lock, so whatever was edited meanwhile is worked out again."""
         try:
-            with transaction.atomic():
-                self._write(recipes, [item for item, _ in changed], states)
+            with writing():
+                matched = [update.recipe.pk for update in updates if update.item.stored]
+                now = dict(Recipe.objects.filter(pk__in=matched).values_list("pk", "revision"))
+                stale = [u for u in updates if u.item.stored and now.get(u.recipe.pk) != u.recipe.revision]
+                self.matcher.load([update.item for update in stale])
+                again = {id(update): self._update(update.item, table) for update in stale}
+                updates = [again.get(id(update), update) for update in updates]
+                self._write(updates)
         except IntegrityError:
             raise ValidationError(
                 "Another import is adding the same recipes. Run this one again after it."
             ) from None
+        return updates
 
-    def _write(
-        self, recipes: list[Recipe], items: list[Incoming], states: list[dict[str, Any] | None]
-    ) -> None:
-        if not self.run.owner_id:
-            collection, _ = Collection.objects.get_or_create(name=self.run.collection_name)
-            for recipe in recipes:
-                recipe.collection = collection
-        if self.run.pk is None:  # a command that changes nothing leaves no run behind
-            self.run.save()
-        save_recipes(recipes)
+    def _write(self, updates: list[Update]) -> None:
+        if changed := [update for update in updates if update.outcome != "unchanged"]:
+            if not self.run.owner_id:
+                collection, _ = Collection.objects.get_or_create(name=self.run.collection_name)
+                for update in changed:
+                    update.recipe.collection = collection
+            if self.run.pk is None:  # a command that changes nothing leaves no run behind
+                self.run.save()
+            save_recipes([update.recipe for update in changed])
         Origin.objects.bulk_create(
-            [item.origin(recipe) for item, recipe in zip(items, recipes, strict=True)],
+            [update.item.origin(update.recipe, update.source) for update in updates if update.source],
             update_conflicts=True,
             unique_fields=["recipe"],
-            update_fields=["key", "fingerprint", "file"],
+            update_fields=list(ORIGIN_FIELDS),
         )
         Change.objects.bulk_create(
-            Change(run_id=self.run.pk, recipe_id=recipe.pk, other_state=state)
-            for recipe, state in zip(recipes, states, strict=True)
+            Change(
+                run_id=self.run.pk,
+                recipe_id=update.recipe.pk,
+                other_state=update.before,
+                left=update.before and Version.of(update.recipe).as_json(),
+            )
+            for update in changed
         )
 
+    def bind(self) -> None:
+        """Once all is in, so that the order of the files does not matter. Earlier dishes are healed too."""
+        scope, owner_id, unstored = scope_of(self.run), self.run.owner_id, self.unstored
+        waiting = [] if unstored else binding.waiting_dishes(scope)
+        if not (waiting or self.dishes):
+            return
+        entries = list(unstored.entries()) if unstored else []
+        replaced = {entry.pk for entry in entries}
+        entries += [entry for entry in binding.stored_entries(scope) if entry.pk not in replaced]
+        entries += [binding.entry_of(found, self.pks[fingerprint]) for fingerprint, found in self.repeats]
+        directory = binding.directory_of(entries, owner_id)
+        dishes = {update.recipe.pk: update.recipe for update in self.dishes}
+        if unstored:
+            table = current_table()
+            binding.rehearse(dishes, directory, lambda pks: unstored.load(pks, owner_id, table), table)
+        else:
+            binding.bind_stored(waiting, directory)
+            dishes |= Recipe.objects.in_bulk(dishes)
+        for update in self.dishes:
+            update.recipe = dishes[update.recipe.pk]
+            self._report(update, directory)
 
-def _outcome(item: Incoming) -> str:
-    recipe, draft = item.stored, item.found.draft
-    if recipe is None:
-        return "created"
-    if recipe.archived:
-        return "unchanged" if hasattr(recipe, "merged_into") else "created"
-    if hasattr(recipe, "origin") and recipe.origin.fingerprint == item.fingerprint:
-        return "unchanged"
-    same = replace(draft, photo=None) == draft_of(recipe) and draft.photo in (None, stored_photo(recipe))
-    return "unchanged" if same and item.found.corrections.items() <= recipe.corrections.items() else "updated"
+    def _report(self, update: Update, directory: Directory | None = None) -> None:
+        recipe, warnings = update.recipe, update.all_warnings()
+        problems = {
+            key: "several"
+            if problem == "missing" and len(directory.meant_by(recipe.pk, key)) > 1
+            else problem
+            for key, problem in recipe.link_problems.items()
+            if directory
+        }
+        recipe_id = recipe.pk if recipe.pk > 0 else None
+        self.report.add(update.outcome, update.item.found, recipe_id, recipe, warnings, problems)
 
 
-def _attach_photo(recipe: Recipe, found: Found) -> None:
-    if not (content := found.draft.photo):
-        return
-    try:
-        prepared = prepare_photo(content)
-    except PhotoError as error:
-        found.draft.review_notes.append(f"The photo was left out. {error}")
-        return
-    # An exported photo is kept to the byte: encoding it again would lose a little each time.
-    with Image.open(io.BytesIO(content)) as given, Image.open(io.BytesIO(prepared)) as drawn:
-        is_ready = given.format == "JPEG" and given.size == drawn.size and given.info == drawn.info
-    recipe.photo = store_photo(content if is_ready else prepared)
+def _without_photo(found: Found) -> Found:
+    return replace(found, draft=replace(found.draft, photo=None), copies=())

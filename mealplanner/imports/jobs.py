@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 
-from mealplanner.imports import bulk, recomputing, runs, undoing
+from mealplanner.imports import bulk, recomputing, runs, undoing, upgrading
 from mealplanner.imports.models import BulkEdit, ImportRun
 from mealplanner.jobs.kinds import JobContext, JobFailed, job_kind
 from mealplanner.recipes.models import Recipe
@@ -63,6 +63,11 @@ def recompute_collection(job: JobContext) -> None:
     recipes = Recipe.objects.filter(collection_id=job.parameters["collection"])
     recomputing.rewrite(list(recipes.values_list("pk", flat=True)), progress=_progress(job, "Recomputed"))
     request_retrain()
+
+
+@job_kind(upgrading.JOB_KIND)
+def reread_recipes(job: JobContext) -> dict[str, Any]:
+    return {"recipes": upgrading.reread(_progress(job, "Read"))}
 
 
 @job_kind("recompute_recipes")

@@ -2,13 +2,17 @@
 
 import hashlib
 import json
+import posixpath
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from django.db.models import Max, QuerySet
 
 from mealplanner.imports.models import Origin
+from mealplanner.imports.versions import Version, without_links
+from mealplanner.recipes.draft import RecipeDraft
 from mealplanner.recipes.formats import Found
 from mealplanner.recipes.models import Recipe
 
@@ -18,6 +22,20 @@ _SAME_RECIPE_SHARE = 0.5  # of lines, for recipes that have only their title in 
 def digest(content: str | bytes) -> int:
     data = content.encode(errors="replace") if isinstance(content, str) else content
     return int.from_bytes(hashlib.blake2b(data, digest_size=8).digest(), signed=True)
+
+
+def fingerprint_of(draft: RecipeDraft, corrections: dict[str, Any], more: Sequence[Any] = ()) -> int:
+    """Stored with every imported recipe, so for one without `more` it must stay as it is."""
+    content = [vars(draft) | {"photo": digest(draft.photo or b"")}, corrections, *more]
+    return digest(json.dumps(content, sort_keys=True))
+
+
+def _targets(found: Found) -> list[Any]:
+    """Two dishes of the same words are not the same where their links lead to different recipes."""
+    targets: list[Any] = [target.as_dict() for target in found.references.values() if target]
+    if any(target.path for target in found.references.values()):
+        targets.append(posixpath.dirname(found.file.removeprefix(found.bundle)).strip("/"))
+    return targets
 
 
 @dataclass
@@ -31,22 +49,34 @@ class Incoming:
     @classmethod
     def of(cls, found: Found) -> "Incoming":
         draft = found.draft
-        content = json.dumps(
-            [vars(draft) | {"photo": digest(draft.photo or b"")}, found.corrections], sort_keys=True
-        )
         return cls(
             found,
             digest(f"{draft.title.casefold()}\n{draft.source_url}"),
-            digest(content),
+            fingerprint_of(draft, found.corrections, [*found.not_in_dish, *_targets(found)]),
             digest(found.file),
         )
 
-    def origin(self, recipe: Recipe) -> Origin:
-        return Origin(recipe_id=recipe.pk, key=self.key, fingerprint=self.fingerprint, file=self.file)
+    @property
+    def address(self) -> int:
+        return digest(self.found.names.address) if self.found.names.address else 0
+
+    def origin(self, recipe: Recipe, source: Version | None = None) -> Origin:
+        found = self.found
+        return Origin(
+            recipe_id=recipe.pk,
+            key=self.key,
+            fingerprint=self.fingerprint,
+            file=self.file,
+            source=source and source.as_json(),
+            address=self.address,
+            bundle=digest(found.bundle),
+            names=found.names.as_dict(),
+            references={key: target.as_dict() for key, target in found.references.items()},
+        )
 
 
 class Matcher:
-    """By the source's id; without one, by equal content; failing that, by title and source or likeness."""
+    """By the source's id or address; without one, by equal content; else by title and source or likeness."""
 
     def __init__(self, scope: QuerySet[Recipe]) -> None:
         self.newest = scope.aggregate(newest=Max("pk"))["newest"]
@@ -59,13 +89,22 @@ class Matcher:
         with_id = {item.found.draft.external_id: item for item in batch if item.found.draft.external_id}
         for pk, external_id in self.scope.filter(external_id__in=with_id).values_list("pk", "external_id"):
             self._claim(with_id[external_id], pk)
-        others = {item.fingerprint: item for item in batch if not item.found.draft.external_id}
+        without_id = [item for item in batch if not item.found.draft.external_id]
+        addressed = {item.address: item for item in without_id if item.address}
+        for pk, address in self._earlier(address__in=list(addressed)).values_list("pk", "origin__address"):
+            if address in addressed and pk not in self.claimed:
+                self._claim(addressed.pop(address), pk)
+        others = {item.fingerprint: item for item in without_id if not item.stored}
         for pk, fingerprint in self._earlier(fingerprint__in=list(others)).values_list(
             "pk", "origin__fingerprint"
         ):
             if fingerprint in others:
                 self._claim(others.pop(fingerprint), pk)
         self._match_by_likeness(list(others.values()))
+        self.load(batch)
+
+    def load(self, batch: Sequence[Incoming]) -> None:
+        """The matched recipes as they are now."""
         pks = [item.stored.pk for item in batch if item.stored]
         recipes = Recipe.objects.select_related("origin", "merged_into").in_bulk(pks)
         for item in batch:
@@ -83,10 +122,12 @@ class Matcher:
     def _match_by_likeness(self, items: list[Incoming]) -> None:
         candidates = defaultdict(list)
         namesakes = self._earlier(key__in=[item.key for item in items]).filter(external_id="")
-        for key, pk, file, lines in namesakes.values_list("origin__key", "pk", "origin__file", "lines"):
-            candidates[key].append((pk, file, set(lines)))
+        columns = ("origin__key", "pk", "origin__file", "lines", "origin__source__draft__lines")
+        for key, pk, file, lines, given in namesakes.values_list(*columns):
+            # Hand edits must not make a recipe a stranger to its source.
+            candidates[key].append((pk, file, _compared(given or lines)))
         for item in items:
-            lines = set(item.found.draft.lines)
+            lines = _compared(item.found.draft.lines)
             free = [
                 (len(lines & theirs) / len(lines | theirs), file == item.file, pk)
                 for pk, file, theirs in candidates[item.key]
@@ -97,3 +138,7 @@ class Matcher:
                 only_one_in_file = same_file and len(candidates[item.key]) == 1 and share > 0
                 if share >= _SAME_RECIPE_SHARE or only_one_in_file or item.found.draft.source_url:
                     self._claim(item, pk)
+
+
+def _compared(lines: list[str]) -> set[str]:
+    return set(map(without_links, lines))

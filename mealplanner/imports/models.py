@@ -47,17 +47,34 @@ class Origin(models.Model):
     key = models.BigIntegerField(db_index=True)  # of the title and source address
     fingerprint = models.BigIntegerField(db_index=True)  # of everything
     file = models.BigIntegerField()  # of the file's name
+    # The `Version` that it gave, which tells hand edits from its own changes. Null from before that was kept.
+    source = models.JSONField(null=True)
+    address = models.BigIntegerField(default=0, db_index=True)  # of `names`' address, if it has one
+    bundle = models.BigIntegerField(default=0)  # of the name of the folder or outermost file
+    names = models.JSONField(default=dict)  # the `Names` that other recipes' links know it by
+    references = models.JSONField(default=dict)  # link key -> the `Names` of the recipe that is meant
 
     def __str__(self) -> str:
         return f"Origin of recipe {self.pk}"
 
 
 class Change(models.Model):
+    class Kept(models.TextChoices):
+        """Why the last undo or restore did not simply put the recipe back."""
+
+        EDITED = "edited", "It was edited after the import, and the edit was kept."
+        LISTED = "listed", "It was edited after the import, so it is still listed."
+        UNSURE = "unsure", "It may have been edited after the import, so nothing was taken out of it."
+        DELETED = "deleted", "It was deleted by hand, and stays deleted."
+
     run = models.ForeignKey(ImportRun, models.CASCADE, related_name="changes")
     recipe = models.ForeignKey(Recipe, models.CASCADE, related_name="import_changes")
     # The fields as they were, or once undone as the import left them. Null where it added the recipe.
     other_state = models.JSONField(null=True)
+    # The `Version` that the import, undo or restore last wrote. Whatever differs from it is a later edit.
+    left = models.JSONField(null=True)
     undone = models.BooleanField(default=False)
+    kept = models.CharField(max_length=10, choices=Kept, blank=True)
 
     def __str__(self) -> str:
         return f"Change to recipe {self.recipe_id}"
@@ -79,6 +96,7 @@ class Merge(models.Model):
     duplicate = models.OneToOneField(Recipe, models.CASCADE, related_name="merged_into")
     kept = models.ForeignKey(Recipe, models.CASCADE, related_name="+")
     copied_ratings = models.JSONField(default=list)  # [user id, stars] given to the kept recipe
+    moved_links = models.JSONField(default=list)  # [dish id, link key] that now lead to the kept recipe
 
     def __str__(self) -> str:
         return f"Recipe {self.duplicate_id} merged into {self.kept_id}"

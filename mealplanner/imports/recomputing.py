@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Collection, Sequence
 
-from django.db import transaction
-
 from mealplanner.foods.current import current_table
+from mealplanner.jobs.queue import enqueue
 from mealplanner.recipes.models import Recipe
-from mealplanner.recipes.store import recompute, save_recipes
+from mealplanner.recipes.store import recompute, save_recipes, writing
 
 Progress = Callable[[int, int], None]
 
@@ -28,16 +27,35 @@ def touched_by(names: Collection[str], food_keys: Collection[str]) -> list[int]:
     return touched
 
 
+def follow_changed_foods(names: Sequence[str], food_keys: Sequence[str], owner_id: int | None) -> None:
+    """A person's own recipes follow their own food at once: a new allergen must not wait behind a job."""
+    if owner_id:
+        corrected = Recipe.objects.filter(owner_id=owner_id).exclude(corrections={})
+        rewrite(
+            [
+                pk
+                for pk, corrections in corrected.values_list("pk", "corrections")
+                if any(fix.get("food_key") in food_keys for fix in corrections.values())
+            ]
+        )
+    # Someone who is or was an admin may have used it in recipes that belong to nobody.
+    if not owner_id or _is_used_in_shared_recipes(food_keys):
+        enqueue("recompute_recipes", {"names": list(names), "food_keys": list(food_keys)}, unique=True)
+
+
+def _is_used_in_shared_recipes(food_keys: Sequence[str]) -> bool:
+    shared = Recipe.objects.filter(owner=None)
+    return any(shared.filter(corrections__icontains=f'"{key}"').exists() for key in food_keys)
+
+
 def rewrite(
     pks: Sequence[int], change: Callable[[Recipe], None] | None = None, progress: Progress | None = None
 ) -> None:
     """Change and recompute a few recipes at a time, locked, so that nobody's edit in between is lost."""
     for start in range(0, len(pks), _WRITE_RECIPES):
         table = current_table()
-        with transaction.atomic():
-            recipes = list(
-                Recipe.objects.select_for_update().filter(pk__in=pks[start : start + _WRITE_RECIPES])
-            )
+        with writing():
+            recipes = list(Recipe.objects.filter(pk__in=pks[start : start + _WRITE_RECIPES]))
             for recipe in recipes:
                 if change:
                     change(recipe)

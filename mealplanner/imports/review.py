@@ -4,10 +4,12 @@ import re
 import sys
 import threading
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
+from mealplanner.foods.links import linked_keys
 from mealplanner.recipes.models import CatalogueState, Recipe
 
 PROBLEMS = {
@@ -15,7 +17,12 @@ PROBLEMS = {
     "weight": "Weight unknown",
     "allergens": "Allergens unknown",
     "doubt": "Doubtful match",
+    "link": "Linked recipe not found",
+    "share": "Share of the linked recipe unknown",
 }
+# No remembered name settles these: each is put right in its own recipe.
+_IN_THE_RECIPE = ("link", "share")
+_READ = ("lines", "steps", "readings", "link_problems")
 _AMOUNT = re.compile(r"\W*[\d¼-¾⅐-⅞]")
 
 
@@ -29,9 +36,15 @@ class Question:
     def label(self) -> str:
         return PROBLEMS[self.problem]
 
+    @property
+    def takes_an_answer(self) -> bool:
+        return self.problem not in _IN_THE_RECIPE
+
 
 def problem_of(line: str, reading: dict[str, Any]) -> str:
     """A line that gives no amount at all is not in doubt: no correction could weigh it."""
+    if reading.get("ignored") or reading.get("links"):
+        return ""
     if reading["food_key"] is None and (reading["matters"] or reading["allergens"] is None):
         return "food"
     if reading["allergens"] is None:
@@ -39,6 +52,24 @@ def problem_of(line: str, reading: dict[str, Any]) -> str:
     if reading["matters"] and reading["grams"] is None and _AMOUNT.match(line):
         return "weight"
     return "doubt" if reading["doubt"] else ""
+
+
+def _questions(recipe: Any) -> Iterator[tuple[str, str, str, dict[str, Any]]]:
+    """The name, problem, line and reading of each. A part's own lines are listed with the part."""
+    for key in recipe.link_problems:
+        texts = (text for text in (*recipe.lines, *recipe.steps) if key in linked_keys([text]))
+        yield key, "link", next(texts, ""), {}
+    for line, reading in zip(recipe.lines, recipe.readings, strict=False):
+        if problem := problem_of(line, reading):
+            yield reading["name"] or line.lower(), problem, line, reading
+        elif (
+            (links := reading.get("links")) and links[0] not in recipe.link_problems and _is_unshared(reading)
+        ):
+            yield links[0], "share", line, reading
+
+
+def _is_unshared(reading: dict[str, Any]) -> bool:
+    return reading["matters"] and reading["batches"] is None
 
 
 class _Index:
@@ -58,15 +89,12 @@ class _Index:
         if state.epoch != self.epoch or state.revision <= self.revision:
             self.by_recipe, self.revision = {}, -1
         changed = Recipe.objects.filter(revision__gt=self.revision, collection__isnull=False)
-        for pk, collection, archived, lines, readings in changed.values_list(
-            "pk", "collection", "archived", "lines", "readings"
-        ).iterator():
+        rows: Any = changed.values_list("pk", "collection", "archived", *_READ, named=True)
+        for row in rows.iterator():
             questions = {
-                (sys.intern(reading["name"]), problem)
-                for line, reading in zip(lines, readings, strict=False)
-                if not archived and reading["name"] and (problem := problem_of(line, reading))
+                (sys.intern(name), problem) for name, problem, *_ in _questions(row) if not row.archived
             }
-            self.by_recipe[pk] = collection, tuple(questions)
+            self.by_recipe[row.pk] = row.collection, tuple(questions)
         self.epoch, self.stamp, self.revision = state.epoch, state.stamp, state.revision
 
 
@@ -88,9 +116,5 @@ def open_questions(collection_id: int | None = None) -> list[Question]:
 
 def example_of(question: Question, recipe: Recipe) -> tuple[str, dict[str, Any]]:
     """The line of this recipe that raises the question, and how it was read."""
-    pairs = (
-        pair
-        for pair in zip(recipe.lines, recipe.readings, strict=False)
-        if problem_of(*pair) == question.problem
-    )
-    return next(((line, reading) for line, reading in pairs if reading["name"] == question.name), ("", {}))
+    asked = (each[2:] for each in _questions(recipe) if each[:2] == (question.name, question.problem))
+    return next(asked, ("", {}))

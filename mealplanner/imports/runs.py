@@ -16,6 +16,7 @@ from django.utils import timezone
 
 from mealplanner.accounts.models import User
 from mealplanner.imports import fetching
+from mealplanner.imports.held_back import Audience
 from mealplanner.imports.importing import import_recipes
 from mealplanner.imports.models import ImportRun
 from mealplanner.imports.report import Report
@@ -147,7 +148,7 @@ def _process(run: ImportRun, job: JobContext, dry_run: bool) -> Report:
         )
 
     with tempfile.TemporaryFile("w+", encoding="utf-8-sig", newline="") as stream:
-        report = Report(stream)
+        report = Report(stream, Audience.of(job.owner))
         results = _results(run, photos=not dry_run)
         import_recipes(
             run, _capped(run, results) if run.owner_id else results, report, progress, dry_run=dry_run

@@ -1,17 +1,20 @@
 from django.urls import path
 
-from mealplanner.imports.views import collections, duplicates, review, runs
+from mealplanner.imports.views import collections, duplicates, pasting, review, runs
 
 app_name = "imports"
 urlpatterns = [
     path("", runs.home, name="home"),
     path("mine/", runs.personal, name="personal"),
+    path("mine/pasted/", pasting.save, name="pasted"),
+    path("mine/pasted/readings/", pasting.readings, name="pasted_readings"),
     path("<int:pk>/", runs.detail, name="run"),
     path("<int:pk>/columns/", runs.columns, name="columns"),
     path("<int:pk>/confirm/", runs.confirm, name="confirm"),
     path("<int:pk>/discard/", runs.discard, name="discard"),
     path("<int:pk>/undo/", runs.undo, name="undo"),
     path("<int:pk>/redo/", runs.redo, name="redo"),
+    path("<int:pk>/never-offered/", runs.never_offered, name="never_offered"),
     path("<int:pk>/report/", runs.report, name="report"),
     path("collections/", collections.overview, name="collections"),
     path("collections/<int:pk>/", collections.detail, name="collection"),

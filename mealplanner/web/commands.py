@@ -10,10 +10,14 @@ from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError, CommandParser
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import DatabaseError
+from django.dispatch import Signal
 
 from mealplanner.web.database import prepare_database
 
 DJANGO_OPTIONS = {"--version", "--verbosity", "--settings", "--pythonpath", "--no-color", "--force-color"}
+
+# Sent with `note` once a command that uses the database has run, for what an app must tell whoever ran it.
+command_finished = Signal()
 
 
 class Command(BaseCommand):
@@ -57,6 +61,8 @@ class Command(BaseCommand):
             if self.needs_database:
                 prepare_database()
             result = self.run(**options)
+            if self.needs_database:
+                command_finished.send(type(self), note=self.note)
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from error
         except self.input_errors as error:

@@ -94,8 +94,9 @@ def test_abandoned_uploads_are_removed(client):
     assert not default_storage.exists(run.uploads[0]["key"])
 
 
-def test_pasted_text_becomes_a_private_recipe_at_once(client_for, owner, stranger, admin):
-    page = client_for(owner).post(reverse("imports:personal"), {"text": TEXT_SAMPLES["text"]}, follow=True)
+def test_one_new_recipe_in_a_file_becomes_a_private_recipe_at_once(client_for, owner, stranger, admin):
+    file = SimpleUploadedFile("oats.txt", as_bytes(TEXT_SAMPLES["text"]))
+    page = client_for(owner).post(reverse("imports:personal"), {"uploads": file}, follow=True)
     assert "Open the recipe" in page.text
     assert Recipe.objects.visible_to(owner.pk).get().title == TITLE
     for other in (stranger, admin):

@@ -16,7 +16,7 @@ TYPE_AT_ONCE = """text => new MutationObserver((_, observer) => {
 def test_an_admin_uploads_previews_imports_and_corrects_a_line(page, sign_in, admin):
     sign_in(page, admin)
     page.goto("/imports/")
-    content = as_bytes(node(recipeIngredient=["100 g zorblax"]))
+    content = as_bytes(node(recipeIngredient=["100 g zorblax"], recipeInstructions=[]))
     page.get_by_label("Files").set_input_files(
         {"name": "Ours.json", "mimeType": "text/plain", "buffer": content}
     )
@@ -32,3 +32,15 @@ def test_an_admin_uploads_previews_imports_and_corrects_a_line(page, sign_in, ad
     page.get_by_role("button", name="Remember").click()
     expect(page.get_by_text("Every line is understood")).to_be_visible()
     assert Recipe.objects.get(collection__name="Ours").allergens == ["gluten"]
+
+
+def test_the_preview_of_a_paste_follows_typing(page, sign_in, owner):
+    sign_in(page, owner)
+    page.goto("/imports/mine/")
+    page.get_by_label("The recipe as text").fill("Noodles\n200 g rice noodles\nPeanuts.\nBoil the noodles.")
+    page.get_by_role("button", name="Import", exact=True).click()
+    page.get_by_label("Ingredients").fill("200 g rice noodles\n10 g sesame seeds")
+    expect(page.get_by_text("Contains sesame.")).to_be_visible()
+    page.get_by_role("button", name="Save recipe").click()
+    expect(page.get_by_role("link", name="Open the recipe")).to_be_visible()
+    assert Recipe.objects.get(owner=owner).allergens == ["sesame"]

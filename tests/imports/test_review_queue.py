@@ -10,7 +10,9 @@ from mealplanner.recipes.models import Collection, Recipe
 @pytest.fixture
 def client(client_for, admin, load):
     lines = [["100 g zorblax", "50 g quux"], ["200 g Zorblax, chopped"], ["rolled oats"]]
-    load([node(name=f"Dish {number}", recipeIngredient=given) for number, given in enumerate(lines)])
+    load(
+        [node(name=f"Dish {n}", recipeIngredient=each, recipeInstructions=[]) for n, each in enumerate(lines)]
+    )
     return client_for(admin)
 
 

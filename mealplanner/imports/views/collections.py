@@ -5,6 +5,7 @@ from django.core.paginator import Paginator
 from django.db.models import Count, Q, QuerySet
 from django.http import HttpResponse, QueryDict, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
@@ -60,6 +61,7 @@ def detail(request: UserRequest, pk: int) -> HttpResponse:
         "collection": collection,
         "form": form,
         "coverage": until_recipes_change(f"coverage:{pk}", lambda: coverage_of(collection)),
+        "open_links": collection.recipes.filter(archived=False).exclude(link_problems={}).count(),
         "page": Paginator(recipes, _RECIPES_PER_PAGE).get_page(request.GET.get("page")),
         "courses": COURSE_LABELS,
         "edits": [(edit, bulk.describe(edit)) for edit in edits],
@@ -132,6 +134,9 @@ def undo_edit(request: UserRequest, pk: int) -> HttpResponse:
     if not made.undone:
         if made.job:
             cancel(made.job)
-        bulk.undo_edit(made, request.user)
-        messages.success(request, "Undone.")
+        if count := bulk.undo_edit(made, request.user):
+            said = f"Undone, except for {count:,} recipe{pluralize(count)} that had been changed again since."
+            messages.warning(request, said)
+        else:
+            messages.success(request, "Undone.")
     return _after_edit(request, made.collection_id, made.action)

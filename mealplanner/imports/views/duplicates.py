@@ -8,14 +8,25 @@ from django.views.decorators.http import require_POST
 
 from mealplanner.accounts.permissions import role_required
 from mealplanner.accounts.requests import UserRequest
+from mealplanner.foods.links import LINK
 from mealplanner.imports import duplicates
 from mealplanner.imports.models import Merge
 from mealplanner.imports.views.common import ids_in, until_recipes_change
+from mealplanner.recipes.exclusions import allergen_words
 from mealplanner.recipes.models import Recipe
 from recommender.models import Feedback
 
 _GROUPS_PER_PAGE = 10
 _RECENT_MERGES = 10
+
+
+def _row(recipe: Recipe, ratings: int) -> tuple[Recipe, int, str, str]:
+    return (
+        recipe,
+        ratings,
+        LINK.sub(r"\1", "; ".join(recipe.lines)),
+        allergen_words(recipe.seen_allergens, ", "),
+    )
 
 
 @role_required("admin")
@@ -29,7 +40,7 @@ def overview(request: UserRequest) -> HttpResponse:
     context = {
         "page": page,
         "groups": [
-            sorted(((recipes[pk], ratings.get(pk, 0)) for pk in group), key=lambda pair: -pair[1])
+            sorted((_row(recipes[pk], ratings.get(pk, 0)) for pk in group), key=lambda row: -row[1])
             for group in page
         ],
         "merges": Merge.objects.select_related("kept", "duplicate").order_by("-pk")[:_RECENT_MERGES],
@@ -48,7 +59,11 @@ def merge(request: UserRequest) -> HttpResponse:
     if kept and others:
         duplicates.merge(kept, others)
         undo = reverse("imports:unmerge", args=[kept.pk])
-        messages.success(request, f"Merged into {kept.title}.", extra_tags="undo:" + undo)
+        cautions = duplicates.cautions(kept, others)
+        said = " ".join([f"Merged into {kept.title}.", *cautions])
+        messages.add_message(
+            request, messages.WARNING if cautions else messages.SUCCESS, said, "undo:" + undo
+        )
     else:
         messages.error(request, "Choose the recipe to keep and at least one other to merge into it.")
     return redirect(f"{reverse('imports:duplicates')}?{request.GET.urlencode()}")

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.files.storage import default_storage
-from django.core.paginator import Paginator
+from django.core.paginator import Page, Paginator
 from django.db.models import Q
 from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
@@ -16,15 +16,20 @@ from mealplanner.accounts.permissions import role_required
 from mealplanner.accounts.requests import UserRequest
 from mealplanner.imports import runs
 from mealplanner.imports.forms import CollectionImportForm, ColumnsForm, PersonalImportForm
-from mealplanner.imports.models import ImportRun
+from mealplanner.imports.held_back import Audience
+from mealplanner.imports.models import Change, ImportRun
+from mealplanner.imports.pasting import PastedForm
+from mealplanner.imports.report import recipe_ids_in
+from mealplanner.imports.views.pasting import preview_page
 from mealplanner.recipes.formats.spreadsheet import REQUIRED_FIELDS, recognised_columns
-from mealplanner.recipes.models import Collection
+from mealplanner.recipes.models import Collection, Recipe
 from mealplanner.tabular import TableError, open_table
 from mealplanner.web.limits import rate_limited
 
 Stage = ImportRun.Stage
 
 _RUNS_PER_PAGE = 15
+_RECIPES_PER_PAGE = 25
 _SAMPLE_ROWS = 3
 
 
@@ -40,6 +45,8 @@ def _start_page(request: UserRequest, personal: bool) -> HttpResponse:
     form = form_class(initial={"collection": request.GET.get("collection", "")})
     if request.method == "POST" and (form := form_class(request.POST, request.FILES)).is_valid():
         given = form.cleaned_data
+        if pasted := given.get("text") and PastedForm.for_text(given["text"]):
+            return preview_page(request, pasted)
         run = ImportRun(owner=owner, url=given["url"], collection_name=given.get("collection", ""))
         return redirect(runs.begin(run, form.given_files(), request.user))
     earlier = ImportRun.objects.filter(owner=owner).select_related("job").order_by("-pk")
@@ -73,10 +80,29 @@ def detail(request: UserRequest, pk: int) -> HttpResponse:
         "changes": run.summary.get("created", 0) + run.summary.get("updated", 0),
         "has_stored": run.changes.exists(),
         "left_alone": run.changes.filter(undone=False).count() if run.stage == Stage.UNDONE else 0,
+        "kept": _kept_edits(run),
         "has_columns": run.stage == Stage.PREVIEW and not run.is_busy and runs.table_source(run),
         "collection": Collection.objects.filter(name=run.collection_name).first(),
     }
     return render(request, "imports/run.html", context)
+
+
+def _kept_edits(run: ImportRun) -> Page[Change]:
+    kept = run.changes.exclude(kept="").filter(undone=run.stage == Stage.UNDONE).select_related("recipe")
+    return Paginator(kept.order_by("pk"), _RECIPES_PER_PAGE).page(1)
+
+
+def never_offered(request: UserRequest, pk: int) -> HttpResponse:
+    """As things stand now, so that a recipe leaves the list once it is put right."""
+    run = _run_for(request, pk)
+    audience = Audience.of(None if request.GET.get("for") == "anyone" else request.user)
+    held_back = audience.held_back_among(recipe_ids_in(run.summary))
+    page = Paginator(held_back, _RECIPES_PER_PAGE).get_page(request.GET.get("page"))
+    recipes = Recipe.objects.readable_by(request.user.pk).in_bulk(list(page))
+    rows = [(recipes[pk], audience.obstacles(recipes[pk])) for pk in page if pk in recipes]
+    return render(
+        request, "imports/never_offered.html", {"run": run, "page": page, "rows": rows, "audience": audience}
+    )
 
 
 def columns(request: UserRequest, pk: int) -> HttpResponse:

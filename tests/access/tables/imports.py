@@ -10,7 +10,10 @@ from mealplanner.recipes.store import update_recipes
 TABLE = """
 admin          GET,POST  /imports/
 signed-in      GET,POST  /imports/mine/
+signed-in      POST      /imports/mine/pasted/
+signed-in      POST      /imports/mine/pasted/readings/
 owner          GET       /imports/{own_import}/
+owner          GET       /imports/{own_import}/never-offered/
 owner          GET,POST  /imports/{own_import}/columns/
 owner          POST      /imports/{own_import}/confirm/
 owner          POST      /imports/{own_import}/undo/

@@ -2,14 +2,16 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
-from mealplanner.foods.analysis import analyse
 from mealplanner.foods.current import current_table
-from mealplanner.foods.lines import Correction
-from mealplanner.foods.table import FoodTable
 from mealplanner.imports.management.common import add_column_option
+from mealplanner.imports.rehearsal import computed
+from mealplanner.imports.report import link_sentence
 from mealplanner.imports.sources import read_named
-from mealplanner.recipes.formats import Failure, Found
+from mealplanner.recipes.formats import Failure
+from mealplanner.recipes.models import Recipe
 from mealplanner.web import commands
+
+_OF_A_LINE = ("food", "grams", "allergens", "links", "batches")
 
 
 class Command(commands.Command):
@@ -20,44 +22,38 @@ class Command(commands.Command):
         add_column_option(parser)
 
     def run(self, **options: Any) -> list[dict[str, Any]]:
-        table = current_table()
         recipes, failures = [], []
         for path in options["paths"]:
             for result in read_named(path, dict(options["column"]), photos=False):
                 if isinstance(result, Failure):
                     failures.append(f"{result.where}: {result.reason}")
                 else:
-                    recipes.append(_analysed(result, table))
+                    recipes.append(result)
         if not recipes:
             raise CommandError("\n".join(failures[:20]))
         for failure in failures:
             self.note(f"Left out: {failure}")
-        return recipes
+        return [_analysed(recipe) for recipe in computed(recipes, current_table())]
 
     def describe(self, result: list[dict[str, Any]]) -> str:
         return "\n\n".join(map(_described, result))
 
 
-def _analysed(found: Found, table: FoodTable) -> dict[str, Any]:
-    draft = found.draft
-    corrections = {line: Correction(**fix) for line, fix in found.corrections.items()}
-    analysis = analyse(draft.lines, draft.servings or 1, table, corrections)
+def _analysed(recipe: Recipe) -> dict[str, Any]:
+    servings = recipe.servings
     return {
-        "title": draft.title,
-        "servings": int(draft.servings) if draft.servings and draft.servings % 1 == 0 else draft.servings,
-        "complete": analysis.complete,
-        "nutrition": analysis.nutrition.as_dict(),
-        "allergens": None if analysis.allergens is None else sorted(analysis.allergens),
+        "title": recipe.title,
+        "servings": int(servings) if servings and servings % 1 == 0 else servings,
+        "complete": recipe.complete,
+        "nutrition": recipe.computed_nutrition,
+        "allergens": sorted(recipe.seen_allergens) if recipe.allergens_known else None,
         "lines": [
-            {
-                "text": text,
-                "food": line.food.name if line.food else None,
-                "grams": None if line.grams is None else round(line.grams, 2),
-                "allergens": None if line.allergens is None else sorted(line.allergens),
-            }
-            for text, line in zip(draft.lines, analysis.lines, strict=True)
+            {"text": text} | {name: reading[name] for name in _OF_A_LINE if name in reading}
+            for text, reading in zip(recipe.lines, recipe.readings, strict=True)
         ],
-        "review": draft.review_notes,
+        "mentions": [mention for mention in recipe.mentions if mention["name"] not in recipe.not_in_dish],
+        "review": recipe.review_notes
+        + [link_sentence(recipe, *pair) for pair in recipe.link_problems.items()],
     }
 
 
@@ -70,7 +66,11 @@ def _described(recipe: dict[str, Any]) -> str:
         + ("" if recipe["complete"] else " (incomplete: not every line was resolved)"),
         f"  Allergens: {'unknown' if allergens is None else ', '.join(allergens) or 'none'}",
     ]
+    rows += [f"  Named in no line: {mention['name']}" for mention in recipe["mentions"]]
     for line in recipe["lines"]:
         weight = "?" if line["grams"] is None else f"{line['grams']:.4g} g"
-        rows.append(f"  {weight:>9}  {line['food'] or '?':<28} {line['text']}")
+        if line.get("batches") is not None:
+            weight = f"{line['batches']:.2g} ×"
+        food = line["food"] or ("a linked recipe" if "links" in line else "?")
+        rows.append(f"  {weight:>9}  {food:<28} {line['text']}")
     return "\n".join(rows + [f"  Review: {note}" for note in recipe["review"]])

@@ -3,6 +3,7 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
+from mealplanner.imports import upgrading
 from mealplanner.operations.backup.archive import BackupError
 from mealplanner.operations.backup.restore import restore
 from mealplanner.web import commands
@@ -22,6 +23,8 @@ class Command(commands.Command):
             manifest, replaced = restore(options["file"], self.progress)
         except BackupError as error:
             raise CommandError(f"{error}\nNothing was changed.") from error
+        if advice := upgrading.advice():
+            self.note(advice)
         return {**manifest.summary(), "replaced": replaced and str(replaced)}
 
     def describe(self, result: dict[str, Any]) -> str:
