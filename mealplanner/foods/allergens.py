@@ -44,7 +44,7 @@ def stated_allergens(vocabulary: Vocabulary, clauses: list[Clause]) -> Stated:
 def stated_findings(vocabulary: Vocabulary, clauses: list[Clause], corrected: bool = False) -> Findings:
     """Where a person has `corrected` the food, what only some brands of the head hold was a guess."""
     found: list[Findings] = []
-    open_choice = _offers_the_ordinary_kind(clauses)
+    open_choice = len(clauses) > 1 and _offers_the_ordinary_kind(clauses)
     for position, clause in enumerate(clauses):
         for version in filter(None, (clause, clause.completed)):
             for phrase in version.phrases:
@@ -54,13 +54,16 @@ def stated_findings(vocabulary: Vocabulary, clauses: list[Clause], corrected: bo
                     own = _of_phrase(vocabulary, clauses, position, version, phrase, open_choice)
                     is_guess = corrected and clause.role is Role.NAME and phrase is version.phrases[-1]
                     found.append(Findings(own.contained) if is_guess else own)
-        seen = Findings.total(found).seen
-        found += [*_of_brands(vocabulary, clause, seen), _of_bare_noun(vocabulary, clause, seen)]
+        if clause.loose():
+            seen = Findings.total(found).seen
+            found += [*_of_brands(vocabulary, clause, seen), _of_bare_noun(vocabulary, clause, seen)]
     return Findings.total(found)
 
 
 def under_claims(findings: Findings, claims: set[str], product: str) -> Findings:
     """Vegan butter is another product than butter: it lacks the milk, and some brands hold soy."""
+    if not claims:
+        return findings
     made = [CLAIMS[claim] for claim in sorted(claims) if CLAIMS[claim].rules_out & findings.seen]
     if not made:
         return findings

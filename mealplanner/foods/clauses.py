@@ -58,10 +58,12 @@ class Clause:
     head: Phrase | None = None
     # With the noun that it shares with a neighbour: "chicken stock", in "chicken or vegetable stock".
     completed: Clause | None = None
+    foods: list[Phrase] = field(init=False)
 
-    @property
-    def foods(self) -> list[Phrase]:
-        return [phrase for phrase in self.phrases if phrase.term.food]
+    def __post_init__(self) -> None:
+        self.foods = [phrase for phrase in self.phrases if phrase.term.food]
+        covered = {index for start, end, _ in self.phrases for index in range(start, end)}
+        self._loose = [index for index in range(len(self.words)) if index not in covered]
 
     @property
     def whole(self) -> Clause:
@@ -73,8 +75,7 @@ class Clause:
 
     def loose(self) -> list[int]:
         """The positions of words that are in no phrase."""
-        covered = {index for start, end, _ in self.phrases for index in range(start, end)}
-        return [index for index in range(len(self.words)) if index not in covered]
+        return self._loose
 
 
 def clauses_of(vocabulary: Vocabulary, words: Words) -> list[Clause]:

@@ -16,13 +16,13 @@ class Findings:
     known: bool = True
 
     def __or__(self, other: "Findings") -> "Findings":
-        return Findings(
-            self.contained | other.contained, self.by_brand | other.by_brand, self.known and other.known
-        )
+        return self.total((self, other))
 
     @classmethod
     def total(cls, parts: Iterable["Findings"]) -> "Findings":
-        every = list(parts)
+        every = [part for part in parts if part.contained or part.by_brand or not part.known]
+        if len(every) < 2:
+            return every[0] if every else NOTHING
         return cls(
             frozenset[str]().union(*(part.contained for part in every)),
             frozenset[tuple[str, str]]().union(*(part.by_brand for part in every)),
@@ -37,7 +37,7 @@ class Findings:
     @property
     def seen(self) -> frozenset[str]:
         """All that keeps it from someone who excludes it, even where there may be more."""
-        return self.contained.union(allergen for _, allergen in self.by_brand)
+        return self.contained.union([pair[1] for pair in self.by_brand]) if self.by_brand else self.contained
 
     @property
     def allergens(self) -> frozenset[str] | None:
@@ -53,4 +53,5 @@ class Findings:
         return dict(grouped)
 
 
+NOTHING = Findings()
 UNKNOWN = Findings(known=False)

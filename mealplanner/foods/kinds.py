@@ -19,14 +19,14 @@ class Kind(NamedTuple):
     takes: frozenset[str]
 
 
-def labels_of(food: Food) -> set[str]:
+def labels_of(food: Food) -> tuple[str, ...]:
     """All that the word lists can call a food by."""
-    return {food.name, food.base, food.family, food.aisle, *(["blend"] if food.blend else [])}
+    return food.name, food.base, food.family, food.aisle, "blend" if food.blend else ""
 
 
 def kind_of(food: Food, last_word: str = "") -> Kind:
     """`last_word` ends the food's name as a line writes it."""
-    return _kind(frozenset(labels_of(food)), food.seasoning, last_word)
+    return _kind(labels_of(food), food.seasoning, last_word)
 
 
 def kind_named(name: str) -> Kind:
@@ -34,9 +34,9 @@ def kind_named(name: str) -> Kind:
 
 
 @lru_cache(maxsize=10_000)
-def _kind(labels: frozenset[str], seasoning: bool, last_word: str) -> Kind:
+def _kind(labels: tuple[str, ...], seasoning: bool, last_word: str) -> Kind:
     for kind in _kinds().values():
-        if last_word in kind.ending or (kind.of & labels and (seasoning or not kind.seasoning)):
+        if last_word in kind.ending or (kind.of.intersection(labels) and (seasoning or not kind.seasoning)):
             return kind
     return kind_named("made")
 

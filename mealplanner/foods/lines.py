@@ -185,7 +185,8 @@ def _read_item(text: str, line: ParsedLine, table: FoodTable, correction: Correc
     quantified = line.quantity.main is not None
     is_seasoning = bool(food) and all(each.seasoning for each in (*match.foods[:1], *match.others))
     negligible = is_seasoning or bool(_ON_THE_SIDE.search(line.text))
-    findings = replace(findings, known=findings.known and not gaps)
+    if gaps:
+        findings |= UNKNOWN
     return LineReading(
         text=text,
         name=name,

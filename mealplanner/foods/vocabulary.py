@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from mealplanner.foods.clauses import Clause, Phrase, Term, clauses_of, is_participle
@@ -19,6 +19,7 @@ _ECHOES = {word: name_set(labels) for word, labels in rules("grammar")["echoes"]
 _SENTENCE = grammar("clauses")["sentence"]
 _PREFIXES = grammar("evidence")["prefixes"]
 _ALLERGEN_STEMS = grammar("evidence")["allergen_stems"]
+_CACHED_WORDINGS = 5000
 _SHORTEST_PART_OF_A_WORD = 3
 # Shorter words are too often one letter from another, and longer ones are not slips.
 _SLIP_LENGTHS = range(6, 25)
@@ -98,6 +99,7 @@ class Vocabulary:
                 self._add(_name_words(name), food, term)
         for words in self.lists.terms:
             self._contain_what_is_named(words)
+        self._cached_clauses = lru_cache(maxsize=_CACHED_WORDINGS)(self._clauses)
         self.known = self.plain.union(*self.terms)
         self._longest: dict[str, int] = {}
         self._run_together: dict[str, Words] = {}
@@ -172,6 +174,10 @@ class Vocabulary:
         found.append(phrase)
 
     def clauses(self, words: Words) -> list[Clause]:
+        """Not to be changed: lines that differ only in their amounts share them."""
+        return self._cached_clauses(words)
+
+    def _clauses(self, words: Words) -> list[Clause]:
         if not self.known.issuperset(words):
             words = tuple(part for word in words for part in self._apart(word))
         return clauses_of(self, words)
@@ -220,7 +226,7 @@ def _only_echoes(words: Words, previous: Term) -> bool:
     """Whether the words add nothing to the food before them: swordfish steak, lobster meat, za'atar mix."""
     if previous.food is None or previous.allergens is None or not all(word in _ECHOES for word in words):
         return False
-    labels = labels_of(previous.food) | previous.allergens
+    labels = previous.allergens.union(labels_of(previous.food))
     return all(not _ECHOES[word].isdisjoint(labels) for word in words)
 
 

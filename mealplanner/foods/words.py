@@ -14,7 +14,7 @@ BREAK = ","
 _JOINED: dict[str, str] = rules("spellings")["joined"]
 _JOINED_NAMES = tuple(_JOINED)
 _JOINED_PATTERN = re.compile(
-    r"\b(?:" + "|".join(f"({pattern})" for pattern in _JOINED.values()) + r")(?![a-z])"
+    r"\b(?=\w)(?:" + "|".join(f"({pattern})" for pattern in _JOINED.values()) + r")(?![a-z])"
 )
 _SPELLINGS: dict[str, str] = {
     spelling: word
@@ -25,7 +25,6 @@ _NOT_PLURAL = word_set(rules("spellings")["not_plural"])
 # Pictures count as words, so that a line with an emoji for peanuts is not taken as understood.
 _TOKEN = re.compile(r"[^\W\d_]+|[&+/\U0001f300-\U0001faff]|[,;:()\[\]{}!?=]|\s-+\s|\.\s+(?=\w{3})")
 _ACCENTS = re.compile("[\u0300-\u036f'’`®™\u00ad\u200b]")
-_SECOND_S = re.compile("s['’]s\\b")
 _ABBREVIATION = re.compile(r"\b(mrs|dr|st|approx|e\.g|i\.e)\.")
 
 
@@ -48,7 +47,7 @@ def single_words(text: str) -> set[str]:
 
 
 def _without_accents(text: str) -> str:
-    text = _SECOND_S.sub("s", text.lower()).replace("'", "")
+    text = text.lower().replace("’", "'").replace("s's", "s").replace("'", "")
     if text.isascii():
         return text
     return _ACCENTS.sub("", unicodedata.normalize("NFKD", _ACCENTS.sub("", text))).replace("–", "-")

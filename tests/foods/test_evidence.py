@@ -115,6 +115,11 @@ KNOWN_AND_FREE = {
         ("2 tbsp Zorblax olive oil", "gluten"),
         ("1 can artichoke hearts (not marinated)", "gluten"),
     ],
+    "extras that are listed or left to the cook, and equipment": [
+        ("toppings of your choice", "gluten"),
+        ("Toppings: salsa, lime wedges", "gluten"),
+        ("12 cupcake liners", "gluten"),
+    ],
     "a noun that two choices share": [
         ("2 tbsp grapeseed or vegetable oil", "gluten"),
         ("2 tbsp oil, such as grapeseed", "gluten"),

@@ -15,7 +15,7 @@ def name_gaps(
 ) -> Iterator[Gap]:
     """`in_front` are the words of earlier clauses that describe this one: "spicy, boneless chicken"."""
     nouns = [phrase for phrase in clause.phrases if not phrase.term.describes]
-    if not nouns:
+    if not nouns or (len(clause.phrases) == 1 and not clause.loose() and not in_front):
         return
     head, kind = clause.head or nouns[-1], kind_in(clause)
     named = head.term.food.name if head.term.food else " ".join(clause.words[head.start : head.end])

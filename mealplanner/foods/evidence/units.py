@@ -21,12 +21,19 @@ def unit_gaps(vocabulary: Vocabulary, line: ParsedLine, food: Food) -> Iterator[
     if name is None or name.head is None or name.head.term.food is None or line.quantity.main is None:
         return
     head, kind = name.head, kind_in(name)
+    doubted = [
+        unit
+        for unit in _units(vocabulary, line, name, head)
+        if not (comes_in(food, kind, unit) or unit in kind.as_unit)
+    ]
+    if not (doubted or line.quantity.container or len(name.foods) > 1):
+        return
     is_said = _says_the_food_itself(line, name, head)
     itself = is_said or not could_be_a_flavour(name.head.term.food, name.words[head.end - 1], kind)
 
-    for unit in _units(vocabulary, line, name, head):
+    for unit in doubted:
         if_itself = unit in kind.if_itself or (unit == "can" and food.sold_by == "cans")
-        if not (comes_in(food, kind, unit) or unit in kind.as_unit or (itself and if_itself)):
+        if not (itself and if_itself):
             how = (
                 "counted" if unit == "count" else "measured so" if unit in _AMOUNTS else f"sold by the {unit}"
             )

@@ -69,12 +69,14 @@ def _is_explained(vocabulary: Vocabulary, clauses: list[Clause], index: int, phr
         )
     if word in WORDS["mixtures"]:
         return after[:1] == ("of",) and clause.phrases[-1] is not phrase
+    if word not in WORDS["extras"]:
+        return False
     is_listed = sum(bool(each.phrases) for each in later) >= 2 and later[0].role in (
         Role.REMARK,
         Role.EXAMPLE,
     )
-    is_closed = all(WORDS["open_ended"].isdisjoint(each.words) for each in clauses)
-    return word in WORDS["lists"] and len(clause.phrases) == 1 and is_listed and is_closed
+    is_up_to_the_cook = any(not WORDS["open_ended"].isdisjoint(each.words) for each in clauses)
+    return is_up_to_the_cook or (is_listed and len(clause.phrases) == 1)
 
 
 def _is_no_ingredient(clause: Clause, phrase: Phrase) -> bool:
