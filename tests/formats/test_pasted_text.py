@@ -41,6 +41,10 @@ SHAPES = {
         text("Noodles", "Peanuts", "Salt.", NOODLES, *BOTH),
         ["Peanuts", "Salt.", NOODLES],
     ),
+    "long lines at first": (
+        text("Noodles", "Any kind of thin noodle (egg, rice or wheat)", "Set honey", "3 c stock", *BOTH),
+        ["Any kind of thin noodle (egg, rice or wheat)", "Set honey", "3 c stock"],
+    ),
     "amounts last": (
         text("Noodles", "Noodles - 200 g", "Peanuts: 50g", "", *BOTH),
         ["Noodles - 200 g", "Peanuts: 50g"],
@@ -226,6 +230,17 @@ def test_another_language_goes_by_its_shape():
         text("Nudeln", "200 g Nudeln", "Erdnüsse, grob gehackt.", "Sesamöl", "", "Alles gut vermischen.")
     )
     assert (len(recipe.lines), recipe.steps) == (3, ["Alles gut vermischen."])
+
+
+def test_a_list_without_amounts_is_not_passed_over_for_a_number_in_the_steps():
+    recipe = draft(
+        text("Noodles", "Egg noodles", "Peanuts", "", BOIL, "2 or 3 turns will do", "Optional: add chilli.")
+    )
+    assert (recipe.lines, len(recipe.steps)) == (["Egg noodles", "Peanuts"], 3)
+
+
+def test_a_food_may_have_the_recipes_name():
+    assert draft(text("Eggs", "eggs", "1 tbsp butter", "Fry them.")).lines == ["eggs", "1 tbsp butter"]
 
 
 def test_what_a_step_repeats_counts_once():

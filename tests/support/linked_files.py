@@ -184,6 +184,7 @@ LINKED = {
         1,
     ),
     "a recipe among the lines": (node(**_RICE | {"recipeIngredient": ["100 g rice", _INNER]}), 1),
+    "a recipe inside an untyped one": (_RICE | {"recipeInstructions": [_INNER]}, 1),
     "a recipe in both": (
         node(name="Rice", recipeIngredient=["100 g rice", *SAUCE_LINES], recipeInstructions=[_INNER]),
         1,

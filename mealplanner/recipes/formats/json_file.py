@@ -11,7 +11,7 @@ from mealplanner.recipes.formats.json_stream import json_items
 from mealplanner.recipes.formats.limits import MAX_JSON_DEPTH
 from mealplanner.recipes.formats.references import Links
 from mealplanner.recipes.formats.results import Failure, Found, RecipeFile, Result
-from mealplanner.recipes.formats.values import keyed
+from mealplanner.recipes.formats.values import first, keyed
 from mealplanner.tabular.text import open_text
 
 _Builder = Callable[[dict[str, Any], RecipeFile, Links], RecipeDraft]
@@ -54,6 +54,10 @@ def _result(file: RecipeFile, position: str, build: _Builder, node: dict[str, An
 def _recipe_nodes(value: Any) -> list[dict[str, Any]]:
     if mealie.is_backup(value):
         return mealie.recipes_in_backup(value)
+    if isinstance(value, dict) and not schema_org.is_recipe(value):
+        fields = keyed(value)
+        if first(fields, "name", "title") and first(fields, *schema_org.LINE_KEYS):
+            return [value]  # and not only a typed recipe inside it
     return schema_org.recipes_in(value) or list(_untyped_recipes(value))
 
 

@@ -5,9 +5,11 @@ import re
 SHORT_WORDS = 6
 LONGEST_ITEM_WORDS = 14
 
+_LOOKED_AT_CHARS = 1000
 _NUMBER = r"[\d¼-¾⅐-⅞][\d¼-¾⅐-⅞.,/ –-]{0,12}"
 _UNIT = (
-    r"(?:k?g|gr|grams?|kilos?|[mcd]?l|lit(?:re|er)s?|oz|ounces?|lbs?|pounds?|cups?|tbsps?|tbs|tsps?|el|tl"
+    r"(?:k?g|gr|grams?|kilos?|[mcd]?l|lit(?:re|er)s?|oz|ounces?|lbs?|pounds?|cups?"
+    r"|c(?= [a-z])|tbsps?|tbs|tsps?|el|tl"
     r"|(?:table|tea|dessert)?spoon(?:ful)?s?|pinch(?:es)?|cloves?|cans?|tins?|jars?|slices?|sticks?|sprigs?"
     r"|bunch(?:es)?|handfuls?|packs?|packets?|pints?|quarts?)\b"
 )
@@ -20,10 +22,11 @@ _LOOSE_AMOUNT = re.compile(
     r"|(?:juice|zest) (?:of|from))\b",
     re.IGNORECASE,
 )
+_OPTIONAL = re.compile(r"\(?optional\W+", re.IGNORECASE)
 _COUNT = re.compile(r"(?:about |approx\.? |~)?[\d¼-¾⅐-⅞]", re.IGNORECASE)
 _NOT_A_FOOD = re.compile(
     rf"{_NUMBER}(?:°|%|(?:min|minute|h|hr|hour|day|week|month|year|sec|second|degree|k?cal|calorie|kj|serving"
-    r"|portion|people|star|vote|rating|review|comment|like|share|c|f)s?\b)",
+    r"|portion|people|star(?! anise)|vote|rating|review|comment|like|share)s?\b|[cf]\W*$)",
     re.IGNORECASE,
 )
 _NUMBER_IN_A_NAME = re.compile(
@@ -47,17 +50,18 @@ _VERBS = (
 )
 _INSTRUCTION = re.compile(
     rf"(?:\w+ly,? )?(?:{_VERBS.replace(' ', '|')})\b"
-    r"(?!-| of\b| fry (?:veg|sauce|mix)| (?:sirloin|round|rump)\b)"
-    r"|(?:then|next|first|now|meanwhile|finally|once|when|while|after|before|using|in an?|in the|into"
-    r"|on an?)\b(?![- ]press)"
+    r"(?!-| of\b| fry (?:veg|sauce|mix)| (?:sirloin|round|rump|honey|yogh?urt)\b)"
+    r"|(?:pre-heat|then|next|first|now|meanwhile|finally|once|when|while|after|before|using"
+    r"|in an?|in the|into|on an?)\b(?![- ]press)"
     r"|(?!(?:for|of|from|plus|and|or|half|all|just|only|with)\b)"
     r"[a-z]+ (?:the|it|them|everything|together|until)\b"
+    r"|(?:cut|slice|mince|shred|rub|tear|mash|grill|roast|toast|spread)\b[^(,]{1,40} (?:into|in|over|on)\b"
     r"|[^\d(]{0,80}\b(?:until|for (?:about )?\S+ (?:min|minute|hour|second)s?)\b",
     re.IGNORECASE,
 )
 _REMARK = re.compile(
     r"(?:i|we|you|it|this|these|there|that|if|note|the amounts?|all (?:amounts|quantities))\b"
-    r"|[^(,]*\b(?:is|are|was|will|should|can be)\b",
+    r"|[^(,;:]{0,200}\b(?:is|are|was|will|should|can be)\b",
     re.IGNORECASE,
 )
 
@@ -80,11 +84,11 @@ def is_sentence(text: str) -> bool:
 
 
 def has_measure(text: str) -> bool:
-    return bool(_MEASURE.search(text))
+    return bool(_MEASURE.search(text, 0, _LOOKED_AT_CHARS))
 
 
 def without_measures(text: str) -> str:
-    return _MEASURE.sub(" ", text)
+    return _MEASURE.sub(" ", text[:_LOOKED_AT_CHARS])
 
 
 def is_only_a_measure(text: str) -> bool:
@@ -93,6 +97,9 @@ def is_only_a_measure(text: str) -> bool:
 
 def has_amount(text: str) -> bool:
     """As in "2 eggs", "a big spoonful of jam" and "Flour: 200 g", and not in "20 minutes" or "Add 2 eggs"."""
+    if optional := _OPTIONAL.match(text):
+        rest = text[optional.end() :]
+        return not (is_instruction(rest) or _REMARK.match(rest))
     if _COUNT.match(text):
         return not _NOT_A_FOOD.match(text)
     if is_instruction(text):

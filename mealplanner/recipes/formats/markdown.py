@@ -36,6 +36,7 @@ _NUTRIENT = re.compile(
     r"|calcium|iron|potass|serving|daily)"
 )
 _LONGEST_FACT_WORDS = 8
+_MOST_LINES_OF_ONE = 10_000
 
 
 def read_markdown(file: RecipeFile) -> Iterator[Result]:
@@ -82,7 +83,9 @@ class _Recipe:
 
     def take_title(self, line: TextLine, following: list[TextLine]) -> bool:
         if title := values.text(self.facts.get("title")):
-            return title.casefold() == line.text.casefold()
+            # Under the title "Eggs", the line "eggs" is an ingredient.
+            could_be_food = not line.level and len(title.split()) < 3 and line.text != title
+            return title.casefold() == line.text.casefold() and not could_be_food
         text = re.sub(r"(?i)^recipe(?: name)?: +", "", line.text)
         if len(text) > 120 or not (line.level or _is_title(line, following)):
             return False
@@ -133,6 +136,8 @@ def _is_title(line: TextLine, following: list[TextLine]) -> bool:
 
 
 def _draft(facts: dict[str, Any], lines: list[TextLine], file: RecipeFile) -> RecipeDraft:
+    if len(lines) > _MOST_LINES_OF_ONE:
+        raise ValueError(f"one recipe's text has over {_MOST_LINES_OF_ONE:,} lines.")
     recipe = _Recipe(dict(facts))
     _sort_into_sections(recipe, lines)
     sections = recipe.sections
@@ -230,7 +235,11 @@ def _ingredients(lines: list[TextLine]) -> tuple[list[str], list[str]]:
         is_apart = line.gap or not at or not lines[at - 1].marker
         before_list = bulleted and is_apart and any(following.marker for following in lines[at + 1 : at + 2])
         is_prose = kinds.is_instruction(text) or kinds.is_remark(text)
-        is_long = len(text.split()) > (kinds.SHORT_WORDS if bulleted else kinds.LONGEST_ITEM_WORDS)
+        is_long = (
+            not short
+            if bulleted
+            else kinds.is_sentence(text) and len(text.split()) > kinds.LONGEST_ITEM_WORDS
+        )
         if line.marker or (kinds.has_amount(text) and not line.level and not text.endswith(":")):
             found.append(text)
         elif line.level or kinds.is_group_name(text) or (short and (before_list or text.endswith(":"))):

@@ -9,6 +9,7 @@ from functools import partial
 from itertools import groupby
 
 from mealplanner.recipes.formats import line_kinds as kinds
+from mealplanner.recipes.formats.limits import MAX_LINES
 from mealplanner.recipes.formats.text_lines import TextLine
 
 Sections = dict[str, list[TextLine]]
@@ -39,10 +40,8 @@ def starts_steps(lines: list[TextLine], at: int) -> bool:
         return at == 0 or lines[at - 1].marker != "1" or kinds.is_sentence(line.text)
     if line.gap:
         return kinds.is_sentence(line.text) or _length(line) > kinds.SHORT_WORDS
-    ends_paragraph = any(later.gap for later in lines[at + 1 : at + _LOOK_AHEAD])
-    return kinds.is_sentence(line.text) and _length(line) > (
-        kinds.LONGEST_ITEM_WORDS if ends_paragraph else 8
-    )
+    is_last_paragraph = not any(later.gap for later in lines[at + 1 : at + _LOOK_AHEAD])
+    return is_last_paragraph and kinds.is_sentence(line.text) and _length(line) > 8
 
 
 def _rest_of_list(lines: list[TextLine], at: int) -> Iterator[TextLine]:
@@ -65,9 +64,11 @@ def section_of_unknown_heading(current: str, following: list[TextLine]) -> str:
 def find_unlabelled_ingredients(sections: Sections) -> None:
     """Without a heading, they are the first run of bullets, or of short lines of which some have amounts."""
     lines = sections["notes"]
-    first = next((at for at, line in enumerate(lines) if _is_item(line) and _is_marked(line)), None)
-    if first is None:
-        first = next((at for at, line in enumerate(lines) if _is_item(line)), None)
+    method = next((at for at, line in enumerate(lines) if kinds.is_instruction(line.text)), len(lines))
+    items = [at for at, line in enumerate(lines) if _is_item(line)]
+    marked, early = [at for at in items if _is_marked(lines[at])], [at for at in items if at < method]
+    is_list_without_amounts = len(early) > 1 and not (marked and marked[0] < method)
+    first = next(iter(early if is_list_without_amounts else marked or items), None)
     if first is None:
         return
     start = first
@@ -92,13 +93,15 @@ def find_unlabelled_steps(sections: Sections) -> None:
 def _leads_into(line: TextLine, following: TextLine) -> bool:
     if line.level or kinds.is_group_name(line.text):
         return True
-    is_brief = _length(line) <= kinds.SHORT_WORDS and line.marker == following.marker
-    return _is_item(line) and is_brief and (not following.gap or (line.gap and _length(line) <= 2))
+    if line.marker != following.marker or kinds.is_instruction(line.text):
+        return False
+    # Across an empty line, only where every line is set apart.
+    return not following.gap or (line.gap and _length(line) <= 2 and _is_item(line))
 
 
 def take_stray_ingredients(sections: Sections) -> bool:
     """Move lists among the steps or notes to the ingredients. Says whether there were any."""
-    listed = [_food_words(line.text) for line in sections["ingredients"]]
+    listed = [_food_words(line.text) for line in sections["ingredients"][:MAX_LINES]]
     moved: list[TextLine] = []
     for name in ("notes", "steps"):
         lines, stays = sections[name], []
@@ -106,7 +109,8 @@ def take_stray_ingredients(sections: Sections) -> bool:
             run = [lines[at] for at in places]
             stray = _strays(run, listed, name == "steps") if is_list else []
             moved += stray
-            stays += [line for line in run if line not in stray]
+            taken = set(stray)
+            stays += [line for line in run if line not in taken]
         sections[name] = stays
     sections["ingredients"] += [line._replace(marker="" if _names_group(line) else "-") for line in moved]
     return bool(moved)
@@ -133,7 +137,7 @@ def _strays(run: list[TextLine], listed: list[set[str]], is_in_steps: bool) -> l
             ([run[start]], run[start + 1 : end]) if _names_group(run[start]) else ([], run[start:end])
         )
         is_named_part = bool(name) and not kinds.is_instruction(name[0].text.rstrip(":"))
-        new = [x for x in items if not any(_food_words(x.text) <= words for words in listed)]
+        new = [line for line in items if not any(map(_food_words(line.text).issubset, listed))]
         counted = [line for line in items if kinds.has_amount(line.text)]
         is_list = (
             any(kinds.has_measure(line.text) and _length(line) <= 8 for line in counted)
@@ -159,7 +163,11 @@ def _is_item(line: TextLine) -> bool:
     if line.level or kinds.is_instruction(text) or kinds.is_remark(text) or text.endswith(":"):
         return False
     if kinds.has_amount(text):
-        return _length(line) <= kinds.LONGEST_ITEM_WORDS or not kinds.is_sentence(text)
+        return (
+            _length(line) <= kinds.LONGEST_ITEM_WORDS
+            or not kinds.is_sentence(text)
+            or kinds.has_measure(text[:20])
+        )
     return line.marker == "-" or (_length(line) <= kinds.SHORT_WORDS and not text[0].isdigit())
 
 
