@@ -1,7 +1,7 @@
 """Which recipes a person will never be offered, and the lines at fault."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from mealplanner.accounts.models import User
@@ -57,7 +57,9 @@ class Audience:
             lines = [line for line, reading in read if _is_uncounted(reading)]
             names = ", ".join(MEASURE_BY_KEY[measure].label.lower() for measure in unknown).capitalize()
             found.append(Obstacle("amounts_unknown", f"{names} unknown", lines or _with_links(recipe)))
-        return found
+        return [
+            replace(each, lines=[LINK.sub(r"\1 (a recipe)", line) for line in each.lines]) for each in found
+        ]
 
     def held_back_among(self, recipe_ids: Iterable[int]) -> list[int]:
         """As things stand now. Those that a correction could free come first."""

@@ -1,6 +1,7 @@
 """The commands of docker-compose.yml as local processes, on a real PostgreSQL and Redis."""
 
 import json
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
@@ -135,3 +136,12 @@ def test_serve_alone_runs_a_site_on_postgresql_and_redis(postgresql, redis, new_
 def test_commands_leave_migrating_postgresql_to_the_operator(postgresql, new_site):
     refused = new_site(DATABASE_URL=postgresql.new_database()).run("create_user", "ada", check=False)
     assert "mealplanner migrate" in refused.stderr
+
+
+def test_an_older_backup_is_read_again_by_the_running_site(postgresql, redis, new_site):
+    site = new_site(
+        DATABASE_URL=postgresql.new_database(), REDIS_URL=redis.url.removesuffix("0") + "2"
+    ).serve()
+    restored = site.run("restore", Path(__file__).parent / "backups/0.1.0.zip")
+    assert "earlier release" in restored.stderr
+    wait_for(lambda: site.python("print(Recipe.objects.filter(reader_version=0).count())") == 0, every=3)
