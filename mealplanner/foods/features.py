@@ -52,12 +52,14 @@ def features_of(lines: Iterable[LineReading]) -> list[str]:
 
 
 def varieties_of(lines: Iterable[LineReading]) -> list[str]:
-    """The foods that their feature does not name: "chicken liver" has the feature "chicken".
-
-    Tastes are not learned for these, but a person can dislike one.
-    """
-    foods = (food for line in lines if line.food for food in (line.food, *line.other_foods))
-    return list(dict.fromkeys(food.name for food in foods if food.base not in ("", food.name)))
+    """The foods that the features leave out: "chicken liver" is only "chicken" there, and "olive hummus"
+    has no olives. Tastes are not learned for these, but a person can dislike one."""
+    names: list[str] = []
+    for line in lines:
+        foods = (line.food, *line.other_foods) if line.food else ()
+        names += [food.name for food in foods if food.base not in ("", food.name)]
+        names += [name for food in line.flavours for name in (food.name, food.base) if name]
+    return list(dict.fromkeys(names))
 
 
 def main_ingredient_of(lines: Iterable[LineReading]) -> str:

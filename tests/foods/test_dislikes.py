@@ -54,6 +54,8 @@ def test_a_list_is_split_but_a_name_is_not(text, parts):
         ("olives", "kalamata olives, tapenade", "olive oil"),
         ("pepper", "red bell pepper", "black pepper, pepperoni, cayenne pepper, peppermint extract"),
         ("cheddar", "cheddar", "feta"),
+        ("spinach", "spinach & ricotta ravioli", "ravioli"),
+        ("garlic", "garlic bread, garlic hummus", "naan, hummus"),
         ("potatoes", "new potatoes", "sweet potato"),
         ("butter", "unsalted butter", "peanut butter, butter beans, buttermilk"),
         ("wine", "red wine, white wine", "white wine vinegar"),
