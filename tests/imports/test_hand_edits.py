@@ -203,3 +203,11 @@ def test_undoing_a_bulk_edit_spares_what_was_changed_since(load, client_for, adm
     page = client_for(admin).post(reverse("imports:undo_edit", args=[BulkEdit.objects.get().pk]), follow=True)
     assert "except for 1 recipe" in page.text
     assert [recipe.servings for recipe in Recipe.objects.order_by("title")] == [2, 6]
+
+
+def test_a_stale_review_page_does_not_put_the_servings_back(load, client_for, admin):
+    load(node(recipeYield="2 loaves"))
+    edit_recipe(stored(), servings=16)
+    stale = {"action": "reviewed", "servings": 2, "recipe": stored().pk, "in_doubt": 1}
+    page = client_for(admin).post(reverse("imports:edit", args=[stored().collection_id]), stale, follow=True)
+    assert ("nothing was changed" in page.text, stored().servings) == (True, 16)

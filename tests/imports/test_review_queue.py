@@ -3,7 +3,10 @@ from django.urls import reverse
 from support.kitchen import make_recipe
 from support.recipe_files import node
 
+from mealplanner.foods.personal import save_label
 from mealplanner.imports.review import open_questions
+from mealplanner.jobs.models import Job
+from mealplanner.recipes.editing import edit_recipe
 from mealplanner.recipes.models import Collection, Recipe
 
 
@@ -52,3 +55,14 @@ def test_a_collection_can_be_read_again(client):
     Recipe.objects.update(readings=[])
     client.post(reverse("imports:recompute", args=[Collection.objects.get().pk]))
     assert Recipe.objects.get(title="Dish 2").readings[0]["food"] == "oats"
+
+
+@pytest.mark.parametrize("is_shared", [False, True])
+def test_recipes_follow_a_food_of_ones_own_and_only_shared_ones_need_a_job(admin, is_shared):
+    label = {"name": "Zorblax", "per": "100g", "energy_kcal": 300, "allergens_complete": True}
+    food = save_label(admin, label)
+    recipe = make_recipe(lines=["10 g zorblax"], owner=None if is_shared else admin)
+    edit_recipe(recipe, corrections={"10 g zorblax": {"food_key": food.key}})
+    save_label(admin, label | {"allergens": ["peanut"]}, food.pk)
+    assert Recipe.objects.get().allergens == ["peanut"]
+    assert Job.objects.filter(kind="recompute_recipes").exists() == is_shared

@@ -118,7 +118,9 @@ def edit(request: UserRequest, pk: int) -> HttpResponse:
         return _after_edit(request, pk, request.POST.get("action", ""))
     if not form.cleaned_data["all_matching"]:
         recipes = recipes.filter(pk__in=ids_in(request.POST.getlist("recipe")))
-    if recipes.exists():
+    if request.POST.get("in_doubt") and recipes.filter(review_notes=[]).exists():
+        messages.warning(request, "That recipe was edited or reviewed meanwhile, so nothing was changed.")
+    elif recipes.exists():
         made = bulk.start_edit(collection, recipes, form.cleaned_data["action"], form.value, request.user)
         undo = reverse("imports:undo_edit", args=[made.pk])
         messages.success(request, bulk.describe(made) + ".", extra_tags="undo:" + undo)
