@@ -6,11 +6,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from mealplanner.foods.units import (
     CONTAINER_BY_SPELLING,
     CONTAINERS,
+    GRAMS,
     INFORMAL_MILLILITRES,
     MILLILITRES,
     PIECES,
@@ -43,12 +44,13 @@ _UNIT = (
 )
 _AFTER_NUMBER = rf"(?:\+?(?: of)?(?: an?)?[ -]{{0,2}}{_UNIT})?"
 _IN_FIGURES = re.compile(
-    rf"(?<![\d.])(?P<low>{_NUMBER})(?:(?P<dash> ?[-–—~] ?| to |-to-| or )(?P<high>{_NUMBER}))?"
+    rf"(?=[\d.{_SIGNS}])(?<![\d.])(?P<low>{_NUMBER})"
+    rf"(?:(?P<dash> ?[-–—~] ?| to |-to-| or )(?P<high>{_NUMBER}))?"
     rf"(?P<dozen> dozen)?{_AFTER_NUMBER}",
     re.IGNORECASE,
 )
 _IN_WORDS = re.compile(
-    rf"(?:^\W*(?:about |around )?|(?<=juice )(?:of|from) |(?<=zest )(?:of|from) |(?<=rind )of )"
+    rf"(?:^\W*(?:about |around )?|(?=[of])(?:(?<=juice )|(?<=zest )|(?<=rind ))(?:of|from) )"
     rf"(?:(?P<low>{_any_of(_NUMBER_WORDS)})(?:(?P<dash> or | to )(?P<high>two|three|four|five|six))?"
     rf"\b(?![ -](?:and|&|n)[ -]half|[ -](?:spice|cheese|bean|grain\b)|\.| (?:little|bit|lot)\b)"
     r"(?P<dozen> dozen)?"
@@ -80,6 +82,12 @@ _SAME_FOOD = re.compile(r"\s*(?:$|[,)]|for\b|to\b|more|extra|divided)", re.IGNOR
 _OTHER_FOOD = re.compile(
     r"\b(?:or|plus|with|and|sub\w*|use|if|from|makes?|yields?|for|in)\b|\+", re.IGNORECASE
 )
+
+
+Scale = Literal["little", "some", "numerous", "heavy"]
+_LITTLE_GRAMS = 60  # a few spoonfuls
+_NUMEROUS = 5  # one ball of mozzarella is a large one, but a dozen are small
+_HEAVY_GRAMS = 2200  # so much turkey is a whole bird
 
 
 class Amount(NamedTuple):
@@ -120,6 +128,23 @@ class Quantity:
     @property
     def container(self) -> str | None:
         return next((unit for unit in (self.unit, self.item) if unit in CONTAINERS), None)
+
+    @property
+    def scale(self) -> Scale | None:
+        """All that the size of the amount may say about which food is meant."""
+        if self.main is None:
+            return None
+        unit, value = self.unit or "", self.main.value
+        if not is_exact(unit):
+            return "numerous" if value >= _NUMEROUS else "some"
+        size = value * (GRAMS.get(unit) or MILLILITRES[unit])
+        return (
+            "little"
+            if size <= _LITTLE_GRAMS
+            else "heavy"
+            if unit in GRAMS and size >= _HEAVY_GRAMS
+            else "some"
+        )
 
     @property
     def pack(self) -> str | None:

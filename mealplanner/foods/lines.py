@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from mealplanner.foods.allergens import stated_findings
-from mealplanner.foods.clauses import Role
-from mealplanner.foods.evidence import Gap, home_baking, line_gaps, word_gaps
+from mealplanner.foods.evidence import word_gaps
 from mealplanner.foods.findings import UNKNOWN, Findings
+from mealplanner.foods.identifying import identify
 from mealplanner.foods.links import LINK, Part, batches_of, linked_keys
-from mealplanner.foods.matching import Match, match_food
+from mealplanner.foods.matching import Match
 from mealplanner.foods.parsing import ParsedLine, parse_line
 from mealplanner.foods.scaling import MAX_LINE_LENGTH, scale_line
 from mealplanner.foods.splitting import items_of
@@ -17,7 +17,6 @@ from mealplanner.foods.table import Food, FoodTable, builtin_table
 from mealplanner.foods.units import is_exact
 from mealplanner.foods.weighing import weighed
 from mealplanner.foods.wordlists import grammar, pattern
-from mealplanner.foods.words import words_of
 
 __all__ = [
     "MAX_GRAMS",
@@ -32,8 +31,8 @@ __all__ = [
 MAX_GRAMS = 100_000
 _DOUBTFUL_GRAMS = 8000
 _DOUBTFUL_SEASONING_GRAMS = 250
-_CACHED_LINES = 20_000
 _ON_THE_SIDE, _OPTIONAL = pattern("on_the_side"), pattern("optional")
+_MADE_HERE = grammar("allergens")["purposes"] - grammar("allergens")["bought_too"]
 _OPEN_ENDED = grammar("evidence")["open_ended"]
 
 
@@ -106,12 +105,7 @@ def read_line(
         return _read_link(text, table, correction or _NO_CORRECTION, parts or {})
     if correction:
         return _read(text, table, correction)
-    cached = table.readings.get(text)
-    if not isinstance(cached, LineReading):
-        if len(table.readings) >= _CACHED_LINES:
-            table.readings.clear()
-        cached = table.readings[text] = _read(text, table, _NO_CORRECTION)
-    return cached
+    return table.cached(text, lambda: _read(text, table, _NO_CORRECTION))
 
 
 def split_line(text: str, table: FoodTable | None = None) -> list[str]:
@@ -147,30 +141,11 @@ def _read(text: str, table: FoodTable, correction: Correction) -> LineReading:
 
 
 def _read_item(text: str, line: ParsedLine, table: FoodTable, correction: Correction) -> LineReading:
-    vocabulary = table.vocabulary
-    if (
-        correction.food_key is None
-        and correction.grams is None
-        and (reading := _read_no_food(text, line, table))
-    ):
+    is_uncorrected = correction.food_key is None and correction.grams is None
+    if is_uncorrected and (reading := _read_no_food(text, line, table)):
         return reading
 
-    match = match_food(vocabulary, line.clauses, line.quantity)
-    gaps = line_gaps(vocabulary, line, match.foods[0] if match.foods else None)
-    if gaps and not match.foods:
-        match = _respelled(table, line, match)
-    name = _name(line, match, gaps)
-    corrected = table.get(correction.food_key or "")
-    chosen = corrected or table.remembered(name)
-    if chosen:
-        match = match._replace(
-            foods=(chosen,), doubt="", implied=Findings(match.implied.contained) | chosen.findings
-        )
-        gaps = [gap for gap in gaps if not _is_answered(gap, name, by_line=corrected is not None)]
-    findings = stated_findings(vocabulary, line.clauses, corrected=chosen is not None) | match.implied
-    if not chosen:
-        findings |= home_baking(line, match.foods[0] if match.foods else None)
-
+    match, findings, gaps = identify(line, table, correction.food_key)
     food, grams = weighed(table, match, line.quantity, line.text)
     if any(gap.misleads for gap in gaps) and not any(is_exact(each.unit) for each in line.quantity.amounts):
         grams = None
@@ -185,11 +160,9 @@ def _read_item(text: str, line: ParsedLine, table: FoodTable, correction: Correc
     quantified = line.quantity.main is not None
     is_seasoning = bool(food) and all(each.seasoning for each in (*match.foods[:1], *match.others))
     negligible = is_seasoning or bool(_ON_THE_SIDE.search(line.text))
-    if gaps:
-        findings |= UNKNOWN
     return LineReading(
         text=text,
-        name=name,
+        name=match.name,
         food=food,
         grams=None if grams is None else round(grams, 2),
         allergens=findings.allergens,
@@ -208,7 +181,8 @@ def _read_no_food(text: str, line: ParsedLine, table: FoodTable) -> LineReading 
     """A heading, a piece of equipment, or a note to the cook."""
     vocabulary, clauses = table.vocabulary, line.clauses
     if line.is_heading:
-        names_a_part = line.text.lower().startswith("for ") and line.text.endswith(":")
+        is_made_here = len(clauses) == 1 and _MADE_HERE.issuperset(clauses[0].words)  # "Cake:"
+        names_a_part = is_made_here or (line.text.lower().startswith("for ") and line.text.endswith(":"))
         return _without_food(text, Findings() if names_a_part else stated_findings(vocabulary, clauses))
     if not clauses or clauses[0].foods:
         return None
@@ -262,31 +236,6 @@ def _read_link(text: str, table: FoodTable, correction: Correction, parts: Mappi
         batches=batches,
     )
     return reading.with_findings(findings)
-
-
-def _name(line: ParsedLine, match: Match, gaps: list[Gap]) -> str:
-    """An answer about "tuna melt" must not be remembered for tuna."""
-    doubted = {word for gap in gaps if gap.role is Role.NAME for word in gap.words}
-    kept = set(match.name.split())
-    if line.name is None or doubted <= kept:
-        return match.name
-    return " ".join(word for word in line.name.words if word in kept or word in doubted)
-
-
-def _is_answered(gap: Gap, name: str, by_line: bool) -> bool:
-    """Choosing a food says what the line's name means, but not what else the line offers."""
-    if gap.role in (Role.CHOICE, Role.ADDITION):
-        return False
-    return by_line or (bool(gap.words) and set(gap.words) <= set(name.split()))
-
-
-def _respelled(table: FoodTable, line: ParsedLine, match: Match) -> Match:
-    """A guess at a misspelt food gives nutrition, with a doubt. The allergens stay unknown."""
-    words = tuple(part for word in words_of(line.quantity.description) for part in table.speller.mend(word))
-    guess = match_food(table.vocabulary, table.vocabulary.clauses(words), line.quantity)
-    if not guess.foods:
-        return match
-    return guess._replace(name=match.name, doubt=f"“{match.name}” is read as a misspelling of {guess.name}")
 
 
 def _doubt(match: Match, food: Food | None, grams: float | None) -> str:

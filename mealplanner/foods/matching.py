@@ -23,9 +23,6 @@ _IN_STOCK_CUBES = frozenset({"gluten", "soy"})
 _WAYS_TO_CUT = frozenset({*PIECES, *PRODUCE_CUTS, "half"})
 _MOST_MODIFIERS = 7
 _MOST_REMARKS = 8
-# One ball of mozzarella is a large one, but a dozen are small.
-_NUMEROUS = 5
-_WHOLE_BIRD_GRAMS = 2200
 
 
 class Match(NamedTuple):
@@ -222,11 +219,10 @@ def _implied(quantity: Quantity, food: Food, head: Words, line_words: set[str]) 
     if unit in ("tsp", "tbsp"):
         implied.append("spooned")
     plural = head == ("pepper",) and (unit == "cup" or "peppers" in quantity.description.lower())
-    grams = quantity.main.value * GRAMS.get(unit or "", 0) if quantity.main else 0
-    is_a_bird = food.family == "poultry" and grams >= _WHOLE_BIRD_GRAMS and "boneless" not in line_words
+    is_a_bird = food.family == "poultry" and quantity.scale == "heavy" and "boneless" not in line_words
     if plural or is_a_bird or (quantity.main and unit is None):
         implied.append("counted")
-    if quantity.main and quantity.main.value >= _NUMEROUS and (unit is None or unit in PIECES):
+    if quantity.scale == "numerous" and (unit is None or unit in PIECES):
         implied.append("numerous")
     if unit in ("tsp", "pinch", "dash") and not cut_fresh and head[-1] in _WORDS["dried_by_the_teaspoon"]:
         implied += ["ground", "dried"]
@@ -243,6 +239,8 @@ def _refine(
     vocabulary: Vocabulary, food: Food, head: Words, before: list[str], after: list[str]
 ) -> tuple[tuple[Food, ...], list[str]]:
     """The variants of the food that the modifiers lead to, the last found first, and the modifiers used."""
+    if not (before or after):
+        return (food,), []
     given = sorted(before + after, key=lambda word: _PARTS.index(word) if word in _PARTS else len(_PARTS))
     modifiers = list(dict.fromkeys(given + [near for word in given for near in _NEAREST.get(word, ())]))
     only_before = set(before) - set(after) - (set(_PARTS) - {"white"})

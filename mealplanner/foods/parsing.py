@@ -44,7 +44,8 @@ class ParsedLine:
     @cached_property
     def proper_names(self) -> frozenset[str]:
         """The words with a capital. The line's first counts only where the next has one too."""
-        return frozenset(words_of(" ".join(_CAPITALISED.findall(self.text))))
+        capitalised = _CAPITALISED.findall(self.text)
+        return frozenset(words_of(" ".join(capitalised)) if capitalised else ())
 
 
 def parse_line(text: str, vocabulary: Vocabulary) -> ParsedLine:

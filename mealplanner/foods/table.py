@@ -1,8 +1,9 @@
 """The food table: everyday foods, which lines are matched to, over all of USDA's, which people can pick."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import replace
 from functools import cache, cached_property
+from typing import TypeVar, cast
 
 from mealplanner.foods.allergens import stated_allergens
 from mealplanner.foods.everyday import UNDRAINED, everyday_foods, undrained
@@ -14,7 +15,10 @@ from mealplanner.foods.words import BREAK, words_of
 
 __all__ = ["Food", "FoodTable", "Portion", "builtin_table", "search_text"]
 
+Reading = TypeVar("Reading")
+
 _LONGEST_SEARCH = 200
+_CACHED_READINGS = 30_000
 
 
 class FoodTable:
@@ -33,7 +37,15 @@ class FoodTable:
             self.foods[food.key] = food
         self._names = names or {}
         # The line reader's cache, kept here so that it ends with the table that it was read from.
-        self.readings: dict[str, object] = {}
+        self.readings: dict[Hashable, object] = {}
+
+    def cached(self, key: Hashable, read: Callable[[], Reading]) -> Reading:
+        found = self.readings.get(key)
+        if found is None:
+            if len(self.readings) >= _CACHED_READINGS:
+                self.readings.clear()
+            found = self.readings[key] = read()
+        return cast(Reading, found)
 
     @cached_property
     def vocabulary(self) -> Vocabulary:

@@ -53,8 +53,13 @@ def _without_accents(text: str) -> str:
     return _ACCENTS.sub("", unicodedata.normalize("NFKD", _ACCENTS.sub("", text))).replace("–", "-")
 
 
+def _joined(found: re.Match[str]) -> str:
+    return f" {_JOINED_NAMES[(found.lastindex or 1) - 1]} "
+
+
+@lru_cache(maxsize=5000)
 def words_of(text: str) -> Words:
     """Numbers are dropped, and punctuation that ends a phrase becomes `BREAK`."""
-    text = _ABBREVIATION.sub(r"\1", _without_accents(text)).replace("w/", "with ")
-    text = _JOINED_PATTERN.sub(lambda found: f" {_JOINED_NAMES[(found.lastindex or 1) - 1]} ", text)
+    text = _ABBREVIATION.sub(lambda found: found[1], _without_accents(text)).replace("w/", "with ")
+    text = _JOINED_PATTERN.sub(_joined, text)
     return tuple(map(_canonical, _TOKEN.findall(text)))

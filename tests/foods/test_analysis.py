@@ -20,7 +20,16 @@ def test_an_unknown_line_leaves_the_rest_counted_and_the_allergens_unknown():
 
 @pytest.mark.parametrize(
     "line",
-    ["salt and pepper", "parsley, to garnish", "oil, for greasing", "For the cake:", "8 wooden skewers", ""],
+    [
+        "salt and pepper",
+        "parsley, to garnish",
+        "oil, for greasing",
+        "For the cake:",
+        "## Cake",
+        "Dough:",
+        "8 wooden skewers",
+        "",
+    ],
 )
 def test_seasonings_headings_and_equipment_leave_a_recipe_complete(line):
     analysis = analyse(["100 g rice", line], 1)

@@ -10,7 +10,6 @@ from mealplanner.foods.parsing import ParsedLine
 from mealplanner.foods.units import CONTAINER_BY_SPELLING, GRAMS, INCHES, MILLILITRES
 from mealplanner.foods.vocabulary import Vocabulary
 
-_LITTLE_GRAMS = 60
 _SPOONS = ("tsp", "tbsp", "dessertspoon")
 _LARGE_VOLUMES = ("pint", "quart", "gallon")
 _AMOUNTS = ("spoon", "little", "poured", "pint", "measure")
@@ -73,7 +72,7 @@ def _measure(line: ParsedLine) -> str | None:
         return line.quantity.pack or ("inch" if unit in INCHES else unit or "count")
     if unit in _SPOONS or unit in _LARGE_VOLUMES:
         return "spoon" if unit in _SPOONS else "pint"
-    if main.value * (GRAMS.get(unit) or MILLILITRES[unit]) <= _LITTLE_GRAMS:
+    if line.quantity.scale == "little":
         return "little"
     return "measure" if unit in GRAMS or unit == "cup" else "poured"
 
