@@ -1,7 +1,7 @@
 """A recipe inside a recipe: how a line names it, and how much of it the line takes."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from mealplanner.foods.amounts import Quantity
@@ -37,6 +37,11 @@ def link_key(title: str) -> str:
 def linked_keys(texts: Iterable[str]) -> list[str]:
     """Of each recipe that these lines or steps link to, in order."""
     return list(dict.fromkeys(link_key(title) for text in texts for title in LINK.findall(text)))
+
+
+def without_markup(text: str, titles: Mapping[str, str] | None = None) -> str:
+    """Each link as its recipe's title. `titles` has the current ones, by link key."""
+    return LINK.sub(lambda link: (titles or {}).get(link_key(link[1]), link[1].strip()), text)
 
 
 def batches_of(part: Part, quantity: Quantity) -> float | None:

@@ -4,6 +4,7 @@ from typing import Any
 from django.apps import AppConfig
 
 from mealplanner.foods.signals import foods_changed
+from mealplanner.recipes.signals import recipe_arrived
 from mealplanner.web.commands import command_finished
 
 
@@ -12,6 +13,7 @@ class ImportsConfig(AppConfig):
 
     def ready(self) -> None:
         foods_changed.connect(_recompute_touched_recipes)
+        recipe_arrived.connect(_bind_waiting_links)
         command_finished.connect(_say_if_readings_are_old)
 
 
@@ -21,6 +23,12 @@ def _recompute_touched_recipes(
     from mealplanner.imports.recomputing import follow_changed_foods
 
     follow_changed_foods(names, food_keys, owner_id)
+
+
+def _bind_waiting_links(recipe: Any, **_signal: Any) -> None:
+    from mealplanner.imports.binding import bind_waiting_for
+
+    bind_waiting_for(recipe)
 
 
 def _say_if_readings_are_old(sender: type, note: Callable[[str], None], **_signal: Any) -> None:

@@ -1,4 +1,4 @@
-"""Binding imported links to their recipes, in the database or only in memory."""
+"""Binding imported and waiting links to their recipes, in the database or only in memory."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 
@@ -9,7 +9,7 @@ from mealplanner.imports.directory import Directory, Entry
 from mealplanner.imports.matching import digest
 from mealplanner.recipes.formats import Found
 from mealplanner.recipes.formats.references import STORED, Names
-from mealplanner.recipes.models import Link, LinkProblem, Recipe
+from mealplanner.recipes.models import Link, LinkProblem, Recipe, title_key
 from mealplanner.recipes.store import recompute_together, save_recipes, writing
 
 _AT_ONCE = 200
@@ -76,6 +76,20 @@ def bind_stored(pks: list[int], directory: Directory) -> None:
 def bind_waiting(scope: QuerySet[Recipe], owner_id: int | None) -> None:
     if waiting := waiting_dishes(scope):
         bind_stored(waiting, directory_of(stored_entries(scope), owner_id))
+
+
+def bind_waiting_for(recipe: Recipe) -> None:
+    """Only links with its title, in dishes kept with it: a stranger's namesake is another dish."""
+    owner_id, key = recipe.owner_id, title_key(recipe.title)
+    home = Recipe.objects.filter(
+        Q(owner=owner_id) if owner_id else Q(owner=None, collection=recipe.collection_id)
+    )
+    asking = Q(pk__in=Link.objects.filter(part=None, title_key=key).values("dish"))
+    if waiting := list(home.filter(asking).values_list("pk", flat=True)):
+        # Every recipe that any of their links could mean by its title, so that none seems the only one.
+        titles = Link.objects.filter(dish__in=home.filter(asking)).values("title_key")
+        entries = stored_entries(home.filter(asking | Q(title_key__in=titles)))
+        bind_stored(waiting, directory_of(entries, owner_id))
 
 
 def rehearse(

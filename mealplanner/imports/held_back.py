@@ -11,6 +11,7 @@ from mealplanner.foods.links import LINK
 from mealplanner.foods.measures import MEASURE_BY_KEY, MEASURE_INDEX
 from mealplanner.recipes.exclusions import Exclusions
 from mealplanner.recipes.models import Recipe
+from mealplanner.recipes.rulings import place_of
 
 # A recipe counts under the first of these that applies.
 CAUSES = ("excluded", "allergens_unknown", "amounts_unknown")
@@ -85,14 +86,14 @@ def _counts(mention: dict[str, Any], recipe: Recipe, allergens: frozenset[str]) 
 
 
 def _mentioned(mention: dict[str, Any]) -> str:
-    place = f"step {mention['step']}" if mention["step"] else "the title"
-    return f"{mention['name']}, named in {place}"
+    return f"{mention['name']}, named in {place_of(mention)}"
 
 
 def _is_uncounted(reading: dict[str, Any]) -> bool:
     if reading.get("links"):
         return reading["batches"] is None
-    return bool(reading["matters"]) and (reading["food_key"] is None or reading["grams"] is None)
+    items = (reading, *reading.get("further", ()))
+    return any(item["matters"] and (item["food_key"] is None or item["grams"] is None) for item in items)
 
 
 def _with_links(recipe: Recipe) -> list[str]:

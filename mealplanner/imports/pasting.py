@@ -50,7 +50,7 @@ class PastedForm(forms.Form):
     description = forms.CharField(
         required=False,
         max_length=limits.MAX_TEXT_CHARS,
-        help_text="Not searched for allergens: move anything that is in the dish to the ingredients.",
+        help_text="Move anything that is in the dish to the ingredients.",
         widget=forms.Textarea({"rows": 3}),
     )
 

@@ -21,8 +21,9 @@ def touched_by(names: Collection[str], food_keys: Collection[str]) -> list[int]:
     while batch := list(recipes.filter(pk__gt=last)[:_SCAN_RECIPES]):
         last = batch[-1][0]
         for pk, lines, readings in batch:
-            words = "\n".join([*lines, *(reading["name"] for reading in readings)]).lower()
-            if any(name in words for name in wanted) or any(r["food_key"] in food_keys for r in readings):
+            items = [item for reading in readings for item in (reading, *reading.get("further", ()))]
+            words = "\n".join([*lines, *(item["name"] for item in items)]).lower()
+            if any(name in words for name in wanted) or any(item["food_key"] in food_keys for item in items):
                 touched.append(pk)
     return touched
 

@@ -72,7 +72,10 @@ def given_version(found: Found, photo: str = "") -> Version:
         line: fix for line, fix in found.corrections.items() if not is_personal(fix.get("food_key") or "")
     }
     draft = replace(found.draft, photo=None)
-    rulings = {name: wording_of(Recipe(title=draft.title, steps=draft.steps)) for name in found.not_in_dish}
+    rulings = {
+        name: wording_of(Recipe(title=draft.title, steps=draft.steps, description=draft.description))
+        for name in found.not_in_dish
+    }
     return Version(draft, photo, corrections, rulings)
 
 

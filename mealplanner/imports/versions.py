@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
-from mealplanner.foods.links import LINK
+from mealplanner.foods.links import LINK, without_markup
 from mealplanner.foods.table import FoodTable
 from mealplanner.recipes.draft import RecipeDraft
 from mealplanner.recipes.merging import merge
@@ -113,14 +113,12 @@ def lost_corrections(ours: Version, result: Version) -> list[str]:
 
 def without_links(line: str) -> str:
     """The line as it was read before links were: with only the other recipe's name."""
-    return LINK.sub(r"\1", _FOLDERS.sub("", line)) if "[" in line or "/" in line else line
+    return without_markup(_FOLDERS.sub("", line)) if "[" in line or "/" in line else line
 
 
 def _words(line: str) -> tuple[str, ...]:
     """The same for two lines that differ only in their amount, and so hold the same allergens."""
-    return tuple(
-        word.removesuffix("s") for word in re.findall(r"[^\W\d_]+", LINK.sub(r"\1", line).casefold())
-    )
+    return tuple(word.removesuffix("s") for word in re.findall(r"[^\W\d_]+", without_markup(line).casefold()))
 
 
 def _chosen(base: Any, ours: Any, theirs: Any) -> Any:

@@ -2,17 +2,20 @@
 
 import datetime as dt
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Q
 
 from mealplanner.accounts.models import User
+from mealplanner.diets.store import current_version
 from mealplanner.households.sharing import kitchen_of
 from mealplanner.plans import entries
 from mealplanner.plans.models import Entry, copy_of_findings
 from mealplanner.plans.pots import Pot, load_pots, pot_of, sitting
 from mealplanner.recipes.courses import MEALS
+from mealplanner.recipes.exclusions import Exclusions
 from mealplanner.web.templatetags.ui import servings as servings_in_words
 
 MAX_COOKED_SERVINGS = 200
@@ -68,7 +71,40 @@ def portion_of(entry: Entry, user: User, day: dt.date, meal: str, servings: floa
     )
 
 
+class PotNote(NamedTuple):
+    label: str = ""
+    warning: str = ""  # for a housemate who has a portion and must not eat it
+
+
+def objection_for(person: User, exclude: Exclusions, entry: Entry) -> str:
+    """Why someone else must not eat this dish; empty if they can."""
+    if objection := exclude.objection(entry.title, entry.findings, f"{person.username} excludes"):
+        return objection
+    if not exclude.allows(entry.findings):
+        return f"The allergens of {entry.title} are not known, and {person.username} has exclusions."
+    return ""
+
+
+def unsafe_portions(user: User, pots: Iterable[Pot]) -> dict[int, str]:
+    """Housemates' portions that are still to be eaten, where the dish or their diet has changed since."""
+    waiting = [
+        portion
+        for pot in pots
+        for portion in pot.portions
+        if portion.user_id != user.pk
+        and portion.status == Entry.Status.PLANNED
+        and portion.day >= portion.user.today()
+    ]
+    excluded = {person: current_version(person).exclusions for person in {each.user for each in waiting}}
+    objections = {each.pk: objection_for(each.user, excluded[each.user], each) for each in waiting}
+    return {pk: objection for pk, objection in objections.items() if objection}
+
+
 def labels(user: User, own: Iterable[Entry]) -> dict[int, str]:
+    return {pk: note.label for pk, note in pot_notes(user, own).items() if note.label}
+
+
+def pot_notes(user: User, own: Iterable[Entry]) -> dict[int, PotNote]:
     """A few words for each of a person's entries that is more than one serving cooked and eaten alone."""
     own = [entry for entry in own if entry.counts]
     if not own:
@@ -77,8 +113,14 @@ def labels(user: User, own: Iterable[Entry]) -> dict[int, str]:
     eaten_from = Entry.objects.filter(cooked_with__in=[entry.pk for entry in own], removed_at=None)
     wanted.update(eaten_from.values_list("cooked_with", flat=True))
     pots = load_pots(kitchen_of(user.pk), wanted) if wanted else {}
-    described = {entry.pk: _label(entry, pots[entry.pot_id]) for entry in own if entry.pot_id in pots}
-    return {pk: label for pk, label in described.items() if label}
+    unsafe = unsafe_portions(user, pots.values())
+    notes = {}
+    for entry in own:
+        if pot := pots.get(entry.pot_id):
+            served = pot.eaten_with(entry) if pot.is_leftover(entry) else pot.portions
+            warnings = dict.fromkeys(unsafe[other.pk] for other in served if other.pk in unsafe)
+            notes[entry.pk] = PotNote(_label(entry, pot), " ".join(warnings))
+    return notes
 
 
 def _label(entry: Entry, pot: Pot) -> str:

@@ -21,7 +21,7 @@ from mealplanner.foods.measures import MEASURES
 from mealplanner.households.models import Member
 from mealplanner.households.sharing import household_members, kitchen_of
 from mealplanner.plans import entries
-from mealplanner.plans.cooking import portion_of
+from mealplanner.plans.cooking import objection_for, portion_of
 from mealplanner.plans.days import load_day
 from mealplanner.plans.models import Entry, EntryQuerySet, portion_nutrition
 
@@ -53,12 +53,7 @@ def obstacle(entry: Entry, member: Member) -> str:
         return f"{member.name} does not eat {entry.meal} with the household."
     if entry.day < member.user.today():
         return f"That day has passed, so only {member.name} can add to it."
-    exclude, findings = current_version(member.user).exclusions, entry.findings
-    if objection := exclude.objection(entry.title, findings, f"{member.name} excludes"):
-        return objection
-    if not exclude.allows(findings):
-        return f"The allergens of {entry.title} are not known, and {member.name} has exclusions."
-    return ""
+    return objection_for(member.user, current_version(member.user).exclusions, entry)
 
 
 @transaction.atomic

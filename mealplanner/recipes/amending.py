@@ -25,9 +25,8 @@ def amend_recipe(
     """All of it is saved, or none. The other arguments are those of `edit_recipe`."""
     with writing():
         editing.catch_up(recipe)
-        after = Recipe(
-            **{name: changes.get(name, getattr(recipe, name)) for name in ("title", "lines", "steps")}
-        )
+        texts = ("title", "lines", "steps", "description")
+        after = Recipe(**{name: changes.get(name, getattr(recipe, name)) for name in texts})
         with _faults_of("corrections"):
             changes["corrections"] = _corrections(recipe, after, corrections or {}, user_id)
         with _faults_of("links"):

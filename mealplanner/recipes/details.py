@@ -58,6 +58,7 @@ def _reading_json(
     return {
         "text": line,
         **{name: reading[name] for name in ("food", "grams", "allergens", "doubt")},
+        "further": [{"food": item["food"], "grams": item["grams"]} for item in reading.get("further", ())],
         "correction": fix
         and {
             "food": key if key and may_use(user_id, key) else None,
@@ -90,6 +91,9 @@ class ReadingSchema(serializers.Serializer[Any]):
     grams = serializers.FloatField(allow_null=True)
     allergens = _allergens(allow_null=True)
     doubt = serializers.CharField(allow_blank=True)
+    further = serializers.ListField(
+        child=serializers.DictField(), help_text="The `food` and `grams` of each other item on the line."
+    )
     correction = serializers.DictField(allow_null=True, help_text="`food`, `grams` and `ignored`.")
 
 
@@ -101,7 +105,9 @@ class PartSchema(serializers.Serializer[Any]):
 
 class MentionSchema(serializers.Serializer[Any]):
     name = serializers.CharField()
-    step = serializers.IntegerField(help_text="Counted from 1; 0 is the title.")
+    step = serializers.IntegerField(
+        allow_null=True, help_text="From 1; 0 is the title, null the description."
+    )
     allergens = _allergens()
     not_in_dish = serializers.BooleanField()
 
@@ -116,4 +122,4 @@ class RecipeDetailSchema(ListedRecipeSchema):
     version = serializers.CharField(help_text="To send as `if_version`.")
     readings = ReadingSchema(many=True)
     parts = PartSchema(many=True)
-    mentions = MentionSchema(many=True, help_text="Foods that the title or a step names, and no line lists.")
+    mentions = MentionSchema(many=True, help_text="Foods that its other text names, and no line lists.")

@@ -16,7 +16,7 @@ from mealplanner.recipes.exclusions import Avoided, allergen_words, product_name
 from mealplanner.recipes.link_display import ShownLink, pieces_of, shown_links
 from mealplanner.recipes.linking import as_part
 from mealplanner.recipes.models import Recipe
-from mealplanner.recipes.rulings import wording_of
+from mealplanner.recipes.rulings import place_of, wording_of
 
 # Stands in for a link while its line is scaled.
 _LINKED = "dish\ue000"
@@ -156,7 +156,7 @@ def _mention_rows(recipe: Recipe) -> list[dict[str, Any]]:
     return [
         mention
         | {
-            "where": f"Step {mention['step']}" if mention["step"] else "The title",
+            "where": place_of(mention).capitalize(),
             "words": allergen_words(mention["allergens"]),
             "ruled_out": mention["name"] in recipe.not_in_dish,
         }

@@ -10,10 +10,11 @@ from mealplanner.foods.current import current_table
 from mealplanner.foods.lines import MAX_LINE_LENGTH
 from mealplanner.foods.links import linked_keys
 from mealplanner.foods.personal import may_use
-from mealplanner.recipes.binding import bind_typed, bind_waiting
+from mealplanner.recipes.binding import bind_typed
 from mealplanner.recipes.courses import COURSE_LABELS
 from mealplanner.recipes.linking import leading_to
 from mealplanner.recipes.models import Recipe
+from mealplanner.recipes.signals import recipe_arrived
 from mealplanner.recipes.store import apply_draft, draft_of, recompute, save_recipes, update_recipes, writing
 
 MAX_LINES = 200
@@ -87,7 +88,7 @@ def edit_recipe(
         _apply(recipe, changes, typed_by or recipe.owner_id or 0)
         save_recipes([recompute(recipe)])
         if recipe.title != old_title:
-            bind_waiting(recipe.owner_id, recipe.collection_id, recipe.title)
+            recipe_arrived.send(Recipe, recipe=recipe)
             catch_up(recipe)
     return recipe
 
@@ -131,4 +132,4 @@ def set_deleted(recipe: Recipe, deleted: bool) -> None:
     with writing():
         update_recipes(Recipe.objects.filter(pk=recipe.pk), archived=deleted)
         if not deleted:
-            bind_waiting(recipe.owner_id, recipe.collection_id, recipe.title)
+            recipe_arrived.send(Recipe, recipe=recipe)

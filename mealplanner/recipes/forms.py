@@ -203,13 +203,13 @@ class IngredientsForm(ReadingForm):
         widget=forms.Textarea({"rows": 6}),
         validators=[editing.check_steps],
     )
+    description = forms.CharField(
+        max_length=editing.MAX_TEXT_LENGTH, required=False, widget=forms.Textarea({"rows": 2})
+    )
 
 
 class RecipeForm(IngredientsForm):
     title = forms.CharField(max_length=300)
-    description = forms.CharField(
-        max_length=editing.MAX_TEXT_LENGTH, required=False, widget=forms.Textarea({"rows": 2})
-    )
     minutes = forms.IntegerField(min_value=1, max_value=editing.MAX_MINUTES, required=False)
     cuisine = forms.CharField(max_length=100, required=False)
     courses = forms.MultipleChoiceField(

@@ -14,7 +14,7 @@ from mealplanner.foods.current import current_table
 from mealplanner.foods.features import varieties_of
 from mealplanner.foods.findings import UNKNOWN, Findings
 from mealplanner.foods.lines import Correction, LineReading
-from mealplanner.foods.links import LINK
+from mealplanner.foods.links import without_markup
 from mealplanner.foods.measures import allergen_mask
 from mealplanner.foods.nutrition import Nutrition
 from mealplanner.foods.table import FoodTable
@@ -89,7 +89,7 @@ def _compute(
     corrections = {line: Correction(**fix) for line, fix in recipe.corrections.items()}
     read = partial(analyse, recipe.lines, recipe.serves, table, corrections, parts=parts)
     ruled = rulings.standing(recipe, lambda title, steps: read(title=title, steps=steps).mentions)
-    analysis = read(title=recipe.title, steps=recipe.steps, not_in_dish=ruled)
+    analysis = read(title=recipe.title, steps=rulings.searched_steps(recipe), not_in_dish=ruled)
     recipe.not_in_dish = {each.name: ruled[each.name] for each in analysis.mentions if each.name in ruled}
     has_lines = bool(recipe.lines)
     recipe.readings = [reading_json(reading) for reading in analysis.lines]
@@ -101,13 +101,16 @@ def _compute(
     recipe.allergens_known = analysis.allergens is not None and has_lines
     recipe.contained_mask = allergen_mask(analysis.findings.contained)
     recipe.brand_allergens = analysis.findings.products
-    recipe.mentions = [each._asdict() | {"allergens": sorted(each.allergens)} for each in analysis.mentions]
+    recipe.mentions = [
+        {"name": name, "step": step if step <= len(recipe.steps) else None, "allergens": sorted(allergens)}
+        for name, step, allergens in analysis.mentions
+    ]
     recipe.grams, recipe.reader_version = analysis.grams, READER_VERSION
     recipe.features = analysis.features
     varieties_of_parts = (name for part in held for name in part.varieties)
     recipe.varieties = list(dict.fromkeys([*varieties_of(analysis.lines), *varieties_of_parts]))
     words_of_parts = (f"{part.title} {part.ingredient_words}" for part in held)
-    written = [LINK.sub(r"\1", line) for line in recipe.lines] if keys else recipe.lines
+    written = [without_markup(line) for line in recipe.lines] if keys else recipe.lines
     recipe.ingredient_words = ingredient_words([*written, *recipe.features, *words_of_parts])
     recipe.main_ingredient = analysis.main_ingredient
     recipe.line_count = sum(not line.rstrip().endswith(":") for line in recipe.lines)
@@ -129,6 +132,7 @@ def reading_json(reading: LineReading) -> dict[str, Any]:
         **({"links": list(reading.links), "batches": reading.batches} if reading.links else {}),
         **({"seen": sorted(seen)} if reading.allergens is None and (seen := reading.findings.seen) else {}),
         **({"ignored": True} if reading.ignored else {}),
+        **({"further": [reading_json(item) for item in reading.further]} if reading.further else {}),
         "doubt": reading.doubt,
     }
 

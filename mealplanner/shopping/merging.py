@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from mealplanner.foods.food import AISLES, Food
+from mealplanner.foods.links import without_markup
 from mealplanner.foods.scaling import scale_line
 from mealplanner.shopping.measures import describe, measure_of, quantity, size_note, to_buy
-from mealplanner.shopping.needs import OTHER_AISLE, Need, without_markup
+from mealplanner.shopping.needs import OTHER_AISLE, Need
 
 
 @dataclass(frozen=True)

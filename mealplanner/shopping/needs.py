@@ -10,7 +10,6 @@ from mealplanner.foods.findings import Findings
 from mealplanner.foods.food import AISLES, Food
 from mealplanner.foods.labels import LabelledFood
 from mealplanner.foods.lines import Correction, LineReading, read_line, split_line
-from mealplanner.foods.links import LINK, link_key
 from mealplanner.foods.scaling import scale_line
 from mealplanner.foods.table import FoodTable
 from mealplanner.shopping.measures import measure_of
@@ -74,11 +73,6 @@ def need_of_text(text: str, times: float = 0, food: Food | None = None, note: st
     line = " ".join(text.split())
     digest = hashlib.sha256(line.casefold().encode(errors="replace")).hexdigest()
     return Need(f"line:{digest[:16]}", times, food, line=line, note=note)
-
-
-def without_markup(text: str, titles: Mapping[str, str] | None = None) -> str:
-    """Each link as its recipe's title. `titles` has the current ones, by link key."""
-    return LINK.sub(lambda link: (titles or {}).get(link_key(link[1]), link[1].strip()), text)
 
 
 def _items_on(reading: LineReading, table: FoodTable) -> list[LineReading]:

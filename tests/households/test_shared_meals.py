@@ -201,3 +201,28 @@ def test_one_tick_serves_the_household_in_each_persons_units(owner, housemate):
     plan(owner, "8 oz rice")
     changes.set_ticked(housemate, WEEK, ["rice"], True)
     assert (listed(owner), listed(housemate)) == ({"230 g rice": True}, {"8 oz rice": True})
+
+
+@pytest.mark.parametrize("change", ["sauce", "diet"])
+def test_the_cook_is_told_when_a_housemate_must_no_longer_eat_their_portion(
+    client_for, owner, housemate, change
+):
+    set_diet(housemate, exclude=["peanut"])
+    sauce = make_recipe("Sauce", ["1 egg"])
+    stew = plan(owner, "100 g rice", owner=owner)
+    edit_recipe(stew.recipe, lines=["100 g rice", "1 [recipe:Sauce]"])
+    [portion] = portions.share(stew).given
+    addresses = [f"/days/{stew.day}/", f"/week/{stew.day}/", f"/shopping/cooking/{stew.pk}/"]
+
+    def warned():
+        pages = (client_for(owner).get(address, follow=True).text for address in addresses)
+        return [f"which {housemate.username} excludes" in page for page in pages]
+
+    assert warned() == [False] * 3
+    if change == "sauce":
+        edit_recipe(sauce, lines=["1 egg", "20 g peanuts"])
+    else:
+        set_diet(housemate, exclude=["egg"])
+    assert warned() == [True] * 3
+    entries.remove(portion)
+    assert warned()[:2] == [False] * 2  # the cooking page still says why they can get none

@@ -10,6 +10,7 @@ from support.recipe_files import LINES, SAMPLES, node, picture, zipped
 from mealplanner.accounts.models import User
 from mealplanner.imports import importing
 from mealplanner.imports.importing import stored_photo
+from mealplanner.imports.management.commands.analyse import Command as Analyse
 from mealplanner.recipes.models import Collection, Recipe
 from mealplanner.recipes.store import apply_draft, draft_of, save_recipes
 from recommender.models import Feedback
@@ -148,3 +149,9 @@ def test_the_same_rater_id_in_two_collections_is_two_people(load, run_on):
 def test_ratings_need_their_collection(run_on):
     with pytest.raises(CommandError, match="No collection is named 'kitchen'"):
         run_on("import_ratings", RATINGS + "a,7,2,\n")
+
+
+def test_analyse_shows_every_food_of_a_line(run_on):
+    [recipe] = run_on("analyse", [node(recipeIngredient=["2 eggs, 100 g rice"])])
+    assert recipe["lines"][0]["further"] == [{"food": "rice", "grams": 100, "allergens": []}]
+    assert "100 g  rice" in Analyse().describe([recipe])

@@ -278,3 +278,14 @@ def test_more_recipes_take_no_more_lookups(load):
         return sum(query["sql"].startswith("SELECT") for query in queries)
 
     assert lookups(3) == lookups(60)
+
+
+@pytest.mark.parametrize("renamed", [False, True])
+def test_a_link_with_an_id_does_not_take_a_namesake_that_is_written_here(run_on, renamed):
+    by_id = nextcloud(1, "Rice", ["100 g rice", "[Red sauce](#r/7)"])
+    run_on("import_recipes", [by_id, node(name="Pasta", recipeIngredient=["1 [recipe:Red sauce]"])])
+    sauce = Recipe(collection=rice().collection)
+    for title in ["Draft", "Red sauce"] if renamed else ["Red sauce"]:
+        edit_recipe(sauce, title=title, lines=["2 tomatoes"])
+    assert (rice().allergens, rice().link_problems) == (None, {"red sauce": "missing"})
+    assert Recipe.objects.get(title="Pasta").links == {"red sauce": sauce.pk}

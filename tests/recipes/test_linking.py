@@ -14,7 +14,6 @@ from mealplanner.foods.current import current_table
 from mealplanner.foods.links import link_key, link_to
 from mealplanner.foods.store import remember_name
 from mealplanner.imports.recomputing import rewrite, touched_by
-from mealplanner.recipes.binding import bind_waiting
 from mealplanner.recipes.draft import RecipeDraft
 from mealplanner.recipes.editing import edit_recipe, set_deleted
 from mealplanner.recipes.linking import linked_recipes
@@ -196,13 +195,12 @@ def test_a_recipe_that_links_to_itself(sauce):
 
 def test_waiting_links_are_bound_only_at_home_and_never_guessed(owner, stranger):
     dish = make_recipe("Dish", ["1 [recipe:Sauce]", "1 [recipe: PESTO]"], owner=owner)
-    make_recipe("Sauce")
-    for who in (stranger, owner, owner):
+    edit_recipe(Recipe(), title="Sauce", lines=["1 egg"])
+    for who in (stranger, owner):
         make_recipe("Pesto", owner=who)
-    bind_waiting(owner.pk, None)
+    edit_recipe(Recipe(owner=owner), title="Pesto", lines=["1 egg"])
     assert fresh(dish).link_problems == {"sauce": "missing", "pesto": "missing"}
-    sauce = make_recipe("sauce", ["1 egg"], owner=owner)
-    bind_waiting(owner.pk, None)
+    sauce = edit_recipe(Recipe(owner=owner), title="sauce", lines=["1 egg"])
     assert (fresh(dish).links, fresh(dish).seen_allergens) == ({"sauce": sauce.pk}, ["egg"])
 
 

@@ -241,6 +241,59 @@ class TestMentions:
         assertContains(page, "still counts")
 
 
+class TestDescriptions:
+    @pytest.mark.parametrize(
+        "text",
+        [
+            "A weeknight bowl. Top with the peanuts.",
+            "Finished with crushed peanuts and lime.",
+            "Tips\npeanuts, to garnish",
+            "Don’t forget the peanuts!",
+            "Topping: crushed roasted peanuts",
+            "Equipment: wok, peanut oil",
+            "Contains: peanuts",
+            "Peanuts",
+            "2 tbsp peanut butter",
+            "At the table, stir in some peanut butter.",
+        ],
+    )
+    def test_what_one_adds_to_the_dish_counts(self, api, text):
+        assert write(api, "100 g rice", description=text)["allergens"] == ["peanut"]
+
+    @pytest.mark.parametrize(
+        "text",
+        [
+            "Peanut-free.",
+            "It does not contain peanuts.",
+            "Serve with a peanut sauce.",
+            "My aunt, who grew peanuts, made this every week.",
+            "Add chicken for extra protein.",
+            "You can top it with cheese.",
+            "Finish with [recipe:Peanut sauce].",
+        ],
+    )
+    def test_talk_locks_nothing_out(self, api, text):
+        assert write(api, "100 g rice", description=text)["allergens"] == []
+
+    def test_a_mention_there_can_be_ruled_out_until_it_is_reworded(self, api, client):
+        dish = write(api, "100 g rice", steps=["Boil."], description="Top with the peanuts.")
+        [mention] = dish["mentions"]
+        assert mention["step"] is None
+        assertContains(page_of(client, dish), f"The description names {mention['name']}")
+        assert patch(api, dish, not_in_dish={mention["name"]: True}).json()["allergens"] == []
+        assert patch(api, dish, description="So very quick. Top with the peanuts.").json()["allergens"] == []
+        assert patch(api, dish, description="Stir in the peanuts.").json()["allergens"] == ["peanut"]
+
+    def test_the_editor_asks_as_it_is_typed(self, client):
+        typed = {"lines": "100 g rice", "description": "Top with the peanuts."}
+        assertContains(client.post(reverse("recipes:readings"), typed), "The description names")
+
+    @pytest.mark.parametrize("page", ["detail", "print"])
+    def test_a_link_there_shows_as_its_title(self, api, client, page):
+        dish = write(api, "100 g rice", description="Good with [recipe:Dal].")
+        assertContains(page_of(client, dish, page), "Good with Dal.")
+
+
 def test_some_brands_are_told_apart_and_ones_own_can_be_cleared(api, client, owner):
     dish = write(api, "1 egg", "1 stock cube")
     [cube] = dish["some_brands_contain"]

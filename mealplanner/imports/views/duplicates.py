@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from mealplanner.accounts.permissions import role_required
 from mealplanner.accounts.requests import UserRequest
-from mealplanner.foods.links import LINK
+from mealplanner.foods.links import without_markup
 from mealplanner.imports import duplicates
 from mealplanner.imports.models import Merge
 from mealplanner.imports.views.common import ids_in, until_recipes_change
@@ -24,7 +24,7 @@ def _row(recipe: Recipe, ratings: int) -> tuple[Recipe, int, str, str]:
     return (
         recipe,
         ratings,
-        LINK.sub(r"\1", "; ".join(recipe.lines)),
+        without_markup("; ".join(recipe.lines)),
         allergen_words(recipe.seen_allergens, ", "),
     )
 

@@ -9,7 +9,7 @@ from mealplanner.diets.compliance import RuleStatus, monday_of
 from mealplanner.foods.nutrition import Nutrition
 from mealplanner.panel.suggestions import suggest
 from mealplanner.panel.views.items import amount_of, for_preview, recipe_item
-from mealplanner.plans.cooking import labels
+from mealplanner.plans.cooking import PotNote, pot_notes
 from mealplanner.plans.days import Day
 from mealplanner.plans.entries import MAX_SERVINGS
 from mealplanner.plans.models import Entry
@@ -54,7 +54,7 @@ def first_empty_meal(day: Day) -> str | None:
 def day_context(day: Day, meal: str, k: int) -> dict[str, Any]:
     """For the parts that are drawn again after every change."""
     panel = suggest(day, meal, k)
-    cooking = labels(day.user, day.entries)
+    cooking = pot_notes(day.user, day.entries)
     empty_meal = first_empty_meal(day)
     offered = [
         (suggestion, recipe_item(suggestion.recipe, day.exclude, suggestion.servings, suggestion.token))
@@ -98,13 +98,13 @@ def _meal(day: Day, name: str, cooking: dict[int, str]) -> _Meal:
     statuses = [status for status in day.statuses if status.rule.meal == name]
     return _Meal(
         name,
-        [_row(day, entry, cooking.get(entry.pk, "")) for entry in entries],
+        [_row(day, entry, cooking.get(entry.pk, PotNote())) for entry in entries],
         total["energy_kcal"],
         statuses,
     )
 
 
-def _row(day: Day, entry: Entry, cooking: str) -> _Row:
+def _row(day: Day, entry: Entry, cooking: PotNote) -> _Row:
     nutrition = entry.nutrition
     smaller = max(math.ceil(entry.servings * 2 - 1) / 2, _SMALLEST_STEP)
     larger = math.floor(entry.servings * 2 + 1) / 2
@@ -115,8 +115,8 @@ def _row(day: Day, entry: Entry, cooking: str) -> _Row:
         for_preview(nutrition if entry.counts else Nutrition.zero()),
         smaller if smaller < entry.servings else None,
         larger if larger <= MAX_SERVINGS else None,
-        day.allergen_warning(entry),
-        cooking,
+        f"{day.allergen_warning(entry)} {cooking.warning}".strip(),
+        cooking.label,
     )
 
 

@@ -154,7 +154,7 @@ def _draft(facts: dict[str, Any], lines: list[TextLine], file: RecipeFile) -> Re
     ingredients, remarks = _ingredients(sections["ingredients"])
     if not any(ingredients):
         raise ValueError("no ingredients were found; put them under the heading Ingredients, one to a line.")
-    # Steps are searched for foods that no line lists, and the description is not.
+    # All of a step is searched for foods that no line lists, but only some of the description.
     on_servings = [remark for remark in remarks if _SERVINGS_IN_PROSE.search(remark)]
     notes = [line.text for line in _unwrapped(sections["notes"])] + on_servings
     steps = [remark for remark in remarks if remark not in on_servings]

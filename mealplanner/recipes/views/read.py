@@ -10,6 +10,7 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST, require_safe
 
 from mealplanner.accounts.requests import UserRequest
+from mealplanner.foods.links import without_markup
 from mealplanner.foods.measures import ALLERGEN_LABELS, ALLERGENS
 from mealplanner.recipes import display
 from mealplanner.recipes.catalogue import current_catalogue
@@ -60,6 +61,7 @@ def _context(request: UserRequest, recipe: Recipe) -> dict[str, Any]:
     return read | {
         "servings": servings,
         "lines": display.scaled_lines(recipe, servings, read["links"]),
+        "description": without_markup(recipe.description),
         "steps": [pieces_of(step, read["links"]) for step in recipe.steps],
         "nutrition": display.nutrition_rows(recipe),
         "allergens": [

@@ -16,13 +16,14 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from mealplanner.accounts.requests import UserRequest
 from mealplanner.foods.current import current_table
+from mealplanner.foods.links import without_markup
 from mealplanner.foods.scaling import scale_line
 from mealplanner.plans import cooking, entries, portions
+from mealplanner.plans.days import load_day
 from mealplanner.plans.methods import Batch, Method
 from mealplanner.plans.models import Entry
 from mealplanner.plans.pots import Pot, method_of, pot_of
 from mealplanner.recipes.courses import MEALS
-from mealplanner.shopping.needs import without_markup
 from mealplanner.shopping.views.sharing import report, take_back
 from mealplanner.web.dates import FIRST_DAY, LAST_DAY
 from mealplanner.web.redirects import local_path
@@ -115,12 +116,15 @@ def _context(entry: Entry, pot: Pot) -> dict[str, Any]:
     batches = method.batches_for(pot.cooked_servings or entry.servings, current_table()) if method else ()
     at_table = {portion.user_id for portion in pot.eaten_with(entry)}
     housemates = portions.housemates_of(entry.user_id)
+    unsafe = cooking.unsafe_portions(entry.user, [pot])
+    unsafe[entry.pk] = load_day(entry.user, entry.day).allergen_warning(entry)
     return {
         "entry": entry,
         "pot": pot,
         "portions": [
             {
                 "entry": portion,
+                "warning": unsafe.get(portion.pk, ""),
                 "is_leftover": pot.is_leftover(portion),
                 "needs_freezing": (portion.day - pot.first.day).days > _KEEPS_DAYS,
                 "can_take_back": portions.can_take_back(entry.user, portion),

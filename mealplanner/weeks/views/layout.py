@@ -11,7 +11,7 @@ from mealplanner.foods.measures import VEGETARIAN
 from mealplanner.households.sharing import household_members
 from mealplanner.panel.views.items import amount_of, recipe_item
 from mealplanner.panel.views.layout import Standing, standing_of
-from mealplanner.plans.cooking import labels
+from mealplanner.plans.cooking import PotNote, pot_notes
 from mealplanner.plans.days import Day
 from mealplanner.plans.models import Entry
 from mealplanner.recipes.courses import MEALS
@@ -69,10 +69,12 @@ class Tally:
         return max((self.frequency.min or 0) - self.count, 0)
 
 
-def columns(week: Sequence[Day], notes: dict[int, str]) -> list[Column]:
+def columns(week: Sequence[Day], notes: dict[int, PotNote]) -> list[Column]:
     def dish(day: Day, entry: Entry) -> Dish:
         amount = amount_of(entry.servings, entry.grams, day.user)
-        return Dish(entry, amount, notes.get(entry.pk, ""), day.allergen_warning(entry), is_repeat(entry))
+        note = notes.get(entry.pk, PotNote())
+        warning = f"{day.allergen_warning(entry)} {note.warning}".strip()
+        return Dish(entry, amount, note.label, warning, is_repeat(entry))
 
     return [
         Column(
@@ -99,7 +101,7 @@ def weekly_standing(week: Sequence[Day]) -> dict[str, Any]:
 def week_context(week: Sequence[Day]) -> dict[str, Any]:
     """For the part that is drawn again after every change."""
     user, today = week[0].user, week[0].user.today()
-    shown = columns(week, labels(user, [entry for day in week for entry in day.entries]))
+    shown = columns(week, pot_notes(user, [entry for day in week for entry in day.entries]))
     to_fill = [column for column in shown if column.day.date >= today] or shown
     return weekly_standing(week) | {
         "monday": week[0].date,

@@ -48,13 +48,18 @@ def _analysed(recipe: Recipe) -> dict[str, Any]:
         "nutrition": recipe.computed_nutrition,
         "allergens": sorted(recipe.seen_allergens) if recipe.allergens_known else None,
         "lines": [
-            {"text": text} | {name: reading[name] for name in _OF_A_LINE if name in reading}
+            {"text": text} | _item(reading)
             for text, reading in zip(recipe.lines, recipe.readings, strict=True)
         ],
         "mentions": [mention for mention in recipe.mentions if mention["name"] not in recipe.not_in_dish],
         "review": recipe.review_notes
         + [link_sentence(recipe, *pair) for pair in recipe.link_problems.items()],
     }
+
+
+def _item(reading: dict[str, Any]) -> dict[str, Any]:
+    item = {name: reading[name] for name in _OF_A_LINE if name in reading}
+    return item | ({"further": list(map(_item, reading["further"]))} if "further" in reading else {})
 
 
 def _described(recipe: dict[str, Any]) -> str:
@@ -68,9 +73,14 @@ def _described(recipe: dict[str, Any]) -> str:
     ]
     rows += [f"  Named in no line: {mention['name']}" for mention in recipe["mentions"]]
     for line in recipe["lines"]:
-        weight = "?" if line["grams"] is None else f"{line['grams']:.4g} g"
-        if line.get("batches") is not None:
-            weight = f"{line['batches']:.2g} ×"
-        food = line["food"] or ("a linked recipe" if "links" in line else "?")
-        rows.append(f"  {weight:>9}  {food:<28} {line['text']}")
+        rows.append(_row(line, line["text"]))
+        rows += [_row(item, "(on the same line)") for item in line.get("further", ())]
     return "\n".join(rows + [f"  Review: {note}" for note in recipe["review"]])
+
+
+def _row(item: dict[str, Any], text: str) -> str:
+    weight = "?" if item["grams"] is None else f"{item['grams']:.4g} g"
+    if item.get("batches") is not None:
+        weight = f"{item['batches']:.2g} ×"
+    food = item["food"] or ("a linked recipe" if "links" in item else "?")
+    return f"  {weight:>9}  {food:<28} {text}"
