@@ -81,7 +81,8 @@ def leading_claims(clauses: list[Clause], position: int, before: int) -> set[str
     in_front = clauses[:position] if clause.role is Role.NAME else []
     if any(set(each.joined_by) - {BREAK, "and"} for each in (*in_front, clause)):
         in_front = []
-    return CLAIMS.keys() & {*clause.words[:before], *(word for each in in_front for word in each.words)}
+    words = {*clause.words[:before], *(word for each in in_front for word in each.words)}
+    return CLAIMS.keys() & (words | {"vegan"} if words & _WORDS["vegan_makers"] else words)
 
 
 def _of_phrase(
@@ -93,6 +94,8 @@ def _of_phrase(
     open_choice: bool,
 ) -> Findings:
     words, findings = clause.words[phrase.start : phrase.end], phrase.term.findings
+    if not _WORDS["unclaimable"].isdisjoint(words):
+        return findings
     product = phrase.term.food.key if phrase.term.food else "-".join(words)
     leading = leading_claims(clauses, position, phrase.start) - set(words)
     claimed = under_claims(findings, leading, product)
@@ -137,6 +140,8 @@ def _of_bare_noun(vocabulary: Vocabulary, clause: Clause, seen: frozenset[str]) 
     is_a_bean = last == "kidney" and bool(clause.joined_by)
     if last in vocabulary.lists.cuts and not (is_a_verb or is_a_bean) and seen.isdisjoint(VEGETARIAN):
         return Findings.of({"meat"}, {last: {"pork"}}, known=True)
+    if last in _WORDS["kinds_of_milk"] and clause.joined_by[-1:] == ("with",):
+        return Findings(frozenset({"milk"}))
     if last in _WORDS["grains"] and not is_remark and _WORDS["grain_lengths"].isdisjoint(clause.words):
         return Findings.of((), {"grain": {"gluten"}}, known=True)
     return Findings()
@@ -145,9 +150,13 @@ def _of_bare_noun(vocabulary: Vocabulary, clause: Clause, seen: frozenset[str]) 
 def _is_not_an_ingredient(
     vocabulary: Vocabulary, clauses: list[Clause], position: int, clause: Clause, phrase: Phrase
 ) -> bool:
-    """Remarks name purposes, parts and tools: "for the sauce", "ribs removed", "egg whisk"."""
+    """Remarks name purposes, parts, tools and what is not meant: "for the sauce", "ribs removed"."""
     word, named = clause.words[phrase.start], name_position(clauses)
-    if named is None or position < named or phrase.end - phrase.start > 1:
+    if named is None or position < named:
+        return False
+    if position > named and clause.joined_by == (BREAK, "not") and clause.words[0] not in ("just", "only"):
+        return True
+    if phrase.end - phrase.start > 1:
         return False
     head = clauses[named].whole.head
     if head is None or clause.role is Role.CHOICE or (position == named and phrase.start < head.end):
@@ -158,7 +167,8 @@ def _is_not_an_ingredient(
         return is_own_form
     if position == named:
         return False
-    if clause.role is Role.PURPOSE and word in _WORDS["purposes"]:
+    is_a_result = clause.joined_by[-1] == "to" and clause.words[0] == "a"  # "ground to a flour"
+    if clause.role is Role.PURPOSE and (word in _WORDS["purposes"] or is_a_result):
         return True
     if not vocabulary.lists.equipment.isdisjoint(clause.words[phrase.end : phrase.end + 1]):
         return True

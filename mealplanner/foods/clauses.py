@@ -144,7 +144,7 @@ def _join_flavours(clauses: list[Clause], position: int) -> None:
 
 def _is_a_flavoured_name(clause: Clause) -> bool:
     start, end, _ = clause.phrases[-1]
-    has_a_flavour = len(clause.phrases) > 1 and clause.phrases[-2].term.food is not None
+    has_a_flavour = len(clause.phrases) > 1 and not clause.phrases[-2].term.describes
     return has_a_flavour or (end - start > 1 and clause.words[end - 1] in _WORDS["flavoured"])
 
 
@@ -189,7 +189,10 @@ def _role(clause: Clause, previous: Clause | None) -> Role:
 
 def _completed(vocabulary: Vocabulary, clauses: list[Clause], index: int, name: Clause) -> Clause | None:
     clause, later = clauses[index], clauses[index + 1 : index + 1 + _CLAUSES_SHARING_A_NOUN]
-    is_unclear = any(clause.words[loose] not in vocabulary.plain for loose in clause.loose())
+    is_a_bare_choice = not clause.phrases and (clause.role is Role.CHOICE or "use" in clause.words)
+    is_unclear = is_a_bare_choice or any(
+        clause.words[loose] not in vocabulary.plain for loose in clause.loose()
+    )
     if not (is_unclear or clause is name):
         return None
     nouns = list(_nouns_to_share(clause, later))

@@ -25,7 +25,12 @@ def identify(line: ParsedLine, table: FoodTable, food_key: str | None = None) ->
     """`food_key` is a person's own choice. Lines that differ only in their amounts are worked out once."""
     if food_key:
         return _identify(line, table, food_key)
-    wording = (line.quantity.description.strip(), _NUMBER.sub("0", line.text), line.quantity.scale)
+    wording = (
+        line.quantity.description.strip(),
+        _NUMBER.sub("0", line.text),
+        line.quantity.scale,
+        line.has_address,
+    )
     return table.cached(wording, lambda: _identify(line, table, ""))
 
 

@@ -1,7 +1,7 @@
 """Picks the food that a line is about: the variant of its head noun that the other words ask for."""
 
 from collections.abc import Collection, Iterable, Iterator
-from itertools import combinations
+from itertools import combinations, zip_longest
 from typing import NamedTuple
 
 from mealplanner.foods.allergens import leading_claims, under_claims
@@ -21,6 +21,7 @@ _NEAREST: dict[str, list[str]] = {word: near.split() for word, near in rules("gr
 _IN_STOCK_CUBES = frozenset({"gluten", "soy"})
 # In a note, these say how to cut the food and not what is counted: "1 onion, thin slices".
 _WAYS_TO_CUT = frozenset({*PIECES, *PRODUCE_CUTS, "half"})
+_HOW = (("in",), ("on",), ("with",))
 _MOST_MODIFIERS = 7
 _MOST_REMARKS = 8
 
@@ -94,7 +95,7 @@ def _variants(
     notes = list(_notes(clauses[position + 1 :]))
     remarks = [clause.words[head.end :], *notes]
     after = list(_describing(remarks, clauses))
-    passed_over = {word for words in remarks for word in words}.difference(after, before, head_words)
+    passed_over = {"dried", "ground"}.difference(after, before, head_words)
     line_words = {word for each in clauses for word in each.words + each.joined_by} - passed_over
     # Cups are filled after cooking, and a cooked rasher has left its fat in the pan.
     is_measured_cooked = quantity.unit in MILLILITRES or (
@@ -111,12 +112,13 @@ def _variants(
 
 def _describing(remarks: list[Words], clauses: list[Clause]) -> Iterator[str]:
     """The words that say which food is meant, without those that tell what to do with it."""
-    keeps_every_part = any("separated" in clause.words for clause in clauses)
+    said = {word for clause in clauses for word in clause.words}
+    keeps_every_part = "separated" in said or said >= {"white", "yolk"}
     washed = False
     for words in remarks:
         picks_a_part = not keeps_every_part and _WORDS["picking"].union(_PARTS).issuperset(words)
+        washed = washed or not _WORDS["washing"].isdisjoint(words)
         for word in words:
-            washed = washed or word in _WORDS["washing"]
             if picks_a_part if word in _PARTS else not (washed and word == "dried"):
                 yield word
 
@@ -140,7 +142,7 @@ def _held_by_other_forms(
         {word for each in clauses[: position + 1] for word in each.words},
     )
     if (
-        last in _WORDS["often_dried"]
+        not _WORDS["often_dried"].isdisjoint((last, " ".join(name.words[head.start : head.end])))
         and quantity.container not in ("can", "jar")
         and not in_name & _WORDS["fresh"]
     ):
@@ -187,13 +189,22 @@ def _from_a_note(vocabulary: Vocabulary, clauses: list[Clause], position: int, q
 
 def _notes(clauses: list[Clause]) -> Iterator[Words]:
     """The words of short remarks such as ", low-fat" and "(canned)", up to any other choice of food."""
-    for clause in clauses:
+    for clause, following in zip_longest(clauses, clauses[1:]):
         if "or" in clause.joined_by and BREAK in clause.joined_by:
             return
-        remark = set(clause.joined_by) <= {BREAK, "about"} or (
+        is_a_remark = set(clause.joined_by) <= {BREAK, "about"} or (
             clause.joined_by == ("and",) and not clause.foods
         )
-        if remark and len(clause.words) <= 4:
+        # "Dried on paper" and "ground in a mortar" are steps.
+        is_a_step = (
+            following is not None and following.joined_by in _HOW and clause.words[-1] in ("dried", "ground")
+        )
+        if (
+            is_a_remark
+            and not is_a_step
+            and len(clause.words) <= 4
+            and _WORDS["aside"].isdisjoint(clause.words)
+        ):
             yield clause.words
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from mealplanner.foods.allergens import CLAIMS, under_claims
 from mealplanner.foods.clauses import Phrase
+from mealplanner.foods.findings import Findings
 from mealplanner.foods.food import ANIMAL_FAMILIES
 from mealplanner.foods.lines import LineReading
 from mealplanner.foods.links import LINK
@@ -45,7 +46,8 @@ def unlisted_foods(
             allergens = _unlisted(words, phrase, in_title, listed)
             if not allergens or _is_made_here(words, phrase, in_title, is_title=step == 0):
                 continue
-            if not any(each.issuperset(name) for each in line_words()):
+            stands_for = ("flour",) if name[-1] in _WORDS["from_flour"] else name
+            if not any(each.issuperset(name) or each.issuperset(stands_for) for each in line_words()):
                 label = food.name if food else " ".join(name)
                 found.setdefault(label, Mention(label, step, allergens))
     return list(found.values())
@@ -57,7 +59,23 @@ def _unlisted(words: Words, phrase: Phrase, in_title: Words, listed: frozenset[s
     if end - start == 1 and words[start] in _WORDS["general"] and not listed.isdisjoint(term.findings.seen):
         return frozenset()
     describing = {*words[max(start - 2, 0) : start], *(in_title if words[end - 1] in in_title else ())}
-    return under_claims(term.findings, CLAIMS.keys() & describing, "").contained - listed
+    held = (
+        _telling_allergens(under_claims(term.findings, CLAIMS.keys() & describing, ""), words[start:end])
+        - listed
+    )
+    return held & _WORDS["signature"] if _is_a_dish(words, phrase) else held
+
+
+def _telling_allergens(findings: Findings, name: Words) -> frozenset[str]:
+    """What a food contains. A stock cube is sure to contain nothing, yet no brand is free of everything."""
+    return findings.seen if name[-1] in _WORDS["never_plain"] and len(name) > 1 else findings.contained
+
+
+def _is_a_dish(words: Words, phrase: Phrase) -> bool:
+    """A dish's name says what is made, but a rare fish is an ingredient."""
+    findings = phrase.term.findings
+    is_a_species = not findings.by_brand and findings.seen <= _WORDS["species"]
+    return not (phrase.term.food or is_a_species or words[phrase.end - 1] in _WORDS["applied"])
 
 
 @lru_cache(maxsize=512)
@@ -73,7 +91,7 @@ def _rarest_words(vocabulary: Vocabulary) -> dict[frozenset[str], set[str]]:
     """The rarest word of each name, by what the food contains."""
     rarest: dict[frozenset[str], set[str]] = {}
     for words, term in vocabulary.terms.items():
-        if held := term.findings.contained:
+        if held := _telling_allergens(term.findings, words):
             candidates = [word for word in words if word not in vocabulary.plain] or words
             word = min(candidates, key=lambda each: len(vocabulary.partners.get(each, ())))
             rarest.setdefault(held, set()).add(word)
@@ -121,21 +139,23 @@ def _is_a_food(vocabulary: Vocabulary, words: Words, phrase: Phrase) -> bool:
     takes_an_object = following in _WORDS["after_a_verb"] or (start == 0 and (following,) in vocabulary.terms)
     if end - start == 1 and last in _WORDS["verbs"] and takes_an_object:
         return False
-    if term.describes:
-        return last in _WORDS["applied"]
-    # A dish's name says what is made, but a rare fish is an ingredient.
-    return term.food is not None or (not term.findings.by_brand and term.findings.seen <= _WORDS["species"])
+    return not term.describes or last in _WORDS["applied"]
 
 
 def _is_made_here(words: Words, phrase: Phrase, in_title: Words, is_title: bool) -> bool:
-    """Almond-flour pancakes are no wheat pancakes, and a rub for chicken holds none."""
+    """Almond-flour pancakes are no wheat pancakes and a rub for pork holds none, but pesto rice has pesto."""
     last, food = words[phrase.end - 1], phrase.term.food
-    if last in _WORDS["made"] and last in in_title:
-        return True
     if not is_title:
-        return False
-    is_flesh = food is not None and food.family in ANIMAL_FAMILIES
-    return "for" in words[: phrase.start] or (is_flesh and words[-1] in _WORDS["for_flesh"])
+        return last in _WORDS["made"] and last in in_title
+    ends_the_name = phrase.end == len(words) or words[phrase.end] in (BREAK, "with", "for", "recipe")
+    is_what_it_is_for = words[-1] in _WORDS["made_for"] and (
+        last in _WORDS["made"] or (food is not None and food.family in ANIMAL_FAMILIES)
+    )
+    return (
+        (last in _WORDS["made"] and ends_the_name and "with" not in words[: phrase.start])
+        or is_what_it_is_for
+        or "for" in words[: phrase.start]
+    )
 
 
 def _accounts_for(vocabulary: Vocabulary, line: LineReading) -> set[str]:

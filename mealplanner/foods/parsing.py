@@ -26,6 +26,7 @@ class ParsedLine:
     quantity: Quantity
     clauses: list[Clause]
     is_heading: bool = False
+    has_address: bool = False  # of a web page, or a Markdown link
 
     @cached_property
     def name(self) -> Clause | None:
@@ -53,7 +54,9 @@ def parse_line(text: str, vocabulary: Vocabulary) -> ParsedLine:
     is_heading = bool(_HEADING.fullmatch(clean))
     clean = _BULLET.sub("", clean)
     quantity = read_quantity(_LABEL.sub("", clean))
-    return ParsedLine(clean, quantity, _clauses(vocabulary, quantity), is_heading)
+    return ParsedLine(
+        clean, quantity, _clauses(vocabulary, quantity), is_heading, "](" in text or "://" in text
+    )
 
 
 def without_markup(text: str) -> str:

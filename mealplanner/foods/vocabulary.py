@@ -17,6 +17,7 @@ __all__ = ["Clause", "Phrase", "Term", "Vocabulary", "WordLists", "word_lists"]
 
 _ECHOES = {word: name_set(labels) for word, labels in rules("grammar")["echoes"].items()}
 _SENTENCE = grammar("clauses")["sentence"]
+_PASTA_FLOURS = grammar("heads")["pasta_flours"]
 _PREFIXES = grammar("evidence")["prefixes"]
 _ALLERGEN_STEMS = grammar("evidence")["allergen_stems"]
 _CACHED_WORDINGS = 5000
@@ -134,9 +135,11 @@ class Vocabulary:
         return word in self.plain or word in ordinary_words()
 
     def resembles_an_allergen(self, word: str) -> bool:
-        """“Wallnut” and "Almondine" are no names of a variety."""
-        near = (self.terms.get((other,)) for other in self.words_near(word))
-        return any(stem in word for stem in _ALLERGEN_STEMS) or any(term and term.allergens for term in near)
+        """“Wallnut” is no name of a variety, and "teriyakied" no plain way to cut."""
+        stems = (word[:-1], word[:-2], word[:-3]) if word.endswith("ed") else ()
+        near = (self.terms.get((other,)) for other in (*self.words_near(word), *stems))
+        holds_more = any(term and term.allergens != frozenset() for term in near)
+        return holds_more or any(stem in word for stem in _ALLERGEN_STEMS)
 
     def begins_a_remark(self, word: str) -> bool:
         """After a food, this shows that its name is over: "onion finely chopped", "rice works too"."""
@@ -168,10 +171,18 @@ class Vocabulary:
             if found[-1].end == start or phrase.term.allergens is None:
                 found.append(found.pop()._replace(end=end))
                 return
+        elif found and found[-1].end == start and (made_of := self._pasta_made_of(words[start - 1], phrase)):
+            phrase = Phrase(found.pop().start, end, made_of)
         elif found and found[-1].end > start and self.plain.issuperset(words[found[-1].start : start]):
             # "Unsweetened coconut milk" is not also unsweetened coconut.
             found.pop()
         found.append(phrase)
+
+    def _pasta_made_of(self, word: str, shape: Phrase) -> Term | None:
+        """Lentil fusilli is lentil pasta, whatever fusilli is usually made of."""
+        food = shape.term.food
+        is_a_shape = food is not None and food.base == "pasta" and shape.term.findings.contained == {"gluten"}
+        return self.terms.get((word, "pasta")) if is_a_shape and word in _PASTA_FLOURS else None
 
     def clauses(self, words: Words) -> list[Clause]:
         """Not to be changed: lines that differ only in their amounts share them."""

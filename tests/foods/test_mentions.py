@@ -18,6 +18,8 @@ RICE = ["200 g rice", "1 tbsp olive oil"]
         ("Do not let the almonds burn.", "tree_nut"),
         ("When there are no lumps, add the cream.", "milk"),
         ("Butter the dish.", "milk"),
+        ("Cover with the pastry.", "gluten"),
+        ("Crumble in a stock cube.", "celery"),
         ("Knead on a floured board.", "gluten"),
         ("Toss with the noodles.", "gluten"),
         ("Add the PRAWNS\nand the peas", "crustacean"),
@@ -47,6 +49,8 @@ def test_a_food_that_only_a_step_names_is_flagged(step, allergen):
         "Toast the rice, then fish out the bay leaves.",
         "Cream the oil and sugar, and pour the batter into a muffin tin.",
         "Use a cheese grater and an air fryer.",
+        "Fry until nut brown, and shape with an ice cream scoop.",
+        "There is no need for eggs.",
         "Safe for anyone with a peanut allergy.",
     ],
 )
@@ -59,6 +63,8 @@ def test_a_suggestion_a_denial_or_a_figure_of_speech_locks_nobody_out(step):
     [
         ("Peanut rice", {"peanut"}),
         ("Rice with prawns", {"crustacean"}),
+        ("Satay rice", {"peanut"}),
+        ("Parmesan rice", {"milk"}),
         ("Peanut-free satay rice", set()),
         ("Vegan chicken rice", set()),
         ("Rice milk", set()),

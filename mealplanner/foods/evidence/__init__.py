@@ -14,11 +14,13 @@ from mealplanner.foods.food import Food
 from mealplanner.foods.kinds import labels_of
 from mealplanner.foods.parsing import ParsedLine
 from mealplanner.foods.vocabulary import Vocabulary
-from mealplanner.foods.wordlists import pattern
+from mealplanner.foods.wordlists import grammar, pattern
 
 __all__ = ["Gap", "home_baking", "kind_in", "line_gaps", "name_gaps", "unit_gaps", "word_gaps"]
 
 _ANOTHER_RECIPE, _FOREIGN_LINK = pattern("another_recipe"), pattern("foreign_link")
+_MADE_THINGS = grammar("allergens")["purposes"]
+_POINTER = pattern("pointer")
 _NOT_LINKED = "The line refers to another recipe, which is not linked"
 
 
@@ -29,7 +31,7 @@ def line_gaps(vocabulary: Vocabulary, line: ParsedLine, food: Food | None) -> li
     gaps = word_gaps(vocabulary, line.clauses, line.proper_names, is_weighed(line), explained)
     if _FOREIGN_LINK.search(line.text):
         gaps.insert(0, Gap(_NOT_LINKED, role=Role.CHOICE))
-    if _ANOTHER_RECIPE.search(line.text) and not _is_baked(food):
+    if _follows_a_recipe(line) and not _is_baked(food):
         gaps.append(Gap(_NOT_LINKED))
     is_named = name is not None and any(not phrase.term.describes for phrase in name.phrases)
     if not is_named or _is_only_a_filling(vocabulary, line.clauses):
@@ -41,9 +43,19 @@ def line_gaps(vocabulary: Vocabulary, line: ParsedLine, food: Food | None) -> li
 
 def home_baking(line: ParsedLine, food: Food | None) -> Findings:
     """A sauce from another recipe could hold anything, but a pie crust only what home baking does."""
-    if food is None or not _is_baked(food) or not _ANOTHER_RECIPE.search(line.text):
+    if food is None or not _is_baked(food) or not _follows_a_recipe(line):
         return Findings()
     return Findings.of((), {f"homemade-{food.key}": WORDS["in_home_baking"]}, known=True)
+
+
+def _follows_a_recipe(line: ParsedLine) -> bool:
+    if _ANOTHER_RECIPE.search(line.text):
+        return True
+    if line.name is None or not (line.has_address or _POINTER.search(line.text)):
+        return False
+    food = line.name.head and line.name.head.term.food
+    is_made = kind_in(line.name).name in ("made", "bread") or line.name.words[-1] in _MADE_THINGS
+    return is_made and not (food and food.staple)
 
 
 def _is_baked(food: Food | None) -> bool:

@@ -25,7 +25,8 @@ def unit_gaps(vocabulary: Vocabulary, line: ParsedLine, food: Food) -> Iterator[
         for unit in _units(vocabulary, line, name, head)
         if not (comes_in(food, kind, unit) or unit in kind.as_unit)
     ]
-    if not (doubted or line.quantity.container or len(name.foods) > 1):
+    is_one_thing = bool(line.quantity.container) or (_measure(line) == "count" and kind.name == "cheese")
+    if not (doubted or is_one_thing or len(name.foods) > 1):
         return
     is_said = _says_the_food_itself(line, name, head)
     itself = is_said or not could_be_a_flavour(name.head.term.food, name.words[head.end - 1], kind)
@@ -40,9 +41,7 @@ def unit_gaps(vocabulary: Vocabulary, line: ParsedLine, food: Food) -> Iterator[
                 f"{food.name.capitalize()} is not {how}, so this may be a dish or product", misleads=True
             )
 
-    in_one_pack = (
-        line.quantity.pack and not is_said and (food.seasoning or not itself) and _has_a_second_food(line)
-    )
+    in_one_pack = is_one_thing and not is_said and (food.seasoning or not itself) and _has_a_second_food(line)
     in_one_cup = line.quantity.unit == "cup" and not itself and len(name.foods) > 1
     if in_one_pack or (in_one_cup and name.words[-1] in WORDS["flavours"]):
         yield Gap("These may be the flavours of a product that the line does not name", misleads=True)
@@ -83,7 +82,11 @@ def _says_the_food_itself(line: ParsedLine, name: Clause, head: Phrase) -> bool:
     in_front = [word for clause in line.clauses[: name_position(line.clauses)] for word in clause.words]
     return (
         any(word in WORDS["states"] or is_participle(word) for word in (*in_front, *name.words))
-        or bool(re.search(rf"{last.rstrip('yi')}(?:l?ie?|e|y)?s\b", line.quantity.description.lower()))
+        or bool(
+            re.search(
+                rf"{last.rstrip('yi')}(?:l?ie?|e|y)?s\b|\bveg(?:gies)?\b", line.quantity.description.lower()
+            )
+        )
         or any("drained" in clause.words for clause in line.clauses)
         or not kind.comes_in.isdisjoint(name.words[head.end :])
         or (kind.name == "chili" and head.end - head.start > 1)

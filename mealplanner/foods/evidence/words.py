@@ -110,8 +110,16 @@ def _is_harmless(
     is_a_maker = in_front and is_proper and _is_a_staple_named_in_full(clause, proper_names)
     if is_a_maker or _is_a_variety_or_maker(vocabulary, clause, word, kind, is_proper, bool(in_front)):
         return not vocabulary.resembles_an_allergen(word)
-    if in_front or not vocabulary.is_ordinary(word):
+    if in_front:
         return False
+    if not vocabulary.is_ordinary(word):
+        # Cooks make verbs of anything: "hedgehogged", "chined".
+        return (
+            word.endswith("ed")
+            and clause.words == (word,)
+            and clause.role is not Role.CHOICE
+            and not vocabulary.resembles_an_allergen(word)
+        )
     if is_participle(word) or word.endswith("ing"):
         return True
     # "Or a Bounty": a noun that is offered, or has a capital, may be a food under another name.

@@ -7,6 +7,8 @@ from mealplanner.recipes.formats.line_kinds import has_amount, is_only_a_measure
 from mealplanner.recipes.formats.values import text
 
 MAX_LINES = 100_000
+# For programs written against the first release. The reader now asks `line_kinds.has_amount`.
+AMOUNT_FIRST = re.compile(r"[\d¼-¾⅐-⅞]|an? (?:pinch|dash|handful|few|bunch)\b", re.IGNORECASE)
 
 _HEADING = re.compile(r"(#{1,6})\s*(.*)")
 _MARKER = re.compile(
