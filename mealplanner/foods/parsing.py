@@ -72,7 +72,9 @@ def _clauses(vocabulary: Vocabulary, quantity: Quantity) -> list[Clause]:
     with_unit = vocabulary.clauses((unit, *words))
     first = next(iter(with_unit[0].foods), None)
     # "2 ribs (1 cup) celery" goes on to its food, but "2 lb ribs, with celery" has named it.
-    joined_by = set(clauses[0].joined_by if clauses else ())
-    is_over = bool(joined_by - {BREAK, "about", "from"}) or bool(joined_by and is_exact(quantity.unit))
-    names_no_other = is_over or not any(clause.phrases for clause in clauses)
+    named = next((clause for clause in clauses if clause.phrases), None)
+    joined_by = set(named.joined_by if named else ())
+    is_apart = bool(joined_by) and (named is clauses[0] or BREAK in joined_by)
+    is_over = is_apart and (is_exact(quantity.unit) or bool(joined_by - {BREAK, "about", "from"}))
+    names_no_other = named is None or is_over
     return with_unit if first and first.start == 0 and (first.end > 1 or names_no_other) else clauses

@@ -91,6 +91,8 @@ LINES = {
         ("2 stalks celery", 70, 130, "celery"),
         ("2 celery ribs", 70, 130, "celery"),
         ("1 head garlic", 30, 60, "garlic"),
+        ("3 cloves peeled and crushed garlic", 6, 15, "garlic"),
+        ("2 ribs (1 cup) celery", 80, 130, "celery"),
         ("2 sticks butter", 226, 226, "butter"),
         ("1 sachet mayonnaise", 8, 40, "mayonnaise"),
         ("10 lb turkey", 4500, 4600, "whole turkey"),
