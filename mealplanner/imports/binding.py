@@ -7,17 +7,13 @@ from django.db.models import Q, QuerySet
 from mealplanner.foods.table import FoodTable
 from mealplanner.imports.directory import Directory, Entry
 from mealplanner.imports.matching import digest
+from mealplanner.recipes.addresses import address_of
 from mealplanner.recipes.formats import Found
 from mealplanner.recipes.formats.references import STORED, Names
 from mealplanner.recipes.models import Link, LinkProblem, Recipe, title_key
 from mealplanner.recipes.store import recompute_together, save_recipes, writing
 
 _AT_ONCE = 200
-
-
-def address_of(recipe: Recipe) -> str:
-    """What an export calls a recipe. With the moment of its making, the id means nothing on another site."""
-    return f"{STORED}{recipe.pk}:{recipe.created_at.timestamp():.3f}"
 
 
 def entry_of(found: Found, pk: int) -> Entry:

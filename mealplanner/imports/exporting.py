@@ -6,10 +6,9 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from mealplanner.imports.binding import address_of
 from mealplanner.imports.updating import stored_photo
+from mealplanner.recipes.addresses import address_of, with_references
 from mealplanner.recipes.formats.export import json_list, node_of
-from mealplanner.recipes.formats.references import NOWHERE, Names
 from mealplanner.recipes.models import Recipe
 from mealplanner.recipes.store import draft_of
 
@@ -30,14 +29,6 @@ def export_json(recipes: QuerySet[Recipe]) -> Iterator[str]:
 
 
 def _nodes(batch: list[Recipe]) -> Iterator[dict[str, Any]]:
-    parts = Recipe.objects.only("created_at").in_bulk(
-        {pk for recipe in batch for pk in recipe.links.values()}
-    )
-    for recipe in batch:
-        given = recipe.origin.references if hasattr(recipe, "origin") else {}
-        # A link that is still open keeps the source's id, so that no namesake is taken for it.
-        references = {key: Names(**given[key]) for key in recipe.link_keys if key in given}
-        for key, pk in recipe.links.items():
-            references[key] = Names(address_of(parts[pk]) if pk in parts else NOWHERE)
+    for recipe, references in with_references(batch):
         draft = replace(draft_of(recipe), photo=stored_photo(recipe))
         yield node_of(draft, recipe.corrections, list(recipe.not_in_dish), address_of(recipe), references)

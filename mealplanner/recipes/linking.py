@@ -1,12 +1,11 @@
 """Recipes inside recipes, as they are stored: which links hold, and what a part brings to a dish."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from graphlib import TopologicalSorter
 
 from mealplanner.foods.findings import UNKNOWN, Findings
-from mealplanner.foods.links import LINK, Part, link_key, link_to
+from mealplanner.foods.links import Part
 from mealplanner.foods.nutrition import Nutrition
 from mealplanner.recipes.models import Link, LinkProblem, Recipe, RecipeQuerySet, title_key
 
@@ -18,18 +17,6 @@ def linked_recipes(recipe: Recipe) -> dict[str, Recipe]:
     wanted = {key: pk for key, pk in recipe.links.items() if key not in recipe.link_problems}
     found = Recipe.objects.in_bulk(wanted.values())
     return {key: found[pk] for key, pk in wanted.items() if not problem_of(recipe, key, found)}
-
-
-def with_current_titles(recipe: Recipe) -> tuple[list[str], list[str]]:
-    """Its lines and steps for an export, where a title is all that ties a link to a part that was renamed."""
-    parts = linked_recipes(recipe)
-
-    def retitled(link: re.Match[str]) -> str:
-        part = parts.get(link_key(link[1]))
-        return link_to(part.title) if part else link[0]
-
-    lines, steps = ([LINK.sub(retitled, text) for text in texts] for texts in (recipe.lines, recipe.steps))
-    return lines, steps
 
 
 def dishes_using(recipe: Recipe, user_id: int) -> RecipeQuerySet:

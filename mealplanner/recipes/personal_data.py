@@ -3,7 +3,9 @@ from typing import Any
 
 from mealplanner.accounts.models import User
 from mealplanner.accounts.personal_data import before_deletion, exports, owns_files
-from mealplanner.recipes.linking import with_current_titles
+from mealplanner.recipes.addresses import address_of, with_references
+from mealplanner.recipes.formats.export import EXTENSION, settled
+from mealplanner.recipes.formats.references import Names
 from mealplanner.recipes.models import Recipe
 from mealplanner.recipes.store import update_recipes
 
@@ -11,9 +13,8 @@ from mealplanner.recipes.store import update_recipes
 @exports("my_recipes")
 def own_recipes(user: User) -> list[dict[str, Any]]:
     """As schema.org JSON, which this and other recipe managers import."""
-    return [
-        _schema_org(recipe) for recipe in Recipe.objects.filter(owner=user, archived=False).order_by("pk")
-    ]
+    own = Recipe.objects.filter(owner=user, archived=False).select_related("origin").order_by("pk")
+    return [_schema_org(recipe, references) for recipe, references in with_references(own)]
 
 
 @owns_files
@@ -27,8 +28,7 @@ def take_out_of_dishes(user: User) -> None:
     update_recipes(Recipe.objects.filter(owner=user), archived=True)
 
 
-def _schema_org(recipe: Recipe) -> dict[str, Any]:
-    lines, steps = with_current_titles(recipe)
+def _schema_org(recipe: Recipe, references: dict[str, Names]) -> dict[str, Any]:
     described = {
         "@context": "https://schema.org",
         "@type": "Recipe",
@@ -39,9 +39,10 @@ def _schema_org(recipe: Recipe) -> dict[str, Any]:
         "recipeCategory": recipe.categories,
         "recipeCuisine": recipe.cuisine,
         "keywords": recipe.tags,
-        "recipeIngredient": lines,
-        "recipeInstructions": steps,
+        "recipeIngredient": recipe.lines,
+        "recipeInstructions": recipe.steps,
         "url": recipe.source_url,
         "author": recipe.credit,
+        EXTENSION: settled(recipe.corrections, list(recipe.not_in_dish), address_of(recipe), references),
     }
     return {name: value for name, value in described.items() if value}

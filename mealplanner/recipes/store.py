@@ -108,7 +108,9 @@ def _compute(
     recipe.grams, recipe.reader_version = analysis.grams, READER_VERSION
     recipe.features = analysis.features
     varieties_of_parts = (name for part in held for name in part.varieties)
-    recipe.varieties = list(dict.fromkeys([*varieties_of(analysis.lines), *varieties_of_parts]))
+    items = [item for line in analysis.lines for item in (line, *line.further)]
+    unlisted = (each.name for each in analysis.mentions if each.name not in ruled)
+    recipe.varieties = list(dict.fromkeys([*varieties_of(items), *unlisted, *varieties_of_parts]))
     words_of_parts = (f"{part.title} {part.ingredient_words}" for part in held)
     written = [without_markup(line) for line in recipe.lines] if keys else recipe.lines
     recipe.ingredient_words = ingredient_words([*written, *recipe.features, *words_of_parts])

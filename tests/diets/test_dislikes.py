@@ -177,3 +177,11 @@ def test_a_list_stored_whole_by_the_release_is_understood(dishes, owner, api_for
         "Tapas",
         "Piccata",
     }
+
+
+@pytest.mark.parametrize("dislike", ["liver", "walnuts"])
+def test_a_later_food_of_a_line_and_one_that_only_a_step_names_count(dislike, owner, api_for):
+    make_recipe("Pasta", ["100 g pasta, 50 g chicken liver"], steps=["Top with the walnuts."])
+    assert "Pasta" in offered(api_for(owner))
+    set_diet(owner, dislikes=[dislike])
+    assert "Pasta" not in offered(api_for(owner))

@@ -30,6 +30,7 @@ from mealplanner.imports.models import ImportRun
 from mealplanner.imports.review import open_questions
 from mealplanner.recipes.editing import edit_recipe
 from mealplanner.recipes.models import Recipe
+from mealplanner.recipes.personal_data import own_recipes
 
 
 def energy(*lines):
@@ -289,3 +290,21 @@ def test_a_link_with_an_id_does_not_take_a_namesake_that_is_written_here(run_on,
         edit_recipe(sauce, title=title, lines=["2 tomatoes"])
     assert (rice().allergens, rice().link_problems) == (None, {"red sauce": "missing"})
     assert Recipe.objects.get(title="Pasta").links == {"red sauce": sauce.pk}
+
+
+def test_a_download_of_ones_data_imports_with_its_links_corrections_and_rulings(run_on, owner):
+    make_recipe("Red sauce", ["2 tomatoes"], owner=owner)
+    sauce = make_recipe("Sauce", ["1 egg"], owner=owner)
+    edit_recipe(
+        Recipe(owner=owner, is_private=True),
+        title="Rice",
+        lines=["100 g rice", "5 g zorblax", "1 [recipe:Sauce]"],
+        description="Top with the peanuts.",
+        corrections={"5 g zorblax": {"food_key": None, "grams": None, "ignored": True}},
+        not_in_dish=["peanuts"],
+    )
+    edit_recipe(sauce, title="Red sauce")
+    run_on("import_recipes", own_recipes(owner))
+    again = rice(owner=None)
+    assert (again.allergens, again.nutrition) == (["egg"], rice(owner=owner).nutrition)
+    assert Recipe.objects.get(pk=again.links["sauce"]).collection == again.collection

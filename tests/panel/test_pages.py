@@ -183,6 +183,16 @@ def test_taste_shows_what_ratings_imply(client, owner):
     assert "beef" in disliked
 
 
+def test_taste_guesses_no_liking_for_what_is_excluded(client, owner):
+    feedback.rate(owner.pk, make_recipe("Fish", ["100 g salmon", "20 g peanuts"]).pk, 5)
+    feedback.rate(owner.pk, make_recipe("Steak", ["100 g beef"]).pk, 1)
+    assert "Peanuts" in page_words(client, "/taste/")
+    set_diet(owner, exclude=["peanut"])
+    words = page_words(client, "/taste/")
+    assert "Salmon" in words
+    assert "Peanuts" not in words
+
+
 def test_a_taste_correction_is_stored_and_undone(client, owner):
     make_recipe("Fish", ["100 g salmon"])
     response = client.post("/taste/correct/", {"ingredient": "Salmon", "opinion": "like"}, follow=True)

@@ -11,7 +11,6 @@ from support.people import PRIVATE
 from mealplanner.foods.personal import save_label
 from mealplanner.recipes.editing import edit_recipe, set_deleted
 from mealplanner.recipes.models import Recipe
-from mealplanner.recipes.personal_data import own_recipes
 from mealplanner.recipes.rulings import wording_of
 
 RECIPES = "/api/v1/recipes/"
@@ -130,7 +129,6 @@ class TestLinks:
         assertContains(page, f'100 g <a href="{url}?servings=2">&lt;Red&gt; sauce</a>')
         assertContains(page, f'Pour <a href="{url}">&lt;Red&gt; sauce</a> over.')
         assert "[recipe:" not in page.content.decode().split("</article>")[0]
-        assert own_recipes(owner)[1]["recipeIngredient"] == ["50 g [recipe:<Red> sauce]"]
 
     @pytest.mark.parametrize(
         ("amount", "shown"), [("", "3 × "), ("½ ", "1½ × "), ("2 servings ", "6 servings ")]

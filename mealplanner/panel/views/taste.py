@@ -1,6 +1,7 @@
 """What the recommender thinks a person likes, and their word on it."""
 
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from django.contrib import messages
@@ -14,6 +15,8 @@ from mealplanner.accounts.requests import UserRequest
 from mealplanner.diets.dislikes import explain
 from mealplanner.diets.rules import DietError
 from mealplanner.diets.store import current_version
+from mealplanner.foods.current import current_table
+from mealplanner.foods.lines import read_line
 from mealplanner.panel.opinions import OPINIONS, opinion_of, set_opinions, state_opinion
 from mealplanner.recipes.catalogue import current_catalogue
 from mealplanner.recipes.models import Recipe
@@ -41,7 +44,8 @@ def taste_page(request: UserRequest) -> HttpResponse:
 def _context(request: UserRequest) -> dict[str, Any]:
     user, catalogue = request.user, current_catalogue()
     history = History.load(user.pk, catalogue.items, catalogue.readable_by(user.pk))
-    dislikes = explain(user.pk, current_version(user).dislikes)
+    diet = current_version(user)
+    dislikes = explain(user.pk, diet.dislikes)
     settled = {*history.taste, *(food for dislike in dislikes for food in dislike.foods)}
     guessed = [
         _Taste(name, strength, "auto") for name, strength in serving.taste(history) if name not in settled
@@ -52,8 +56,15 @@ def _context(request: UserRequest) -> dict[str, Any]:
         request.GET.get("page")
     )
     recipes = Recipe.objects.readable_by(request.user.pk).only("title").in_bulk(list(page))
+    table = current_table()
+    # A dish that was liked may have held it, but nobody should be told that they like what they exclude.
+    liked = (
+        taste
+        for taste in guessed
+        if taste.strength > 0 and diet.exclusions.isdisjoint(read_line(taste.name, table).findings.contained)
+    )
     return {
-        "liked": [taste for taste in guessed if taste.strength > 0][:_GUESSES_SHOWN],
+        "liked": list(islice(liked, _GUESSES_SHOWN)),
         "disliked": [taste for taste in guessed if taste.strength < 0][:_GUESSES_SHOWN],
         "own": own,
         "dislikes": dislikes,

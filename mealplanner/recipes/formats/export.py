@@ -67,6 +67,20 @@ def node_of(
     lost = {
         name: getattr(draft, name) for name in _FIELDS if getattr(draft, name) != getattr(read_back, name)
     }
+    node[EXTENSION] = lost | settled(corrections, not_in_dish, address, references)
+    if draft.photo:
+        kind = "webp" if draft.photo.startswith(b"RIFF") else "png" if b"PNG" in draft.photo[:4] else "jpeg"
+        node["image"].append(f"data:image/{kind};base64,{base64.b64encode(draft.photo).decode()}")
+    return {key: value for key, value in node.items() if value}
+
+
+def settled(
+    corrections: dict[str, dict[str, Any]] | None,
+    not_in_dish: Sequence[str],
+    address: str,
+    references: Mapping[str, Names] | None,
+) -> dict[str, Any]:
+    """What people have settled about a recipe, as it stands under `EXTENSION`."""
     targets = {key: target.as_dict() for key, target in (references or {}).items() if target}
     more = {
         "corrections": corrections,
@@ -74,11 +88,7 @@ def node_of(
         "address": address,
         "links": targets,
     }
-    node[EXTENSION] = lost | {name: value for name, value in more.items() if value}
-    if draft.photo:
-        kind = "webp" if draft.photo.startswith(b"RIFF") else "png" if b"PNG" in draft.photo[:4] else "jpeg"
-        node["image"].append(f"data:image/{kind};base64,{base64.b64encode(draft.photo).decode()}")
-    return {key: value for key, value in node.items() if value}
+    return {name: value for name, value in more.items() if value}
 
 
 def json_list(nodes: Iterable[dict[str, Any]]) -> Iterator[str]:
