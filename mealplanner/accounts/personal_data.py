@@ -47,9 +47,12 @@ def owns_files(lister: FileLister) -> FileLister:
     return lister
 
 
-def before_deletion(eraser: Eraser) -> Eraser:
-    """Registers what a cascade from the user's row would not do. It runs in the same transaction."""
-    _erasers.append(eraser)
+def before_deletion(eraser: Eraser, *, first: bool = False) -> Eraser:
+    """Registers what a cascade from the user's row would not do. It runs in the same transaction.
+
+    The order is that of importing, which varies. One that must see the data untouched goes `first`.
+    """
+    _erasers.insert(0 if first else len(_erasers), eraser)
     return eraser
 
 

@@ -1,4 +1,5 @@
 from mealplanner.accounts.personal_data import before_deletion
 from mealplanner.plans.parting import part_from_site
 
-before_deletion(part_from_site)
+# It copies recipes for other people, before their links and foods are withdrawn.
+before_deletion(part_from_site, first=True)
