@@ -82,7 +82,8 @@ def _is_explained(vocabulary: Vocabulary, clauses: list[Clause], index: int, phr
 def _is_no_ingredient(clause: Clause, phrase: Phrase) -> bool:
     """As in "for the sauce", "not marinated", "filling removed" and "some of the sauce"; or only talk."""
     before, after = clause.words[: phrase.start], clause.words[phrase.end :]
-    if clause.role is Role.PURPOSE or not WORDS["leaving_out"].isdisjoint(after):
+    is_a_verb = after[:1] == ("the",)  # "seasoning the chicken"
+    if clause.role is Role.PURPOSE or is_a_verb or not WORDS["leaving_out"].isdisjoint(after):
         return True
     if not WORDS["denying"].isdisjoint((*clause.joined_by[-1:], *before[-3:])):
         return True
