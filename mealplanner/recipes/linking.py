@@ -32,7 +32,8 @@ def problem_of(dish: Recipe, key: str, recipes: Mapping[int, Recipe]) -> LinkPro
     part = recipes.get(dish.links[key])
     if part and part.is_private and not (dish.is_private and dish.owner_id == part.owner_id):
         return LinkProblem.PRIVATE
-    return LinkProblem.DELETED if part is None or part.archived else None
+    # A dish that is deleted with its sauce stays whole on the days that hold it.
+    return LinkProblem.DELETED if part is None or (part.archived and not dish.archived) else None
 
 
 def as_part(recipe: Recipe) -> Part:

@@ -234,7 +234,11 @@ def _pasted(user: User, items: list[Item], given: Posted, done: str) -> Outcome:
         for entry in day.entries
         if entry.pk in pasted.change.added
     )
-    warnings = list(dict.fromkeys(filter(None, unsafe)))[:_TITLES_NAMED]
+    warnings = list(dict.fromkeys(filter(None, unsafe)))
+    if more := len(warnings[_TITLES_NAMED:]):
+        warnings[_TITLES_NAMED:] = [
+            f"Check the allergens of {counted(more, 'more dish', 'more dishes')} too."
+        ]
     if pasted.unavailable:
         warnings.append(f"Left out {counted(pasted.unavailable, 'dish', 'dishes')}, no longer available.")
     return replace(_changed(pasted.change, done), warnings=warnings)

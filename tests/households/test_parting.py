@@ -3,13 +3,14 @@ from zipfile import ZipFile
 
 import pytest
 from support.households import NEXT_WEEK, WEEK, day, listed, move_in, plan
+from support.kitchen import make_recipe
 
 from mealplanner.accounts.personal_data import erase, write_archive
 from mealplanner.households import membership
 from mealplanner.households.models import Household
 from mealplanner.plans import cooking, portions
 from mealplanner.plans.days import load_day
-from mealplanner.recipes.editing import edit_recipe
+from mealplanner.recipes.editing import edit_recipe, set_deleted
 from mealplanner.shopping import changes
 from mealplanner.shopping.models import ShoppingList
 from mealplanner.shopping.reading import list_of
@@ -43,6 +44,28 @@ def test_deleting_an_account_leaves_the_others_whole(owner, housemate, stew):
     assert listed(housemate, NEXT_WEEK) == {"candles": False}
     [entry] = load_day(housemate, day(6)).entries
     assert (entry.title, entry.base_nutrition, entry.allergens) == ("Stew", corrected, ["egg"])
+
+
+@pytest.fixture
+def sauce(owner, stew):
+    sauce = make_recipe("Sauce", ["1 egg"], owner=owner)
+    edit_recipe(stew.recipe, lines=["100 g rice", "1 [recipe:Sauce]"])
+    return sauce
+
+
+def test_a_dish_that_goes_with_its_sauce_and_their_owner_stays_whole(owner, housemate, stew, sauce):
+    whole = stew.recipe.nutrition
+    erase(owner)
+    [entry] = load_day(housemate, day(6)).entries
+    assert (entry.base_nutrition, entry.allergens) == (whole, ["egg"])
+    assert list(listed(housemate)) == ["2 eggs", "200 g rice"]
+
+
+def test_a_dish_that_is_restored_without_its_sauce_is_unknown(stew, sauce):
+    for recipe, deleted in ((stew.recipe, True), (sauce, True), (stew.recipe, False)):
+        set_deleted(recipe, deleted)
+    stew.recipe.refresh_from_db()
+    assert (stew.recipe.allergens, stew.recipe.link_problems) == (None, {"sauce": "deleted"})
 
 
 def test_the_last_account_takes_the_household_and_its_list_along(owner, housemate, stew):

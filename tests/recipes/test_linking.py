@@ -230,12 +230,15 @@ def test_linking_never_loses_an_allergen(edits):
         recipes = [make_recipe(f"Dish {place}") for place in range(5)]
         own, parts, deleted = [set() for _ in recipes], [set() for _ in recipes], set()
 
+        def usable(place):
+            return parts[place] if place in deleted else parts[place] - deleted
+
         def below(place):
             found, waiting = set(), [place]
             while waiting:
-                new = parts[waiting.pop()] - found
+                new = usable(waiting.pop()) - found
                 found |= new
-                waiting += new - deleted
+                waiting += new
             return found
 
         for kind, place, what in edits:
@@ -262,6 +265,8 @@ def test_linking_never_loses_an_allergen(edits):
                 set_deleted(recipe, place in deleted)
             for at, stored in enumerate(map(fresh, recipes)):
                 held = below(at)
-                assert set(stored.seen_allergens) == own[at].union(*(own[each] for each in held - deleted))
-                assert stored.allergens_known == all(p not in deleted and p not in below(p) for p in held)
+                assert set(stored.seen_allergens) == own[at].union(*(own[each] for each in held))
+                assert stored.allergens_known == all(
+                    usable(p) == parts[p] and p not in below(p) for p in {at, *held}
+                )
         transaction.set_rollback(True)

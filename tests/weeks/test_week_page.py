@@ -141,6 +141,16 @@ def test_a_copied_week_has_its_own_leftovers_and_arrives_once(kitchen, owner, ac
     assert (dinner.day, dinner.cooked_with, lunch.cooked_with) == (NEXT_MONDAY, None, dinner)
 
 
+def test_a_menu_counts_the_unsafe_dishes_that_it_does_not_name(owner, act):
+    for number in range(5):
+        put(owner, 0, "snack", dish(f"Nuts {number}", "snack", 100, ["20 g peanuts"]))
+    menu = act("save_menu", name="Nutty")["undo"]["id"]
+    set_diet(owner, exclude=["peanut"])
+    assert act("use_menu", id=menu, to=DATES[5])["warnings"][3:] == [
+        "Check the allergens of 2 more dishes too."
+    ]
+
+
 def test_a_menu_is_saved_used_deleted_and_brought_back(full_day, kitchen, owner, act):
     put(owner, 0, "snack", dish("Nuts", "snack", 100, ["20 g peanuts"]))
     answer = act("save_menu", name="<b>Good</b> day")

@@ -92,7 +92,7 @@ def _shifted(date: dt.date, days: int) -> dt.date | None:
     return shifted if FIRST_DAY <= shifted <= LAST_DAY else None
 
 
-def _meal(day: Day, name: str, cooking: dict[int, str]) -> _Meal:
+def _meal(day: Day, name: str, cooking: dict[int, PotNote]) -> _Meal:
     entries = day.meals[name]
     total = Nutrition.total(entry.nutrition for entry in entries if entry.counts)
     statuses = [status for status in day.statuses if status.rule.meal == name]
