@@ -8,9 +8,11 @@ from typing import NamedTuple
 from mealplanner.foods.allergens import CLAIMS, under_claims
 from mealplanner.foods.clauses import Phrase
 from mealplanner.foods.findings import Findings
-from mealplanner.foods.food import ANIMAL_FAMILIES
+from mealplanner.foods.food import ANIMAL_FAMILIES, Food
+from mealplanner.foods.kinds import kind_of
 from mealplanner.foods.lines import LineReading
 from mealplanner.foods.links import LINK
+from mealplanner.foods.measures import VEGETARIAN
 from mealplanner.foods.table import FoodTable
 from mealplanner.foods.vocabulary import Vocabulary
 from mealplanner.foods.wordlists import grammar, pattern
@@ -44,6 +46,8 @@ def unlisted_foods(
         for words, phrase in _named(vocabulary, text, telling):
             name, food = words[phrase.start : phrase.end], phrase.term.food
             allergens = _unlisted(words, phrase, in_title, listed)
+            if step == 0 and food:
+                allergens &= _told_by_a_title(food)
             if not allergens or _is_made_here(words, phrase, in_title, is_title=step == 0):
                 continue
             stands_for = ("flour",) if name[-1] in _WORDS["from_flour"] else name
@@ -64,6 +68,15 @@ def _unlisted(words: Words, phrase: Phrase, in_title: Words, listed: frozenset[s
         - listed
     )
     return held & _WORDS["signature"] if _is_a_dish(words, phrase) else held
+
+
+def _told_by_a_title(food: Food) -> frozenset[str]:
+    """The lines make their own slaw or fishcakes, with or without the egg or crumbs of bought ones."""
+    if kind_of(food).name not in ("made", "bread", "cured_meat") and len(food.brand_allergens) < 2:
+        return food.findings.contained
+    return _WORDS["signature_of_a_sauce"] | (
+        VEGETARIAN | {"pork"} if food.family in ANIMAL_FAMILIES else frozenset()
+    )
 
 
 def _telling_allergens(findings: Findings, name: Words) -> frozenset[str]:
@@ -170,6 +183,7 @@ def _accounts_for(vocabulary: Vocabulary, line: LineReading) -> set[str]:
         for start, end, term in vocabulary.phrases(words)
         if words[end - 1] not in _WORDS["standing_in"] and CLAIMS.keys().isdisjoint(words[start:end])
         for word in words[start : end - 1]
-        if (inner := vocabulary.terms.get((word,))) and not inner.findings.contained <= term.findings.seen
+        if (inner := vocabulary.terms.get((word,)))
+        and inner.findings.contained.isdisjoint(term.findings.seen)
     }
     return set(words) - misleading

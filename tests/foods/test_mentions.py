@@ -65,6 +65,8 @@ def test_a_suggestion_a_denial_or_a_figure_of_speech_locks_nobody_out(step):
         ("Rice with prawns", {"crustacean"}),
         ("Satay rice", {"peanut"}),
         ("Parmesan rice", {"milk"}),
+        ("Teriyaki rice", {"soy"}),
+        ("Rice with slaw", set()),
         ("Peanut-free satay rice", set()),
         ("Vegan chicken rice", set()),
         ("Rice milk", set()),

@@ -56,3 +56,7 @@ def test_it_loads_once_and_says_who_wrote_it(db):
     assert load_starter_if_empty() == Recipe.objects.count() > 0
     assert (load_starter_if_empty(), load_starter()) == (0, 0)
     assert "Model-written and untested in a kitchen" in Collection.objects.get().note
+
+
+def test_no_title_or_step_names_an_allergen_that_the_lines_lack(recipes):
+    assert [(recipe.title, recipe.mentions) for recipe in recipes if recipe.mentions] == []
