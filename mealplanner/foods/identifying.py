@@ -42,6 +42,8 @@ def _identify(line: ParsedLine, table: FoodTable, food_key: str) -> Identity:
     if gaps:
         match = match if guess else _respelled(table, line, match)
         match = match._replace(name=_name(line, match, gaps))
+        if guess and any(gap.misleads for gap in gaps):
+            match = match._replace(foods=(), others=())
 
     corrected = table.get(food_key) if food_key else None
     if chosen := corrected or table.remembered(match.name):

@@ -14,7 +14,6 @@ from mealplanner.foods.parsing import ParsedLine, parse_line
 from mealplanner.foods.scaling import MAX_LINE_LENGTH, scale_line
 from mealplanner.foods.splitting import items_of
 from mealplanner.foods.table import Food, FoodTable, builtin_table
-from mealplanner.foods.units import is_exact
 from mealplanner.foods.weighing import weighed
 from mealplanner.foods.wordlists import grammar, pattern
 
@@ -147,8 +146,6 @@ def _read_item(text: str, line: ParsedLine, table: FoodTable, correction: Correc
 
     match, findings, gaps = identify(line, table, correction.food_key)
     food, grams = weighed(table, match, line.quantity, line.text)
-    if any(gap.misleads for gap in gaps) and not any(is_exact(each.unit) for each in line.quantity.amounts):
-        grams = None
     doubt = match.doubt or (gaps[0].reason if gaps else "")
     if correction.weight is not None:
         grams = correction.weight

@@ -203,8 +203,10 @@ def test_the_head_noun_is_the_food(line, same_as):
     assert reading.allergens >= plain.allergens
 
 
-def test_a_cube_of_chicken_does_not_weigh_a_chicken():
-    assert (read_line("2 chicken cubes").grams or 0) < 30
+@pytest.mark.parametrize("line", ["2 chicken cubes", "350 g vegetable curry", "200 g tuna melts"])
+def test_a_flavour_gives_no_nutrition_until_it_is_corrected(line):
+    assert read_line(line).food is None
+    assert analyse([line], 1, corrections={line: Correction("oats", 10)}).complete
 
 
 def test_what_only_some_brands_hold_is_apart_from_what_is_contained():

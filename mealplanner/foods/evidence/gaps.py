@@ -17,7 +17,7 @@ class Gap(NamedTuple):
     reason: str
     words: Words = ()
     role: Role = Role.NAME
-    # The head is only the flavour of something else, so the weight of one of it says nothing.
+    # The head is only the flavour of something else, so its nutrition says nothing either.
     misleads: bool = False
 
 
