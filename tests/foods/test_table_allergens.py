@@ -176,3 +176,64 @@ def test_no_two_foods_share_a_key():
 
 def test_only_vague_names_have_unknown_allergens():
     assert {food.name for food in everyday_foods() if food.allergens is None} == {"sauce", "seasoning"}
+
+
+READY_MADE = {
+    "pastes and sauces": [
+        ("Whisky paste (15g)", "alcohol"),
+        ("1 cider paste sachet (15g)", "alcohol sulphite"),
+        ("30g yellow Thai style paste", "crustacean fish"),
+        ("Whipped feta dip (150g)", "milk"),
+        ("Miso glaze (30g)", "soy gluten"),
+        ("1 sachet Persian spice blend", "mustard"),
+    ],
+    "grain pouches": [
+        ("250g lemon & herb couscous", "gluten celery"),
+        ("250g golden vegetable rice", "celery"),
+        ("250g Spanish-style grains", "gluten"),
+    ],
+    "prepared meat and fish": [
+        ("Peri peri chicken thighs (300g)", "meat"),
+        ("BBQ pulled pork (300g)", "meat pork mustard"),
+        ("2 teriyaki salmon fillets", "fish soy gluten"),
+        ("Salt & pepper squid (160g)", "mollusc gluten"),
+        ("Cod goujons (250g)", "fish gluten"),
+    ],
+    "ready meals and soups": [
+        ("Chicken dhansak (400g)", "meat milk"),
+        ("King prawn bhuna (400g)", "crustacean"),
+        ("Tuna pasta bake (400g)", "fish gluten milk"),
+        ("Cullen skink (400g)", "fish milk"),
+        ("Pea & mint soup (600g)", "celery milk"),
+    ],
+    "sides and puddings": [
+        ("Prawn toast (120g)", "crustacean gluten sesame"),
+        ("Goose fat roast potatoes (400g)", "meat"),
+        ("Tarte au citron (400g)", "gluten milk egg"),
+        ("Spotted dick (300g)", "gluten meat"),
+    ],
+    "drinks": [
+        ("Picpoul de Pinet 2022 (750ml)", "alcohol sulphite"),
+        ("Beavertown Neck Oil (330ml)", "alcohol gluten"),
+        ("Negroni (125ml)", "alcohol"),
+    ],
+}
+
+
+@pytest.mark.parametrize(("line", "allergens"), [case for kind in READY_MADE.values() for case in kind])
+def test_a_ready_made_product_is_known_with_what_it_commonly_holds(line, allergens):
+    findings = read_line(line).findings
+    assert findings.known
+    assert findings.seen >= set(allergens.split())
+
+
+@pytest.mark.parametrize(
+    "line", ["100g baby leaf mix", "300g cauliflower & broccoli mix", "200g exotic mushroom mix"]
+)
+def test_a_mix_of_plain_vegetables_holds_no_allergen(line):
+    assert read_line(line).allergens == frozenset()
+
+
+@pytest.mark.parametrize("line", ["30g house paste", "1 sachet cheese mix", "400g soup of the day"])
+def test_a_product_that_does_not_say_what_it_is_stays_unknown(line):
+    assert read_line(line).allergens is None
