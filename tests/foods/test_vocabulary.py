@@ -15,6 +15,8 @@ HOLDS_NOTHING = {
         "1 cup frozen peas (no need to thaw, woohoo!)",
         "1 tsp cinnamon (Saigon is my fave)",
         "1 can chickpeas (BPA-free if poss)",
+        "1 tsp salt 😊",
+        "1 cup lentils (for extra protein)",
     ],
     "a tool or a cut": [
         "1 fennel bulb, shaved on a Benriner",
@@ -52,6 +54,7 @@ UNKNOWN = [
     "1 tbsp Mama Sita's",
     "1 tbsp Spice Islands seasoning",
     "1 tsp my special rub",
+    "1 cup water (plus a scoop of protein)",
 ]
 
 
