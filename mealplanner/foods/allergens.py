@@ -55,7 +55,10 @@ def stated_findings(vocabulary: Vocabulary, clauses: list[Clause], corrected: bo
                     is_guess = corrected and clause.role is Role.NAME and phrase is version.phrases[-1]
                     found.append(Findings(own.contained) if is_guess else own)
         if clause.loose():
-            seen = Findings.total(found).seen
+            # By the names alone, since a later choice can change what a claim leaves of them.
+            seen = Findings.total(
+                each.term.findings for so_far in clauses[: position + 1] for each in so_far.phrases
+            ).seen
             found += [*_of_brands(vocabulary, clause, seen), _of_bare_noun(vocabulary, clause, seen)]
     return Findings.total(found)
 

@@ -198,8 +198,8 @@ def _completed(vocabulary: Vocabulary, clauses: list[Clause], index: int, name: 
     nouns = list(_nouns_to_share(clause, later))
     if is_unclear:
         # "whipping (35%) cream", "oil, such as grapeseed", "pecan or hickory"
-        neighbours = [*later[:2], *([clauses[index - 1], name] if clause is not name else [])]
-        nouns += [each.words[each.head.end - 1 : each.head.end] for each in neighbours if each.head]
+        earlier = [] if clause is name else [clauses[index - 1], name]
+        nouns = [*_last_words(earlier), *nouns, *_last_words(later[:2])]
     for noun in nouns:
         words = clause.words + noun
         phrases = vocabulary.phrases(words)
@@ -208,6 +208,10 @@ def _completed(vocabulary: Vocabulary, clauses: list[Clause], index: int, name: 
             completed.head = _head(vocabulary, completed)
             return completed
     return None
+
+
+def _last_words(clauses: list[Clause]) -> list[Words]:
+    return [clause.words[clause.head.end - 1 : clause.head.end] for clause in clauses if clause.head]
 
 
 def _nouns_to_share(clause: Clause, later: list[Clause]) -> Iterator[Words]:

@@ -10,6 +10,7 @@ from mealplanner.foods.findings import UNKNOWN, Findings
 from mealplanner.foods.matching import Match, match_food
 from mealplanner.foods.parsing import ParsedLine
 from mealplanner.foods.table import FoodTable
+from mealplanner.foods.units import is_exact
 from mealplanner.foods.words import words_of
 
 _NUMBER = re.compile(r"[\d¼-¾⅐-⅞][\d¼-¾⅐-⅞./ ]*")
@@ -42,7 +43,7 @@ def _identify(line: ParsedLine, table: FoodTable, food_key: str) -> Identity:
     if gaps:
         match = match if guess else _respelled(table, line, match)
         match = match._replace(name=_name(line, match, gaps))
-        if guess and any(gap.misleads for gap in gaps):
+        if guess and _is_only_a_flavour(line, gaps):
             match = match._replace(foods=(), others=())
 
     corrected = table.get(food_key) if food_key else None
@@ -54,6 +55,13 @@ def _identify(line: ParsedLine, table: FoodTable, food_key: str) -> Identity:
         implied = match.implied | home_baking(line, guess)
     findings = stated_findings(vocabulary, line.clauses, corrected=chosen is not None) | implied
     return Identity(match, findings | UNKNOWN if gaps else findings, gaps)
+
+
+def _is_only_a_flavour(line: ParsedLine, gaps: list[Gap]) -> bool:
+    """A count of chickens is no guess at chicken cubes. Where a weight is given, the food is a fair one."""
+    amounts = line.quantity.amounts
+    is_only_counted = bool(amounts) and not any(is_exact(amount.unit) for amount in amounts)
+    return any(gap.too_much or (gap.misleads and is_only_counted) for gap in gaps)
 
 
 def _name(line: ParsedLine, match: Match, gaps: list[Gap]) -> str:

@@ -1,6 +1,7 @@
 """Picks the food that a line is about: the variant of its head noun that the other words ask for."""
 
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 from itertools import combinations, zip_longest
 from typing import NamedTuple
 
@@ -65,6 +66,12 @@ def match_food(vocabulary: Vocabulary, clauses: list[Clause], quantity: Quantity
     ]
     implied = Findings.total(_held_by_variants(head, meant, leading_claims(clauses, position, head.start)))
     implied |= Findings.total(_held_by_other_forms(vocabulary, clauses, position, head, quantity))
+    if clauses[position].completed and clauses[position].head:
+        # "Cranberries or white beans" may mean cranberry beans, and may not.
+        alone = replace(clauses[position], completed=None)
+        implied |= match_food(
+            vocabulary, [*clauses[:position], alone, *clauses[position + 1 :]], quantity
+        ).implied
     if stand_in := _stand_in(vocabulary, foods[0], set(written)):
         foods = (stand_in, *foods)
 

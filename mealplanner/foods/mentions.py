@@ -41,18 +41,23 @@ def unlisted_foods(
     def line_words() -> list[set[str]]:
         return [_accounts_for(vocabulary, line) for line in lines]
 
+    bases = {line.food.base for line in lines if line.food}
     found: dict[str, Mention] = {}
     for step, text in enumerate((title, *steps)):
         for words, phrase in _named(vocabulary, text, telling):
             name, food = words[phrase.start : phrase.end], phrase.term.food
             allergens = _unlisted(words, phrase, in_title, listed)
-            if step == 0 and food:
-                allergens &= _told_by_a_title(food)
+            inside = _foods_inside(vocabulary, name)
+            if _is_a_dish(words, phrase) or (step == 0 and food and _is_compound(food)):
+                allergens &= _told_by_its_name(phrase, inside)
+                name = tuple(inside) or name
             if not allergens or _is_made_here(words, phrase, in_title, is_title=step == 0):
                 continue
+            if food and food.base in bases and allergens.isdisjoint(food.findings.contained):
+                continue  # "the bouillon cube" is the line's stock cube
             stands_for = ("flour",) if name[-1] in _WORDS["from_flour"] else name
             if not any(each.issuperset(name) or each.issuperset(stands_for) for each in line_words()):
-                label = food.name if food else " ".join(name)
+                label = food.name if food else " ".join(words[phrase.start : phrase.end])
                 found.setdefault(label, Mention(label, step, allergens))
     return list(found.values())
 
@@ -63,25 +68,32 @@ def _unlisted(words: Words, phrase: Phrase, in_title: Words, listed: frozenset[s
     if end - start == 1 and words[start] in _WORDS["general"] and not listed.isdisjoint(term.findings.seen):
         return frozenset()
     describing = {*words[max(start - 2, 0) : start], *(in_title if words[end - 1] in in_title else ())}
-    held = (
-        _telling_allergens(under_claims(term.findings, CLAIMS.keys() & describing, ""), words[start:end])
-        - listed
-    )
-    return held & _WORDS["signature"] if _is_a_dish(words, phrase) else held
+    claimed = under_claims(term.findings, CLAIMS.keys() & describing, "")
+    return _telling_allergens(claimed, words[start:end]) - listed
 
 
-def _told_by_a_title(food: Food) -> frozenset[str]:
+def _is_compound(food: Food) -> bool:
+    return kind_of(food).name in ("made", "bread", "cured_meat") or len(food.brand_allergens) > 1
+
+
+def _foods_inside(vocabulary: Vocabulary, name: Words) -> dict[str, frozenset[str]]:
+    """What each allergenic word of a longer name contains: the egg of "egg fried rice"."""
+    terms = {word: vocabulary.terms.get((word,)) for word in name[:-1] if word not in _WORDS["never"]}
+    return {word: term.findings.contained for word, term in terms.items() if term and term.findings.contained}
+
+
+def _told_by_its_name(phrase: Phrase, inside: dict[str, frozenset[str]]) -> frozenset[str]:
     """The lines make their own slaw or fishcakes, with or without the egg or crumbs of bought ones."""
-    if kind_of(food).name not in ("made", "bread", "cured_meat") and len(food.brand_allergens) < 2:
-        return food.findings.contained
-    return _WORDS["signature_of_a_sauce"] | (
-        VEGETARIAN | {"pork"} if food.family in ANIMAL_FAMILIES else frozenset()
-    )
+    food = phrase.term.food
+    is_flesh = food is not None and food.family in ANIMAL_FAMILIES and food.base != "ready meal"
+    signature = _WORDS["signature_of_a_sauce"] if food else _WORDS["signature"]
+    return signature.union(*inside.values(), VEGETARIAN | {"pork"} if is_flesh else ())
 
 
 def _telling_allergens(findings: Findings, name: Words) -> frozenset[str]:
     """What a food contains. A stock cube is sure to contain nothing, yet no brand is free of everything."""
-    return findings.seen if name[-1] in _WORDS["never_plain"] and len(name) > 1 else findings.contained
+    is_a_mixture = name[-1] in _WORDS["never_plain"] and len(name) > 1 and len(findings.by_brand) > 2
+    return findings.seen if is_a_mixture else findings.contained
 
 
 def _is_a_dish(words: Words, phrase: Phrase) -> bool:

@@ -203,7 +203,7 @@ def test_the_head_noun_is_the_food(line, same_as):
     assert reading.allergens >= plain.allergens
 
 
-@pytest.mark.parametrize("line", ["2 chicken cubes", "350 g vegetable curry", "200 g tuna melts"])
+@pytest.mark.parametrize("line", ["2 chicken cubes", "350 g vegetable curry", "2 tuna melts"])
 def test_a_flavour_gives_no_nutrition_until_it_is_corrected(line):
     assert read_line(line).food is None
     assert analyse([line], 1, corrections={line: Correction("oats", 10)}).complete

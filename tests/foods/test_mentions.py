@@ -67,6 +67,9 @@ def test_a_suggestion_a_denial_or_a_figure_of_speech_locks_nobody_out(step):
         ("Parmesan rice", {"milk"}),
         ("Teriyaki rice", {"soy"}),
         ("Rice with slaw", set()),
+        ("Egg fried rice", {"egg"}),
+        ("Fish curry", {"fish"}),
+        ("Rice cottage pie", set()),
         ("Peanut-free satay rice", set()),
         ("Vegan chicken rice", set()),
         ("Rice milk", set()),
@@ -86,6 +89,7 @@ def test_a_title(title, allergens):
         ("100 g rice flour", "Add the flour.", False),
         ("200 g gluten-free penne", "Drain the pasta.", False),
         ("50 g vegan parmesan", "Top with the cheese.", False),
+        ("1 vegetable stock cube", "Add the bouillon cube.", False),
         ("1 can butter beans", "Melt the butter.", True),
         ("50 g butter", "Add the peanut butter.", True),
     ],
@@ -98,3 +102,7 @@ def test_a_person_can_rule_one_out_and_it_is_still_shown():
     analysis = analyse(RICE, 2, steps=["Top with peanuts and feta."], not_in_dish=["peanuts"])
     assert analysis.allergens == {"milk"}
     assert [mention.name for mention in analysis.mentions] == ["peanuts", "feta"]
+
+
+def test_a_dish_in_the_title_is_accounted_for_by_what_it_is_named_after():
+    assert not analyse(["6 vegetarian sausages", "1 onion"], 2, title="Sausage casserole").mentions

@@ -1,7 +1,7 @@
 import math
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from mealplanner.foods.analysis import analyse, features_for
@@ -140,6 +140,8 @@ def loses_nothing(before, after):
 
 @settings(max_examples=1500)
 @given(lines, remarks)
+@example("Knorr teff flour", ", or regular")
+@example("100 g cranberries", "; or dried white beans")
 def test_a_remark_never_removes_an_allergen(line, remark):
     assert loses_nothing(read_line(line), read_line(line + remark))
 

@@ -17,8 +17,10 @@ class Gap(NamedTuple):
     reason: str
     words: Words = ()
     role: Role = Role.NAME
-    # The head is only the flavour of something else, so its nutrition says nothing either.
+    # The head is only the flavour of something else, so the weight of one of it says nothing.
     misleads: bool = False
+    # Nobody uses so much of it: 350 g of curry is no curry powder.
+    too_much: bool = False
 
 
 def kind_in(clause: Clause) -> Kind:

@@ -38,7 +38,9 @@ def unit_gaps(vocabulary: Vocabulary, line: ParsedLine, food: Food) -> Iterator[
                 "counted" if unit == "count" else "measured so" if unit in _AMOUNTS else f"sold by the {unit}"
             )
             yield Gap(
-                f"{food.name.capitalize()} is not {how}, so this may be a dish or product", misleads=True
+                f"{food.name.capitalize()} is not {how}, so this may be a dish or product",
+                misleads=True,
+                too_much=unit in _AMOUNTS,
             )
 
     in_one_pack = is_one_thing and not is_said and (food.seasoning or not itself) and _has_a_second_food(line)
