@@ -3,8 +3,8 @@
     python -m benchmarks.import_scaling [--recipes 2000] [--format json|csv]
 
 Each size runs the real command in its own process, into an empty SQLite database. The recipes are the public
-MyPlate and web sets, repeated under new titles with new amounts, so that a cache of lines earns no more than
-it would on a real collection. The baseline loads the same file whole and does nothing with it.
+MyPlate and web sets, repeated under new titles with new amounts, so that no whole line comes again. Its
+wording does, and is worked out once. The baseline loads the same file whole and does nothing with it.
 """
 
 import argparse
