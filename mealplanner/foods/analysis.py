@@ -32,11 +32,6 @@ class Analysis:
     # What the whole recipe weighs before cooking; None unless it is complete.
     grams: float | None = None
 
-    def as_part(self, servings: float | None) -> Part:
-        """`servings` as given to `analyse`."""
-        whole = self.nutrition * (servings if servings and servings > 0 else 1)
-        return Part(whole, self.complete, self.findings, servings, self.grams, tuple(self.features))
-
 
 def analyse(
     lines: Iterable[str],

@@ -50,7 +50,7 @@ class ParsedLine:
 
 
 def parse_line(text: str, vocabulary: Vocabulary) -> ParsedLine:
-    clean = without_markup(text)
+    clean = _plain_text(text)
     is_heading = bool(_HEADING.fullmatch(clean))
     clean = _BULLET.sub("", clean)
     quantity = read_quantity(_LABEL.sub("", clean))
@@ -59,7 +59,7 @@ def parse_line(text: str, vocabulary: Vocabulary) -> ParsedLine:
     )
 
 
-def without_markup(text: str) -> str:
+def _plain_text(text: str) -> str:
     return " ".join(_MARKUP.sub(" ", html.unescape(text) if "&" in text else text).split())
 
 

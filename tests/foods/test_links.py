@@ -1,10 +1,11 @@
 import pytest
+from support.parts import part_from
 
 from mealplanner.foods.analysis import analyse
 from mealplanner.foods.lines import Correction, scale_line
 
 SAUCE = analyse(["300 g tomatoes", "100 g cashews"], 4)
-PARTS = {"5-minute sauce": SAUCE.as_part(4)}
+PARTS = {"5-minute sauce": part_from(SAUCE, 4)}
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@ import math
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from support.parts import part_from
 
 from mealplanner.foods.analysis import analyse, features_for
 from mealplanner.foods.lines import MAX_LINE_LENGTH, Correction, read_line, scale_line
@@ -150,7 +151,7 @@ def test_a_remark_never_removes_an_allergen(line, remark):
 @given(st.lists(lines, min_size=1, max_size=3), st.lists(lines, min_size=1, max_size=2), st.booleans())
 def test_a_line_a_link_or_a_step_never_removes_an_allergen(recipe, more, linked):
     before, part = analyse(recipe, 2), analyse(more, 2)
-    parts = {"sauce": part.as_part(2)} if linked else {}
+    parts = {"sauce": part_from(part, 2)} if linked else {}
     for after in (
         analyse([*more, *recipe], 2),
         analyse([*recipe, "1 cup [recipe:Sauce]"], 2, parts=parts),
