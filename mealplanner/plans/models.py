@@ -52,6 +52,9 @@ class Entry(models.Model):
     before_correction = models.JSONField(null=True, blank=True)
     # None: as many as are eaten from it, by this person, their household and as leftovers
     cooked_servings = models.FloatField(null=True, blank=True)
+    # Where set, the pot is made in multiples of this many servings, however it grows
+    batch_servings = models.FloatField(null=True, blank=True)
+    freezes_spare = models.BooleanField(default=False)  # what no meal takes of the pot is in the freezer
     # The entry whose cooking this one eats from, as a leftover or a housemate's portion. It is bought once.
     cooked_with = models.ForeignKey(
         "self", null=True, blank=True, on_delete=models.SET_NULL, related_name="portions"

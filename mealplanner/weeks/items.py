@@ -25,6 +25,10 @@ class Item:
     cooked_with_id: int | None = None  # an entry that is in the plan already
     request_key: str = ""
     automatic: bool = False
+    cooked_servings: float | None = None
+    batch_servings: float | None = None
+    freezes_spare: bool = False
+    housemate_id: int | None = None  # the user whose portion this is, where not the planner's own
 
     @classmethod
     def of(cls, entry: Entry) -> "Item":
@@ -76,6 +80,9 @@ def unsaved_entries(user: User, items: Sequence[Item]) -> list[Entry | None]:
             cooked_with_id=item.cooked_with_id,
             request_key=item.request_key,
             automatic=item.automatic,
+            cooked_servings=item.cooked_servings,
+            batch_servings=item.batch_servings,
+            freezes_spare=item.freezes_spare,
             **dish,
         )
 

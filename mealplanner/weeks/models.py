@@ -8,8 +8,21 @@ from mealplanner.recipes.models import Recipe
 class Habits(models.Model):
     """What auto-plan keeps to besides the diet. Weekdays count from Monday as 0."""
 
+    class Effort(models.TextChoices):
+        LIGHT = "light"
+        USUAL = "usual"
+        VARIED = "varied"
+
     user = models.OneToOneField(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="habits")
-    max_minutes = models.JSONField(default=dict)  # by weekday, as text
+    effort = models.CharField(max_length=10, choices=Effort, default=Effort.USUAL)
+    cook_days = models.JSONField(default=list)  # empty: any day
+    max_minutes = models.JSONField(default=dict)  # of one dish, by weekday as text
+    day_minutes = models.JSONField(default=dict)  # of all that a day cooks, by weekday as text
+    same_breakfasts = models.BooleanField(default=False)
+    unplanned_meals = models.JSONField(default=list)  # left empty when a day or a week is planned
+    own_recipes_only = models.BooleanField(default=False)
+    for_housemates = models.BooleanField(default=False)  # they get portions of the meals that they share
+    budget = models.FloatField(null=True, blank=True)  # for a week, in the household's currency
     leftover_days = models.JSONField(default=list)
     frequencies = models.JSONField(default=list)  # each {"kind", "min", "max"}
 
