@@ -39,6 +39,13 @@ def linked_keys(texts: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(link_key(title) for text in texts for title in LINK.findall(text)))
 
 
+def loose_links(lines: Iterable[str], steps: Iterable[str]) -> dict[str, str]:
+    """By link key, the titles of the recipes that a step names and no line takes."""
+    titles = {link_key(title): title.strip() for step in steps for title in LINK.findall(step)}
+    in_lines = linked_keys(lines) if titles else ()
+    return {key: title for key, title in titles.items() if key not in in_lines}
+
+
 def without_markup(text: str, titles: Mapping[str, str] | None = None) -> str:
     """Each link as its recipe's title. `titles` has the current ones, by link key."""
     return LINK.sub(lambda link: (titles or {}).get(link_key(link[1]), link[1].strip()), text)

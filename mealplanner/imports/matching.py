@@ -24,9 +24,16 @@ def digest(content: str | bytes) -> int:
     return int.from_bytes(hashlib.blake2b(data, digest_size=8).digest(), signed=True)
 
 
+# Fields that drafts have gained since fingerprints were first stored. They count only where they are given.
+_LATER = ("keeps_days", "freezes", "model_labelled")
+
+
 def fingerprint_of(draft: RecipeDraft, corrections: dict[str, Any], more: Sequence[Any] = ()) -> int:
     """Stored with every imported recipe, so for one without `more` it must stay as it is."""
-    content = [vars(draft) | {"photo": digest(draft.photo or b"")}, corrections, *more]
+    given = {
+        name: value for name, value in vars(draft).items() if name not in _LATER or value not in (None, [])
+    }
+    content = [given | {"photo": digest(draft.photo or b"")}, corrections, *more]
     return digest(json.dumps(content, sort_keys=True))
 
 

@@ -10,13 +10,14 @@ from mealplanner.foods.table import FoodTable
 from mealplanner.recipes.draft import RecipeDraft
 from mealplanner.recipes.merging import merge
 from mealplanner.recipes.models import Recipe
-from mealplanner.recipes.store import draft_of, recompute
+from mealplanner.recipes.store import copy_draft, draft_of, recompute
 
 _FIELDS = [each.name for each in fields(RecipeDraft) if each.name != "photo"]
 _LISTS = ("lines", "steps", "tags")
 # They follow from the lines and servings, and an edit of those clears them.
-_DEPENDENT = ("published_nutrition", "review_notes", "yield_text")
+_DEPENDENT = ("published_nutrition", "review_notes", "yield_text", "model_labelled")
 _LABELS = {"lines": "ingredients", "categories": "course", "minutes": "time", "source_url": "source"}
+_LABELS |= {"keeps_days": "keeping time", "freezes": "freezing"}
 _FOLDERS = re.compile(r"(?:[^\W\d][\w-]*/)+(?=[^\W\d])")
 
 
@@ -42,8 +43,7 @@ class Version:
 
     def fill(self, recipe: Recipe, table: FoodTable) -> Recipe:
         """Nothing is saved. A recipe with links is computed later, with its parts, which spares a query."""
-        for name in _FIELDS:
-            setattr(recipe, name, getattr(self.draft, name))
+        copy_draft(recipe, self.draft)
         recipe.photo, recipe.corrections, recipe.not_in_dish = self.photo, self.corrections, self.not_in_dish
         if recipe.link_keys:
             return recipe

@@ -37,6 +37,10 @@ _FIELDS = [
     "nutrition",
     "features",
     "varieties",
+    "keeps_days",
+    "freezes",
+    "batch_servings",
+    "groceries",
 ]
 _ROWS_AT_ONCE = 5000
 _ALL = slice(None)
@@ -62,10 +66,17 @@ class Columns:
     amounts: Floats  # measures × recipes, per serving; NaN where unknown
     # The part of `allergen_mask` that no brand is free of; all of it unless given.
     contained_mask: NDArray[np.int32] = field(kw_only=True, default_factory=lambda: np.zeros(0, np.int32))
+    # Unless given: eaten at once, and made in any amount.
+    keeps_days: NDArray[np.int32] = field(kw_only=True, default_factory=lambda: np.zeros(0, np.int32))
+    freezes: Mask = field(kw_only=True, default_factory=lambda: np.zeros(0, bool))
+    batch_servings: Floats = field(kw_only=True, default_factory=lambda: np.zeros(0))
 
     def __post_init__(self) -> None:
         if len(self.contained_mask) != len(self.ids):
             object.__setattr__(self, "contained_mask", self.allergen_mask)
+        for name in ("keeps_days", "freezes", "batch_servings"):
+            if len(given := getattr(self, name)) != len(self.ids):
+                object.__setattr__(self, name, np.zeros(len(self.ids), given.dtype))
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +92,14 @@ class Catalogue(Columns):
     # Recipes × what only some brands of a product hold
     brands: sparse.csr_array = field(default_factory=lambda: sparse.csr_array((0, 0)))
     brand_columns: dict[Brand, int] = field(default_factory=dict)
+    # Recipes × the shopping list's keys: grams to buy for one serving
+    groceries: sparse.csr_array = field(default_factory=lambda: sparse.csr_array((0, 0)))
+    grocery_columns: dict[str, int] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.groceries.shape[0] != len(self):
+            object.__setattr__(self, "groceries", sparse.csr_array((len(self), len(self.grocery_columns))))
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -178,10 +197,12 @@ def _merged(old: Catalogue | None, since: int) -> Catalogue:
     feature_columns = dict(old.feature_columns) if old else {}
     variety_columns = dict(old.variety_columns) if old else {}
     brand_columns = dict(old.brand_columns) if old else {}
+    grocery_columns = dict(old.grocery_columns) if old else {}
     parts: list[Columns] = [old] if old else [_columns([])]
     features = [old.features.copy() if old else _incidence([], feature_columns, np.float64)]
     varieties = [old.varieties.copy() if old else _incidence([], variety_columns, bool)]
     brands = [old.brands.copy() if old else _incidence([], brand_columns, bool)]
+    groceries = [old.groceries.copy() if old else _weights([], grocery_columns)]
     changed: Any = Recipe.objects.filter(revision__gt=since).values_list(*_FIELDS, named=True)
     rows = changed.iterator(chunk_size=_ROWS_AT_ONCE)
     while batch := list(islice(rows, _ROWS_AT_ONCE)):
@@ -189,6 +210,7 @@ def _merged(old: Catalogue | None, since: int) -> Catalogue:
         features.append(_incidence([row.features for row in batch], feature_columns, np.float64))
         varieties.append(_incidence([row.varieties for row in batch], variety_columns, bool))
         brands.append(_incidence([_brands_of(row) for row in batch], brand_columns, bool))
+        groceries.append(_weights([row.groceries for row in batch], grocery_columns))
 
     ids = np.concatenate([part.ids for part in parts])
     _, from_the_end = np.unique(ids[::-1], return_index=True)
@@ -205,6 +227,8 @@ def _merged(old: Catalogue | None, since: int) -> Catalogue:
         variety_columns=variety_columns,
         brands=_stacked(brands, len(brand_columns))[newest],
         brand_columns=brand_columns,
+        groceries=_stacked(groceries, len(grocery_columns))[newest],
+        grocery_columns=grocery_columns,
     )
 
 
@@ -225,6 +249,9 @@ def _columns(rows: list[Any]) -> Columns:
         line_count=column("line_count", np.int32),
         step_count=column("step_count", np.int32),
         minutes=column("minutes", np.int32),
+        keeps_days=column("keeps_days", np.int32),
+        freezes=column("freezes", bool),
+        batch_servings=column("batch_servings", np.float64),
         titles=np.array([row.title for row in rows], dtype=object),
         amounts=np.array(amounts, dtype=np.float64).reshape(len(rows), len(MEASURES)).T,
     )
@@ -240,6 +267,14 @@ def _incidence(rows: list[Collection[Label]], columns: dict[Label, int], dtype: 
     indices = np.array([column for own in held for column in own], dtype=np.int32)
     indptr = np.cumsum([0, *map(len, held)], dtype=np.int32)
     return sparse.csr_array((np.ones(len(indices), dtype), indices, indptr), shape=(len(rows), len(columns)))
+
+
+def _weights(rows: list[dict[str, float]], columns: dict[str, int]) -> sparse.csr_array:
+    """Each row's values, under their keys. New keys are added to `columns`."""
+    indices = np.array([columns.setdefault(key, len(columns)) for row in rows for key in row], dtype=np.int32)
+    values = np.array([value for row in rows for value in row.values()], dtype=np.float64)
+    indptr = np.cumsum([0, *map(len, rows)], dtype=np.int32)
+    return sparse.csr_array((values, indices, indptr), shape=(len(rows), len(columns))).sorted_indices()
 
 
 def _stacked(blocks: list[sparse.csr_array], width: int) -> sparse.csr_array:

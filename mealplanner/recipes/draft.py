@@ -22,3 +22,6 @@ class RecipeDraft:
     photo: bytes | None = None
     photo_url: str = ""
     review_notes: list[str] = field(default_factory=list)  # such as a yield of "1 cake"
+    keeps_days: int | None = None  # after the day of cooking; None to have it inferred
+    freezes: bool | None = None
+    model_labelled: list[str] = field(default_factory=list)  # which of those two a model stated

@@ -90,6 +90,9 @@ class Recipe(models.Model):
     corrections = models.JSONField(default=dict)  # line -> the fields of a `lines.Correction`
     links = models.JSONField(default=dict)  # `links.link_key` of a title in the lines or steps -> recipe id
     not_in_dish = models.JSONField(default=dict)  # the name of a mention -> `rulings.wording_of` back then
+    stated_keeps_days = models.PositiveSmallIntegerField(null=True, blank=True)
+    stated_freezes = models.BooleanField(null=True, blank=True)
+    model_labelled = models.JSONField(default=list)  # "keeps_days" and "freezes", where a model stated them
 
     # Computed by `store.recompute`
     course = models.CharField(max_length=20, choices=list(COURSE_LABELS.items()), default="dinner")
@@ -113,6 +116,10 @@ class Recipe(models.Model):
     ingredient_words = models.TextField(blank=True)  # what search looks through
     line_count = models.PositiveIntegerField(default=0)
     step_count = models.PositiveIntegerField(default=0)
+    keeps_days = models.PositiveSmallIntegerField(default=0)  # after the day of cooking: stated, or inferred
+    freezes = models.BooleanField(default=False)
+    batch_servings = models.FloatField(default=0)  # it is made in multiples of this; 0 for any amount
+    groceries = models.JSONField(default=dict)  # the shopping list's key -> grams to buy for one serving
 
     objects = RecipeQuerySet.as_manager()
 

@@ -31,6 +31,10 @@ SUMMARY_FIELDS = [
     "is_private",
     "owner_id",
     "listed",
+    "keeps_days",
+    "freezes",
+    "batch_servings",
+    "groceries",
 ]
 
 
@@ -55,6 +59,9 @@ def recipe_json(recipe: Recipe) -> dict[str, Any]:
         "course": recipe.course,
         "cuisine": recipe.cuisine,
         "minutes": recipe.minutes,
+        "keeps_days": recipe.keeps_days,
+        "freezes": recipe.freezes,
+        "batch_servings": recipe.batch_servings,
     }
 
 
@@ -76,3 +83,8 @@ class RecipeSchema(serializers.Serializer[Any]):
     course = serializers.ChoiceField(COURSES)
     cuisine = serializers.CharField(allow_blank=True)
     minutes = serializers.IntegerField(allow_null=True)
+    keeps_days = serializers.IntegerField(
+        help_text="Days after the day of cooking; 0 is to be eaten at once."
+    )
+    freezes = serializers.BooleanField()
+    batch_servings = serializers.FloatField(help_text="It is made in multiples of this; 0 for any amount.")

@@ -19,28 +19,38 @@ from mealplanner.foods.measures import allergen_mask
 from mealplanner.foods.nutrition import Nutrition
 from mealplanner.foods.table import FoodTable
 from mealplanner.recipes import linking, rulings
+from mealplanner.recipes.batches import batch_servings_of
 from mealplanner.recipes.courses import courses_of, meal_mask
 from mealplanner.recipes.draft import RecipeDraft
+from mealplanner.recipes.groceries import groceries_of
+from mealplanner.recipes.keeping import Keeping, infer_keeping
 from mealplanner.recipes.models import CatalogueState, Collection, Link, LinkProblem, Recipe, title_key
 from mealplanner.recipes.signals import recipes_changed
 from mealplanner.recipes.words import ingredient_words
 
 # Raise it when lines are read differently, so that an upgrade reads the stored recipes again.
-READER_VERSION = 1
+READER_VERSION = 2
 
-# Photos are files, which the caller stores.
-_DRAFT_FIELDS = [name for name in RecipeDraft.__dataclass_fields__ if name != "photo"]
+# Where a recipe holds each field of a draft. Photos are files, which the caller stores.
+_DRAFT_FIELDS = {name: name for name in RecipeDraft.__dataclass_fields__ if name != "photo"} | {
+    "keeps_days": "stated_keeps_days",
+    "freezes": "stated_freezes",
+}
 
 
 def apply_draft(recipe: Recipe, draft: RecipeDraft, table: FoodTable | None = None) -> Recipe:
     """Fill the recipe from the draft and compute the rest. Nothing is saved."""
-    for name in _DRAFT_FIELDS:
-        setattr(recipe, name, getattr(draft, name))
+    copy_draft(recipe, draft)
     return recompute(recipe, table)
 
 
+def copy_draft(recipe: Recipe, draft: RecipeDraft) -> None:
+    for name, stored_as in _DRAFT_FIELDS.items():
+        setattr(recipe, stored_as, getattr(draft, name))
+
+
 def draft_of(recipe: Recipe) -> RecipeDraft:
-    return RecipeDraft(**{name: getattr(recipe, name) for name in _DRAFT_FIELDS})
+    return RecipeDraft(**{name: getattr(recipe, stored_as) for name, stored_as in _DRAFT_FIELDS.items()})
 
 
 def recompute(recipe: Recipe, table: FoodTable | None = None, *, held_by: Iterable[int] = ()) -> Recipe:
@@ -76,7 +86,7 @@ def _compute(
     """`recipes` has those that it links to. A link to one in `circle` leads back here."""
     keys = recipe.link_keys
     recipe.links = {key: recipe.links[key] for key in keys if key in recipe.links}
-    recipe.link_problems, parts, held = {}, {}, []
+    recipe.link_problems, parts, held = {}, {}, {}
     for key in keys:
         if problem := linking.problem_of(recipe, key, recipes):
             recipe.link_problems[key] = problem.value
@@ -85,7 +95,7 @@ def _compute(
             parts[key] = linking.circular_part(seen_in_circle)
         else:
             parts[key] = linking.as_part(part)
-            held.append(part)
+            held[key] = part
     corrections = {line: Correction(**fix) for line, fix in recipe.corrections.items()}
     read = partial(analyse, recipe.lines, recipe.serves, table, corrections, parts=parts)
     ruled = rulings.standing(recipe, lambda title, steps: read(title=title, steps=steps).mentions)
@@ -107,11 +117,11 @@ def _compute(
     ]
     recipe.grams, recipe.reader_version = analysis.grams, READER_VERSION
     recipe.features = analysis.features
-    varieties_of_parts = (name for part in held for name in part.varieties)
+    varieties_of_parts = (name for part in held.values() for name in part.varieties)
     items = [item for line in analysis.lines for item in (line, *line.further)]
     unlisted = (each.name for each in analysis.mentions if each.name not in ruled)
     recipe.varieties = list(dict.fromkeys([*varieties_of(items), *unlisted, *varieties_of_parts]))
-    words_of_parts = (f"{part.title} {part.ingredient_words}" for part in held)
+    words_of_parts = (f"{part.title} {part.ingredient_words}" for part in held.values())
     written = [without_markup(line) for line in recipe.lines] if keys else recipe.lines
     recipe.ingredient_words = ingredient_words([*written, *recipe.features, *words_of_parts])
     recipe.main_ingredient = analysis.main_ingredient
@@ -119,7 +129,21 @@ def _compute(
     recipe.step_count = len(recipe.steps)
     courses = courses_of(recipe.categories, recipe.tags, recipe.title, recipe.features)
     recipe.course, recipe.meal_mask = courses[0], meal_mask(courses)
+    _compute_cooking(recipe, analysis.lines, held, table)
     return recipe
+
+
+def _compute_cooking(
+    recipe: Recipe, readings: list[LineReading], parts: Mapping[str, Recipe], table: FoodTable
+) -> None:
+    of_parts = [Keeping(part.keeps_days, part.freezes) for part in parts.values()]
+    inferred = infer_keeping(recipe.title, readings, recipe.steps, of_parts)
+    recipe.keeps_days = inferred.days if recipe.stated_keeps_days is None else recipe.stated_keeps_days
+    recipe.freezes = inferred.freezes if recipe.stated_freezes is None else recipe.stated_freezes
+    recipe.batch_servings = batch_servings_of(
+        recipe.title, readings, recipe.steps, recipe.serves, recipe.minutes
+    )
+    recipe.groceries = groceries_of(recipe, readings, parts, table)
 
 
 def reading_json(reading: LineReading) -> dict[str, Any]:

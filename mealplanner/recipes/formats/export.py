@@ -14,6 +14,7 @@ from mealplanner.recipes.formats.results import Found
 from mealplanner.recipes.formats.schema_org import draft_from_node
 from mealplanner.recipes.formats.values import storable
 from mealplanner.recipes.formats.yields import MAX_SERVINGS
+from mealplanner.recipes.keeping import MAX_KEEPS_DAYS
 
 # Holds only what the standard properties would lose, so that editing those in the file still has its effect.
 EXTENSION = "mealplanner"
@@ -29,7 +30,7 @@ _NUTRIENT_PROPERTIES = {
     "sodium_mg": "sodiumContent",
 }
 _FIELDS = [field.name for field in fields(RecipeDraft) if field.name != "photo"]
-_LISTS = ("lines", "steps", "categories", "tags", "review_notes")
+_LISTS = ("lines", "steps", "categories", "tags", "review_notes", "model_labelled")
 _NUMBER_LIMITS = {"servings": MAX_SERVINGS, "minutes": 10**6}
 
 
@@ -150,6 +151,10 @@ def _is_valid(name: str, value: Any) -> bool:
         return isinstance(value, list) and all(map(_is_text, value))
     if name in _NUMBER_LIMITS:
         return value is None or _is_amount(value, _NUMBER_LIMITS[name])
+    if name == "keeps_days":
+        return value is None or (type(value) is int and 0 <= value <= MAX_KEEPS_DAYS)
+    if name == "freezes":
+        return value is None or isinstance(value, bool)
     if name == "published_nutrition":
         return isinstance(value, dict) and all(
             key in MEASURE_BY_KEY and _is_amount(amount, 10**6) for key, amount in value.items()
