@@ -1,9 +1,12 @@
+from collections.abc import Collection
+
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
 from mealplanner.recipes.courses import MEALS
+from mealplanner.recipes.exclusions import Exclusions
 
 MAX_NAME_LENGTH = 60
 
@@ -72,3 +75,45 @@ class Invitation(models.Model):
 
     def __str__(self) -> str:
         return self.note or "Invitation"
+
+
+class EaterQuerySet(models.QuerySet["Eater"]):
+    def present(self) -> "EaterQuerySet":
+        """In the order in which they were added."""
+        return self.filter(removed_at=None).order_by("pk")
+
+
+class Eater(models.Model):
+    """Someone at the table who has no account, such as a child. They count from `added_at` to `removed_at`.
+
+    They belong to a person and not to a household, so that they go wherever that person goes.
+    """
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="eaters")
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+    portion = models.FloatField(default=1)  # servings of each dish
+    meals = models.JSONField(default=list)
+    exclude = models.JSONField(default=list)
+    dislikes = models.JSONField(default=list)
+    added_at = models.DateTimeField(default=timezone.now)
+    removed_at = models.DateTimeField(null=True, blank=True)  # the row stays, so that this can be undone
+    # Whoever added them has gone, and nobody has said yet whether they still eat here.
+    is_left_behind = models.BooleanField(default=False)
+    copy_of = models.ForeignKey(
+        "self", on_delete=models.SET_NULL, null=True, blank=True, related_name="copies"
+    )
+
+    objects = EaterQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def exclusions(self) -> Exclusions:
+        return Exclusions(self.exclude)
+
+    def eats_with(self, user_id: int, shared_meals: Collection[str]) -> list[str]:
+        """The meals at which they count for this person of their household, who shares those meals."""
+        return [
+            meal for meal in MEALS if meal in self.meals and (user_id == self.user_id or meal in shared_meals)
+        ]
