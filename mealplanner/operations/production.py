@@ -10,7 +10,9 @@ from typing import Any, NoReturn
 
 from django.conf import settings
 
-THREADS = 4
+from mealplanner.web.seats import Seats, threads_for
+
+THREADS = 4  # that work at once
 
 
 def run_granian(host: str, port: int, processes: int) -> NoReturn:
@@ -28,7 +30,7 @@ def run_granian(host: str, port: int, processes: int) -> NoReturn:
         "port": port,
         "interface": "wsgi",
         "workers": processes,
-        "blocking-threads": THREADS,
+        "blocking-threads": threads_for(THREADS),
         "backpressure": 512,
         "workers-kill-timeout": 8,
         "log-config": log_settings,
@@ -54,4 +56,4 @@ def warm_application() -> Any:
         warm_up()
     except DatabaseError as error:
         logging.getLogger(__name__).warning("Starting without the database: %s", error)
-    return application
+    return Seats(application, THREADS)

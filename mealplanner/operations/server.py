@@ -19,8 +19,9 @@ from filelock import FileLock, Timeout
 from mealplanner.jobs import supervisor
 from mealplanner.operations import background, startup
 from mealplanner.settings.environment import is_loopback
+from mealplanner.web.seats import Seats, threads_for
 
-THREADS = 6
+THREADS = 6  # that work at once
 
 
 def _port(text: str) -> int:
@@ -81,9 +82,9 @@ def serve(host: str, port: int, note: Callable[[str], None]) -> NoReturn:
     startup.warm_up()
     background.start_threads()
     server = create_server(
-        application,
+        Seats(application, THREADS),
         sockets=[listener],
-        threads=THREADS,
+        threads=threads_for(THREADS),
         connection_limit=500,
         asyncore_use_poll=True,
         max_request_body_size=settings.LARGEST_REQUEST,

@@ -80,6 +80,9 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_REDIRECT_STDOUTS = False
 JOBS_AT_ONCE = max(1, environment.number("MEALPLANNER_JOBS_AT_ONCE", 2))
 JOBS_RUN_INLINE = False
+SOLVES_AT_ONCE = max(1, environment.number("MEALPLANNER_SOLVES_AT_ONCE", 2))
+SOLVES_WAITING = environment.number("MEALPLANNER_SOLVES_WAITING", 16)
+SOLVES_RUN_INLINE = False
 
 _mail = environment.url("MEALPLANNER_EMAIL_URL", "smtp", "smtp+tls", "smtps")
 EMAIL_ENABLED = _mail is not None

@@ -26,6 +26,14 @@ HEADINGS = {
 }
 
 
+class Busy(ValidationError):
+    """A refusal that is no fault of the request, which can be sent again after `seconds`."""
+
+    def __init__(self, message: str, seconds: int) -> None:
+        super().__init__(message)
+        self.seconds = seconds
+
+
 def error_response(request: HttpRequest, status: int, message: str) -> HttpResponse:
     if request.path.startswith("/api/"):
         return JsonResponse({"detail": message}, status=status)
@@ -78,6 +86,8 @@ def api_exception_handler(error: Exception, context: dict[str, Any]) -> Response
     """Like DRF's own, but Django's ValidationError is a 400 too, so that services need not know DRF."""
     from rest_framework.views import exception_handler  # It reads the settings that name this module.
 
+    if isinstance(error, Busy):
+        return Response({"detail": error.message}, status=429, headers={"Retry-After": str(error.seconds)})
     if isinstance(error, ValidationError):
         by_field = hasattr(error, "error_dict")
         error = exceptions.ValidationError(

@@ -1,4 +1,5 @@
 import calendar
+from dataclasses import dataclass
 from typing import Any
 
 from django import forms
@@ -8,6 +9,38 @@ from mealplanner.weeks.solver.problem import KINDS
 
 _MINUTES = (10, 15, 20, 30, 45, 60, 90)
 _COOKED_MEALS_A_WEEK = 14
+
+
+@dataclass(frozen=True)
+class EffortInWords:
+    name: str
+    meaning: str
+
+
+EFFORTS: dict[str, EffortInWords] = {
+    Habits.Effort.LIGHT: EffortInWords(
+        "Light", "Cook a few times, and eat leftovers often. The shortest list."
+    ),
+    Habits.Effort.USUAL: EffortInWords("Usual", "Cook on most days. Dinner is often the next day’s lunch."),
+    Habits.Effort.VARIED: EffortInWords(
+        "Varied", "Something new at every meal. Much more cooking and shopping."
+    ),
+}
+
+
+class EffortField(forms.ChoiceField):
+    """Drawn by weeks/effort_field.html. Left out of a post, it cleans to an empty string."""
+
+    efforts = EFFORTS
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(
+            label="How much do you want to cook?",
+            choices=[(value, words.name) for value, words in EFFORTS.items()],
+            widget=forms.RadioSelect,
+            required=False,
+            **{"initial": Habits.Effort.USUAL, **options},
+        )
 
 
 class HabitsForm(forms.Form):

@@ -7,6 +7,7 @@ urlpatterns = [
     path("", week.week_page, name="current"),
     path("<date:date>/", week.week_page, name="week"),
     path("<date:date>/change/", week.change_week, name="change"),
+    path("waiting/", week.waiting, name="waiting"),
     path("favourites/", week.shelf, {"name": "favourites"}, name="favourites"),
     path("favourites/<int:pk>/", week.favourite, name="favourite"),
     path("recents/", week.shelf, {"name": "recents"}, name="recents"),

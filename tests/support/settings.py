@@ -35,4 +35,5 @@ PASSWORD_HASHERS = [f"django.contrib.auth.hashers.{name}PasswordHasher" for name
 CELERY_TASK_ALWAYS_EAGER = True
 CELERY_TASK_EAGER_PROPAGATES = True
 JOBS_RUN_INLINE = True
+SOLVES_RUN_INLINE = True
 MEDIA_URL = "/files/"

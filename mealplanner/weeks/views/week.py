@@ -19,6 +19,7 @@ from mealplanner.plans.days import Day
 from mealplanner.recipes.courses import MEALS
 from mealplanner.recipes.models import Recipe
 from mealplanner.web.dates import FIRST_DAY, LAST_DAY, parse_day
+from mealplanner.weeks import solving
 from mealplanner.weeks.favourites import set_favourite
 from mealplanner.weeks.repeats import plan_repeats
 from mealplanner.weeks.views.layout import shelves, week_context
@@ -55,6 +56,13 @@ def change_week(request: UserRequest, date: dt.date) -> HttpResponse:
     week = load_week(request.user, date)
     answer["warnings"] += [warning for day in week for warning in caused_by(day, answer.get("entry"))]
     return _board(request, week, status, **answer)
+
+
+@require_safe
+@never_cache
+def waiting(request: UserRequest) -> HttpResponse:
+    """For a page that waits for the solver."""
+    return JsonResponse({"ahead": solving.line().ahead_of(request.user.pk)})
 
 
 @require_safe

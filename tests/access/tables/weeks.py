@@ -23,6 +23,7 @@ owner       POST      /week/{day}/change/  {"action": "keep_repeat", "id": {week
 signed-in   GET       /week/favourites/
 owner       POST      /week/favourites/{week_recipe}/
 signed-in   GET       /week/recents/
+signed-in   GET       /week/waiting/
 owner       GET,POST  /week/offers/{week_offer}/
 owner       POST      /week/changes/{week_change}/undo/
 signed-in   GET,POST  /week/settings/
