@@ -143,6 +143,28 @@ class Entry(models.Model):
         return self.seen_allergens if self.findings.known else None
 
 
+class Change(models.Model):
+    """Edits that were made as one, and are undone as one: see `recording` and `undoing`."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="plan_changes")
+    what = models.TextField(blank=True)  # in words. Without any, it is not offered
+    edits = models.JSONField(default=list)  # see `recording.Edit`
+    steps = models.JSONField(default=list)  # what else undoing it takes: see `undoing.step`
+    followed = models.JSONField(default=list)  # names of the housemates whose portions went along
+    notes = models.JSONField(default=list)  # sentences on what was not done as wished
+    back = models.TextField(blank=True)  # the page to return to, where the undo names none
+    added = models.JSONField(default=list)  # ids of the person's own entries
+    removed = models.JSONField(default=list)
+    resized = models.JSONField(default=dict)  # id -> the servings before
+    autoplan_of = models.DateField(null=True, blank=True)  # the Monday, if "Try another" may replace it
+    request_key = models.CharField(max_length=64, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    undone_at = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return f"Change of {self.created_at:%Y-%m-%d}"
+
+
 def copy_of_recipe(recipe: Recipe) -> dict[str, Any]:
     """The `COPY_FIELDS` of an entry."""
     return {

@@ -2,7 +2,10 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from mealplanner.plans.models import Change
 from mealplanner.recipes.models import Recipe
+
+__all__ = ["Change", "Favourite", "Feed", "Habits", "Menu", "Offer", "Repeat"]
 
 
 class Habits(models.Model):
@@ -70,22 +73,6 @@ class Repeat(models.Model):
 
     def __str__(self) -> str:
         return str(self.item["title"])
-
-
-class Change(models.Model):
-    """Several edits of a plan that were made as one, and are undone as one."""
-
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="plan_changes")
-    added = models.JSONField(default=list)  # ids of entries
-    removed = models.JSONField(default=list)
-    resized = models.JSONField(default=dict)  # id -> the servings before
-    autoplan_of = models.DateField(null=True, blank=True)  # the Monday, if "Try another" may replace it
-    request_key = models.CharField(max_length=64, blank=True)
-    created_at = models.DateTimeField(default=timezone.now)
-    undone_at = models.DateTimeField(null=True, blank=True)
-
-    def __str__(self) -> str:
-        return f"Change of {self.created_at:%Y-%m-%d}"
 
 
 class Offer(models.Model):
