@@ -19,7 +19,8 @@ from mealplanner.foods.table import Food
 from mealplanner.plans import cooking, corrections, entries, portions
 from mealplanner.plans.days import load_day
 from mealplanner.plans.models import Entry
-from mealplanner.plans.representation import DaySchema, EntrySchema, day_json, entry_json
+from mealplanner.plans.pots import pots_of
+from mealplanner.plans.representation import DaySchema, EntrySchema, day_json, entry_json, warnings_of
 from mealplanner.recipes.courses import MEALS
 from mealplanner.recipes.models import Recipe
 from mealplanner.web.dates import parse_day
@@ -236,7 +237,9 @@ def _own_entry(request: Request, pk: int) -> Entry:
 
 
 def with_warnings(request: Request, entry: Entry) -> dict[str, Any]:
-    return entry_json(entry) | {"warnings": load_day(user_of(request), entry.day).warnings}
+    day = load_day(user_of(request), entry.day)
+    pots = pots_of(day.user, day.entries)
+    return entry_json(entry, pots.get(entry.pk)) | {"warnings": warnings_of(day, pots)}
 
 
 urlpatterns = [

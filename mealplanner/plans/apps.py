@@ -3,7 +3,7 @@ from typing import Any
 from django.apps import AppConfig
 
 from mealplanner.foods.signals import foods_changed
-from mealplanner.households.signals import joined, left
+from mealplanner.households.signals import eaters_changing, joined, left
 from mealplanner.recipes.signals import recipes_changed
 
 
@@ -13,6 +13,7 @@ class PlansConfig(AppConfig):
     def ready(self) -> None:
         left.connect(_on_leaving)
         joined.connect(_on_joining)
+        eaters_changing.connect(_on_eaters_changing)
         recipes_changed.connect(_on_recipes_changed)
         foods_changed.connect(_on_foods_changed)
 
@@ -39,3 +40,9 @@ def _on_leaving(member: Any, **_signal: Any) -> None:
     from mealplanner.plans.parting import part_from_household
 
     part_from_household(member.user)
+
+
+def _on_eaters_changing(user_id: int, **_signal: Any) -> None:
+    from mealplanner.plans.settling import settle_kitchen
+
+    settle_kitchen(user_id)

@@ -55,6 +55,8 @@ class Entry(models.Model):
     # Where set, the pot is made in multiples of this many servings, however it grows
     batch_servings = models.FloatField(null=True, blank=True)
     freezes_spare = models.BooleanField(default=False)  # what no meal takes of the pot is in the freezer
+    gone_servings = models.FloatField(default=0)  # of the pot's spare: eaten unplanned, or thrown away
+    as_cooked = models.JSONField(null=True, blank=True)  # `pots.AsCooked`, the same on all of a pot
     # The entry whose cooking this one eats from, as a leftover or a housemate's portion. It is bought once.
     cooked_with = models.ForeignKey(
         "self", null=True, blank=True, on_delete=models.SET_NULL, related_name="portions"
@@ -63,6 +65,8 @@ class Entry(models.Model):
     shared_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, null=True, blank=True, on_delete=models.SET_NULL, related_name="+"
     )
+    # Where its owner last knew it to be, once a housemate can move or remove it: see `notices`
+    last_seen = models.JSONField(null=True, blank=True)
     recipe_shared = models.BooleanField(default=False)  # by its owner, so it is followed even while private
     # `methods.Method` of the recipe, kept when its owner left the household or the site
     kept_ingredients = models.JSONField(null=True, blank=True)
@@ -107,6 +111,11 @@ class Entry(models.Model):
     def pot_id(self) -> int:
         """The same for all that is eaten from one cooking."""
         return self.cooked_with_id or self.pk
+
+    @property
+    def place(self) -> dict[str, str]:
+        """As `last_seen` stores it."""
+        return {"day": self.day.isoformat(), "meal": self.meal}
 
     @property
     def readable_recipe(self) -> Recipe | None:

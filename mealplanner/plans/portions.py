@@ -21,11 +21,13 @@ from mealplanner.foods.measures import MEASURES
 from mealplanner.households.models import Member
 from mealplanner.households.sharing import household_members, kitchen_of
 from mealplanner.plans import entries
-from mealplanner.plans.cooking import objection_for, portion_of
+from mealplanner.plans.cooking import portion_of
 from mealplanner.plans.days import load_day
 from mealplanner.plans.models import Entry, EntryQuerySet, portion_nutrition
+from mealplanner.plans.pot_notes import objection_for
 
 MAX_DAYS_SHARED_AT_ONCE = 31
+_UNTOUCHED = Q(edits=0, cooked_servings=None, status=Entry.Status.PLANNED)
 
 
 @dataclass
@@ -98,6 +100,38 @@ def share_days(user: User, first: dt.date, last: dt.date) -> Shared:
     return shared
 
 
+def followers(entry: Entry) -> list[Entry]:
+    """Housemates' untouched portions at the same sitting, which go where this entry goes."""
+    beside = Entry.objects.filter(cooked_with=entry.pot_id, day=entry.day, meal=entry.meal, removed_at=None)
+    given = beside.filter(_UNTOUCHED, shared_by=entry.user_id).select_related("user").order_by("pk")
+    coming = [portion for portion in given if portion.day >= portion.user.today()]
+    kitchen = kitchen_of(entry.user_id) if coming else ()
+    return [portion for portion in coming if portion.user_id in kitchen]
+
+
+def can_follow(portion: Entry, day: dt.date, meal: str) -> bool:
+    """Only to a meal that its owner eats with the household, and never into their past."""
+    member = Member.objects.present().filter(user=portion.user_id).first()
+    return member is not None and meal in member.meals and day >= portion.user.today()
+
+
+def give_as(giver: User, housemate_id: int, unsaved: Entry) -> Entry:
+    """Makes an unsaved entry of the giver's into this housemate's portion, or says why they can have none."""
+    member = next((each for each in housemates_of(giver.pk) if each.user_id == housemate_id), None)
+    if member is None:
+        raise ValidationError(f"A portion of {unsaved.title} is for someone who has left your household.")
+    if reason := obstacle(unsaved, member):
+        raise ValidationError(reason)
+    return _hand_over(unsaved, giver.pk, member)
+
+
+def _hand_over(portion: Entry, giver_id: int, member: Member) -> Entry:
+    portion.user, portion.shared_by_id, portion.last_seen = member.user, giver_id, portion.place
+    portion.recipe_shared = portion.recipe is not None and portion.recipe.owner_id == giver_id
+    portion.cooked_servings = None  # the cook's word, not theirs
+    return portion
+
+
 def can_take_back(giver: User, portion: Entry) -> bool:
     return _untouched(giver.pk, portion.user).filter(pk=portion.pk, removed_at=None).exists()
 
@@ -116,9 +150,7 @@ def revise(giver: User, *, take_back: Collection[int] = (), give_again: Collecti
 
 
 def _locked_housemates(user_id: int) -> list[Member]:
-    # In one order, so that two people who share at once cannot wait for each other.
-    for person in sorted(kitchen_of(user_id)):
-        entries.lock_plans(person)
+    entries.lock_plans(user_id)
     housemates = housemates_of(user_id)
     if not housemates:
         raise ValidationError("There is nobody to share with. Invite someone to your household first.")
@@ -141,9 +173,7 @@ def _give(entry: Entry, member: Member, shared: Shared) -> None:
     portion = portion_of(
         entry, member.user, entry.day, entry.meal, member.servings or _fitting(entry, member)
     )
-    portion.shared_by_id = entry.user_id
-    portion.recipe_shared = entry.recipe is not None and entry.recipe.owner_id == entry.user_id
-    shared.given.append(entries.add(portion))
+    shared.given.append(entries.add(_hand_over(portion, entry.user_id, member)))
 
 
 def _has_portion(member: Member, entry: Entry) -> bool:
@@ -156,14 +186,7 @@ def _is_safe(portion: Entry, member: Member) -> bool:
 
 
 def _untouched(giver_id: int, housemate: User) -> EntryQuerySet:
-    return Entry.objects.filter(
-        user=housemate,
-        shared_by=giver_id,
-        edits=0,
-        cooked_servings=None,
-        status=Entry.Status.PLANNED,
-        day__gte=housemate.today(),
-    )
+    return Entry.objects.filter(_UNTOUCHED, user=housemate, shared_by=giver_id, day__gte=housemate.today())
 
 
 def _stranded(giver_id: int, member: Member) -> list[Entry]:

@@ -1,25 +1,45 @@
 """A pot is one cooking, and every portion that is eaten from it.
 
-Nothing about a pot is stored but the link between its entries. It is cooked at its earliest remaining
-portion, so any of them can be moved, skipped, removed and brought back without a change to the others.
+It is cooked at its earliest remaining portion, so any of them can be moved, skipped, removed and brought
+back without a change to the others. Until then its size follows its portions; afterwards see `settling`.
 """
 
 import datetime as dt
+import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from itertools import chain
+from typing import Any, TypedDict
 
-from django.db.models import Q
+from django.db.models import Exists, Q
 from django.db.models.functions import Coalesce
 
+from mealplanner.accounts.models import User
+from mealplanner.households.models import Eater
 from mealplanner.households.sharing import kitchen_of
+from mealplanner.plans.eaters import Table
 from mealplanner.plans.methods import Method
 from mealplanner.plans.models import Entry, EntryQuerySet
 from mealplanner.recipes.courses import MEALS
 
+FROZEN_DAYS = 90
+UNKNOWN_KEEPS_DAYS = 2  # of a single food, or a dish whose recipe is gone
+_CRUMB = 1e-6  # servings that are only an error of rounding
+
 Sitting = tuple[dt.date, int]
+
+
+class AsCooked(TypedDict):
+    """A cooked pot, as it stood before the last change to it."""
+
+    day: str  # of the cooking; on any other day it is another cooking
+    servings: float
+    asked: dict[str, float | None]  # each entry's `cooked_servings`: a newer word corrects `servings`
+    eaters: dict[str, float]  # what eaters took at the sittings that are over
+    frozen: float  # what had gone into the freezer for planned meals
+    was_fresh: bool  # more could still be frozen
 
 
 def sitting(day: dt.date, meal: str) -> Sitting:
@@ -38,29 +58,199 @@ def method_of(entry: Entry) -> Method | None:
 class Pot:
     id: int
     entries: list[Entry]  # in order of eating, skipped ones included
+    table: Table = field(default_factory=Table)
 
     @cached_property
     def portions(self) -> list[Entry]:
         return [entry for entry in self.entries if entry.counts]
+
+    @cached_property
+    def sittings(self) -> dict[Sitting, list[Entry]]:
+        """The portions of each meal, in order of eating."""
+        grouped = defaultdict(list)
+        for entry in self.portions:
+            grouped[sitting(entry.day, entry.meal)].append(entry)
+        return dict(grouped)
 
     @property
     def first(self) -> Entry:
         """The meal at which it is cooked."""
         return (self.portions or self.entries)[0]
 
-    @property
-    def eaten_servings(self) -> float:
-        return sum(entry.servings for entry in self.portions)
+    @cached_property
+    def today(self) -> dt.date:
+        return self.first.user.today()
+
+    def is_over(self, at: Sitting) -> bool:
+        return at[0] < self.today or any(entry.status == Entry.Status.EATEN for entry in self.sittings[at])
+
+    @cached_property
+    def is_cooked(self) -> bool:
+        return any(map(self.is_over, self.sittings))
+
+    @cached_property
+    def as_cooked(self) -> AsCooked | None:
+        notes = (entry.as_cooked for entry in self.entries if entry.as_cooked)
+        note = next((note for note in notes if note["day"] == self.first.day.isoformat()), None)
+        return note if note and self.is_cooked else None
+
+    def eaters_at(self, at: Sitting) -> list[Eater]:
+        """Those without an account who eat from it at this meal."""
+        fed = (eater for entry in self.sittings.get(at, ()) for eater in self.table.fed_by(entry))
+        return list(dict.fromkeys(fed))
+
+    def eaters_servings(self, at: Sitting) -> float:
+        if self.as_cooked and sitting_key(at) in self.as_cooked["eaters"] and self.is_over(at):
+            return self.as_cooked["eaters"][sitting_key(at)]
+        return sum(eater.portion for eater in self.eaters_at(at))
+
+    @cached_property
+    def servings_by_sitting(self) -> dict[Sitting, float]:
+        """For everyone."""
+        return {
+            at: sum(entry.servings for entry in portions) + self.eaters_servings(at)
+            for at, portions in self.sittings.items()
+        }
 
     @property
+    def eaten_servings(self) -> float:
+        return sum(self.servings_by_sitting.values())
+
+    @cached_property
     def cooked_servings(self) -> float:
-        """Never fewer than are eaten, and none if nobody eats it."""
-        wanted = (entry.cooked_servings or 0 for entry in self.entries)
-        return max(self.eaten_servings, *wanted) if self.portions else 0
+        """None if nobody eats it. Fewer than are eaten only if more was planned after the cooking."""
+        if not self.portions:
+            return 0
+        if made := self.made_servings:
+            return max(made, self._surely_eaten())
+        wanted = max(self.eaten_servings, *(entry.cooked_servings or 0 for entry in self.entries))
+        if batch := self.batch_servings:
+            return max(math.ceil(wanted / batch - _CRUMB), 1) * batch
+        return wanted
+
+    @property
+    def made_servings(self) -> float | None:
+        """What is known to have been cooked."""
+        if self.as_cooked is None:
+            return None
+        asked = self.as_cooked["asked"]
+        said = [
+            e.cooked_servings for e in self.entries if asked.get(str(e.pk), 0) not in (0, e.cooked_servings)
+        ]
+        return max(each or 0 for each in said) if said else self.as_cooked["servings"]
+
+    def _surely_eaten(self) -> float:
+        """A diary that says more was eaten than was cooked is right."""
+        return sum(
+            entry.servings
+            for entry in self.portions
+            if entry.status == Entry.Status.EATEN or (entry.day < self.today and not self.is_leftover(entry))
+        )
+
+    @property
+    def batch_servings(self) -> float | None:
+        return max(entry.batch_servings or 0 for entry in self.entries) or None
+
+    @property
+    def gone_servings(self) -> float:
+        return max(entry.gone_servings for entry in self.entries) if self.is_cooked else 0
 
     @property
     def spare_servings(self) -> float:
-        return self.cooked_servings - self.eaten_servings
+        return _above_nothing(self.cooked_servings - self.gone_servings - self.eaten_servings)
+
+    @property
+    def short_servings(self) -> float:
+        """How many more are planned than there are."""
+        return _above_nothing(self.eaten_servings + self.gone_servings - self.cooked_servings)
+
+    def runs_out_at(self, entry: Entry) -> bool:
+        """Whether too little is left by this meal."""
+        at = sitting(entry.day, entry.meal)
+        later = sum(servings for other, servings in self.servings_by_sitting.items() if other > at)
+        return entry.status == Entry.Status.PLANNED and self.short_servings > later + _CRUMB
+
+    @property
+    def keeps_days(self) -> int | None:
+        return self.first.recipe.keeps_days if self.first.recipe else None
+
+    @property
+    def freezes(self) -> bool:
+        """Without a recipe, it is the person who knows."""
+        if self.first.recipe:
+            return self.first.recipe.freezes
+        return any(entry.freezes_spare for entry in self.entries)
+
+    @property
+    def freezes_spare(self) -> bool:
+        return any(entry.freezes_spare for entry in self.entries) and self.freezes
+
+    @property
+    def fresh_until(self) -> dt.date:
+        """The last day on which it can be eaten without having been frozen."""
+        days = self.keeps_days
+        return self.first.day + dt.timedelta(days=UNKNOWN_KEEPS_DAYS if days is None else days)
+
+    @property
+    def frozen_until(self) -> dt.date | None:
+        """None if it does not freeze, or was left too long to be frozen."""
+        may_freeze = self.freezes and (self.today <= self.fresh_until or self._room_in_freezer > 0)
+        return self.first.day + dt.timedelta(days=FROZEN_DAYS) if may_freeze else None
+
+    def is_past_fresh(self, entry: Entry) -> bool:
+        return self.is_leftover(entry) and (entry.day > self.fresh_until or self.keeps_days == 0)
+
+    def is_thawed(self, entry: Entry) -> bool:
+        return sitting(entry.day, entry.meal) in self._thawed
+
+    @property
+    def thawed_servings(self) -> float:
+        """What planned meals take from the freezer."""
+        return sum(self._thawed.values())
+
+    @property
+    def frozen_for_meals(self) -> float:
+        """What went into the freezer for planned meals, including meals that have been dropped since."""
+        if self.as_cooked is None:
+            return self.thawed_servings
+        before = self.as_cooked["frozen"]
+        return max(before, self.thawed_servings) if self.as_cooked["was_fresh"] else before
+
+    @property
+    def frozen_spare(self) -> float:
+        """Servings in the freezer that no meal takes."""
+        if self.freezes_spare:
+            return self.spare_servings
+        dropped = self.frozen_for_meals - self.thawed_servings - self.gone_servings
+        return min(self.spare_servings, _above_nothing(dropped)) if self.freezes else 0
+
+    @property
+    def servings_to_freeze(self) -> float:
+        return self.thawed_servings + self.frozen_spare
+
+    @property
+    def _room_in_freezer(self) -> float:
+        """What was not frozen while it was fresh cannot come out of the freezer later."""
+        if self.freezes_spare:
+            return math.inf
+        if self.as_cooked and not self.as_cooked["was_fresh"]:
+            return self.as_cooked["frozen"]
+        return sum(self._past_fresh.values())
+
+    @cached_property
+    def _past_fresh(self) -> dict[Sitting, float]:
+        late = (at for at, portions in self.sittings.items() if self.is_past_fresh(portions[0]))
+        return {at: self.servings_by_sitting[at] for at in late}
+
+    @cached_property
+    def _thawed(self) -> dict[Sitting, float]:
+        if not self._past_fresh or (last := self.frozen_until) is None:
+            return {}
+        thawed, left = {}, self._room_in_freezer
+        for at, servings in self._past_fresh.items():
+            if at[0] <= last and left > _CRUMB:
+                thawed[at], left = servings, left - servings
+        return thawed
 
     @property
     def method(self) -> Method | None:
@@ -79,25 +269,73 @@ class Pot:
         ]
 
 
+def sitting_key(at: Sitting) -> str:
+    return f"{at[0]} {MEALS[at[1]]}"
+
+
+def _above_nothing(servings: float) -> float:
+    return round(servings, 6) if servings > _CRUMB else 0
+
+
 def pot_of(entry: Entry) -> Pot:
-    return load_pots(kitchen_of(entry.user_id), [entry.pot_id]).get(entry.pot_id, Pot(entry.pot_id, [entry]))
+    pots = load_pots(kitchen_of(entry.user_id), [entry.pot_id])
+    return pots.get(entry.pot_id) or Pot(entry.pot_id, [entry])
+
+
+def pots_of(user: User, own: Iterable[Entry]) -> dict[int, Pot]:
+    """By entry id, for entries that are loaded already. One that is its whole pot is not read again."""
+    own = list(own)
+    if not own:
+        return {}
+    kitchen = kitchen_of(user.pk)
+    planned = [entry for entry in own if not entry.off_plan]
+    eaten_from = Entry.objects.filter(cooked_with__in=[entry.pk for entry in planned], removed_at=None)
+    linked = {entry.cooked_with_id for entry in planned if entry.cooked_with_id}
+    linked.update(eaten_from.values_list("cooked_with", flat=True))
+    found = _entries_by_pot(kitchen, linked) if linked else {}
+    for entry in own:
+        entry.user = user
+    table = Table.load(kitchen, (entry.day for entry in chain(planned, *found.values())))
+    pots = {pot_id: Pot(pot_id, entries, table) for pot_id, entries in found.items()}
+    return {entry.pk: pots.get(entry.pot_id) or Pot(entry.pot_id, [entry], table) for entry in own}
 
 
 def pots_cooked(kitchen: Collection[int], first: dt.date, last: dt.date) -> list[Pot]:
     """What these people cook on these days, both ends included. Leftovers of earlier days are not."""
-    eaten_from = _standing(kitchen).filter(day__range=(first, last))
-    ids = eaten_from.annotate(pot=Coalesce("cooked_with_id", "pk", output_field=Entry._meta.pk)).values("pot")
-    pots = load_pots(kitchen, ids).values()
-    return [pot for pot in pots if pot.portions and first <= pot.first.day <= last]
+    pots = pots_with(kitchen, Q(day__range=(first, last)))
+    return [pot for pot in pots if first <= pot.first.day <= last]
+
+
+def pots_with(kitchen: Collection[int], condition: Q) -> list[Pot]:
+    """Those that are eaten from, and have an entry that meets the condition."""
+    found = _standing(kitchen).filter(condition)
+    ids = found.annotate(pot=Coalesce("cooked_with_id", "pk", output_field=Entry._meta.pk)).values("pot")
+    return [pot for pot in load_pots(kitchen, ids).values() if pot.portions]
 
 
 def load_pots(kitchen: Collection[int], ids: Iterable[Any]) -> dict[int, Pot]:
     """Only these people's portions count, so a pot falls apart by itself when someone leaves a household."""
+    found = _entries_by_pot(kitchen, ids)
+    loaded: list[Any] = list(chain(*found.values()))
+    table = (
+        Table.load(kitchen, (entry.day for entry in loaded)) if loaded and loaded[0].has_eaters else Table()
+    )
+    return {pot_id: Pot(pot_id, entries, table) for pot_id, entries in found.items()}
+
+
+def rows_of_pot(kitchen: Collection[int], pot_id: int) -> EntryQuerySet:
+    """Where what holds for a whole pot is written. Removed ones too, since an undo brings them back."""
+    return Entry.objects.filter(Q(pk=pot_id) | Q(cooked_with=pot_id), user_id__in=kitchen)
+
+
+def _entries_by_pot(kitchen: Collection[int], ids: Iterable[Any]) -> dict[int, list[Entry]]:
     found = _standing(kitchen).filter(Q(pk__in=ids) | Q(cooked_with__in=ids)).select_related("recipe", "user")
-    grouped = defaultdict(list)
+    # Most kitchens have none, which this tells without another query.
+    found = found.annotate(has_eaters=Exists(Eater.objects.present().filter(user__in=kitchen)))
+    grouped: dict[int, list[Entry]] = defaultdict(list)
     for entry in sorted(found, key=lambda entry: (sitting(entry.day, entry.meal), entry.pk)):
         grouped[entry.pot_id].append(entry)
-    return {pot_id: Pot(pot_id, entries) for pot_id, entries in grouped.items()}
+    return grouped
 
 
 def _standing(kitchen: Collection[int]) -> EntryQuerySet:

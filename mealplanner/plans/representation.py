@@ -1,5 +1,6 @@
 """Days and entries as the API shows them."""
 
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
@@ -11,12 +12,15 @@ from mealplanner.foods.measures import ALLERGENS, MEASURES
 from mealplanner.plans.corrections import note_on
 from mealplanner.plans.days import Day
 from mealplanner.plans.models import Entry
+from mealplanner.plans.pot_notes import notes_on
+from mealplanner.plans.pots import Pot, pot_of, pots_of
 from mealplanner.recipes.courses import MEALS
 from mealplanner.recipes.models import Recipe
 from mealplanner.recipes.representation import NutritionField, RecipeSchema, recipe_json
 
 
-def entry_json(entry: Entry) -> dict[str, Any]:
+def entry_json(entry: Entry, pot: Pot | None = None) -> dict[str, Any]:
+    pot = pot or pot_of(entry)
     return {
         "id": entry.pk,
         "date": entry.day.isoformat(),
@@ -25,7 +29,12 @@ def entry_json(entry: Entry) -> dict[str, Any]:
         "recipe": _recipe_as_planned(entry),
         "servings": entry.servings,
         "cooked_servings": entry.cooked_servings,
-        "cooked_with": entry.cooked_with_id,
+        "cooked_with": None if pot.first.pk == entry.pk else pot.first.pk,
+        "pot_servings": pot.cooked_servings,
+        "spare_servings": pot.spare_servings,
+        "freezes_spare": pot.freezes_spare,
+        "from_freezer": pot.is_thawed(entry),
+        "eaters": [eater.name for eater in pot.table.fed_by(entry)],
         "food": entry.food_key or None,
         "grams": entry.grams,
         "status": entry.status,
@@ -38,14 +47,21 @@ def entry_json(entry: Entry) -> dict[str, Any]:
 
 
 def day_json(day: Day) -> dict[str, Any]:
+    pots = pots_of(day.user, day.entries)
     return {
         "date": day.date.isoformat(),
-        "entries": [entry_json(entry) for entry in day.entries],
+        "entries": [entry_json(entry, pots[entry.pk]) for entry in day.entries],
         "totals": day.totals.as_dict(),
         "compliant": day.compliant,
         "rules": [status_json(status) for status in day.statuses],
-        "warnings": day.warnings,
+        "warnings": warnings_of(day, pots),
     }
+
+
+def warnings_of(day: Day, pots: Mapping[int, Pot]) -> list[str]:
+    """The day's own, and those about its pots and the others at the table."""
+    notes = notes_on(day.user, day.entries, pots).values()
+    return list(dict.fromkeys([*day.warnings, *(note.warning for note in notes if note.warning)]))
 
 
 def status_json(status: RuleStatus) -> dict[str, Any]:
@@ -78,7 +94,14 @@ class EntrySchema(serializers.Serializer[Any]):
     servings = serializers.FloatField()
     cooked_servings = serializers.FloatField(allow_null=True, help_text="Null: as many as are eaten from it.")
     cooked_with = serializers.IntegerField(
-        allow_null=True, help_text="For a leftover or a housemate's portion, the entry that it came from."
+        allow_null=True, help_text="The entry that does the cooking: the pot's earliest. Null on that one."
+    )
+    pot_servings = serializers.FloatField(help_text="All that is cooked in its pot, for everyone.")
+    spare_servings = serializers.FloatField(help_text="What no meal takes of that.")
+    freezes_spare = serializers.BooleanField(help_text="What is spare goes into the freezer.")
+    from_freezer = serializers.BooleanField(help_text="A leftover that is past its time in the fridge.")
+    eaters = serializers.ListField(
+        child=serializers.CharField(), help_text="Those without an account who eat this dish at this meal."
     )
     food = serializers.CharField(allow_null=True)
     grams = serializers.FloatField(allow_null=True)

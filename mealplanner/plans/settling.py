@@ -1,0 +1,67 @@
+"""A pot that has been cooked keeps its size, whatever is planned afterwards.
+
+Nothing happens at the hour of cooking, so the size is noted just before each change that could alter it.
+"""
+
+import datetime as dt
+from collections.abc import Collection
+
+from django.db.models import Q
+from django.utils import timezone
+
+from mealplanner.households.sharing import kitchen_of
+from mealplanner.plans.models import Entry
+from mealplanner.plans.pots import FROZEN_DAYS, AsCooked, Pot, load_pots, pots_with, rows_of_pot, sitting_key
+
+
+def settle(entry: Entry, *, adding: bool = False) -> None:
+    """Before this entry is changed, or added to its pot."""
+    if entry.off_plan or not _may_be_cooked(entry):
+        return
+    kitchen = kitchen_of(entry.user_id)
+    pot = load_pots(kitchen, [entry.pot_id]).get(entry.pot_id)
+    if pot and pot.portions and not (adding and _is_being_written_up(pot)):
+        entry.as_cooked = _settle(pot, kitchen)
+
+
+def settle_kitchen(user_id: int) -> None:
+    """Before a change to who eats here."""
+    kitchen, today = kitchen_of(user_id), timezone.now().date()
+    days = (today - dt.timedelta(days=FROZEN_DAYS + 1), today + dt.timedelta(days=1))
+    for pot in pots_with(kitchen, Q(day__range=days) | Q(day__gt=today, status=Entry.Status.EATEN)):
+        _settle(pot, kitchen)
+
+
+def _may_be_cooked(entry: Entry) -> bool:
+    """In any time zone. It spares most changes the reading of their pot."""
+    signs = Q(day__lte=timezone.now().date()) | Q(status=Entry.Status.EATEN) | Q(as_cooked__isnull=False)
+    return Entry.objects.filter(Q(pk=entry.pot_id) | Q(cooked_with=entry.pot_id), signs).exists()
+
+
+def _is_being_written_up(pot: Pot) -> bool:
+    """Planned after its day, as when a past week is filled in, and nothing says yet how much was cooked."""
+    is_backdated = timezone.localdate(pot.first.created_at, pot.first.user.zone) > pot.first.day
+    has_word = any(entry.cooked_servings or entry.status == Entry.Status.EATEN for entry in pot.entries)
+    return is_backdated and not has_word and pot.as_cooked is None
+
+
+def _settle(pot: Pot, kitchen: Collection[int]) -> AsCooked | None:
+    note = _note(pot) if pot.is_cooked else None
+    day = pot.first.day.isoformat()
+    if note is None and all(not entry.as_cooked or entry.as_cooked["day"] != day for entry in pot.entries):
+        # The note of another day stays: undoing a skip or a move brings that cooking back.
+        return next(filter(None, (entry.as_cooked for entry in pot.entries)), None)
+    if any(entry.as_cooked != note for entry in pot.entries):
+        rows_of_pot(kitchen, pot.id).update(as_cooked=note)
+    return note
+
+
+def _note(pot: Pot) -> AsCooked:
+    return {
+        "day": pot.first.day.isoformat(),
+        "servings": pot.made_servings or pot.cooked_servings,
+        "asked": {str(entry.pk): entry.cooked_servings for entry in pot.entries},
+        "eaters": {sitting_key(at): pot.eaters_servings(at) for at in pot.sittings if pot.is_over(at)},
+        "frozen": pot.frozen_for_meals,
+        "was_fresh": pot.today <= pot.fresh_until,
+    }
