@@ -42,9 +42,19 @@ def findings_of(product: str, allergens: Iterable[str]) -> Findings:
 
 @cache
 def everyday_foods() -> tuple[Food, ...]:
-    return tuple(
-        food for path in sorted(DATA.glob("everyday/*.txt")) for food in _read(path.read_text("utf-8"))
-    )
+    return tuple(food for food, _ in _foods_and_indents())
+
+
+@cache
+def variants() -> dict[str, str]:
+    """The key of each indented food, and that of the food which it stands under."""
+    under, above = {}, ""
+    for food, is_indented in _foods_and_indents():
+        if is_indented:
+            under[food.key] = above
+        else:
+            above = food.key
+    return under
 
 
 def undrained(food: Food) -> Food:
@@ -61,7 +71,13 @@ def undrained(food: Food) -> Food:
     )
 
 
-def _read(text: str) -> Iterator[Food]:
+@cache
+def _foods_and_indents() -> tuple[tuple[Food, bool], ...]:
+    paths = sorted(DATA.glob("everyday/*.txt"))
+    return tuple(pair for path in paths for pair in _read(path.read_text("utf-8")))
+
+
+def _read(text: str) -> Iterator[tuple[Food, bool]]:
     aisle = shared = number = own = ""
     for line in text.splitlines():
         if line.startswith("["):
@@ -74,12 +90,13 @@ def _read(text: str) -> Iterator[Food]:
             else:
                 names, number, own = (cell.strip() for cell in line.split("|"))
                 differences = ""
-            yield _food(
+            food = _food(
                 [name.strip() for name in names.split(";")],
                 number,
                 aisle,
                 f"{shared} {own} {differences}".split(),
             )
+            yield food, line.startswith(" ")
 
 
 def _food(names: list[str], number: str, aisle: str, facts: list[str]) -> Food:

@@ -24,6 +24,7 @@ INSTALLED_APPS = [
     "mealplanner.onboarding",
     "mealplanner.weeks",
     "mealplanner.shopping",
+    "mealplanner.costs",
     "mealplanner.diary",
     "mealplanner.imports",
     "mealplanner.panel",

@@ -16,6 +16,7 @@ from evaluation.experiments import offline
 from evaluation.experiments.models import Experiment
 from evaluation.experiments.participation import take_part
 from evaluation.studies import answering
+from mealplanner.costs.models import PriceList
 from mealplanner.imports.duplicates import merge
 from mealplanner.plans import entries
 from mealplanner.recipes.models import Recipe
@@ -75,6 +76,7 @@ def _adas_habits(ada):
     set_diet(ada, energy(1400, 1600), exclude=["peanut"])
     feedback.correct_taste(ada.pk, "lentil", 1)
     Habits.objects.create(user=ada, max_minutes={"0": 30}, frequencies=[{"kind": "fish", "min": 2, "max": 3}])
+    PriceList.objects.create(user=ada, currency="EUR", foods={"rice": {"pack_grams": 5000}})
     ShoppingList.objects.get().ticks.create(
         key="red-lentils", pot=ada.entries.get(day=DAY).pk, day=DAY, amount=150
     )

@@ -1,0 +1,58 @@
+"""What some things cost together, and how much of that is known. Plain Python."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Cost:
+    """`amount` is that of the `priced` things. The `unpriced` ones are not free, but unknown."""
+
+    amount: float = 0.0
+    priced: int = 0
+    unpriced: int = 0
+    is_estimate: bool = False  # whether any of the amount is a model's estimate
+
+    def __add__(self, other: "Cost") -> "Cost":
+        return Cost(
+            self.amount + other.amount,
+            self.priced + other.priced,
+            self.unpriced + other.unpriced,
+            self.is_estimate or other.is_estimate,
+        )
+
+    @classmethod
+    def total(cls, costs: Iterable["Cost"]) -> "Cost":
+        return sum(costs, cls())
+
+    @property
+    def known(self) -> float | None:
+        """None if there are things to pay for and none has a price."""
+        return None if self.unpriced and not self.priced else round(self.amount, 2)
+
+    @property
+    def is_complete(self) -> bool:
+        return not self.unpriced
+
+    @property
+    def note(self) -> str:
+        """Whose word the amount is, and what it leaves out."""
+        if not self.priced:
+            return "No price is known." if self.unpriced else ""
+        source = "A model’s estimate." if self.is_estimate else "At your own prices."
+        if self.is_complete:
+            return source
+        verb = "has" if self.unpriced == 1 else "have"
+        return f"{source} {self.unpriced} of {self.priced + self.unpriced} things {verb} no price."
+
+    def details(self, currency: str) -> dict[str, Any]:
+        """What the API gives beside a cost."""
+        return {
+            "currency": currency,
+            "priced": self.priced,
+            "unpriced": self.unpriced,
+            "complete": self.is_complete,
+            "estimate": self.is_estimate,
+            "note": self.note,
+        }

@@ -1,0 +1,83 @@
+"""How a food is sold, how long it keeps and what it costs, as a model estimates them. Plain Python."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from mealplanner.foods.buying_table import GRAMS_IN, ML_IN, PackSize, Row, row_for
+from mealplanner.foods.food import Food
+from mealplanner.foods.table import builtin_table
+
+ESTIMATES_CURRENCY = "GBP"
+# Of a food with no row only the aisle is known, so these are those of its shortest-lived usual food.
+_CAUTIOUS_DAYS: dict[str, tuple[int | None, int | None]] = {
+    "Fruit and vegetables": (3, 2),
+    "Meat and fish": (2, 2),
+    "Dairy and eggs": (5, 3),
+    "Chilled": (3, 2),
+    "Bakery": (3, 3),
+    "Cans and jars": (None, 3),
+    "Oils and sauces": (None, 7),
+    "Drinks": (None, 3),
+    "Other": (3, 3),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Buying:
+    """Grams are the shopping list's: drained, and without peel or stone. An unknown price is None."""
+
+    pack_grams: float | None = None  # None: sold loose, by weight
+    pack_label: str = ""
+    keeps_days: int | None = None  # from the shop; None: months or more
+    opened_days: int | None = None  # once opened or cut, and never past `keeps_days`
+    freezes: bool = False
+    price_per_kg: float | None = None
+    by_piece: bool = False  # the pack is one onion, head, loaf or bunch
+    own: frozenset[str] = frozenset()  # which of "pack", "keeps" and "price" are a household's word
+
+
+def buying_of(food: Food, us: bool = False) -> Buying:
+    """For a food as it is bought, after `bought_as`. The price is in `ESTIMATES_CURRENCY`."""
+    row = None if food.bought_as else row_for(food.key)
+    if row is None:
+        keeps_days, opened_days = _CAUTIOUS_DAYS.get(food.aisle, (None, None))
+        return Buying(None, "", keeps_days, opened_days, freezes=food.aisle in ("Frozen", "Meat and fish"))
+    size = row.us if us else row.metric
+    grams = _grams(size, food) if size else None
+    return Buying(
+        pack_grams=grams,
+        pack_label=(size.label or _piece(food)[0]) if size and grams else "",
+        keeps_days=row.keeps_days,
+        opened_days=row.opened_days,
+        freezes=row.freezes,
+        price_per_kg=_price_per_kg(food.key, row),
+        by_piece=bool(size and grams and size.is_natural),
+    )
+
+
+@cache
+def _price_per_kg(key: str, row: Row) -> float | None:
+    if row.is_per_kg:
+        return row.price
+    # The built-in food: an admin's correction of its weights does not change what a kilogram costs.
+    grams = _grams(row.metric, builtin_table().foods[key]) if row.metric else None
+    return row.price / grams * 1000 if grams else None
+
+
+def _grams(size: PackSize, food: Food) -> float | None:
+    if size.unit in GRAMS_IN:
+        grams = size.size * GRAMS_IN[size.unit]
+    elif size.unit in ML_IN:
+        grams = size.size * ML_IN[size.unit] * (food.grams_per_ml or 1.0)
+    else:
+        grams = size.size * ((food.piece_grams or 0) if size.container else _piece(food)[1])
+    drains = size.container in ("can", "jar") and not food.liquid_is_food
+    return round(grams * (size.share or (food.drained_share if drains else 1)), 1) or None
+
+
+def _piece(food: Food) -> tuple[str, float]:
+    """What one of it is called at the till, and its grams."""
+    units, grams = food.unit_grams, food.piece_grams or 0
+    if "head" in units and grams in (units["head"], units.get("clove")):
+        return "head", units["head"]
+    return "piece", grams
