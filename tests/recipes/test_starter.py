@@ -40,6 +40,7 @@ def test_every_line_resolves(recipes):
 
 def test_servings_are_of_a_plausible_size(recipes):
     bands = {"breakfast": (180, 700), "lunch": (220, 800), "dinner": (280, 900), "snack": (40, 380)}
+    bands["side"] = (25, 300)
     odd = [
         r.title for r in recipes if not bands[r.course][0] <= r.nutrition["energy_kcal"] <= bands[r.course][1]
     ]
