@@ -16,7 +16,7 @@ TABLE = builtin_table()
         ("ground-coriander", "ground coriander", "ground coriander"),
         ("coriander-seeds", "coriander seeds", "coriander seeds"),
         ("lean-ground-beef", "lean beef mince", "lean ground beef"),
-        ("whole-wheat-pita", "wholemeal pitta", "whole wheat pita"),
+        ("whole-wheat-pita", "wholemeal pitta", "whole-wheat pita"),
         ("flour", "plain flour", "flour"),
         ("rye-flour", "rye flour", "rye flour"),
         ("red-bell-pepper", "red pepper", "red bell pepper"),
