@@ -26,6 +26,7 @@ class _Main(IntEnum):
     STARCHY_SOUP = 4
     SALAD = 5
     STARCHY_SALAD = 6
+    SAUCY = 7  # a curry or a stew with no starch of its own
 
 
 class _Side(IntEnum):
@@ -47,6 +48,7 @@ _BY_KIND = np.array(
         (0.0, 0.6, 0.0, 0.0, 0.0, 0.7),  # starchy soup
         (0.0, 0.0, 0.3, 0.5, 0.6, 1.0),  # salad
         (0.0, 0.0, 0.0, 0.0, 0.0, 0.0),  # starchy salad
+        (0.7, 0.6, 1.0, 1.0, 0.9, 0.9),  # saucy
     ]
 )
 # What a main dish's region makes of a side that belongs to no region: no boiled potatoes with a stir-fry.
@@ -65,7 +67,7 @@ _PLAIN_SIDES = np.array(
         for region in Region
     ]
 )
-_WANTS_SIDE = np.array([1.0, 0.1, 0.2, 0.8, 0.5, 0.5, 0.0])  # by `_Main`
+_WANTS_SIDE = np.array([1.0, 0.1, 0.2, 0.8, 0.5, 0.5, 0.0, 0.9])  # by `_Main`
 _SHARED_VEGETABLE = 0.6  # the main dish has the side's vegetable, though it is not named for it
 _SHARED_PULSES = 0.3
 _SIDE_WITH_MEAT = 0.5
@@ -87,6 +89,8 @@ _BREADS = stems(
     "ciabatta breadstick pitta pita tortilla"
 )
 _SALADS = stems("slaw coleslaw raita kachumber salsa")
+_SOUPS = stems("broth caldo harira avgolemono ramen potage")
+_SAUCY = stems("curry dal dhal masala korma saag keema chilli chili stew casserole goulash tagine ragu")
 _AFTER_THE_DISH = re.compile(r"\b(?:with|on|over)\b")
 
 
@@ -96,6 +100,7 @@ class _Dish(NamedTuple):
     region: Region
     vegetables: frozenset[str]
     named_vegetables: frozenset[str]  # those in its title
+    has_bread: bool
     has_pulses: bool
     has_meat: bool
 
@@ -120,6 +125,7 @@ def goes_with(catalogue: Catalogue, mains: Indexes, sides: Indexes) -> Floats:
     fit[_overlap([dish.named_vegetables for dish in dishes], leading)] = 0
     both_pulses = np.outer([dish.has_pulses for dish in dishes], [side.has_pulses for side in beside])
     fit[both_pulses] *= _SHARED_PULSES
+    fit[np.outer([dish.has_bread for dish in dishes], side_kinds == _Side.BREAD)] = 0
     fit[:, [side.has_meat for side in beside]] *= _SIDE_WITH_MEAT
     fit[~_is_main(catalogue, mains)[:, None] | (mains[:, None] == sides)] = 0
     return np.asarray(fit)
@@ -138,6 +144,7 @@ def wants_side(catalogue: Catalogue, mains: Indexes) -> Floats:
     filling = share("carbohydrate_g", _FILLING_GRAMS)
     wanted = _WANTS_SIDE[kinds]
     wanted = np.where(kinds == _Main.BARE, wanted - 0.45 * vegetables - 0.35 * filling, wanted)
+    wanted = np.where(kinds == _Main.SAUCY, wanted - 0.3 * filling, wanted)
     wanted = np.where(kinds == _Main.STARCHY, 0.5 * (1 - vegetables) ** 2, wanted)
     return np.asarray(wanted * _is_main(catalogue, mains))
 
@@ -181,23 +188,30 @@ def _read(
     starch = None
     if not carbohydrate < _LEAST_STARCH_GRAMS:
         starch = _starch(foods, families, name, bread_units)
-    is_in_bread = bool(words & _IN_BREAD) or (starch is _Side.BREAD and "bread" in families)
-    if "soup" in kinds and not (is_in_bread and words & _BREADS):
+    has_bread = starch is not None and "bread" in families
+    # Lettuce wraps have no bread, but a pizza or a burger of unknown nutrition is taken at its word.
+    is_in_bread = bool(words & _IN_BREAD) and (
+        starch is _Side.BREAD or (starch is None and np.isnan(bread_units))
+    )
+    if is_in_bread:
+        as_main = _Main.IN_BREAD
+    elif "soup" in kinds or name & _SOUPS:
         as_main = _Main.SOUP if starch is None else _Main.STARCHY_SOUP
     elif is_salad:
         as_main = _Main.SALAD if starch is None else _Main.STARCHY_SALAD
-    elif is_in_bread and starch in (None, _Side.BREAD):
-        as_main = _Main.IN_BREAD
+    elif starch is not None:
+        as_main = _Main.IN_BREAD if has_bread and starch is _Side.BREAD else _Main.STARCHY
     else:
-        as_main = _Main.BARE if starch is None else _Main.STARCHY
+        as_main = _Main.SAUCY if name & _SAUCY else _Main.BARE
 
     vegetables = frozenset(food for food in foods - _AROMATICS if _families().get(food) == "vegetables")
     return _Dish(
         as_main=as_main,
-        as_side=starch or (_Side.SALAD if is_salad else _Side.VEGETABLE),
+        as_side=starch if starch is not None else _Side.SALAD if is_salad else _Side.VEGETABLE,
         region=region or region_of(text, foods),
         vegetables=vegetables,
         named_vegetables=frozenset(food for food in vegetables if _is_named(food, words)),
+        has_bread=has_bread,
         has_pulses="pulses" in foods,
         has_meat=not foods.isdisjoint(ANIMAL_FAMILIES),
     )

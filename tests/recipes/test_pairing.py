@@ -63,6 +63,20 @@ def test_soup_goes_with_bread():
     assert fit("Carrot soup", "Plain rice") == 0
 
 
+def test_a_dish_that_comes_with_bread_gets_no_more():
+    add("Leek soup", "600 g leeks; 400 g potatoes; 4 slices bread", "lunch")
+    add("Chicken salad sandwich", "300 g chicken; 8 slices bread", "lunch")
+    add("Chicken lettuce wraps", "500 g chicken; 1 lettuce", "lunch")
+    assert fit("Leek soup", "Dinner rolls") == fit("Chicken salad sandwich", "Dinner rolls") == 0
+    assert fit("Chicken lettuce wraps", "Plain rice") > 0.7
+
+
+def test_a_curry_wants_something_under_it_however_many_vegetables_it_has():
+    add("Vegetable curry", "1 kg cauliflower; 400 g spinach; 2 tsp garam masala", "dinner")
+    assert wants_side(current_catalogue(), at("Vegetable curry"))[0] > 0.7
+    assert fit("Vegetable curry", "Plain rice") > fit("Vegetable curry", "Steamed broccoli")
+
+
 def test_a_side_does_not_repeat_the_main_vegetable_by_any_name():
     assert fit("Beef and broccoli", "Steamed broccoli") == 0
     assert fit("Spaghetti with courgettes", "Fried zucchini") == 0

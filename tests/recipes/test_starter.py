@@ -1,11 +1,14 @@
 from collections import Counter
 
+import numpy as np
 import pytest
 
 from mealplanner.foods.measures import VEGAN
 from mealplanner.foods.table import builtin_table
+from mealplanner.recipes.catalogue import current_catalogue
 from mealplanner.recipes.courses import MEALS
 from mealplanner.recipes.models import Collection, Recipe
+from mealplanner.recipes.pairing import goes_with, wants_side
 from mealplanner.recipes.starter import load_starter, load_starter_if_empty, starter_drafts
 from mealplanner.recipes.store import apply_draft
 
@@ -61,3 +64,55 @@ def test_it_loads_once_and_says_who_wrote_it(db):
 
 def test_no_title_or_step_names_an_allergen_that_the_lines_lack(recipes):
     assert [(recipe.title, recipe.mentions) for recipe in recipes if recipe.mentions] == []
+
+
+def test_what_spoils_soonest_is_kept_the_shortest(recipes):
+    def longest(food):
+        return max(recipe.keeps_days for recipe in recipes if food in recipe.features)
+
+    assert (longest("rice"), longest("shellfish"), longest("fish")) == (1, 1, 2)
+    assert max(recipe.keeps_days for recipe in recipes if recipe.course in ("lunch", "dinner", "side")) <= 4
+    soft_eggs = [
+        r for r in recipes if any(w in r.title.lower() for w in ("scrambled", "omelette", "poached egg"))
+    ]
+    assert {recipe.keeps_days for recipe in soft_eggs} == {0}
+    assert [recipe.title for recipe in recipes if recipe.freezes and not recipe.keeps_days] == []
+
+
+def is_lower_in_carbohydrate(recipe):
+    amounts = recipe.nutrition
+    kcal = amounts["energy_kcal"]
+    return 4 * amounts["carbohydrate_g"] <= 0.26 * kcal and 4 * amounts["protein_g"] >= 0.18 * kcal
+
+
+@pytest.mark.parametrize("lower_carbohydrate", [False, True])
+@pytest.mark.parametrize("meal", MEALS)
+def test_the_strictest_eater_has_quick_batches_for_every_meal(meal, lower_carbohydrate, recipes):
+    exclude = VEGAN | {"gluten", "peanut", "tree_nut"}
+    batches = [
+        r
+        for r in recipes
+        if meal in r.meals and r.course != "side" and not exclude & set(r.allergens)
+        if r.servings >= 4 and r.keeps_days >= 3 and r.minutes <= 25
+        if is_lower_in_carbohydrate(r) == lower_carbohydrate
+    ]
+    assert len(batches) >= 2
+
+
+@pytest.mark.parametrize("exclude", [VEGAN, {"gluten"}, {"egg"}])
+def test_there_are_dinners_for_a_day_without_cooking(exclude, recipes):
+    quick = [
+        r for r in recipes if r.course == "dinner" and r.minutes <= 10 and not exclude & set(r.allergens)
+    ]
+    assert len(quick) >= 4
+    assert any(map(is_lower_in_carbohydrate, quick))
+
+
+def test_every_dinner_that_wants_a_side_has_some_and_every_side_has_dinners(db):
+    load_starter()
+    catalogue = current_catalogue()
+    dinners, sides = (np.flatnonzero(catalogue.of_course(course)) for course in ("dinner", "side"))
+    good = goes_with(catalogue, dinners, sides) >= 0.7
+    assert len(sides) >= 30
+    assert good[wants_side(catalogue, dinners) >= 0.4].sum(axis=1).min() >= 3
+    assert good.sum(axis=0).min() >= 3
