@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from mealplanner.foods.amounts import Quantity, read_quantity
+from mealplanner.foods.bullets import split_bullet
 from mealplanner.foods.clauses import Clause, name_position
 from mealplanner.foods.food import Food
 from mealplanner.foods.units import is_exact
@@ -14,7 +15,6 @@ from mealplanner.foods.wordlists import grammar, pattern
 from mealplanner.foods.words import BREAK, words_of
 
 _MARKUP = re.compile(r"</?[a-z][^<>]{0,200}>|\]\([^()\s]*\)|https?://\S+|\(\$[\d.]+\**\)|[*_\x00-\x1f\x7f]")
-_BULLET = re.compile(r"^(?:[-•·▢□☐◦‣–]+ ?|\[ ?\] |\d{1,2}[.)] (?=\d))")
 _HEADING, _LABEL = pattern("heading"), pattern("label")
 _CAPITALISED = re.compile(r"(?<=[^\w'’])[A-ZÀ-Þ][\w'’]+|^[A-ZÀ-Þ][\w'’]+(?= [A-Z])")
 _UNITS_IN_NAMES = grammar("heads")["units"]
@@ -52,7 +52,7 @@ class ParsedLine:
 def parse_line(text: str, vocabulary: Vocabulary) -> ParsedLine:
     clean = _plain_text(text)
     is_heading = bool(_HEADING.fullmatch(clean))
-    clean = _BULLET.sub("", clean)
+    clean = split_bullet(clean)[1]
     quantity = read_quantity(_LABEL.sub("", clean))
     return ParsedLine(
         clean, quantity, _clauses(vocabulary, quantity), is_heading, "](" in text or "://" in text

@@ -4,25 +4,27 @@ import math
 import re
 
 from mealplanner.foods.amounts import Amount, Quantity, read_quantity
+from mealplanner.foods.bullets import split_bullet
 from mealplanner.foods.links import LINK
+from mealplanner.foods.plurals import agreeing, counted_nouns
 from mealplanner.foods.units import INCHES, is_exact
-from mealplanner.foods.wordlists import rules
 
 MAX_LINE_LENGTH = 1000
 
 _FRACTIONS = {0: "", 1 / 8: "⅛", 1 / 4: "¼", 1 / 3: "⅓", 3 / 8: "⅜", 1 / 2: "½", 5 / 8: "⅝", 2 / 3: "⅔"}
 _FRACTIONS |= {3 / 4: "¾", 7 / 8: "⅞", 1: ""}
 _METRIC = frozenset({"mg", "g", "kg", "ml", "cl", "dl", "l"})
-_PLURALS: dict[str, str] = rules("units")["other_plurals"] | {
-    unit: f"{unit}s" for unit in rules("units")["regular_plurals"].split()
-}
-_SINGULARS = {plural: singular for singular, plural in _PLURALS.items()}
 
 
 def scale_line(text: str, factor: float) -> str:
     """Sizes stay as they are: twice "1 (14 oz) can" is "2 (14 oz) cans"."""
     if factor == 1 or not 0 < factor < math.inf or len(text) > MAX_LINE_LENGTH:
         return text
+    bullet, rest = split_bullet(text)
+    return bullet + _scaled(rest, factor)
+
+
+def _scaled(text: str, factor: float) -> str:
     # Numbers in a linked recipe's title are no amounts, and a link with no amount is one batch.
     quantity = read_quantity(LINK.sub(lambda link: "?" * len(link[0]), text))
     main = quantity.main
@@ -37,11 +39,12 @@ def scale_line(text: str, factor: float) -> str:
         start = main.match.start("low")
         return text if start < 0 else f"{text[:start]}{_number(factor, None)} × {text[start:]}"
 
-    edits = [edit for amount in _scaling_amounts(quantity, main) for edit in _edits(amount, factor)]
-    if quantity.item_span and main.unit is None:
-        start, end = quantity.item_span
-        edits.append((start, end, _agreeing(text[start:end], main.high * factor)))
-    for start, end, new in sorted(edits, reverse=True):
+    scaling = _scaling_amounts(quantity, main)
+    edits = [edit for amount in scaling for edit in _edits(amount, factor)]
+    for amount in scaling:
+        spans = _counted_by(amount, quantity) if amount.unit is None else ()
+        edits += [(start, end, agreeing(text[start:end], amount.high * factor)) for start, end in spans]
+    for start, end, new in sorted(set(edits), reverse=True):
         text = text[:start] + new + text[end:]
     return text
 
@@ -62,6 +65,18 @@ def _scaling_amounts(quantity: Quantity, main: Amount) -> list[Amount]:
     return scaling
 
 
+def _counted_by(amount: Amount, quantity: Quantity) -> list[tuple[int, int]]:
+    """The words that take their number from a bare count."""
+    text, start = amount.match.string, amount.match.end()
+    if quantity.main and amount.match is quantity.main.match:
+        if quantity.item_span:
+            return [quantity.item_span]
+        for size in quantity.restated:  # "2 x 150 g fillets"
+            if not re.search(r"[^\W\dx]", text[start : size.match.start()]):
+                start = size.match.end()
+    return list(counted_nouns(text, start))
+
+
 def _edits(amount: Amount, factor: float) -> list[tuple[int, int, str]]:
     match = amount.match
     if not amount.high * factor < 1e9:
@@ -75,12 +90,8 @@ def _edits(amount: Amount, factor: float) -> list[tuple[int, int, str]]:
     else:
         edits = [(match.start("size"), match.start("size"), f"{number} ")]
     if match["unit"]:
-        edits.append((*match.span("unit"), _agreeing(match["unit"], amount.high * factor)))
+        edits.append((*match.span("unit"), agreeing(match["unit"], amount.high * factor)))
     return edits
-
-
-def _agreeing(unit: str, value: float) -> str:
-    return (_PLURALS if value > 1.06 else _SINGULARS).get(unit.lower(), unit)
 
 
 def _number(value: float, unit: str | None) -> str:

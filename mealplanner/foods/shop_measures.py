@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 
 from mealplanner.foods.food import ML_PER_CUP, Food
+from mealplanner.foods.plurals import plural
 
 _GRAMS_PER_OUNCE = 28.3495
 _HERB_BUNCH_GRAMS = 60
@@ -12,9 +13,7 @@ _HERB_BUNCH_GRAMS = 60
 _SLACK_EACH, _MOST_SLACK = 0.07, 0.3
 _CONVERSION_ERROR = 0.001  # volumes come back from grams a hair too large
 _NOISE = 1e-6
-_PLURALS = {"loaf": "loaves", "chilli": "chillies", "tomato": "tomatoes", "potato": "potatoes"}
 _WEIGHED_IN_PLURAL = re.compile(r"\b(?:mushroom|radish|thigh|drumstick)$")
-_SAME_IN_PLURAL = re.compile(r"(?:[^s]s|choy|sum|zucchini|broccoli|fruit|kohlrabi|naan|roti|bread|toast)$")
 
 
 @dataclass(frozen=True)
@@ -90,20 +89,6 @@ def size_note(food: Food, grams: float, *, us: bool = False) -> str:
     if grams and part in food.unit_grams:
         return quantity(grams / food.unit_grams[part], Measure(part, 1))
     return ""
-
-
-def plural(name: str) -> str:
-    head, on, rest = name.partition(" on ")
-    if on:
-        return f"{head}{on}{plural(rest)}"
-    start, space, last = name.rpartition(" ")
-    if last in _PLURALS:
-        return start + space + _PLURALS[last]
-    if _SAME_IN_PLURAL.search(last) or not last.isalpha():
-        return name
-    if re.search(r"[^aeiou]y$", last):
-        return f"{name[:-1]}ies"
-    return name + ("es" if re.search(r"(?:ch|sh|ss|x|mango)$", last) else "s")
 
 
 def _us_weight(grams: float) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from mealplanner.foods.amounts import read_quantity
+from mealplanner.foods.bullets import split_bullet
 from mealplanner.foods.current import current_table
 from mealplanner.foods.findings import UNKNOWN
 from mealplanner.foods.lines import scale_line, split_line
@@ -53,7 +54,7 @@ def scaled_lines(
     factor, rows = servings / recipe.serves, []
     for place, line in enumerate(recipe.lines):
         reading = recipe.readings[place] if place < len(recipe.readings) else {}
-        text = line if is_heading(line) else _scaled(line, factor)
+        text = line if is_heading(line) else scaled_line(line, factor)
         link = (links or {}).get(reading["links"][0]) if reading.get("batches") else None
         needed = reading["batches"] * factor * link.part.serves if link and link.part else 0
         opens_at = needed if MIN_SERVINGS <= needed <= MAX_SERVINGS else None
@@ -63,16 +64,16 @@ def scaled_lines(
     return rows
 
 
-def _scaled(line: str, factor: float) -> str:
+def scaled_line(line: str, factor: float) -> str:
     """Numbers in a link's title are no amount, and a link without an amount is one batch."""
     if not LINK.search(line):
         return scale_line(line, factor)
     links = iter([found[0] for found in LINK.finditer(line)])
-    bare = LINK.sub(_LINKED, line.replace(_LINKED, ""))
+    bullet, bare = split_bullet(LINK.sub(_LINKED, line.replace(_LINKED, "")))
     if factor != 1 and read_quantity(bare).main is None:
         bare = f"1 {bare}"
     scaled = _BATCHES.sub(r"\1 × ", scale_line(bare, factor))
-    return re.sub(_LINKED, lambda _: next(links), scaled)
+    return bullet + re.sub(_LINKED, lambda _: next(links), scaled)
 
 
 def reading_rows(recipe: Recipe, links: dict[str, ShownLink] | None = None) -> list[dict[str, Any]]:

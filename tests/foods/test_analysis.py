@@ -174,7 +174,7 @@ def test_a_typed_dislike_meets_its_recipes_and_no_others(typed, line):
         ("1 cup (120 g) flour", 2, "2 cups (240 g) flour"),
         ("3 potatoes (600 g), in 2 cm cubes", 2, "6 potatoes (1200 g), in 2 cm cubes"),
         ("1 cup plus 2 tbsp milk, at 110 °F", 2, "2 cups plus 4 tbsp milk, at 110 °F"),
-        ("juice of half a lemon", 3, "juice of 1½ lemon"),
+        ("juice of half a lemon", 3, "juice of 1½ lemons"),
         ("pinch of salt", 2, "2 pinches of salt"),
         ("salt, to taste", 2, "salt, to taste"),
         ("1/3 cup milk", 1, "1/3 cup milk"),
