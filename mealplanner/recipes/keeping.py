@@ -1,16 +1,17 @@
-"""How long a cooked dish keeps and whether it freezes, judged cautiously from its words. Plain Python."""
+"""How long a cooked dish keeps and whether it freezes, judged cautiously from its words. Plain Python.
 
-from collections.abc import Iterable, Sequence
+Only the kind of dish can earn more than the usual time, or the freezer. Everything else can only take away.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from mealplanner.foods.lines import LineReading
+from mealplanner.foods.wordlists import word_set
 from mealplanner.recipes.dishes import stems
-from mealplanner.recipes.words import fold, words_in
+from mealplanner.recipes.outline import Ingredient, Outline
 
 MAX_KEEPS_DAYS = 365
-_DAYS_OF_FAMILY = {"rice": 1, "shellfish": 1, "fish": 2}
-_AT_ONCE = stems("scrambled scramble omelette omelet poached fried sushi sashimi ceviche smoothie toast")
-_STEWS = stems("soup stew chilli curry dal casserole ragu")
 
 
 class Keeping(NamedTuple):
@@ -18,13 +19,179 @@ class Keeping(NamedTuple):
     freezes: bool
 
 
-def infer_keeping(
-    title: str, readings: Sequence[LineReading], steps: Sequence[str], parts: Iterable[Keeping] = ()
-) -> Keeping:
-    words = stems(" ".join(words_in(fold(title))))
-    if words & _AT_ONCE:
-        return Keeping(0, False)
-    limits = [Keeping(3, True) if words & _STEWS else Keeping(2, False), *parts]
-    families = {line.food.family for line in readings if line.food}
-    limits += [Keeping(_DAYS_OF_FAMILY[family], False) for family in families & _DAYS_OF_FAMILY.keys()]
-    return Keeping(min(each.days for each in limits), all(each.freezes for each in limits))
+_AT_ONCE, _A_DAY, _USUAL = Keeping(0, False), Keeping(1, False), Keeping(2, False)
+_FRIDGE_ONLY, _BATCH = Keeping(3, False), Keeping(3, True)
+
+# Kinds of dish, by the last word of the name
+_STEWS = stems(
+    "soup stew chilli chili curry dal dhal dahl casserole ragu ragout bolognese goulash tagine cassoulet "
+    "hotpot minestrone borscht ratatouille gumbo korma masala vindaloo madras jalfrezi rendang rajma sambar "
+    "bourguignon cacciatore stock broth marinara sauce compote meatball"
+)
+_OVEN_DISHES = stems("lasagne lasagna moussaka cannelloni enchilada meatloaf")
+_BAKED_GOODS = stems("muffin loaf bread cake cookie biscuit brownie blondie flapjack scone shortbread bar")
+_DRY = stems("granola muesli cracker oatcake")
+
+# Anywhere in the title
+_EATEN_AT_ONCE = stems(
+    "scramble scrambled omelette omelet benedict shakshuka shakshouka menemen huevos eggy carbonara souffle "
+    "sushi sashimi nigiri maki ceviche tartare tartar carpaccio poke crudo tataki tiradito aguachile "
+    "smoothie shake milkshake lassi latte cocktail juice sorbet gelato sundae affogato granita lolly "
+    "popsicle toast toastie bruschetta crostini panini melt quesadilla nachos tempura fries chips rarebit "
+    "croque fondue bagel crispbread tartine popcorn seared warm chaat"
+)
+_DRINKS = stems("tea coffee cocoa milk chai lemonade")
+_ASSEMBLED = stems(
+    "sandwich wrap burger taco tostada burrito fajita pitta pita roll sub baguette pizza bowl salad slaw "
+    "coleslaw salsa noodle ramen pho laksa fry stirfry porridge oatmeal oat polenta parfait panzanella "
+    "fattoush"
+)
+_COOKED_EGGS = re.compile(
+    r"\b(?:fried|poached|baked|coddled|soft[ -]boiled|runny|jammy|sunny[ -]side)\b[ a-z-]{0,4}\beggs?\b"
+)
+
+# In the steps
+_HEAT = word_set(
+    "bake baked baking roast roasted roasting oven grill grilled griddle broil broiled fry fried frying "
+    "saute sauteed sear seared simmer simmered simmering boil boiled boiling poach poached steam steamed "
+    "cook cooked cooking heat microwave barbecue braise braised stew soup curry chowder pie casserole brown"
+)
+_OVEN = word_set("bake baked baking oven roast")
+_COOKED_THROUGH = _OVEN | word_set("roasted simmer simmered simmering braise braised stew")
+_MADE_AHEAD = word_set(
+    "overnight chill refrigerate fridge dip hummus spread pesto dressing sauce balls bites slaw"
+)
+_RARE = re.compile(r"\b(?:rare|(?:still|for|slightly) pink|pink (?:in the|inside))\b")
+_SOFT_EGG = re.compile(
+    r"\b(?:(?:fry|poach|scramble|soft[ -]boil) (?:(?:the|an|each|your|other|two|\d+) ){0,3}eggs?"
+    r"|(?:fried|poached|scrambled|soft[ -]boiled|raw) eggs?|runny|jammy"
+    r"|whites? (?:is|are|has|have)? ?(?:just )?set"
+    r"|(?:crack|break) [^.]{0,30}\beggs?\b[^.]{0,20}\b(?:each|wells?|hollows?|dips?|gaps?|on top|onto))\b"
+)
+_HARD_EGG = re.compile(r"hard[ -](?:boil|cook)|\bboil (?:the |\d+ )?eggs?\b[^.]{0,25}\b(?:[89]|1\d) min")
+_SAME_DAY = re.compile(
+    r"\b(?:same day|day (?:it is|its|they are|theyre) made|(?:does not|doesnt|wont|will not) keep)\b"
+)
+_SERVED_AT_ONCE = re.compile(
+    r"\b(?:serve|eat)[a-z ,]{0,12} (?:immediately|at once|straight ?away|right away)"
+)
+_NOT_FROZEN = re.compile(r"\b(?:not|dont|doesnt|never|cannot|cant|unsuitable)\b[^.]{0,25}\bfreez")
+
+# Among the ingredients
+_SET_WITH_EGG = stems(
+    "frittata quiche tortilla meatball meatloaf burger patty fishcake fritter pancake waffle crepe kofta "
+    "cake muffin loaf bread cookie brownie pie lasagne lasagna moussaka schnitzel"
+)
+_CONDIMENTS = stems("sauce paste stock broth bouillon dashi dressing essence worcestershire flake seasoning")
+_READY_TO_EAT = stems("canned tinned can tin smoked cooked pickled anchovy sardine surimi gravlax crab")
+_RAW_FISH = re.compile(r"sushi|sashimi", re.IGNORECASE)
+_TOUGHENS = stems("oyster mussel clam cockle scallop")
+_HOLDS_FISH = _STEWS | stems("pie chowder bake fishcake cake")
+_SERVED_PINK = stems("steak sirloin fillet")
+_RICE = stems("rice basmati arborio carnaroli risotto paella biryani pilaf pilau congee kedgeree jambalaya")
+_NOT_THE_GRAIN = stems(
+    "vinegar wine flour paper wrapper cake cracker noodle vermicelli milk syrup bran oil cereal krispies "
+    "puffed crispy cauliflower"
+)
+_ALREADY_LEFT_OVER = re.compile(r"\b(?:left-? ?overs?|day-old)\b", re.IGNORECASE)
+_MEATS = frozenset({"beef", "pork", "lamb", "poultry", "game"})
+_WILTS = stems("lettuce rocket arugula watercress romaine iceberg mesclun salad avocado guacamole beansprout")
+_WILTS_UNCOOKED = stems("spinach banana apple pear")
+_SPOILS_FROZEN = stems(
+    "cream creme yogurt yoghurt mayonnaise mayo mascarpone custard cucumber radish gelatine gelatin potato"
+)
+
+
+def infer_keeping(dish: Outline, parts: Iterable[Keeping] = ()) -> Keeping:
+    """`parts` are of the recipes that it links to."""
+    limits = [_of_kind(dish), *_of_wording(dish), *parts]
+    limits += [limit for each in dish.ingredients for limit in _of_ingredient(each, dish)]
+    days = min(limit.days for limit in limits)
+    return Keeping(days, days > 0 and all(limit.freezes for limit in limits))
+
+
+def _of_kind(dish: Outline) -> Keeping:
+    if (
+        not (dish.ingredients or dish.method)
+        or dish.title_words & _EATEN_AT_ONCE
+        or "ice cream" in dish.title
+    ):
+        return _AT_ONCE
+    if dish.head in _DRINKS:
+        return _AT_ONCE
+    if dish.name_words & _ASSEMBLED and dish.head not in _STEWS | _BAKED_GOODS:
+        wilts = dish.words & _WILTS or (dish.words & _WILTS_UNCOOKED and not dish.says(_MADE_AHEAD))
+        return _AT_ONCE if wilts else _A_DAY
+    if dish.head in _OVEN_DISHES or (dish.head in _STEWS and dish.says(_HEAT)):
+        return _BATCH
+    if dish.head in _BAKED_GOODS and dish.says(_OVEN):
+        return _BATCH
+    if dish.head in _DRY and dish.says(_OVEN):
+        return _FRIDGE_ONLY
+    if dish.says(_COOKED_THROUGH):
+        return _USUAL
+    if dish.says(_HEAT) or dish.says(_MADE_AHEAD) or not dish.method:
+        return _AT_ONCE if dish.words & _WILTS else _A_DAY
+    return _AT_ONCE  # only put together
+
+
+def _of_wording(dish: Outline) -> Iterator[Keeping]:
+    if _COOKED_EGGS.search(dish.title) or _SAME_DAY.search(dish.method) or _RARE.search(dish.method):
+        yield _AT_ONCE
+    if _SERVED_AT_ONCE.search(dish.method) or not dish.ingredients:
+        yield _A_DAY
+    if dish.title_words & _RICE and dish.title_words.isdisjoint(_NOT_THE_GRAIN):
+        yield _A_DAY
+    if "freez" in dish.method and _NOT_FROZEN.search(dish.method):
+        yield _FRIDGE_ONLY
+    if any(each.is_egg for each in dish.ingredients):
+        yield _of_eggs(dish)
+
+
+def _of_eggs(dish: Outline) -> Keeping:
+    """Eggs keep only where something shows that they are cooked through."""
+    if _SOFT_EGG.search(dish.method) or any(
+        _COOKED_EGGS.search(each.reading.text.lower()) for each in dish.ingredients
+    ):
+        return _AT_ONCE
+    if dish.head in _BAKED_GOODS | _OVEN_DISHES | {"meatball"}:
+        return _BATCH if dish.says(_HEAT) else _AT_ONCE
+    if _HARD_EGG.search(
+        f"{dish.title} {dish.method} {' '.join(each.reading.text for each in dish.ingredients)}"
+    ):
+        return _USUAL
+    is_set = dish.name_words & _SET_WITH_EGG or (
+        "bake" in dish.method_words and "egg" not in dish.title_words
+    )
+    return _USUAL if is_set and (dish.says(_HEAT) or not dish.method) else _AT_ONCE
+
+
+def _of_ingredient(each: Ingredient, dish: Outline) -> Iterator[Keeping]:
+    reading, words = each.reading, each.words
+    if reading.food is None and not reading.ignored:
+        yield _A_DAY  # it could be anything
+    if days := _days_of_seafood(each):
+        is_raw = words.isdisjoint(_READY_TO_EAT) and not dish.says(_HEAT)
+        if is_raw or words & _TOUGHENS or _RAW_FISH.search(reading.text):
+            yield _AT_ONCE
+        # A fillet on its own is poor by the second day.
+        yield Keeping(days if words & _READY_TO_EAT or dish.head in _HOLDS_FISH else 1, False)
+    if each.family in _MEATS and words & _SERVED_PINK and not dish.says(_COOKED_THROUGH):
+        yield _AT_ONCE if dish.name_words & _SERVED_PINK else _A_DAY
+    if (each.family == "rice" or words & _RICE) and words.isdisjoint(_NOT_THE_GRAIN):
+        yield _A_DAY
+    # What was cooked before has used some of its days, and is not to be heated a third time.
+    if (each.family in _MEATS and "cooked" in words) or _ALREADY_LEFT_OVER.search(reading.text):
+        yield _AT_ONCE if words & _RICE else _A_DAY
+    if words & _WILTS and "oil" not in words:
+        yield _A_DAY
+    if (words & _SPOILS_FROZEN or each.family == "pasta") and dish.head not in _BAKED_GOODS | _OVEN_DISHES:
+        yield _FRIDGE_ONLY
+
+
+def _days_of_seafood(each: Ingredient) -> int | None:
+    """None for other foods, and for a dash of fish sauce."""
+    seen = each.reading.findings.contained if each.words.isdisjoint(_CONDIMENTS) else frozenset()
+    if each.family == "shellfish" or not seen.isdisjoint(("crustacean", "mollusc")):
+        return 1
+    return 2 if each.family == "fish" or "fish" in seen else None

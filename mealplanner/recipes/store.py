@@ -19,11 +19,9 @@ from mealplanner.foods.measures import allergen_mask
 from mealplanner.foods.nutrition import Nutrition
 from mealplanner.foods.table import FoodTable
 from mealplanner.recipes import linking, rulings
-from mealplanner.recipes.batches import batch_servings_of
+from mealplanner.recipes.cooking import compute_cooking
 from mealplanner.recipes.courses import courses_of, meal_mask
 from mealplanner.recipes.draft import RecipeDraft
-from mealplanner.recipes.groceries import groceries_of
-from mealplanner.recipes.keeping import Keeping, infer_keeping
 from mealplanner.recipes.models import CatalogueState, Collection, Link, LinkProblem, Recipe, title_key
 from mealplanner.recipes.signals import recipes_changed
 from mealplanner.recipes.words import ingredient_words
@@ -129,21 +127,8 @@ def _compute(
     recipe.step_count = len(recipe.steps)
     courses = courses_of(recipe.categories, recipe.tags, recipe.title, recipe.features)
     recipe.course, recipe.meal_mask = courses[0], meal_mask(courses)
-    _compute_cooking(recipe, analysis.lines, held, table)
+    compute_cooking(recipe, analysis.lines, held, table)
     return recipe
-
-
-def _compute_cooking(
-    recipe: Recipe, readings: list[LineReading], parts: Mapping[str, Recipe], table: FoodTable
-) -> None:
-    of_parts = [Keeping(part.keeps_days, part.freezes) for part in parts.values()]
-    inferred = infer_keeping(recipe.title, readings, recipe.steps, of_parts)
-    recipe.keeps_days = inferred.days if recipe.stated_keeps_days is None else recipe.stated_keeps_days
-    recipe.freezes = inferred.freezes if recipe.stated_freezes is None else recipe.stated_freezes
-    recipe.batch_servings = batch_servings_of(
-        recipe.title, readings, recipe.steps, recipe.serves, recipe.minutes
-    )
-    recipe.groceries = groceries_of(recipe, readings, parts, table)
 
 
 def reading_json(reading: LineReading) -> dict[str, Any]:
