@@ -1,6 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
+from mealplanner.plans import undo_views
 from mealplanner.web.manifest import manifest
 
 PAGES = {
@@ -25,12 +26,14 @@ PAGES = {
 api: list[URLPattern | URLResolver] = [
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("docs/", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="api_docs"),
+    path("", include("mealplanner.plans.undo_api")),
     *(path("", include(f"{app}.api")) for app in ("mealplanner.plans", *PAGES)),
 ]
 
 urlpatterns = [
     path("api/v1/", include(api)),
     path("manifest.webmanifest", manifest, name="manifest"),
+    path("undo/<int:pk>/", undo_views.undo, name="undo"),
     *(path(prefix, include(f"{app}.urls")) for app, prefix in PAGES.items()),
 ]
 

@@ -19,6 +19,7 @@ from mealplanner.foods.models import PackagedFood
 from mealplanner.plans.api import DAY, REQUEST_KEY, ChangedEntrySchema, named_food, request_key, with_warnings
 from mealplanner.plans.days import load_day
 from mealplanner.plans.representation import DaySchema, day_json
+from mealplanner.plans.undo_api import recorded
 from mealplanner.web.dates import FIRST_DAY, LAST_DAY
 
 
@@ -34,6 +35,7 @@ class OffPlanView(APIView):
         request=serializers.OffPlanSerializer,
         responses={201: ChangedEntrySchema},
     )
+    @recorded
     def post(self, request: Request, day: dt.date) -> Response:
         """Write down something that was eaten off-plan. Change, remove or restore it like any entry."""
         user, given = user_of(request), _valid(serializers.OffPlanSerializer, request.data)
@@ -52,6 +54,7 @@ class OffPlanView(APIView):
 
 class AsPlannedView(APIView):
     @extend_schema(parameters=[DAY], request=None, responses=DaySchema)
+    @recorded
     def post(self, request: Request, day: dt.date) -> Response:
         """Mark as eaten all of a day that has no mark yet."""
         records.eat_as_planned(user_of(request), day)

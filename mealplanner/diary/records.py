@@ -16,8 +16,8 @@ from mealplanner.foods.models import PackagedFood
 from mealplanner.foods.nutrition import Nutrition
 from mealplanner.foods.personal import MAX_PACKAGED_FOODS, remember_label, set_forgotten
 from mealplanner.foods.personal_forms import KILOGRAMS_PER_POUND
-from mealplanner.plans import entries
-from mealplanner.plans.models import Entry, copy_of_findings, copy_of_food
+from mealplanner.plans import entries, undoing
+from mealplanner.plans.models import Change, Entry, copy_of_findings, copy_of_food
 
 __all__ = [
     "KILOGRAMS_PER_POUND",
@@ -106,6 +106,23 @@ def set_weight(user: User, day: dt.date, kilograms: float | None) -> float | Non
         )
     Weight.objects.update_or_create(user=user, day=day, defaults={"kilograms": kilograms})
     return before
+
+
+def log_weight(user: User, day: dt.date, kilograms: float | None) -> Change:
+    """As `set_weight`, to be undone. Its words leave out the figure, since the planner shows them too."""
+    what = f"{'Removed' if kilograms is None else 'Logged'} {day:%A}’s weight"
+    with undoing.recording(user, what=what) as change:
+        if (before := set_weight(user, day, kilograms)) != kilograms:
+            change.steps.append(["weight", day.isoformat(), before, kilograms])
+    return change
+
+
+def forget_label(user: User, food: PackagedFood) -> Change:
+    with undoing.recording(user, what=f"Forgot the label of {food.name}") as change:
+        if not food.forgotten:
+            set_forgotten(user, [food.pk], True)
+            change.steps.append(["forgotten", food.pk])
+    return change
 
 
 def check_not_ahead(user: User, day: dt.date) -> None:

@@ -1,11 +1,14 @@
 """Every change to a plan. Each writes the entry and what the recommender learns from it in one transaction.
 
-What does not fit the diet is planned all the same: `days.load_day` warns of it.
+What does not fit the diet is planned all the same: `days.load_day` warns of it. Inside a
+`undoing.recording` every write is noted, so that it can be undone.
 """
 
 import contextlib
 import datetime as dt
 import math
+from copy import copy
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -16,7 +19,10 @@ from mealplanner.accounts.models import User
 from mealplanner.foods.personal import may_use
 from mealplanner.foods.table import Food
 from mealplanner.plans.following import save_followed
+from mealplanner.plans.locks import lock_plans as lock_plans
 from mealplanner.plans.models import Entry, copy_of_food, copy_of_recipe
+from mealplanner.plans.recording import current_change, note_new, watch
+from mealplanner.plans.settling import settle
 from mealplanner.recipes.courses import MEALS
 from mealplanner.recipes.models import Recipe
 from recommender.feedback import set_plan_counts
@@ -27,6 +33,8 @@ from recommender.tokens import InvalidToken, read_token
 MAX_SERVINGS = 50
 MAX_GRAMS = 5000
 MAX_ENTRIES_A_DAY = 200
+
+_COUNTED_EDITS = {"day", "meal", "servings", "grams", "removed_at"}
 
 
 def add_recipe(
@@ -93,7 +101,10 @@ def add(entry: Entry) -> Entry:
             read_token(entry.token, entry.user_id, entry.recipe_id)
         except InvalidToken as error:
             raise ValidationError({"token": str(error)}) from None
+    if entry.cooked_with_id:
+        settle(entry, adding=True)
     save_followed(entry)
+    note_new(entry)
     # A leftover is no new choice, and a housemate's portion is not this person's choice at all.
     if entry.shared_by_id is None:
         _tell_recommender(entry, None if entry.cooked_with_id else Event.Kind.ADD)
@@ -109,18 +120,23 @@ def change(
     servings: float | None = None,
     grams: float | None = None,
 ) -> Entry:
-    """Move or resize."""
-    _refresh(entry)
+    """Move or resize. Housemates' untouched portions move with it."""
+    from mealplanner.plans import along
+
+    _prepare(entry)
     if grams is not None and entry.grams is None:
         raise ValidationError({"grams": "Only a single food has grams. Change the servings instead."})
     given = {"day": day, "meal": meal, "servings": servings, "grams": grams}
     changes = {name: value for name, value in given.items() if value not in (None, getattr(entry, name))}
     if changes:
+        as_it_was = copy(entry)
         for name, value in changes.items():
             setattr(entry, name, value)
         _check(entry)
         if "day" in changes:
             _check_room(entry)
+        if changes.keys() & {"day", "meal"} and entry.removed_at is None:
+            along.move(as_it_was, entry.day, entry.meal, current_change())
         _save_edit(entry)
     return entry
 
@@ -129,7 +145,7 @@ def change(
 def set_status(entry: Entry, status: str) -> Entry:
     if status not in Entry.Status.values:
         raise ValidationError({"status": f"The status is one of {', '.join(Entry.Status.values)}."})
-    _refresh(entry)
+    _prepare(entry)
     if entry.status != status:
         entry.status = status
         save_followed(entry)
@@ -138,25 +154,67 @@ def set_status(entry: Entry, status: str) -> Entry:
 
 
 @transaction.atomic
-def remove(entry: Entry) -> Entry:
-    _refresh(entry)
+def remove(entry: Entry, *, alone: bool = False) -> Entry:
+    """With housemates' untouched portions, unless `alone`. What remains of its pot keeps the amount."""
+    from mealplanner.plans import along
+
+    _prepare(entry)
     if entry.removed_at is None:
-        entry.removed_at = timezone.now()
+        now = timezone.now()
+        if not alone:
+            along.remove(entry, now, current_change())
+        entry.removed_at = now
         _save_edit(entry)
+        along.pass_amount_on(entry)
         _tell_recommender(entry, Event.Kind.REMOVE)
     return entry
 
 
 @transaction.atomic
 def restore(entry: Entry) -> Entry:
-    """Undo `remove`."""
-    _refresh(entry)
+    """The opposite of `remove`."""
+    from mealplanner.plans import along
+
+    _prepare(entry)
     if entry.removed_at is not None:
         _check_room(entry)
+        along.restore(entry, current_change())
+        along.take_amount_back(entry)
         entry.removed_at = None
         _save_edit(entry)
         _tell_recommender(entry, Event.Kind.ADD)
     return entry
+
+
+def rewrite(entry: Entry, **fields: Any) -> None:
+    """A write that is not its owner's doing: it counts as no edit, and logs no event.
+
+    The caller is in a transaction, has checked the values, and has settled the pot.
+    """
+    _refresh(entry)
+    for name, value in fields.items():
+        setattr(entry, name, value)
+    if fields.keys() & _COUNTED_EDITS:
+        entry.changed_at = timezone.now()
+    save_followed(entry)
+    if "removed_at" in fields and entry.shared_by_id is None:
+        _tell_recommender(entry, None)
+
+
+def put_back(entry: Entry, **fields: Any) -> None:
+    """As `rewrite`, for its owner's undo. A meal that is eaten again by an undo is logged only once."""
+    _refresh(entry)
+    for name, value in fields.items():
+        setattr(entry, name, value)
+    (_save_edit if fields.keys() & _COUNTED_EDITS else save_followed)(entry)
+    if "removed_at" in fields:
+        _tell_recommender(entry, Event.Kind.REMOVE if entry.removed_at else Event.Kind.ADD)
+    elif "status" in fields:
+        _tell_recommender(entry, None)
+
+
+def has_room(user_id: int, day: dt.date) -> bool:
+    return Entry.objects.of(user_id).filter(day=day).count() < MAX_ENTRIES_A_DAY
 
 
 def may_plan(user_id: int, food_key: str) -> bool:
@@ -164,14 +222,15 @@ def may_plan(user_id: int, food_key: str) -> bool:
     return may_use(user_id, food_key) or Entry.objects.filter(user_id=user_id, food_key=food_key).exists()
 
 
-def lock_plans(user_id: int) -> None:
-    """Until the transaction ends, other changes to this person's plans wait."""
-    list(User.objects.select_for_update(no_key=True).filter(pk=user_id).values_list("pk"))
+def _prepare(entry: Entry) -> None:
+    _refresh(entry)
+    settle(entry)
 
 
 def _refresh(entry: Entry) -> None:
     lock_plans(entry.user_id)
     entry.refresh_from_db(from_queryset=Entry.objects.select_for_update(no_key=True))
+    watch([entry])
 
 
 def _save_edit(entry: Entry) -> None:
@@ -192,7 +251,7 @@ def _check(entry: Entry) -> None:
 
 
 def _check_room(entry: Entry) -> None:
-    if Entry.objects.of(entry.user_id).filter(day=entry.day).count() >= MAX_ENTRIES_A_DAY:
+    if not has_room(entry.user_id, entry.day):
         raise ValidationError(f"A day holds at most {MAX_ENTRIES_A_DAY} entries.")
 
 
@@ -202,8 +261,9 @@ def _tell_recommender(entry: Entry, kind: str | None) -> None:
     if entry.automatic and entry.status != Entry.Status.EATEN and kind is not None:
         return
     same_recipe = Entry.objects.of(entry.user_id).filter(recipe_id=entry.recipe_id)
+    given = Q(shared_by__isnull=False, status=Entry.Status.PLANNED)
     counts = same_recipe.aggregate(
-        planned=Count("pk", filter=~Q(status=Entry.Status.SKIPPED) & Q(automatic=False)),
+        planned=Count("pk", filter=~Q(status=Entry.Status.SKIPPED) & Q(automatic=False) & ~given),
         eaten=Count("pk", filter=Q(status=Entry.Status.EATEN)),
     )
     set_plan_counts(entry.user_id, entry.recipe_id, **counts)

@@ -1,22 +1,27 @@
 """Several edits of a plan, stored all or nothing and undone as one."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from django.db import transaction
-from django.utils import timezone
+from django.core.exceptions import ValidationError
 
 from mealplanner.accounts.models import User
-from mealplanner.households.sharing import exclusions_by_meal
-from mealplanner.plans import entries
+from mealplanner.diets.store import current_version
+from mealplanner.households.sharing import eaters_by_meal, exclusions_by_meal
+from mealplanner.plans import entries, portions
 from mealplanner.plans.days import Day
-from mealplanner.plans.models import Entry
+from mealplanner.plans.locks import plans_locked
+from mealplanner.plans.models import Change, Entry
+from mealplanner.plans.pots import rows_of_pot
+from mealplanner.plans.recording import made_by as made_by
+from mealplanner.plans.recording import recording
+from mealplanner.plans.settling import settle
+from mealplanner.plans.undoing import undo as undo
 from mealplanner.recipes.exclusions import Exclusions
 from mealplanner.weeks.items import Item, unsaved_entries
-from mealplanner.weeks.models import Change
 
 PREVIEW_IDS_FROM = 2**62  # above every stored entry's, so that new ones sort last
 
@@ -26,68 +31,89 @@ class Edits:
     add: Sequence[Item] = ()
     remove: Sequence[int] = ()
     resize: Mapping[int, float] = field(default_factory=dict)
+    # An entry's id -> its pot's `cooked_servings` and `batch_servings`
+    recook: Mapping[int, tuple[float | None, float | None]] = field(default_factory=dict)
+    alone: Collection[int] = ()  # of `remove`, those whose housemates keep their portions
 
     def __bool__(self) -> bool:
-        return bool(self.add or self.remove or self.resize)
+        return bool(self.add or self.remove or self.resize or self.recook)
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Edits":
-        return cls([Item.from_json(item) for item in stored["add"]], stored["remove"], dict(stored["resize"]))
+        return cls(
+            [Item.from_json(item) for item in stored["add"]],
+            stored["remove"],
+            dict(stored["resize"]),
+            {pk: (cooked, batch) for pk, cooked, batch in stored.get("recook", ())},
+            stored.get("alone", ()),
+        )
 
     def as_json(self) -> dict[str, Any]:
-        add = [item.as_json() for item in self.add]
-        return {"add": add, "remove": list(self.remove), "resize": list(self.resize.items())}
+        return {
+            "add": [item.as_json() for item in self.add],
+            "remove": list(self.remove),
+            "resize": list(self.resize.items()),
+            "recook": [[pk, *amounts] for pk, amounts in self.recook.items()],
+            "alone": list(self.alone),
+        }
 
 
-@transaction.atomic
 def apply(user: User, edits: Edits, **details: Any) -> Change:
-    """Leaves out items that are no longer available. `details` are fields of the change."""
-    entries.lock_plans(user.pk)
-    if earlier := made_by(user, details.get("request_key", "")):
-        return earlier
-    change, standing = Change(user=user, **details), Entry.objects.of(user.pk)
-    for entry in standing.filter(pk__in=edits.remove):
-        change.removed.append(entries.remove(entry).pk)
-    for entry in standing.filter(pk__in=edits.resize):
-        change.resized[str(entry.pk)] = entry.servings
-        entries.change(entry, servings=edits.resize[entry.pk])
-    pots: dict[int | None, int] = {}
-    for item, new in zip(edits.add, unsaved_entries(user, edits.add), strict=True):
-        if new is not None:
-            new.cooked_with_id = new.cooked_with_id or pots.get(item.pot)
-            change.added.append(entries.add(new).pk)
-            if item.pot is not None:
-                pots.setdefault(item.pot, change.added[-1])
-    change.save()
+    """Leaves out items that are no longer available, and notes each portion that a housemate cannot have.
+
+    `details` are fields of the change.
+    """
+    with plans_locked(user.pk) as kitchen:
+        if earlier := made_by(user, details.get("request_key", "")):
+            return earlier
+        notes = list(details.pop("notes", ()))
+        with recording(user, **details) as change:
+            change.notes += notes
+            standing = Entry.objects.of(user.pk).order_by("pk")
+            for entry in standing.filter(pk__in=edits.remove):
+                entries.remove(entry, alone=entry.pk in edits.alone)
+            for entry in standing.filter(pk__in=edits.resize):
+                entries.change(entry, servings=edits.resize[entry.pk])
+            for entry in Entry.objects.filter(pk__in=edits.recook, user__in=kitchen).order_by("pk"):
+                _recook(entry, kitchen, *edits.recook[entry.pk])
+            _add(user, edits.add, change)
+        if change.pk is None:
+            change.save()
     return change
 
 
-def made_by(user: User, request_key: str) -> Change | None:
-    """So that a request which arrives twice counts once."""
-    return user.plan_changes.filter(request_key=request_key, undone_at=None).first() if request_key else None
+def _recook(entry: Entry, kitchen: Collection[int], cooked: float | None, batch: float | None) -> None:
+    settle(entry)
+    rows = list(rows_of_pot(kitchen, entry.pot_id).filter(removed_at=None).order_by("pk"))
+    carrier = entry if entry in rows else next(iter(rows), None)
+    for row in rows:
+        entries.rewrite(row, cooked_servings=cooked if row == carrier else None, batch_servings=batch)
 
 
-@transaction.atomic
-def undo(change: Change) -> None:
-    """What has been eaten since stays."""
-    entries.lock_plans(change.user_id)
-    change.refresh_from_db()
-    if change.undone_at:
-        return
-    own = Entry.objects.filter(user_id=change.user_id)
-    for entry in own.filter(pk__in=change.added).exclude(status=Entry.Status.EATEN):
-        entries.remove(entry)
-    for entry in own.filter(pk__in=change.removed):
-        entries.restore(entry)
-    for entry in own.filter(pk__in=change.resized):
-        entries.change(entry, servings=change.resized[str(entry.pk)])
-    change.undone_at = timezone.now()
-    change.save()
+def _add(user: User, items: Sequence[Item], change: Change) -> None:
+    """The person's own first, so that a pot begins with the cook's entry."""
+    items = sorted(items, key=lambda item: item.housemate_id not in (None, user.pk))
+    pots: dict[int | None, int] = {}
+    for item, new in zip(items, unsaved_entries(user, items), strict=True):
+        if new is None:
+            continue
+        if item.housemate_id is not None and item.housemate_id != user.pk:
+            try:
+                new = portions.give_as(user, item.housemate_id, new)
+            except ValidationError as refusal:
+                change.notes += [reason for reason in refusal.messages if reason not in change.notes]
+                continue
+        new.cooked_with_id = new.cooked_with_id or pots.get(item.pot)
+        added = entries.add(new)
+        if item.pot is not None:
+            pots.setdefault(item.pot, added.pot_id)
 
 
 def preview(days: Sequence[Day], edits: Edits) -> list[Day]:
-    """The days as they would be. Nothing is stored."""
-    added = [entry for entry in unsaved_entries(days[0].user, edits.add) if entry]
+    """The person's own days as they would be. Nothing is stored."""
+    user = days[0].user
+    own = [item for item in edits.add if item.housemate_id in (None, user.pk)]
+    added = [entry for entry in unsaved_entries(user, own) if entry]
     for number, entry in enumerate(added):
         entry.pk = PREVIEW_IDS_FROM + number
 
@@ -95,6 +121,9 @@ def preview(days: Sequence[Day], edits: Edits) -> list[Day]:
         if entry.pk in edits.resize:
             entry = copy(entry)
             entry.servings = edits.resize[entry.pk]
+        if entry.pk in edits.recook:
+            entry = copy(entry)
+            entry.cooked_servings, entry.batch_servings = edits.recook[entry.pk]
         return entry
 
     return [
@@ -117,7 +146,23 @@ def fingerprint(days: Sequence[Day]) -> str:
         for day in days
     ]
     shared = {meal: _in_order(exclude) for meal, exclude in exclusions_by_meal(days[0].user).items()}
-    return hashlib.sha256(repr((state, shared)).encode()).hexdigest()
+    return hashlib.sha256(repr((state, shared, *_rest_of_table(days))).encode()).hexdigest()
+
+
+def _rest_of_table(days: Sequence[Day]) -> list[Any]:
+    """Empty for someone who eats alone."""
+    user_id = days[0].user.pk
+    housemates = portions.housemates_of(user_id)
+    theirs = Entry.objects.filter(
+        user__in=[member.user_id for member in housemates],
+        day__in=[day.date for day in days],
+        removed_at=None,
+    )
+    return [
+        *((each.pk, each.meals, each.servings, current_version(each.user).pk) for each in housemates),
+        *theirs.order_by("pk").values_list("pk", "day", "meal", "edits", "status"),
+        *((meal, each.pk, each.portion) for meal, at in eaters_by_meal(user_id).items() for each in at),
+    ]
 
 
 def _in_order(exclude: Exclusions) -> list[Any]:

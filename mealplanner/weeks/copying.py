@@ -13,7 +13,7 @@ from mealplanner.plans.models import Entry
 from mealplanner.web.dates import LAST_DAY
 from mealplanner.weeks import changes
 from mealplanner.weeks.changes import Edits
-from mealplanner.weeks.items import Item, items_of, unsaved_entries
+from mealplanner.weeks.items import Item, items_of, unsaved_entries, without_cookings
 from mealplanner.weeks.models import Change, Menu
 
 MAX_MENUS = 100
@@ -47,7 +47,10 @@ def paste(user: User, items: Sequence[Item], *, overwrite: bool, request_key: st
     kept = {
         (each.day, each.meal) for each in in_the_way if not overwrite or each.status == Entry.Status.EATEN
     }
-    add = [item for item in items if (item.day, item.meal) not in kept]
+    add = without_cookings(
+        [item for item in items if (item.day, item.meal) not in kept],
+        [item for item in items if (item.day, item.meal) in kept],
+    )
     if not add:
         cause = "eaten" if overwrite else "planned. Choose to replace them, or clear them first"
         raise ValidationError(f"Those meals are already {cause}.")

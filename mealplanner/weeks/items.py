@@ -1,13 +1,15 @@
 """What is to be planned, in a form that can be saved: in a menu, a repeat or an offer."""
 
 import datetime as dt
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from mealplanner.accounts.models import User
 from mealplanner.foods.current import current_table
+from mealplanner.households.sharing import kitchen_of
 from mealplanner.plans.models import Entry, copy_of_food, copy_of_recipe
+from mealplanner.plans.pots import Sitting, load_pots, sitting
 from mealplanner.recipes.models import Recipe
 from mealplanner.recipes.representation import SUMMARY_FIELDS
 
@@ -41,6 +43,9 @@ class Item:
             entry.food_key,
             entry.grams,
             entry.pot_id,
+            cooked_servings=entry.cooked_servings,
+            batch_servings=entry.batch_servings,
+            freezes_spare=entry.freezes_spare,
         )
 
     @classmethod
@@ -55,8 +60,51 @@ class Item:
 
 
 def items_of(entries: Iterable[Entry]) -> list[Item]:
-    """Of what is worth planning again."""
-    return [Item.of(entry) for entry in entries if entry.counts and not entry.off_plan]
+    """Of what is worth planning again, from one person's plan."""
+    return _with_their_cookings([entry for entry in entries if entry.counts and not entry.off_plan])
+
+
+def item_alone(entry: Entry) -> Item:
+    (item,) = _with_their_cookings([entry])
+    return replace(item, pot=None)
+
+
+def without_cookings(items: Sequence[Item], dropped: Sequence[Item]) -> list[Item]:
+    """`items`, of which those that were leftovers of `dropped` are now cooked themselves."""
+    firsts = {item.pot: item for item in sorted([*items, *dropped], key=_sitting, reverse=True)}
+    return _cooked_afresh(items, {pot for pot, first in firsts.items() if pot and first in dropped})
+
+
+def _with_their_cookings(entries: Sequence[Entry]) -> list[Item]:
+    """A pot's amount goes with the meal at which it is cooked, whoever's entry carries it now."""
+    if not entries:
+        return []
+    pots = load_pots(kitchen_of(entries[0].user_id), {entry.pot_id for entry in entries})
+    items, cookings = [], {}
+    for entry in entries:
+        item = Item.of(entry)
+        if pot := pots.get(entry.pot_id):
+            is_cooking = not pot.is_leftover(entry) and cookings.setdefault(pot.id, entry) == entry
+            amount = max(each.cooked_servings or 0 for each in pot.entries) or None
+            item = replace(item, cooked_servings=amount if is_cooking else None)
+        items.append(item)
+    return _cooked_afresh(items, pots.keys() - cookings.keys())
+
+
+def _cooked_afresh(items: Sequence[Item], pots: Collection[int]) -> list[Item]:
+    """Those of these pots cook as much as their meals need, in an amount that the recipe can be made in."""
+    recipes = Recipe.objects.filter(pk__in={item.recipe_id for item in items if item.pot in pots} - {None})
+    batches: dict[int | None, float] = dict(recipes.values_list("pk", "batch_servings"))
+    return [
+        replace(item, cooked_servings=None, batch_servings=batches.get(item.recipe_id) or item.batch_servings)
+        if item.pot in pots
+        else item
+        for item in items
+    ]
+
+
+def _sitting(item: Item) -> Sitting:
+    return sitting(item.day, item.meal)
 
 
 def unsaved_entries(user: User, items: Sequence[Item]) -> list[Entry | None]:

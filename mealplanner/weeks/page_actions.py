@@ -22,16 +22,18 @@ from mealplanner.panel.views.actions import (
     cleaned,
     own_entry,
     page_action,
+    run_action,
     visible_recipe,
 )
 from mealplanner.plans.models import Entry
+from mealplanner.plans.pots import sitting
 from mealplanner.recipes.courses import MEALS
 from mealplanner.web.dates import LAST_DAY
 from mealplanner.weeks import autoplan as planning
 from mealplanner.weeks import changes, copying, offers, repeats
 from mealplanner.weeks.favourites import set_favourite
-from mealplanner.weeks.items import Item
-from mealplanner.weeks.models import Change, Offer
+from mealplanner.weeks.items import Item, item_alone
+from mealplanner.weeks.models import Offer
 from mealplanner.weeks.week import dates_of_week, load_week
 from mealplanner.weeks.wording import counted, listed, weekdays_in_words
 
@@ -49,7 +51,6 @@ class _Fields(ActionFields):
     wanted = forms.BooleanField(required=False)
     name = forms.CharField(required=False, max_length=80)
     weekdays = forms.RegexField(r"^[0-6](,[0-6]){0,6}$", required=False)
-    id = forms.IntegerField(required=False)  # of a change, a menu or a repeat
 
 
 @page_action
@@ -80,17 +81,16 @@ def mend(user: User, date: dt.date, posted: Posted) -> Outcome:
     return _offered(offers.offer_mend(user, cleaned(_Fields(posted))["day"] or date))
 
 
-@page_action
 def undo_change(user: User, date: dt.date, posted: Posted) -> Outcome:
-    changes.undo(_own(user.plan_changes.all(), cleaned(_Fields(posted))))
-    return Outcome("Undone.")
+    """The planner's own action, under the name that it was released with."""
+    return run_action(user, date, {"action": "undo_change", "id": posted.get("id")})
 
 
 @page_action
 def clear(user: User, date: dt.date, posted: Posted) -> Outcome:
     given = cleaned(_Fields(posted))
     change = copying.clear(user, _dates(date, given), given["key"])
-    return _changed(change, f"Took out {counted(len(change.removed), 'dish', 'dishes')}.")
+    return Outcome.of(change, f"Took out {counted(len(change.removed), 'dish', 'dishes')}.")
 
 
 @page_action
@@ -108,12 +108,11 @@ def copy(user: User, date: dt.date, posted: Posted) -> Outcome:
 def copy_entry(user: User, date: dt.date, posted: Posted) -> Outcome:
     given = cleaned(_Fields(posted))
     entry = own_entry(user, given)
-    item = replace(Item.of(entry), day=given["day"] or date, meal=given["meal"] or entry.meal, pot=None)
+    item = replace(item_alone(entry), day=given["day"] or date, meal=given["meal"] or entry.meal)
     change = changes.apply(user, changes.Edits([item]), request_key=given["key"])
     if not change.added:
         raise ValidationError(f"{entry.title} is not a recipe or food that can be planned again.")
-    outcome = _changed(change, f"Copied {entry.title} to {item.day:%A}’s {item.meal}.")
-    return replace(outcome, entry_id=change.added[0])
+    return Outcome.of(change, f"Copied {entry.title} to {item.day:%A}’s {item.meal}.", change.added[0])
 
 
 @page_action
@@ -204,23 +203,34 @@ def _planned(user: User, wish: planning.Wish) -> Outcome:
         return _offered(offers.offer_nearest(user, outcome))
     if outcome is None:
         return Outcome("There is nothing to add: those meals are planned, or need nothing more.")
-    added = list(Entry.objects.filter(pk__in=outcome.added).order_by("pk"))
-    meals = {(entry.day, entry.meal) for entry in added}
-    if len(meals) == 1:
-        message = f"{added[0].day:%A}’s {added[0].meal} is now {listed([entry.title for entry in added])}."
-    else:
-        message = f"Planned {counted(len(meals), 'meal')}{' afresh' if wish.replacing else ''}."
+    message = _what_is_planned(list(Entry.objects.filter(pk__in=outcome.added).order_by("pk")), wish)
     days = [day for day in load_week(user, wish.dates[0]) if day.date in wish.dates]
     warnings = list(dict.fromkeys(day.unknown_warning for day in days if day.unknown_warning))
-    return replace(_changed(outcome, message), warnings=warnings[:1])
+    return _warned(Outcome.of(outcome, message), warnings[:1])
+
+
+def _what_is_planned(added: list[Entry], wish: planning.Wish) -> str:
+    if not added:
+        return "Your own meals stay as they are."
+    meals = {(entry.day, entry.meal) for entry in added}
+    day, meal = min(meals, key=lambda each: sitting(*each))
+    first = [entry for entry in added if (entry.day, entry.meal) == (day, meal)]
+    pots = {entry.pot_id for entry in first}
+    leftovers = {(entry.day, entry.meal) for entry in added if entry.pot_id in pots} - {(day, meal)}
+    if len(meals) == len(leftovers) + 1:
+        rest = f", with leftovers for {counted(len(leftovers), 'more meal')}" if leftovers else ""
+        return f"{day:%A}’s {meal} is now {listed([entry.title for entry in first])}{rest}."
+    cookings = len({entry.pot_id for entry in added})
+    batched = f" from {counted(cookings, 'cooking')}" if cookings < len(meals) else ""
+    return f"Planned {counted(len(meals), 'meal')}{' afresh' if wish.replacing else ''}{batched}."
 
 
 def _offered(offer: Offer) -> Outcome:
     return Outcome(offer.explanation, go_to=reverse("weeks:offer", args=[offer.pk]))
 
 
-def _changed(change: Change, message: str) -> Outcome:
-    return Outcome(message, {"action": "undo_change", "id": change.pk})
+def _warned(outcome: Outcome, warnings: list[str]) -> Outcome:
+    return replace(outcome, warnings=[*outcome.warnings, *warnings])
 
 
 def _pasted(user: User, items: list[Item], given: Posted, done: str) -> Outcome:
@@ -241,4 +251,4 @@ def _pasted(user: User, items: list[Item], given: Posted, done: str) -> Outcome:
         ]
     if pasted.unavailable:
         warnings.append(f"Left out {counted(pasted.unavailable, 'dish', 'dishes')}, no longer available.")
-    return replace(_changed(pasted.change, done), warnings=warnings)
+    return _warned(Outcome.of(pasted.change, done), warnings)

@@ -16,7 +16,7 @@ from mealplanner.plans import entries
 from mealplanner.plans.models import Entry
 from mealplanner.recipes.exclusions import Exclusions
 from mealplanner.web.dates import LAST_DAY
-from mealplanner.weeks.items import Item, unsaved_entries
+from mealplanner.weeks.items import Item, item_alone, unsaved_entries
 from mealplanner.weeks.models import Repeat
 
 MAX_REPEATS = 40
@@ -28,7 +28,7 @@ _KEY = "repeat:"
 @transaction.atomic
 def start_repeat(user: User, entry: Entry, weekdays: Collection[int]) -> Repeat:
     entries.lock_plans(user.pk)
-    item = replace(Item.of(entry), pot=None)
+    item = item_alone(entry)
     if unsaved_entries(user, [item]) == [None]:
         raise ValidationError(f"{entry.title} cannot repeat: it is not a recipe or food that can be planned.")
     running = list(user.repeats.filter(stopped_at=None))

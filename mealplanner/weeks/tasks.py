@@ -4,7 +4,7 @@ from celery import shared_task
 from django.utils import timezone
 
 from mealplanner.accounts.models import User
-from mealplanner.weeks.models import Change, Menu, Offer, Repeat
+from mealplanner.weeks.models import Menu, Offer, Repeat
 
 BEAT_SCHEDULE = {"tend-weeks": {"task": "mealplanner.weeks.tasks.tend_weeks", "schedule": 6 * 3600}}
 
@@ -18,7 +18,6 @@ def tend_weeks() -> None:
     for user_id in running.values_list("user_id", flat=True).distinct():
         plan_ahead.delay(user_id)
     old = timezone.now() - _UNDO_KEPT
-    Change.objects.filter(created_at__lt=old).delete()
     Offer.objects.filter(created_at__lt=old).delete()
     Menu.objects.filter(deleted_at__lt=old).delete()
     Repeat.objects.filter(stopped_at__lt=old).delete()

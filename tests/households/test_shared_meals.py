@@ -110,9 +110,10 @@ def test_a_portion_that_was_turned_down_does_not_come_back_with_the_week(owner, 
     assert share_week(owner).given == []
 
 
-def test_the_cooks_changes_leave_a_housemates_plan_and_shopping_alone(owner, housemate):
+def test_the_cooks_changes_leave_a_housemates_changed_portion_and_shopping_alone(owner, housemate):
     stew = plan(owner, "100 g rice")
-    portions.share(stew)
+    (theirs,) = portions.share(stew).given
+    entries.change(entries.change(theirs, servings=2), servings=1)
     entries.change(stew, day=day(2))
     assert (plan_of(housemate), list(listed(housemate))) == ([("Stew", day(0))], ["200 g rice"])
     entries.remove(stew)

@@ -18,11 +18,11 @@ from mealplanner.diary import records
 from mealplanner.diary.forms import AmountForm, WeightForm, as_typed, valid
 from mealplanner.diary.models import Weight
 from mealplanner.diary.summary import outcome_of
-from mealplanner.diary.views.undo import announce
+from mealplanner.diary.views.undo import announce_change
 from mealplanner.diary.wording import OUTCOME_LOOKS, body_weight, weight_unit
 from mealplanner.diets.compliance import monday_of
 from mealplanner.panel.views.items import amount_of
-from mealplanner.plans import corrections, entries
+from mealplanner.plans import corrections, entries, undoing
 from mealplanner.plans.days import Day, load_days
 from mealplanner.plans.models import Entry
 from mealplanner.web.dates import FIRST_DAY, LAST_DAY, parse_day
@@ -91,37 +91,38 @@ def day_page(request: UserRequest, date: dt.date | None = None) -> HttpResponse:
 @_explains_refusals
 def mark(request: UserRequest, pk: int) -> HttpResponse:
     entry = _own_entry(request, pk)
-    before = entry.status
-    entries.set_status(entry, request.POST.get("status", ""))
+    with undoing.recording(request.user) as change:
+        entries.set_status(entry, request.POST.get("status", ""))
     words = "has no mark now" if entry.status == Entry.Status.PLANNED else f"is marked as {entry.status}"
-    return announce(request, f"{_title(entry)} {words}.", day_url(entry.day), ("status", pk, before))
+    return announce_change(request, change, f"{_title(entry)} {words}.", day_url(entry.day))
 
 
 @require_POST
 @_explains_refusals
 def as_planned(request: UserRequest, date: dt.date) -> HttpResponse:
-    marked = records.eat_as_planned(request.user, date)
+    with undoing.recording(request.user) as change:
+        marked = records.eat_as_planned(request.user, date)
     if not marked:
         return redirect(day_url(date))
-    steps = [("status", entry.pk, Entry.Status.PLANNED) for entry in marked]
-    return announce(request, "Marked as eaten, just as planned.", day_url(date), *steps)
+    return announce_change(request, change, "Marked as eaten, just as planned.", day_url(date))
 
 
 @require_POST
 @_explains_refusals
 def resize(request: UserRequest, pk: int) -> HttpResponse:
     entry = _own_entry(request, pk)
-    before = {"servings": entry.servings, "grams": entry.grams}
     portion = valid(AmountForm(request.POST)).portion()
-    entries.change(entry, servings=portion.get("servings", 1), grams=portion.get("grams"))
+    with undoing.recording(request.user) as change:
+        entries.change(entry, servings=portion.get("servings", 1), grams=portion.get("grams"))
     text = f"{_title(entry)} is now {amount_of(entry.servings, entry.grams, request.user)}."
-    return announce(request, text, day_url(entry.day), ("amount", pk, before))
+    return announce_change(request, change, text, day_url(entry.day))
 
 
 @require_POST
 def remove(request: UserRequest, pk: int) -> HttpResponse:
-    entry = entries.remove(_own_entry(request, pk))
-    return announce(request, f"Removed {entry.title}.", day_url(entry.day), ("restore", pk))
+    with undoing.recording(request.user) as change:
+        entry = entries.remove(_own_entry(request, pk))
+    return announce_change(request, change, f"Removed {entry.title}.", day_url(entry.day))
 
 
 @require_POST
@@ -137,11 +138,11 @@ def put_away_note(request: UserRequest, pk: int) -> HttpResponse:
 def weigh(request: UserRequest, date: dt.date) -> HttpResponse:
     removing = "remove" in request.POST
     kilograms = None if removing else valid(WeightForm(request.POST)).cleaned_data["kilograms"]
-    before = records.set_weight(request.user, date, kilograms)
+    change = records.log_weight(request.user, date, kilograms)
     text = (
         "Removed the weight." if kilograms is None else f"Logged {body_weight(kilograms, request.user, 2)}."
     )
-    return announce(request, text, day_url(date), ("weight", date.isoformat(), before))
+    return announce_change(request, change, text, day_url(date))
 
 
 def _own_entry(request: UserRequest, pk: int) -> Entry:

@@ -7,7 +7,6 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
@@ -20,15 +19,15 @@ from mealplanner.accounts.requests import UserRequest
 from mealplanner.diary import records
 from mealplanner.diary.forms import CaloriesForm, FoodForm, LabelForm, OffPlanForm
 from mealplanner.diary.views.day import day_url
-from mealplanner.diary.views.undo import Step, announce
+from mealplanner.diary.views.undo import announce_change
 from mealplanner.foods import personal
 from mealplanner.foods.current import current_table
 from mealplanner.foods.models import PackagedFood
 from mealplanner.panel.views.food_choices import food_choices
 from mealplanner.panel.views.items import allergen_warning, amount_of
-from mealplanner.plans import entries
+from mealplanner.plans import entries, undoing
 from mealplanner.plans.days import load_day
-from mealplanner.plans.models import Entry, portion_nutrition
+from mealplanner.plans.models import Change, Entry, portion_nutrition
 from mealplanner.recipes.courses import MEALS
 
 _FORMS: dict[str, type[OffPlanForm]] = {"food": FoodForm, "label": LabelForm, "calories": CaloriesForm}
@@ -53,8 +52,9 @@ def add(request: UserRequest, date: dt.date, kind: str) -> HttpResponse:
     form = _FORMS[kind](user, posted, initial=_initial(request, kind))
     if form.is_valid():
         try:
-            entry, steps = _eat(request, date, form)
-            entries.restore(entry)  # The same form, sent again after an undo, finds its entry removed.
+            with undoing.recording(user) as change:
+                entry = _eat(request, date, form, change)
+                entries.restore(entry)  # The same form, sent again after an undo, finds its entry removed.
         except ValidationError as error:
             for field, errors in getattr(error, "error_dict", {None: error}).items():
                 form.add_error(field if field in form.fields else None, errors)
@@ -62,9 +62,10 @@ def add(request: UserRequest, date: dt.date, kind: str) -> HttpResponse:
             if warning := load_day(user, date, with_recipes=False).allergen_warning(entry):
                 messages.warning(request, warning)
             text = f"Added {entry.title} to {entry.meal}."
-            if steps:
+            if change.steps:
                 text += " Its label is updated, also in your recipes that use it."
-            return announce(request, text, day_url(date), ("remove", entry.pk), *steps)
+            stored = change if change.pk else undoing.made_by(user, change.request_key) or change
+            return announce_change(request, stored, text, day_url(date))
     context = {"form": form, "date": date, "kind": kind, "meal": form["meal"].value()}
     if kind == "food":
         context |= _choices(user, date, request.GET.get("q", "").strip()[:_LONGEST_SEARCH])
@@ -76,9 +77,9 @@ def add(request: UserRequest, date: dt.date, kind: str) -> HttpResponse:
 @require_POST
 def forget(request: UserRequest, date: dt.date, pk: int) -> HttpResponse:
     food = get_object_or_404(PackagedFood, user=request.user, pk=pk)
-    personal.set_forgotten(request.user, [pk], True)
+    change = records.forget_label(request.user, food)
     text = f"Forgot the label of {food.name}. Your diary keeps what you ate."
-    return announce(request, text, reverse("diary:add_label", args=[date]), ("forgotten", [pk], False))
+    return announce_change(request, change, text, reverse("diary:add_label", args=[date]))
 
 
 def _initial(request: UserRequest, kind: str) -> dict[str, Any]:
@@ -98,24 +99,23 @@ def _remembered(user: User, pk: str) -> PackagedFood | None:
     return PackagedFood.objects.of(user.pk).filter(pk=pk).first() if is_id else None
 
 
-@transaction.atomic
-def _eat(request: UserRequest, date: dt.date, form: OffPlanForm) -> tuple[Entry, list[Step]]:
-    """The entry, and what undoing it takes besides removing it."""
+def _eat(request: UserRequest, date: dt.date, form: OffPlanForm, change: Change) -> Entry:
     user, given = request.user, form.cleaned_data
     # A doubled tap repeats the whole form; another choice from a page that was gone back to does not.
     key = hashlib.sha256(repr(given).encode()).hexdigest() if given["key"] else ""
+    change.request_key = key
     occasion = records.Occasion(user, date, given["meal"], key)
     if isinstance(form, CaloriesForm):
-        return records.eat_calories(occasion, given["energy"], given["name"]), []
+        return records.eat_calories(occasion, given["energy"], given["name"])
     if isinstance(form, LabelForm):
         label, replaced = personal.remember_label(user, given)
-        steps: list[Step] = [("label", label.pk, [pk, personal.fingerprint(label)]) for pk in replaced]
-        return records.eat_packaged(occasion, label, **form.portion()), steps
+        change.steps += [["label", label.pk, pk, personal.fingerprint(label)] for pk in replaced]
+        return records.eat_packaged(occasion, label, **form.portion())
     name, grams = given["choice"]
     if name.startswith(_PACKAGED) and (again := _remembered(user, name.removeprefix(_PACKAGED))):
-        return records.eat_packaged(occasion, again, **_usual_amount(again)), []
+        return records.eat_packaged(occasion, again, **_usual_amount(again))
     if food := current_table().get(name):
-        return records.eat_food(occasion, food, grams), []
+        return records.eat_food(occasion, food, grams)
     raise ValidationError("That food is no longer available. Search for it again.")
 
 

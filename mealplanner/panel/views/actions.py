@@ -1,11 +1,11 @@
-"""The changes that the planner page can ask for. Each says what it did, and how to undo it.
+"""The changes that the planner page can ask for. Each says what it did, and is stored to be undone.
 
 Every action gives absolute values or carries a key, so a request that arrives twice counts once.
 """
 
 import datetime as dt
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -17,8 +17,8 @@ from django.utils.module_loading import autodiscover_modules
 from mealplanner.accounts.models import User
 from mealplanner.foods.current import current_table
 from mealplanner.panel.views.items import amount_of
-from mealplanner.plans import entries
-from mealplanner.plans.models import Entry
+from mealplanner.plans import entries, undoing
+from mealplanner.plans.models import Change, Entry
 from mealplanner.recipes.models import Recipe
 from mealplanner.web.dates import parse_day
 from recommender import feedback
@@ -35,6 +35,21 @@ class Outcome:
     entry_id: int | None = None  # of what now stands in the plan because of it
     warnings: Sequence[str] = ()
     go_to: str = ""  # a page that asks the person before anything changes
+    change_id: int | None = None  # what its Undo button undoes
+
+    @classmethod
+    def of(cls, change: Change, message: str, entry_id: int | None = None) -> "Outcome":
+        """Of a recorded change. If that did nothing, it may be a request that has arrived before."""
+        stored = change if change.pk else undoing.made_by(change.user, change.request_key)
+        if stored is None:
+            return cls(message, entry_id=entry_id)
+        return cls(
+            undoing.with_followers(message, stored),
+            {"action": "undo_change", "id": stored.pk},
+            entry_id,
+            undoing.in_short(stored.notes),
+            change_id=stored.pk,
+        )
 
 
 PageAction = Callable[[User, dt.date, _Given], Outcome]
@@ -68,10 +83,24 @@ class ActionFields(forms.Form):
     status = forms.CharField(required=False)
     token = forms.CharField(required=False, max_length=MAX_TOKEN_LENGTH)
     key = forms.CharField(required=False, max_length=64)
+    id = forms.IntegerField(required=False)  # of a change, or of what an app's action is about
 
 
 def perform(user: User, date: dt.date, posted: _Given) -> Outcome:
     """Raises `ValidationError` or `Http404`, with words for the person."""
+    outcome = run_action(user, date, posted)
+    if outcome.undo is None or outcome.change_id is not None:
+        return outcome
+    # It edits no entry, so the way to undo it is its opposite action.
+    key = cleaned(ActionFields(posted))["key"]
+    with undoing.recording(user, request_key=key, what=outcome.message.removesuffix(".")) as change:
+        if not undoing.made_by(user, key):
+            as_posted = {name: str(value) for name, value in outcome.undo.items()}
+            change.steps.append(["page_action", date.isoformat(), as_posted])
+    return replace(outcome, change_id=Outcome.of(change, "").change_id)
+
+
+def run_action(user: User, date: dt.date, posted: _Given) -> Outcome:
     name, of_apps = posted.get("action", ""), _actions_of_apps()
     if name in of_apps:
         return of_apps[name](user, date, posted)
@@ -92,7 +121,19 @@ def _actions_of_apps() -> dict[str, PageAction]:
     return _registered
 
 
-def _add(user: User, date: dt.date, given: _Given) -> Outcome:
+def _recorded(edit: Callable[[User, dt.date, _Given], tuple[str, Entry | None]]) -> PageAction:
+    """`edit` gives its message, and the entry that now stands in the plan because of it."""
+
+    def action(user: User, date: dt.date, given: _Given) -> Outcome:
+        with undoing.recording(user, request_key=given["key"]) as change:
+            message, entry = edit(user, date, given)
+        return Outcome.of(change, message, entry.pk if entry else None)
+
+    return action
+
+
+@_recorded
+def _add(user: User, date: dt.date, given: _Given) -> tuple[str, Entry]:
     date, meal, key = given["day"] or date, given["meal"], given["key"]
     servings = 1 if given["servings"] is None else given["servings"]
     if given["food"]:
@@ -103,41 +144,48 @@ def _add(user: User, date: dt.date, given: _Given) -> Outcome:
     else:
         recipe = visible_recipe(user, given)
         entry = entries.add_recipe(user, date, meal, recipe, servings, token=given["token"], request_key=key)
-    return Outcome(f"Added {entry.title} to {entry.meal}.", {"action": "remove", "entry": entry.pk}, entry.pk)
+    return f"Added {entry.title} to {entry.meal}.", entry
 
 
-def _move(user: User, date: dt.date, given: _Given) -> Outcome:
+@_recorded
+def _move(user: User, date: dt.date, given: _Given) -> tuple[str, Entry]:
     entry = own_entry(user, given)
-    undo = {"action": "move", "entry": entry.pk, "meal": entry.meal, "day": entry.day}
+    old_day = entry.day
     entries.change(entry, day=given["day"], meal=given["meal"] or None)
-    place = entry.meal if entry.day == undo["day"] else f"{entry.day:%A}’s {entry.meal}"
-    return Outcome(f"Moved {entry.title} to {place}.", undo, entry.pk)
+    place = entry.meal if entry.day == old_day else f"{entry.day:%A}’s {entry.meal}"
+    return f"Moved {entry.title} to {place}.", entry
 
 
-def _resize(user: User, date: dt.date, given: _Given) -> Outcome:
-    entry = own_entry(user, given)
-    undo = {"action": "resize", "entry": entry.pk, "servings": entry.servings, "grams": entry.grams or ""}
-    entries.change(entry, servings=given["servings"], grams=given["grams"])
-    return Outcome(f"{entry.title} is now {amount_of(entry.servings, entry.grams, user)}.", undo, entry.pk)
+@_recorded
+def _resize(user: User, date: dt.date, given: _Given) -> tuple[str, Entry]:
+    entry = entries.change(own_entry(user, given), servings=given["servings"], grams=given["grams"])
+    return f"{entry.title} is now {amount_of(entry.servings, entry.grams, user)}.", entry
 
 
-def _mark(user: User, date: dt.date, given: _Given) -> Outcome:
-    entry = own_entry(user, given)
-    undo = {"action": "mark", "entry": entry.pk, "status": entry.status}
-    entries.set_status(entry, given["status"])
-    return Outcome(f"Marked {entry.title} as {_STATUS_WORDS[entry.status]}.", undo)
+@_recorded
+def _mark(user: User, date: dt.date, given: _Given) -> tuple[str, None]:
+    entry = entries.set_status(own_entry(user, given), given["status"])
+    return f"Marked {entry.title} as {_STATUS_WORDS[entry.status]}.", None
 
 
-def _remove(user: User, date: dt.date, given: _Given) -> Outcome:
+@_recorded
+def _remove(user: User, date: dt.date, given: _Given) -> tuple[str, None]:
     entry = entries.remove(own_entry(user, given, even_removed=True))
-    return Outcome(f"Removed {entry.title}.", {"action": "restore", "entry": entry.pk})
+    return f"Removed {entry.title}.", None
 
 
-def _restore(user: User, date: dt.date, given: _Given) -> Outcome:
+@_recorded
+def _restore(user: User, date: dt.date, given: _Given) -> tuple[str, Entry]:
     entry = entries.restore(own_entry(user, given, even_removed=True))
-    return Outcome(
-        f"{entry.title} is back in {entry.meal}.", {"action": "remove", "entry": entry.pk}, entry.pk
-    )
+    return f"{entry.title} is back in {entry.meal}.", entry
+
+
+def _undo_change(user: User, date: dt.date, given: _Given) -> Outcome:
+    change = user.plan_changes.filter(pk=given["id"]).first()
+    if change is None:
+        raise Http404(undoing.ALREADY)
+    undone = undoing.undo(change)
+    return Outcome(undone.message, warnings=undoing.in_short(undone.left))
 
 
 def _dismiss(user: User, date: dt.date, given: _Given) -> Outcome:
@@ -177,6 +225,7 @@ _ACTIONS: dict[str, PageAction] = {
     "mark": _mark,
     "remove": _remove,
     "restore": _restore,
+    "undo_change": _undo_change,
     "dismiss": _dismiss,
     "undismiss": _undismiss,
 }

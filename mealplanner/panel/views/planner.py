@@ -19,6 +19,7 @@ from mealplanner.panel.views.layout import calendar_context, day_context, first_
 from mealplanner.plans.days import Day, load_day
 from mealplanner.recipes.courses import MEALS
 from mealplanner.web.dates import parse_day
+from mealplanner.web.errors import Busy
 
 _SUGGESTIONS_AT_ONCE = 10
 
@@ -51,11 +52,12 @@ def try_action(request: UserRequest, date: dt.date) -> tuple[dict[str, Any], int
     try:
         outcome = perform(request.user, date, request.POST)
     except ValidationError as error:
-        return {"error": " ".join(error.messages), "warnings": []}, 400
+        return {"error": " ".join(error.messages), "warnings": []}, 429 if isinstance(error, Busy) else 400
     except Http404 as error:
         return {"error": str(error), "warnings": []}, 404
-    answer = {"message": outcome.message, "undo": outcome.undo, "entry": outcome.entry_id}
-    return answer | {"warnings": list(outcome.warnings), "goTo": outcome.go_to}, 200
+    answer: dict[str, Any] = {"message": outcome.message, "undo": outcome.undo, "entry": outcome.entry_id}
+    answer |= {"change": outcome.change_id, "warnings": list(outcome.warnings), "goTo": outcome.go_to}
+    return answer, 200
 
 
 @require_safe

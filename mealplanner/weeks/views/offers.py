@@ -1,18 +1,18 @@
 """A nearest plan or a mend, shown before anything is stored."""
 
-from urllib.parse import urlencode
-
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_http_methods
 
 from mealplanner.accounts.requests import UserRequest
 from mealplanner.panel.views.items import amount_of
 from mealplanner.plans.days import Day
+from mealplanner.plans.undo_views import announce
+from mealplanner.plans.undo_views import undo as undo
 from mealplanner.web.actions import next_url
 from mealplanner.weeks import changes, offers
 from mealplanner.weeks.changes import Edits
@@ -46,29 +46,14 @@ def offer_page(request: UserRequest, pk: int) -> HttpResponse:
     return render(request, "weeks/offer.html", context | weekly_standing(after))
 
 
-@require_POST
-def undo(request: UserRequest, pk: int) -> HttpResponse:
-    try:
-        changes.undo(get_object_or_404(request.user.plan_changes.all(), pk=pk))
-    except ValidationError as error:
-        messages.error(request, " ".join(error.messages))
-    else:
-        messages.success(request, "Undone.")
-    return redirect(next_url(request, reverse("weeks:current")))
-
-
 def _accept(request: UserRequest, offer: Offer, back: str) -> HttpResponse:
     try:
         change = offers.accept(offer)
     except ValidationError as error:
         messages.error(request, " ".join(error.messages))
-    else:
-        done = (
-            f"{offer.day:%A} is mended." if offer.kind == Offer.Kind.MEND else "The nearest plan is in place."
-        )
-        undo_url = f"{reverse('weeks:undo', args=[change.pk])}?{urlencode({'next': back})}"
-        messages.success(request, done, extra_tags=f"undo:{undo_url}")
-    return redirect(back)
+        return redirect(back)
+    done = f"{offer.day:%A} is mended." if offer.kind == Offer.Kind.MEND else "The nearest plan is in place."
+    return announce(request, change, done, back)
 
 
 def _steps(day: Day, edits: Edits) -> list[str]:

@@ -1,6 +1,6 @@
-// Changing a plan, on the planner or the week page: send, draw the answer, say what happened, and
-// remember how to undo it.
+// Changing a plan, on the planner or the week page: send, draw the answer, and say what happened.
 
+import { showSolving, solves } from "../solving.js";
 import { announce, toast } from "../toasts.js";
 import { ask, inTurn, newKey } from "./server.js";
 
@@ -18,39 +18,22 @@ export function fail(error, consequence, retry) {
  * and shows its data-busy while it waits.
  */
 export function enableChanges(root, view, draw) {
-  const undoable = [];
-
-  function remember(step) {
-    if (step) undoable.push(step);
-    byId("undo").setAttribute("aria-disabled", undoable.length === 0);
-  }
-
-  /** Resolves to whether the server answered. */
-  async function post(fields, { isUndo = false, retry }) {
+  async function post(fields, { retry }) {
     let answer;
     try {
       answer = await ask(view, fields);
     } catch (error) {
-      fail(error, "Your change may not be saved.", retry);
-      return false;
+      return fail(error, "Your change may not be saved.", retry);
     }
-    if (answer.goTo) {
-      location.assign(`${answer.goTo}?${new URLSearchParams({ next: location.pathname })}`);
-      return true;
-    }
+    if (answer.goTo) return location.assign(`${answer.goTo}?${new URLSearchParams({ next: location.pathname })}`);
     draw(answer.html);
-    if (answer.error) {
-      toast(answer.error, { tone: "error" });
-      return true;
-    }
+    if (answer.error) return toast(answer.error, { tone: "error" });
     if (fields.action !== "resize") byId(`entry-${answer.entry}`)?.classList.add("is-new");
-    if (!isUndo) remember(answer.undo);
     toast([answer.message, ...answer.warnings].join(" "), {
       tone: answer.warnings.length ? "warning" : undefined,
-      action: isUndo || !answer.undo ? undefined : { label: "Undo", run: undo },
+      action: answer.change && { label: "Undo", run: () => undo(answer.change) },
     });
     announce(byId("standing")?.textContent ?? "");
-    return true;
   }
 
   /** Make a change, unless `item` is already waiting for one. */
@@ -69,31 +52,32 @@ export function enableChanges(root, view, draw) {
     });
   }
 
-  function undo() {
-    return inTurn(async () => {
-      if (!undoable.length) return announce("There is nothing to undo.");
-      if (await post(undoable.at(-1), { isUndo: true, retry: undo })) undoable.pop();
-      remember(null);
+  /** Undo that change, or else the one that the Undo button names once the earlier requests are drawn. */
+  function undo(id) {
+    return changeInTurn(() => {
+      id ??= byId("undo").dataset.change;
+      return id ? { action: "undo_change", id } : announce("There is nothing to undo.");
     });
   }
 
-  root.addEventListener("click", async ({ target, detail }) => {
-    const button = target.closest("button");
-    if (!button || detail > 1) return;
+  root.addEventListener("click", async (event) => {
+    const button = event.target.closest("button");
+    if (button?.id === "undo") event.preventDefault();
+    if (!button || event.detail > 1) return;
     if (button.id === "undo") return undo();
     const { do: action, busy, ...fields } = button.dataset;
     if (!action) return;
     closeMenuOf(button);
-    const waiting = busy && toast(busy, { working: true });
+    const endWait = solves(action) && showSolving(busy);
     await change(button.closest("[data-drag]") ?? button, { action, ...fields });
-    if (waiting) waiting.remove();
+    if (endWait) endWait();
   });
 
   document.addEventListener("keydown", (event) => {
     const isUndo = (event.ctrlKey || event.metaKey) && !event.shiftKey && !event.altKey && event.key.toLowerCase() === "z";
     if (!isUndo || event.target.closest("input, dialog") || document.documentElement.matches(".is-dragging")) return;
     event.preventDefault();
-    undo();
+    if (!event.repeat) undo();
   });
 
   return { change, changeInTurn };

@@ -1,6 +1,9 @@
 // Requests for the day or the week, one at a time, so that answers cannot arrive out of order.
 
+import { solves } from "../solving.js";
+
 const TIMEOUT_MS = 30000;
+const SOLVING_TIMEOUT_MS = 600000; // a solve may wait in line
 const { changeUrl, eventsUrl, csrf } = document.querySelector("[data-change-url]").dataset;
 
 let queue = Promise.resolve();
@@ -25,7 +28,7 @@ export async function ask(view, fields) {
       method: fields ? "POST" : "GET",
       body: fields && new URLSearchParams(fields),
       headers: { Accept: "application/json", "X-CSRFToken": csrf },
-      signal: AbortSignal.timeout(TIMEOUT_MS),
+      signal: AbortSignal.timeout(solves(fields?.action) ? SOLVING_TIMEOUT_MS : TIMEOUT_MS),
     });
   } catch {
     throw new Error("The server could not be reached.");

@@ -26,6 +26,9 @@ signed-in   GET       /week/recents/
 signed-in   GET       /week/waiting/
 owner       GET,POST  /week/offers/{week_offer}/
 owner       POST      /week/changes/{week_change}/undo/
+owner       POST      /undo/{week_change}/
+signed-in   GET       /api/v1/changes/
+owner       POST      /api/v1/changes/{week_change}/undo/
 signed-in   GET,POST  /week/settings/
 signed-in   GET,POST  /week/calendar/
 key-holder  GET       /week/calendar/{week_feed}.ics

@@ -1,0 +1,26 @@
+"""Undoing what the diary changes besides entries."""
+
+import datetime as dt
+
+from mealplanner.accounts.models import User
+from mealplanner.diary import records
+from mealplanner.diary.models import Weight
+from mealplanner.foods import personal
+from mealplanner.plans import undoing
+
+
+@undoing.step("weight")
+def put_weight_back(user: User, date: str, before: float | None, after: float | None) -> str | None:
+    day = dt.date.fromisoformat(date)
+    if Weight.objects.filter(user=user, day=day).values_list("kilograms", flat=True).first() != after:
+        return "That day’s weight has been changed since, so it stays as it is."
+    records.set_weight(user, day, before)
+    return None
+
+
+@undoing.step("forgotten")
+def remember_again(user: User, pk: int) -> None:
+    personal.set_forgotten(user, [pk], False)
+
+
+undoing.step("label")(personal.revert_label)
