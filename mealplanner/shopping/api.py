@@ -11,7 +11,7 @@ from rest_framework.views import APIView
 
 from mealplanner.accounts.requests import user_of
 from mealplanner.foods.food import AISLES
-from mealplanner.shopping import changes
+from mealplanner.shopping import changes, kitchen_api
 from mealplanner.shopping.dates import Span
 from mealplanner.shopping.merging import Item
 from mealplanner.shopping.models import MAX_TEXT_LENGTH
@@ -34,7 +34,19 @@ class OwnItemSerializer(serializers.Serializer[Any]):
 class ShoppingItemSchema(TickSerializer):
     key = serializers.CharField()
     food = serializers.CharField(help_text="Its name, or the text of an own item or an unrecognised line.")
-    grams = serializers.FloatField(allow_null=True, help_text="What the plan needs, not rounded up.")
+    grams = serializers.FloatField(
+        allow_null=True, help_text="What the plan needs after the kitchen's stock, not rounded up."
+    )
+    bought_grams = serializers.FloatField(allow_null=True, help_text="That, in whole packs.")
+    packs = serializers.CharField(
+        allow_blank=True, help_text="Those packs, where `display` does not say them."
+    )
+    keeps_days = serializers.IntegerField(
+        allow_null=True, help_text="From the shop. Null: months, or unknown."
+    )
+    cost = serializers.FloatField(allow_null=True, help_text="Of the packs. Null where no price is known.")
+    advice = serializers.CharField(allow_blank=True, help_text="On what will not keep until it is cooked.")
+    in_stock = serializers.CharField(allow_blank=True, help_text="What the kitchen has towards it.")
     display = serializers.CharField(help_text="An amount that one can buy, in your units.")
     aisle = serializers.ChoiceField(AISLES)
     notes = serializers.ListField(child=serializers.CharField())
@@ -52,7 +64,10 @@ class ShoppingItemSchema(TickSerializer):
 class ShoppingListSchema(serializers.Serializer[Any]):
     items = ShoppingItemSchema(many=True)
     pantry = ShoppingItemSchema(many=True, help_text="Staples that these days use.")
+    in_kitchen = ShoppingItemSchema(many=True, help_text="What these days use and the stock covers.")
     text = serializers.CharField(help_text="What is still to buy.")
+    cost = serializers.FloatField(allow_null=True, help_text="Of the items that have a price, ticked or not.")
+    cost_details = serializers.DictField(help_text="The currency, and how much is known or only estimated.")
 
 
 class StapleSchema(serializers.Serializer[Any]):
@@ -76,8 +91,18 @@ def _item_json(item: Item) -> dict[str, Any]:
         "used_in",
         "purposes",
         "reminders",
+        "bought_grams",
+        "packs",
+        "keeps_days",
+        "advice",
+        "in_stock",
     )
-    return {"food": item.name, **{name: getattr(item, name) for name in shown}, "own": item.is_own}
+    return {
+        "food": item.table_name or item.name,
+        **{name: getattr(item, name) for name in shown},
+        "own": item.is_own,
+        "cost": item.cost.known,
+    }
 
 
 def _span(request: Request) -> Span:
@@ -89,8 +114,11 @@ class ShoppingListView(APIView):
     def get(self, request: Request) -> Response:
         """What you, or your household, must buy for what is cooked on these days."""
         shopping = Shopping.load(user_of(request), _span(request))
-        items, pantry = map(_item_json, shopping.items), map(_item_json, shopping.pantry)
-        return Response({"items": list(items), "pantry": list(pantry), "text": shopping.text})
+        parts = {
+            name: list(map(_item_json, getattr(shopping, name))) for name in ("items", "pantry", "in_kitchen")
+        }
+        cost = {"cost": shopping.cost.known, "cost_details": shopping.cost.details(shopping.shop.currency)}
+        return Response({**parts, "text": shopping.text, **cost})
 
 
 class OwnItemsView(APIView):
@@ -112,7 +140,7 @@ class ItemView(APIView):
         body.is_valid(raise_exception=True)
         changes.set_ticked(user, span, [key], body.validated_data["checked"])
         shopping = Shopping.load(user, span)
-        for item in (*shopping.items, *shopping.pantry):
+        for item in (*shopping.items, *shopping.pantry, *shopping.in_kitchen):
             if item.key == key:
                 return Response(_item_json(item))
         raise Http404(changes.GONE)
@@ -156,4 +184,5 @@ urlpatterns = [
     path("shopping-list/items/<str:key>/", ItemView.as_view(), name="shopping_item"),
     path("pantry/", PantryView.as_view(), name="pantry"),
     path("pantry/<str:key>/", StapleView.as_view(), name="staple"),
+    *kitchen_api.urlpatterns,
 ]

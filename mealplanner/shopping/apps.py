@@ -14,6 +14,6 @@ class ShoppingConfig(AppConfig):
 
 
 def _carry_list(member: Any, **_signal: Any) -> None:
-    from mealplanner.shopping.changes import carry_in, carry_out
+    from mealplanner.shopping.moving import carry_in, carry_out
 
     (carry_out if member.left_at else carry_in)(member)

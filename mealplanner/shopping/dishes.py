@@ -1,14 +1,14 @@
 """What a dish takes, with the recipes inside it opened into their own ingredients."""
 
-from collections.abc import Iterator
+from collections import defaultdict
 from dataclasses import replace
+from functools import partial
 
-from mealplanner.foods.lines import read_line
-from mealplanner.foods.links import LINK, link_key, link_to
+from mealplanner.foods.needs import Need, need_of_food, needs_of_batch
 from mealplanner.foods.table import FoodTable
 from mealplanner.plans.methods import Batch, Method
+from mealplanner.plans.pots import Pot
 from mealplanner.recipes.models import LinkProblem
-from mealplanner.shopping.needs import Need, need_as_written, needs_of_readings
 
 _WHY: dict[str, str] = {
     LinkProblem.MISSING: "its recipe is missing",
@@ -22,30 +22,32 @@ def needs_of_dish(method: Method, servings: float, table: FoodTable) -> list[Nee
     needs = []
     for batch in method.batches_for(servings, table):
         via = "" if batch.method is method else batch.method.title
-        plain = (line for line in batch.readings if not line.links or line.ignored)
-        for need in (*needs_of_readings(plain, batch.count, table), *_unopened_links(batch, method, table)):
+        why = partial(_why, batch, method)
+        for need in needs_of_batch(batch.readings, batch.method.steps, batch.count, batch.opened, table, why):
             needs.append(replace(need, via=via, optional=need.optional or batch.optional))
     return needs
 
 
-def _unopened_links(batch: Batch, dish: Method, table: FoodTable) -> Iterator[Need]:
-    """Each stays on the list as a plain item."""
-    for line in batch.readings:
-        if not line.links or line.ignored:
-            continue
-        if line.text in batch.opened:
-            if read_line(LINK.sub(" , ", line.text), table).food:
-                yield need_as_written(
-                    line.text, batch.count, "only its linked recipe’s ingredients are listed"
-                )
-            others = (title for title in LINK.findall(line.text) if link_key(title) != line.links[0])
-            texts = {link_key(title): link_to(title) for title in others}
-        else:
-            texts = {line.links[0]: line.text}
-        for key, text in texts.items():
-            yield replace(need_as_written(text, batch.count, _why(batch, dish, key)), optional=line.optional)
-    for key, title in batch.loose_links.items():
-        yield need_as_written(link_to(title), 0, _why(batch, dish, key))
+def amounts_of_pot(pot: Pot, table: FoodTable) -> dict[str, float]:
+    """What it takes from the stock: by key, in each food's own measure."""
+    entry, method, servings = pot.first, pot.method, pot.cooked_servings
+    if entry.grams and (food := table.get(entry.food_key)):
+        need = need_of_food(food, entry.grams * servings, table)
+        return {need.key: need.amount}
+    if method is None:
+        return {}
+    if method.links or method.corrections:
+        return _amounts(method, servings, table)
+    # Suggestions read weeks of pots for this, and most recipes are told apart by their lines alone.
+    each = table.cached(("amounts", method.serves, *method.lines), partial(_amounts, method, 1, table))
+    return {key: amount * servings for key, amount in each.items()}
+
+
+def _amounts(method: Method, servings: float, table: FoodTable) -> dict[str, float]:
+    amounts: dict[str, float] = defaultdict(float)
+    for need in needs_of_dish(method, servings, table):
+        amounts[need.key] += need.amount
+    return amounts
 
 
 def _why(batch: Batch, dish: Method, key: str) -> str:

@@ -1,15 +1,16 @@
 """Many dishes' needs as one list, set against what has been ticked. Plain Python."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from mealplanner.costs.cost import Cost
 from mealplanner.foods.food import AISLES, Food
 from mealplanner.foods.links import without_markup
+from mealplanner.foods.needs import OTHER_AISLE, Need
 from mealplanner.foods.scaling import scale_line
-from mealplanner.shopping.measures import describe, measure_of, quantity, size_note, to_buy
-from mealplanner.shopping.needs import OTHER_AISLE, Need
+from mealplanner.foods.shop_measures import describe, measure_of, quantity, size_note, to_buy
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,19 @@ class Total:
     def amount(self) -> float:
         return sum(self.amounts.values())
 
+    def of_pots(self, pots: Collection[int]) -> "Total":
+        return Total(self.key, [(pot, need) for pot, need in self.needs if pot in pots])
+
+    def under(self, food: Food) -> "Total":
+        """With the food under another name."""
+        (pot, first), *rest = self.needs
+        return Total(self.key, [(pot, replace(first, food=food)), *rest])
+
+    def cut_to(self, amount: float) -> "Total":
+        share = amount / self.amount if self.amount else 1
+        needs = [(pot, replace(n, amount=n.amount * share, grams=n.grams * share)) for pot, n in self.needs]
+        return self if abs(share - 1) < 1e-9 else Total(self.key, needs)
+
     def is_covered_by(self, ticked: float) -> bool:
         """Whoever ticked off a part of a can has bought all of it."""
         if self.food is None or self.line:
@@ -62,18 +76,32 @@ class Item:
     is_own: bool = False
     purposes: list[str] = field(default_factory=list)  # `used_in`, with the linked recipe that takes it
     reminders: list[str] = field(default_factory=list)
+    table_name: str = ""  # the food table's own spelling of `name`
+    packs: str = ""  # "2 × 500 g bag", where `display` does not say it
+    bought_grams: float | None = None
+    keeps_days: int | None = None
+    cost: Cost = field(default_factory=lambda: Cost(unpriced=1))
+    advice: str = ""  # on what will not keep until it is cooked
+    in_stock: str = ""  # what the kitchen has towards it
 
 
 def merge(needs: Iterable[tuple[int, Need]]) -> dict[str, Total]:
     grouped = defaultdict(list)
     for source, need in needs:
-        if need.food is None or need.food.sold_by != "nothing":
+        if need.is_bought:
             grouped[need.key].append((source, need))
     return {key: Total(key, parts) for key, parts in grouped.items()}
 
 
-def item_of(total: Total, ticked: float | None, dishes: Mapping[int, str], *, us: bool = False) -> Item:
-    """`ticked` is the amount that was ticked off, or None without a tick."""
+def item_of(
+    total: Total,
+    ticked: float | None,
+    dishes: Mapping[int, str],
+    *,
+    us: bool = False,
+    is_met: bool | None = None,
+) -> Item:
+    """`ticked` is the amount that was ticked off, or None without a tick. `is_met`: it is enough."""
     food, needs = total.food, [need for _, need in total.needs]
     grams = sum(need.grams for need in needs)
     notes = [need.note for need in needs]
@@ -87,7 +115,7 @@ def item_of(total: Total, ticked: float | None, dishes: Mapping[int, str], *, us
             notes.append("plus some that is not measured")
     if all(need.optional for need in needs):
         notes.append("optional")
-    checked = ticked is not None and total.is_covered_by(ticked)
+    checked = ticked is not None and (total.is_covered_by(ticked) if is_met is None else is_met)
     return Item(
         key=total.key,
         name=food.name if food else without_markup(total.line),
@@ -136,7 +164,7 @@ def _purposes(total: Total, dishes: Mapping[int, str]) -> list[str]:
 
 
 def _text_line(item: Item) -> str:
-    remarks = "; ".join(filter(None, [*item.reminders, item.more, *item.notes]))
+    remarks = "; ".join(filter(None, [*item.reminders, item.more, item.advice, *item.notes]))
     return f"- {item.display} ({remarks})" if remarks else f"- {item.display}"
 
 
@@ -152,5 +180,5 @@ def _still_to_buy(total: Total, ticked: float, us: bool) -> str:
     if total.food is None or total.line:
         return "more than when it was ticked"
     measure = measure_of(total.food)
-    missing = to_buy(total.amount, measure) - to_buy(ticked, measure)
+    missing = to_buy(total.amount, measure) - to_buy(ticked, measure) or total.amount - ticked
     return f"{quantity(missing, measure, us=us)} more since it was ticked"

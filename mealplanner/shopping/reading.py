@@ -1,4 +1,4 @@
-"""The list as it stands now: the plans of a kitchen, its own items and its ticks."""
+"""The list as it stands now: the plans of a kitchen, less its stock, with its own items and its ticks."""
 
 import datetime as dt
 from collections import defaultdict
@@ -10,21 +10,28 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from mealplanner.accounts.models import User
+from mealplanner.costs.cost import Cost
+from mealplanner.costs.shop import Shop
 from mealplanner.diets.store import current_version
 from mealplanner.foods.current import current_table
 from mealplanner.foods.food import AISLES, Food
+from mealplanner.foods.local_names import local_food
+from mealplanner.foods.needs import OTHER_AISLE, Need, need_of_food, need_of_text
 from mealplanner.foods.personal import may_use
+from mealplanner.foods.shop_measures import measure_of
 from mealplanner.foods.table import FoodTable
-from mealplanner.households.membership import member_of
 from mealplanner.households.models import Member
 from mealplanner.households.sharing import household_members
-from mealplanner.plans.pots import Pot, load_pots, pots_cooked
+from mealplanner.plans.pots import Pot
 from mealplanner.recipes.exclusions import Brand, allergen_words
+from mealplanner.shopping.buying import as_bought, from_stock
 from mealplanner.shopping.dates import Span
 from mealplanner.shopping.dishes import needs_of_dish
+from mealplanner.shopping.ledger import Kind
 from mealplanner.shopping.merging import Item, Total, as_text, in_shop_order, item_of, merge
 from mealplanner.shopping.models import OwnItem, ShoppingList, Tick
-from mealplanner.shopping.needs import OTHER_AISLE, Need, need_of_food, need_of_text
+from mealplanner.shopping.shortfall import Shortfall, shortfall_of
+from mealplanner.shopping.stock import Stock, list_for
 from mealplanner.web.templatetags.ui import weight
 
 TICKED_OWN_ITEMS_STAY = dt.timedelta(days=1)
@@ -36,72 +43,142 @@ class Shopping:
     span: Span
     members: list[Member]
     stored: ShoppingList
+    as_of: dt.datetime | None = None
 
     @classmethod
     def load(cls, user: User, span: Span) -> "Shopping":
-        return cls(user, span, household_members(user.pk), list_of(user))
+        members = household_members(user.pk)
+        return cls(user, span, members, list_for(user, members))
 
     @property
     def kitchen(self) -> list[int]:
         return [member.user_id for member in self.members] or [self.user.pk]
 
     @cached_property
+    def stock(self) -> Stock:
+        return Stock(self.user, self.stored, self.kitchen, self.span, self.as_of)
+
+    @property
+    def shop(self) -> Shop:
+        return self.stock.shop
+
+    @cached_property
     def pots(self) -> dict[int, Pot]:
-        return {pot.id: pot for pot in pots_cooked(self.kitchen, self.span.first, self.span.last)}
+        """Earliest first."""
+        pots = sorted(self.stock.pots.values(), key=lambda pot: pot.first.day)
+        return {pot.id: pot for pot in pots if self.span.first <= pot.first.day <= self.span.last}
+
+    @cached_property
+    def cooked(self) -> set[int]:
+        """Nothing more is bought for these. A list of past days alone keeps those not marked eaten."""
+        stock = self.stock
+        is_over = stock.eaten_on if self.span.last < stock.today else stock.is_cooked
+        return {pot.id for pot in self.pots.values() if is_over(pot)}
 
     @cached_property
     def totals(self) -> dict[str, Total]:
-        table = current_table()
+        """All that these days take, before the stock."""
+        table = self.stock.table
         return merge((pot.id, need) for pot in self.pots.values() for need in self._needs(pot, table))
 
     @cached_property
     def ticks(self) -> dict[str, list[Tick]]:
         """A tick goes where its cooking goes. If that is dropped, what was bought stays with its day."""
-        near = Q(pot__in=list(self.pots)) | Q(day__range=(self.span.first, self.span.last))
-        found = list(self.stored.ticks.filter(near))
-        absent = {tick.pot for tick in found}.difference(self.pots)
-        elsewhere = {pot.id for pot in load_pots(self.kitchen, absent).values() if pot.portions}
         ticks = defaultdict(list)
-        for tick in found:
-            if tick.pot not in elsewhere:
+        for tick in self.stock.ticks:
+            is_dropped = tick.pot not in self.stock.pots
+            if tick.pot in self.pots or (is_dropped and self.span.first <= tick.day <= self.span.last):
                 ticks[tick.key].append(tick)
         return dict(ticks)
 
     @cached_property
+    def shortfalls(self) -> dict[str, Shortfall]:
+        """Without what only cooked pots took, unless it was ticked."""
+        return {
+            key: self._shortfall(total)
+            for key, total in self.totals.items()
+            if any(pot not in self.cooked for pot in total.amounts)
+            or any(tick.pot in total.amounts for tick in self.ticks.get(key, ()))
+        }
+
+    @cached_property
     def items(self) -> list[Item]:
-        planned = [item for item, is_staple in self._planned if not is_staple]
-        return in_shop_order([*planned, *map(own_item, standing_own_items(self.stored))])
+        return in_shop_order([*self._planned["items"], *map(own_item, standing_own_items(self.stored))])
 
     @cached_property
     def pantry(self) -> list[Item]:
         """The staples that these days use."""
-        return in_shop_order(item for item, is_staple in self._planned if is_staple)
+        return in_shop_order(self._planned["pantry"])
+
+    @cached_property
+    def in_kitchen(self) -> list[Item]:
+        """What these days use and the stock covers, at the amount that they use."""
+        return in_shop_order(self._planned["in_kitchen"])
+
+    @property
+    def cost(self) -> Cost:
+        """Of the whole list, ticked or not."""
+        return Cost.total(item.cost for item in self.items)
 
     @property
     def pantry_has_reminders(self) -> bool:
         return any(item.reminders for item in self.pantry)
 
     @property
+    def kitchen_needs_care(self) -> bool:
+        return any(item.reminders or item.advice for item in self.in_kitchen)
+
+    @property
     def text(self) -> str:
         return as_text(f"Shopping, {self.span}", self.items)
 
+    def _is_staple(self, total: Total) -> bool:
+        return bool(total.food and self.stored.is_staple(total.food))
+
+    def _shortfall(self, total: Total) -> Shortfall:
+        key, ticks = total.key, self.ticks.get(total.key, [])
+        counts = (note for note in self.stock.notes.get(key, ()) if note.kind in (Kind.COUNTED, Kind.GONE))
+        return shortfall_of(
+            total.amounts,
+            self.cooked,
+            ticks,
+            None if total.line or self._is_staple(total) else self.stock.ledger(key),
+            measure_of(total.food) if total.food and not total.line else None,
+            recounted=any(note.noted_at > tick.ticked_at for note in counts for tick in ticks),
+        )
+
     @cached_property
-    def _planned(self) -> list[tuple[Item, bool]]:
+    def _planned(self) -> dict[str, list[Item]]:
         dishes = {pot.id: self._dish(pot) for pot in self.pots.values()}
-        us = self.user.units == User.Units.US
-        return [
-            (
-                self._stockable(item_of(total, self._ticked(key), dishes, us=us)),
-                bool(total.food and self.stored.is_staple(total.food)),
-            )
-            for key, total in self.totals.items()
-        ]
-
-    def _stockable(self, item: Item) -> Item:
-        return item if may_stock(self.kitchen, item.food_key) else replace(item, food_key="")
-
-    def _ticked(self, key: str) -> float | None:
-        return sum(tick.amount for tick in self.ticks[key]) if key in self.ticks else None
+        days = {pot.id: pot.first.day for pot in self.pots.values()}
+        us, today = self.user.units == User.Units.US, self.stock.today
+        planned = defaultdict(list)
+        for key, shortfall in self.shortfalls.items():
+            total, ticks = self.totals[key], self.ticks.get(key, [])
+            is_in_kitchen = shortfall.is_met and not shortfall.has_tick
+            shown = total.of_pots({*shortfall.missing, *(tick.pot for tick in ticks)})
+            shown = shown.cut_to(shortfall.needed if is_in_kitchen else shortfall.amount)
+            food = shown.food
+            ticked = shortfall.ticked if shortfall.has_tick else None
+            local = shown.under(local_food(food, us=us)) if food else shown
+            item = item_of(local, ticked, dishes, us=us, is_met=shortfall.is_met)
+            if food:
+                may = may_stock(self.kitchen, food.key)
+                item = replace(item, table_name=food.name, food_key=food.key if may else "")
+            if self._is_staple(total):
+                planned["pantry"].append(replace(item, cost=Cost()))
+                continue
+            if food and not total.line:
+                item = from_stock(item, food, shortfall, days, today, us=us)
+            if is_in_kitchen:
+                planned["in_kitchen"].append(replace(item, cost=Cost()))
+            elif food and not total.line:
+                bought_on = max(tick.ticked_on for tick in ticks) if item.checked else None
+                shopped_on = bought_on or max(today, self.span.first)
+                planned["items"].append(as_bought(item, food, shortfall, self.shop, days, shopped_on))
+            else:
+                planned["items"].append(item)
+        return planned
 
     def _dish(self, pot: Pot) -> str:
         """A housemate's own meals are not named: the recipe may be private, and the plan is theirs."""
@@ -145,9 +222,7 @@ class Shopping:
 
 
 def list_of(user: User) -> ShoppingList:
-    if member := member_of(user):
-        return ShoppingList.objects.get_or_create(household=member.household)[0]
-    return ShoppingList.objects.get_or_create(user=user)[0]
+    return list_for(user, household_members(user.pk))
 
 
 def may_stock(kitchen: Collection[int], food_key: str) -> bool:

@@ -20,7 +20,7 @@ from mealplanner.costs.models import PriceList
 from mealplanner.imports.duplicates import merge
 from mealplanner.plans import entries
 from mealplanner.recipes.models import Recipe
-from mealplanner.shopping.models import ShoppingList
+from mealplanner.shopping.models import Receipt, ShoppingList
 from mealplanner.weeks.models import Habits
 from recommender import feedback, retention
 from recommender.live_algorithm import set_live_spec
@@ -80,6 +80,8 @@ def _adas_habits(ada):
     ShoppingList.objects.get().ticks.create(
         key="red-lentils", pot=ada.entries.get(day=DAY).pk, day=DAY, amount=150
     )
+    ShoppingList.objects.get().stock_notes.create(kind="counted", key="egg", grams=300)
+    Receipt.objects.create(user=ada, change_id="a1")
 
 
 def _study(ada, running):

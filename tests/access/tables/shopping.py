@@ -17,6 +17,8 @@ signed-in  POST          /shopping/share/undo/
 signed-in  GET           /api/v1/shopping-list/
 signed-in  POST          /api/v1/shopping-list/items/  {"text": "candles"}
 owner      PATCH,DELETE  /api/v1/shopping-list/items/{own_item}/  {"checked": True}
+signed-in  GET,POST      /api/v1/kitchen/  {"text": "6 eggs"}
+signed-in  PUT,DELETE    /api/v1/kitchen/rice/  {"grams": 500}
 signed-in  GET           /api/v1/pantry/
 signed-in  PUT,DELETE    /api/v1/pantry/rice/
 owner      POST          /api/v1/entries/{cooked}/leftovers/

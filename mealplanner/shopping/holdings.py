@@ -1,0 +1,131 @@
+"""What is in the kitchen, food by food, for pages and the API."""
+
+import datetime as dt
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from mealplanner.accounts.models import User
+from mealplanner.foods.food import AISLES, Food
+from mealplanner.foods.local_names import local_name
+from mealplanner.foods.needs import OTHER_AISLE
+from mealplanner.foods.shop_measures import measure_of, plural
+from mealplanner.shopping.ledger import NOISE, Label, Ledger, Lot
+from mealplanner.shopping.models import LINE_PREFIX
+from mealplanner.shopping.stock import Stock
+from mealplanner.shopping.words import amount_held, by_when, day_name
+
+ASKED_ABOUT_FOR = dt.timedelta(days=10)  # past its time, so that someone who shops weekly sees the question
+SOON = dt.timedelta(days=3)
+
+
+@dataclass(frozen=True)
+class Holding:
+    key: str
+    name: str
+    today: dt.date
+    food: Food | None = None  # None: words that were not understood
+    grams: float | None = None  # None: nobody said how much
+    amount: str = ""
+    label: Label = field(default_factory=Label)  # of what is to be used first
+    spare: str = ""  # what the plan will leave of it, in words
+    freezes: bool = False
+
+    @property
+    def aisle(self) -> str:
+        return self.food.aisle if self.food and self.food.aisle in AISLES else OTHER_AISLE
+
+    @property
+    def is_due(self) -> bool:
+        return self.label.is_past(self.today + SOON + dt.timedelta(days=1))
+
+    @property
+    def when(self) -> str:
+        day, about = self.label.use_by, self.label.is_estimate
+        if day is None:
+            return ""
+        if day < self.today:
+            since = "yesterday" if (self.today - day).days == 1 else day_name(day, self.today)
+            return f"{'Probably good' if about else 'Good'} until {since}"
+        return f"{'Best used' if about else 'Use'} {by_when(day, self.today)}"
+
+
+def holdings(stock: Stock) -> list[Holding]:
+    """What is to be used first comes first."""
+    found = [holding for key in stock.foods if (holding := holding_of(stock, key))]
+    found += (
+        Holding(key, notes[-1].text, stock.today)
+        for key, notes in stock.notes.items()
+        if key.startswith(LINE_PREFIX) and notes[-1].is_vague
+    )
+    return _in_order(found)
+
+
+def holding_of(stock: Stock, key: str) -> Holding | None:
+    ledger = stock.ledger(key)
+    if ledger is None:
+        return None
+    parts = [
+        (good, _label_now(lot, ledger)) for lot in ledger.now if (good := lot.good_on(stock.today)) > NOISE
+    ]
+    if not parts:
+        return None
+    held, left = sum(amount for amount, _ in parts), sum(lot.good_on(stock.today) for lot in ledger.lots)
+    spare = "all of it is planned" if left <= NOISE else ""
+    if NOISE < left < held - NOISE:
+        is_vague = any(label.is_vague for _, label in parts)
+        spare = "some is planned" if is_vague else f"{words_for(stock, key, left)} left after the plan"
+    return _holding(stock, key, parts, spare)
+
+
+def past_their_time(stock: Stock) -> list[Holding]:
+    """No longer counted, and asked about for a while."""
+    found = []
+    for key in stock.foods:
+        ledger = stock.ledger(key)
+        lots = (lot for lot in ledger.now if is_asked_about(lot, stock.today)) if ledger else ()
+        if parts := [(lot.free, lot.label) for lot in lots]:
+            found.append(_holding(stock, key, parts))
+    return _in_order(found)
+
+
+def is_asked_about(lot: Lot, today: dt.date) -> bool:
+    return lot.free > NOISE and lot.label.is_past(today) and not lot.label.is_past(today - ASKED_ABOUT_FOR)
+
+
+def words_for(stock: Stock, key: str, amount: float) -> str:
+    return amount_held(amount, measure_of(stock.foods[key]), us=stock.user.units == User.Units.US)
+
+
+def name_of(food: Food, user: User) -> str:
+    return local_name(food.name, us=user.units == User.Units.US)
+
+
+def _label_now(lot: Lot, ledger: Ledger) -> Label:
+    """What waits past its date for a cooking was to be frozen, or checked, and is for that day."""
+    if not lot.label.is_past(ledger.today):
+        return lot.label
+    day = min(ledger.uses[pot].day for pot in lot.reserved)
+    return Label(
+        day, remark=f"Unless you froze it, check it: it was bought for {day_name(day, ledger.today)}"
+    )
+
+
+def _holding(stock: Stock, key: str, parts: list[tuple[float, Label]], spare: str = "") -> Holding:
+    food, amount = stock.foods[key], sum(amount for amount, _ in parts)
+    measure, is_vague = measure_of(food), all(label.is_vague for _, label in parts)
+    name = name_of(food, stock.user)
+    return Holding(
+        key,
+        plural(name) if measure.unit == "" and (is_vague or amount > 1.125) else name,
+        stock.today,
+        food,
+        None if is_vague else round(amount * measure.grams, 2),
+        "some" if is_vague else words_for(stock, key, amount),
+        min((label for _, label in parts), key=lambda label: label.use_by or dt.date.max),
+        spare,
+        stock.shop.buying(food).freezes,
+    )
+
+
+def _in_order(found: Iterable[Holding]) -> list[Holding]:
+    return sorted(found, key=lambda holding: (holding.label.use_by or dt.date.max, holding.name.casefold()))
