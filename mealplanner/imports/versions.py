@@ -9,7 +9,7 @@ from mealplanner.foods.links import LINK, without_markup
 from mealplanner.foods.table import FoodTable
 from mealplanner.recipes.draft import RecipeDraft
 from mealplanner.recipes.merging import merge
-from mealplanner.recipes.models import Recipe
+from mealplanner.recipes.models import STATED_AS, Recipe
 from mealplanner.recipes.store import copy_draft, draft_of, recompute
 
 _FIELDS = [each.name for each in fields(RecipeDraft) if each.name != "photo"]
@@ -70,6 +70,12 @@ def joined(base: Version, ours: Version, theirs: Version) -> Version:
         for name in _FIELDS
     }
     draft = RecipeDraft(**values)
+    # A label is the model's only while its value is.
+    draft.model_labelled = [
+        name
+        for name in STATED_AS
+        if name in (ours if getattr(ours.draft, name) == values[name] else theirs).draft.model_labelled
+    ]
     # Published figures hold only for the lines and servings that they came with.
     holders = (
         v.draft for v in (theirs, ours) if (v.draft.lines, v.draft.servings) == (draft.lines, draft.servings)
@@ -99,6 +105,8 @@ def joined_without_base(ours: Version, theirs: Version, *, ours_wins: bool = Tru
     shared: dict[str, Any] = {
         name: _twins(getattr(loser.draft, name), getattr(winner.draft, name)) for name in _LISTS
     }
+    # A source that does not say how a dish keeps takes nothing back.
+    shared |= {name: None for name in STATED_AS if getattr(winner.draft, name) is None}
     base = Version(replace(loser.draft, **shared), loser.photo if winner.photo else "")
     return joined(base, ours, theirs)
 

@@ -21,7 +21,8 @@ from mealplanner.recipes.details import (
     listed_json,
     version_of,
 )
-from mealplanner.recipes.models import Recipe
+from mealplanner.recipes.keeping import MAX_KEEPS_DAYS
+from mealplanner.recipes.models import STATED_AS, Recipe
 from mealplanner.recipes.search import search
 from mealplanner.recipes.store import writing
 from recommender import feedback
@@ -66,6 +67,14 @@ class OwnRecipeSerializer(serializers.Serializer[Any]):
     minutes = serializers.IntegerField(
         min_value=1, max_value=editing.MAX_MINUTES, required=False, allow_null=True
     )
+    keeps_days = serializers.IntegerField(
+        min_value=0,
+        max_value=MAX_KEEPS_DAYS,
+        required=False,
+        allow_null=True,
+        help_text="Days after the day of cooking; 0 is to be eaten at once. Null has it inferred.",
+    )
+    freezes = serializers.BooleanField(required=False, allow_null=True, help_text="Null has it inferred.")
     private = serializers.BooleanField(
         source="is_private", required=False, help_text="True for a new recipe."
     )
@@ -109,6 +118,10 @@ def _edited(recipe: Recipe, request: Request) -> dict[str, Any]:
         editing.catch_up(recipe)
         if changes.pop("if_version", None) not in (None, version_of(recipe)):
             raise StaleVersion
+        # Sending back a whole recipe as it was read does not turn its estimates into the owner's word.
+        for name in STATED_AS.keys() & changes.keys() if "keeping_sources" in request.data else ():
+            if changes[name] == getattr(recipe, name):
+                del changes[name]
         amend_recipe(recipe, user_id, **changes)
     return detail_json(recipe, user_id)
 

@@ -33,6 +33,7 @@ def detail_json(recipe: Recipe, user_id: int) -> dict[str, Any]:
         "private": recipe.is_private,
         "source_url": recipe.source_url,
         "credit": recipe.credit,
+        "keeping_sources": recipe.keeping_sources,
         "version": version_of(recipe),
         "readings": [
             _reading_json(line, reading, recipe.corrections.get(line), user_id)
@@ -119,6 +120,10 @@ class RecipeDetailSchema(ListedRecipeSchema):
     private = serializers.BooleanField()
     source_url = serializers.CharField(allow_blank=True)
     credit = serializers.CharField(allow_blank=True)
+    keeping_sources = serializers.DictField(
+        child=serializers.ChoiceField(["estimate", "model", "owner"]),
+        help_text="Who says so, for `keeps_days` and `freezes`.",
+    )
     version = serializers.CharField(help_text="To send as `if_version`.")
     readings = ReadingSchema(many=True)
     parts = PartSchema(many=True)

@@ -44,6 +44,23 @@ def nutrition_rows(recipe: Recipe) -> list[NutritionRow]:
     return rows
 
 
+def days(count: int) -> str:
+    return f"{count} day{'s' * (count != 1)}"
+
+
+def keeping_rows(recipe: Recipe, user_id: int) -> list[dict[str, str]]:
+    """How it keeps and freezes, each with who says so."""
+    own = "Your word" if recipe.owner_id == user_id else "Its owner’s word"
+    sources = {"estimate": "Cautious estimate", "model": "Model-labelled", "owner": own}
+    said = {name: sources[source] for name, source in recipe.keeping_sources.items()}
+    keeps = f"Keeps {days(recipe.keeps_days)} after cooking" if recipe.keeps_days else "Eat it at once"
+    not_frozen = "Does not freeze" if recipe.stated_freezes is False else "Not known to freeze"
+    return [
+        {"icon": "refrigerator", "text": keeps, "source": said["keeps_days"]},
+        {"icon": "snowflake", "text": "Freezes" if recipe.freezes else not_frozen, "source": said["freezes"]},
+    ]
+
+
 def is_heading(line: str) -> bool:
     return line.rstrip().endswith(":")
 

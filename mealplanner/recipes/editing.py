@@ -1,6 +1,7 @@
 """Changes that a person makes to a recipe, by the editor or the API."""
 
 from collections.abc import Mapping
+from copy import copy as shallow_copy
 from dataclasses import replace
 from typing import Any
 
@@ -12,8 +13,9 @@ from mealplanner.foods.links import linked_keys
 from mealplanner.foods.personal import may_use
 from mealplanner.recipes.binding import bind_typed
 from mealplanner.recipes.courses import COURSE_LABELS
+from mealplanner.recipes.keeping import Keeping
 from mealplanner.recipes.linking import leading_to
-from mealplanner.recipes.models import Recipe
+from mealplanner.recipes.models import STATED_AS, Recipe
 from mealplanner.recipes.signals import recipe_arrived
 from mealplanner.recipes.store import apply_draft, draft_of, recompute, save_recipes, update_recipes, writing
 
@@ -71,7 +73,8 @@ def edit_recipe(
     """Change these fields, recompute and save. Without any `courses`, the course is inferred.
 
     Other fields keep what was saved since `recipe` was read. New links are looked up by their titles, among
-    the recipes that the user `typed_by` can see: by default, the owner.
+    the recipes that the user `typed_by` can see: by default, the owner. `keeps_days` and `freezes` are what
+    the person states, and None has them inferred.
     """
     with writing():
         catch_up(recipe)
@@ -85,12 +88,35 @@ def edit_recipe(
         if courses is not None and set(courses) != set(chosen_courses(recipe)):
             others = [category for category in recipe.categories if category.lower() not in COURSE_LABELS]
             recipe.categories = [*dict.fromkeys(courses), *others]
+        before = estimated_keeping(recipe) if recipe.model_labelled else None
         _apply(recipe, changes, typed_by or recipe.owner_id or 0)
+        if before:
+            _drop_outdated_labels(recipe, before)
         save_recipes([recompute(recipe)])
         if recipe.title != old_title:
             recipe_arrived.send(Recipe, recipe=recipe)
             catch_up(recipe)
     return recipe
+
+
+def estimated_keeping(recipe: Recipe) -> Keeping:
+    """What would be inferred if nothing were stated."""
+    unstated = shallow_copy(recipe)
+    unstated.stated_keeps_days = unstated.stated_freezes = None
+    recompute(unstated)
+    return Keeping(unstated.keeps_days, unstated.freezes)
+
+
+def _drop_outdated_labels(recipe: Recipe, before: Keeping) -> None:
+    """A model's label was for the dish as it stood: it does not cover the prawns that have been added."""
+    now, outdated = estimated_keeping(recipe), set()
+    if now.days < min(before.days, recipe.stated_keeps_days or 0):
+        outdated.add("keeps_days")
+    if recipe.stated_freezes and not now.freezes and (before.freezes or outdated):
+        outdated.add("freezes")
+    for name in outdated.intersection(recipe.model_labelled):
+        setattr(recipe, STATED_AS[name], None)
+    recipe.model_labelled = [name for name in recipe.model_labelled if name not in outdated]
 
 
 def previewed(recipe: Recipe, user_id: int, **changes: Any) -> Recipe:
@@ -110,7 +136,10 @@ def _apply(recipe: Recipe, changes: Mapping[str, Any], user_id: int) -> None:
     # A link that came unbound with an import is not tied to a stranger's recipe by some later edit.
     written_before = set(recipe.link_keys)
     for name, value in changes.items():
-        setattr(recipe, name, value)
+        stored_as = STATED_AS.get(name, name)
+        if name in recipe.model_labelled and value != getattr(recipe, stored_as):
+            recipe.model_labelled = [other for other in recipe.model_labelled if other != name]
+        setattr(recipe, stored_as, value)
     recipe.corrections = {line: fix for line, fix in recipe.corrections.items() if line in recipe.lines}
     bind_typed(recipe, [key for key in recipe.link_keys if key not in written_before], user_id)
 

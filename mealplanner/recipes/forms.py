@@ -7,8 +7,9 @@ from django.core.files.storage import default_storage
 
 from mealplanner.recipes import editing
 from mealplanner.recipes.courses import COURSE_LABELS
+from mealplanner.recipes.keeping import MAX_KEEPS_DAYS
 from mealplanner.recipes.merging import Merged, difference, merge
-from mealplanner.recipes.models import Recipe
+from mealplanner.recipes.models import STATED_AS, Recipe
 from mealplanner.recipes.photos import MAX_PHOTO_BYTES, PhotoError, prepare_photo, store_photo
 from mealplanner.recipes.store import writing
 
@@ -58,6 +59,8 @@ def editable_state(recipe: Recipe) -> dict[str, Any]:
         "servings": recipe.servings,
         "minutes": recipe.minutes,
         "cuisine": recipe.cuisine.strip(),
+        "keeps_days": recipe.stated_keeps_days,
+        "freezes": recipe.stated_freezes,
         "courses": sorted(set(editing.chosen_courses(recipe))),
         "shared": not recipe.is_private,
         "photo": recipe.photo.name or "",
@@ -212,6 +215,19 @@ class RecipeForm(IngredientsForm):
     title = forms.CharField(max_length=300)
     minutes = forms.IntegerField(min_value=1, max_value=editing.MAX_MINUTES, required=False)
     cuisine = forms.CharField(max_length=100, required=False)
+    keeps_days = forms.IntegerField(
+        label="Days it keeps",
+        min_value=0,
+        max_value=MAX_KEEPS_DAYS,
+        required=False,
+        widget=forms.NumberInput({"placeholder": "Estimate"}),
+        help_text="After the day of cooking; 0 to eat it at once. Empty gives a cautious estimate.",
+    )
+    freezes = forms.NullBooleanField(
+        label="Freezes",
+        required=False,
+        widget=forms.Select(choices=[(None, "Estimate"), (True, "Yes"), (False, "No")]),
+    )
     courses = forms.MultipleChoiceField(
         label="Good for",
         choices=list(COURSE_LABELS.items()),
@@ -255,7 +271,12 @@ class RecipeForm(IngredientsForm):
             raise forms.ValidationError(str(error)) from None
 
     def entered(self) -> dict[str, Any]:
-        entered = super().entered()
+        # A page that was opened before these fields existed says nothing of them.
+        entered = {
+            name: value
+            for name, value in super().entered().items()
+            if name in self.data or name not in STATED_AS
+        }
         kept = (
             "" if entered.pop("remove_photo") else self._as_opened.get("photo", self.recipe.photo.name or "")
         )

@@ -15,6 +15,8 @@ from mealplanner.foods.nutrition import Nutrition
 from mealplanner.recipes.courses import COURSE_LABELS, meals_in
 
 _LONGEST_TITLE = 300
+# Where a recipe holds what was stated. The fields of these names hold what counts, stated or inferred.
+STATED_AS = {"keeps_days": "stated_keeps_days", "freezes": "stated_freezes"}
 
 
 def title_key(title: str) -> str:
@@ -169,6 +171,18 @@ class Recipe(models.Model):
     @property
     def findings(self) -> Findings:
         return Findings.of(allergens_in(self.contained_mask), self.brand_allergens, self.allergens_known)
+
+    @property
+    def keeping_sources(self) -> dict[str, str]:
+        """Who says so, for `keeps_days` and `freezes`."""
+        return {
+            name: "estimate"
+            if getattr(self, stored_as) is None
+            else "model"
+            if name in self.model_labelled
+            else "owner"
+            for name, stored_as in STATED_AS.items()
+        }
 
     @property
     def meals(self) -> list[str]:

@@ -6,7 +6,7 @@ from mealplanner.accounts.personal_data import before_deletion, exports, owns_fi
 from mealplanner.recipes.addresses import address_of, with_references
 from mealplanner.recipes.formats.export import EXTENSION, settled
 from mealplanner.recipes.formats.references import Names
-from mealplanner.recipes.models import Recipe
+from mealplanner.recipes.models import STATED_AS, Recipe
 from mealplanner.recipes.store import update_recipes
 
 
@@ -28,6 +28,12 @@ def take_out_of_dishes(user: User) -> None:
     update_recipes(Recipe.objects.filter(owner=user), archived=True)
 
 
+def _stated_keeping(recipe: Recipe) -> dict[str, Any]:
+    stated = {name: getattr(recipe, stored_as) for name, stored_as in STATED_AS.items()}
+    stated["model_labelled"] = recipe.model_labelled or None
+    return {name: value for name, value in stated.items() if value is not None}
+
+
 def _schema_org(recipe: Recipe, references: dict[str, Names]) -> dict[str, Any]:
     described = {
         "@context": "https://schema.org",
@@ -43,6 +49,7 @@ def _schema_org(recipe: Recipe, references: dict[str, Names]) -> dict[str, Any]:
         "recipeInstructions": recipe.steps,
         "url": recipe.source_url,
         "author": recipe.credit,
-        EXTENSION: settled(recipe.corrections, list(recipe.not_in_dish), address_of(recipe), references),
+        EXTENSION: _stated_keeping(recipe)
+        | settled(recipe.corrections, list(recipe.not_in_dish), address_of(recipe), references),
     }
     return {name: value for name, value in described.items() if value}

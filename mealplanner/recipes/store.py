@@ -22,7 +22,15 @@ from mealplanner.recipes import linking, rulings
 from mealplanner.recipes.cooking import compute_cooking
 from mealplanner.recipes.courses import courses_of, meal_mask
 from mealplanner.recipes.draft import RecipeDraft
-from mealplanner.recipes.models import CatalogueState, Collection, Link, LinkProblem, Recipe, title_key
+from mealplanner.recipes.models import (
+    STATED_AS,
+    CatalogueState,
+    Collection,
+    Link,
+    LinkProblem,
+    Recipe,
+    title_key,
+)
 from mealplanner.recipes.signals import recipes_changed
 from mealplanner.recipes.words import ingredient_words
 
@@ -30,10 +38,7 @@ from mealplanner.recipes.words import ingredient_words
 READER_VERSION = 2
 
 # Where a recipe holds each field of a draft. Photos are files, which the caller stores.
-_DRAFT_FIELDS = {name: name for name in RecipeDraft.__dataclass_fields__ if name != "photo"} | {
-    "keeps_days": "stated_keeps_days",
-    "freezes": "stated_freezes",
-}
+_DRAFT_FIELDS = {name: name for name in RecipeDraft.__dataclass_fields__ if name != "photo"} | STATED_AS
 
 
 def apply_draft(recipe: Recipe, draft: RecipeDraft, table: FoodTable | None = None) -> Recipe:

@@ -10,6 +10,7 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST, require_safe
 
 from mealplanner.accounts.requests import UserRequest
+from mealplanner.foods.current import current_table
 from mealplanner.foods.links import without_markup
 from mealplanner.foods.measures import ALLERGEN_LABELS, ALLERGENS
 from mealplanner.recipes import display
@@ -20,7 +21,9 @@ from mealplanner.recipes.forms import ReadingForm, servings_field
 from mealplanner.recipes.link_display import pieces_of, shown_links
 from mealplanner.recipes.linking import dishes_using
 from mealplanner.recipes.listing import RecipeList
+from mealplanner.recipes.methods import Method
 from mealplanner.recipes.models import Recipe
+from mealplanner.recipes.sheets import sheets_of
 from recommender import feedback
 from recommender.algorithms.live import similar_items
 from recommender.tokens import InvalidToken
@@ -75,6 +78,7 @@ def _context(request: UserRequest, recipe: Recipe) -> dict[str, Any]:
             (product_name(product), allergen_words(held)) for product, held in conflicts.products.items()
         ],
         "cannot_check": avoided.cannot_check(recipe),
+        "keeping": display.keeping_rows(recipe, request.user.pk),
         "source_host": display.source_host(recipe),
     }
 
@@ -114,7 +118,9 @@ def scaled(request: UserRequest, pk: int) -> HttpResponse:
 def print_view(request: UserRequest, pk: int) -> HttpResponse:
     recipe = _readable(request, pk)
     _record(request, recipe, "print")
-    return render(request, "recipes/print.html", _context(request, recipe))
+    context = _context(request, recipe)
+    _, *parts = sheets_of(Method.of(recipe), context["servings"], current_table())
+    return render(request, "recipes/print.html", context | {"parts": parts})
 
 
 @require_safe

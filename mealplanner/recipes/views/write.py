@@ -12,8 +12,8 @@ from mealplanner.accounts.requests import UserRequest
 from mealplanner.foods.current import current_table
 from mealplanner.foods.links import link_key, link_to
 from mealplanner.foods.personal import personal_foods
-from mealplanner.recipes.display import reading_context
-from mealplanner.recipes.editing import own_copy, previewed, set_deleted
+from mealplanner.recipes.display import days, reading_context
+from mealplanner.recipes.editing import estimated_keeping, own_copy, previewed, set_deleted
 from mealplanner.recipes.forms import ChangedElsewhere, IngredientsForm, ReadingForm, RecipeForm
 from mealplanner.recipes.linking import dishes_using
 from mealplanner.recipes.models import Recipe
@@ -36,14 +36,32 @@ def _problems(form: ReadingForm) -> list[str]:
 def _save(request: UserRequest, form: ReadingForm) -> None:
     had_published = bool(form.recipe.published_nutrition)
     said = ["Recipe saved."]
+    had_labels, estimate = form.recipe.model_labelled, _estimate_beside_owners_word(form.recipe)
     form.save()
     if form.kept:
         kept = get_text_list([label.lower() for label in form.kept], "and")
         said.append(f"It had been changed elsewhere meanwhile ({kept}). Those changes were kept too.")
     if had_published and not form.recipe.published_nutrition:
         said.append("The computed nutrition now replaces what the source published.")
+    said += _keeping_news(form.recipe, had_labels, estimate)
     said += [f"“{name}” still counts: the text that names it has changed." for name in form.lapsed_rulings()]
     messages.add_message(request, messages.WARNING if said[1:] else messages.SUCCESS, " ".join(said))
+
+
+def _estimate_beside_owners_word(recipe: Recipe) -> int | None:
+    return estimated_keeping(recipe).days if recipe.keeping_sources["keeps_days"] == "owner" else None
+
+
+def _keeping_news(recipe: Recipe, had_labels: list[str], estimate_before: int | None) -> list[str]:
+    said = []
+    if any(recipe.keeping_sources[name] == "estimate" for name in had_labels):
+        said.append("An estimate of how it keeps now replaces the model’s label.")
+    now = _estimate_beside_owners_word(recipe)
+    if now is not None and now < min(estimate_before or 0, recipe.keeps_days):
+        said.append(
+            f"Check how long it keeps: you say {days(recipe.keeps_days)}; the estimate is now {days(now)}."
+        )
+    return said
 
 
 @require_http_methods(["GET", "POST"])
