@@ -17,6 +17,7 @@ PAGES = {
     "mealplanner.weeks": "week/",
     "mealplanner.shopping": "shopping/",
     "mealplanner.diary": "diary/",
+    "mealplanner.cookmode": "cook/",
     "evaluation.runs": "research/offline/",
     "evaluation.experiments": "research/online/",
     "evaluation.studies": "studies/",

@@ -1,0 +1,1 @@
+"""A planned dish, laid out for the person who is cooking it."""

@@ -1,0 +1,5 @@
+// Cook mode.
+
+import "./awake.js";
+import "./ticks.js";
+import "./timers.js";
