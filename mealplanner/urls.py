@@ -15,6 +15,7 @@ PAGES = {
     "mealplanner.households": "household/",
     "mealplanner.onboarding": "welcome/",
     "mealplanner.weeks": "week/",
+    "mealplanner.plans": "",
     "mealplanner.shopping": "shopping/",
     "mealplanner.diary": "diary/",
     "mealplanner.cookmode": "cook/",
@@ -28,7 +29,7 @@ api: list[URLPattern | URLResolver] = [
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("docs/", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="api_docs"),
     path("", include("mealplanner.plans.undo_api")),
-    *(path("", include(f"{app}.api")) for app in ("mealplanner.plans", *PAGES)),
+    *(path("", include(f"{app}.api")) for app in PAGES),
 ]
 
 urlpatterns = [

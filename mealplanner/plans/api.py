@@ -1,7 +1,6 @@
 import datetime as dt
-from typing import Any
+from typing import Any, get_args
 
-from django.db import transaction
 from django.shortcuts import get_object_or_404
 from django.urls import path
 from drf_spectacular.types import OpenApiTypes
@@ -16,11 +15,12 @@ from mealplanner.foods.current import current_table
 from mealplanner.foods.lines import read_line
 from mealplanner.foods.personal import is_personal
 from mealplanner.foods.table import Food
-from mealplanner.plans import cooking, corrections, entries, portions
+from mealplanner.plans import cooking, corrections, entries, freezer, portions, pots_api
 from mealplanner.plans.days import load_day
 from mealplanner.plans.models import Entry
 from mealplanner.plans.pots import pots_of
 from mealplanner.plans.representation import DaySchema, EntrySchema, day_json, entry_json, warnings_of
+from mealplanner.plans.undo_api import recorded
 from mealplanner.recipes.courses import MEALS
 from mealplanner.recipes.models import Recipe
 from mealplanner.web.dates import parse_day
@@ -101,27 +101,47 @@ class EntryChangeSerializer(serializers.Serializer[Any]):
     grams = serializers.FloatField(required=False)
     status = serializers.ChoiceField(Entry.Status.choices, required=False)
     cooked_servings = serializers.FloatField(required=False, allow_null=True)
+    freezes_spare = serializers.BooleanField(required=False)
+    spare_servings = serializers.FloatField(required=False, help_text="What is left of a cooked pot's spare.")
 
 
 class LeftoverSerializer(serializers.Serializer[Any]):
     date = DayField()
     meal = serializers.ChoiceField(MEALS)
     servings = serializers.FloatField(default=1)
+    for_everyone = serializers.BooleanField(
+        default=True, help_text="Housemates who have a portion of the dish get a leftover too."
+    )
 
 
 class ShareSerializer(serializers.Serializer[Any]):
     members = serializers.ListField(
         child=serializers.IntegerField(), required=False, max_length=100, help_text="By default, everyone."
     )
+    if_planned = serializers.ChoiceField(
+        get_args(portions.IfPlanned),
+        default="ask",
+        help_text="For whoever has a meal there: list them in `can_replace`, replace it, or add beside it.",
+    )
+
+
+class ReplaceableSchema(serializers.Serializer[Any]):
+    member = serializers.IntegerField()
+    name = serializers.CharField()
 
 
 class SharedSchema(serializers.Serializer[Any]):
     shared_with = serializers.ListField(child=serializers.CharField())
     refused = serializers.ListField(child=serializers.CharField(), help_text="Who got none, and why.")
+    can_replace = ReplaceableSchema(many=True, help_text="Those of them who have another meal planned there.")
 
 
 class ChangedEntrySchema(EntrySchema):
     warnings = serializers.ListField(child=serializers.CharField(), help_text="Of its day, as it is now.")
+
+
+class LeftoverSchema(ChangedEntrySchema, SharedSchema):
+    pass
 
 
 class DayView(APIView):
@@ -137,7 +157,7 @@ class DayEntriesView(APIView):
         request=NewEntrySerializer,
         responses={201: ChangedEntrySchema},
     )
-    @transaction.atomic
+    @recorded
     def post(self, request: Request, day: dt.date) -> Response:
         """Plan a recipe or a single food. What does not fit the diet gets a warning, not a refusal."""
         user = user_of(request)
@@ -171,6 +191,7 @@ class EntryView(APIView):
         return Response(entry_json(_own_entry(request, pk)))
 
     @extend_schema(request=EntryChangeSerializer, responses=ChangedEntrySchema)
+    @recorded
     def patch(self, request: Request, pk: int) -> Response:
         """Move or resize an entry, or mark it eaten or skipped."""
         entry = _own_entry(request, pk)
@@ -178,15 +199,20 @@ class EntryView(APIView):
         body.is_valid(raise_exception=True)
         changes = dict(body.validated_data)
         status = changes.pop("status", None)
-        with transaction.atomic():
-            if "cooked_servings" in changes:
-                cooking.set_cooked_servings(entry, changes.pop("cooked_servings"))
-            entries.change(entry, day=changes.pop("date", None), **changes)
-            if status:
-                entries.set_status(entry, status)
+        freezes, left = changes.pop("freezes_spare", None), changes.pop("spare_servings", None)
+        if "cooked_servings" in changes:
+            cooking.set_cooked_servings(entry, changes.pop("cooked_servings"))
+        entries.change(entry, day=changes.pop("date", None), **changes)
+        if status:
+            entries.set_status(entry, status)
+        if freezes is not None:
+            freezer.freeze_spare(entry, freezes)
+        if left is not None:
+            freezer.leave_spare(entry, left)
         return Response(with_warnings(request, entry))
 
     @extend_schema(responses={204: None})
+    @recorded
     def delete(self, request: Request, pk: int) -> Response:
         entries.remove(_own_entry(request, pk))
         return Response(status=204)
@@ -194,6 +220,7 @@ class EntryView(APIView):
 
 class RestoreEntryView(APIView):
     @extend_schema(request=None, responses=ChangedEntrySchema)
+    @recorded
     def post(self, request: Request, pk: int) -> Response:
         """Bring back a removed entry."""
         entry = get_object_or_404(Entry, user=user_of(request), pk=pk)
@@ -210,26 +237,44 @@ class CorrectionView(APIView):
 
 
 class LeftoversView(APIView):
-    @extend_schema(request=LeftoverSerializer, responses={201: ChangedEntrySchema})
+    @extend_schema(parameters=[REQUEST_KEY], request=LeftoverSerializer, responses={201: LeftoverSchema})
+    @recorded
     def post(self, request: Request, pk: int) -> Response:
         """Plan a later meal from the same cooking, which is bought once."""
         entry = _own_entry(request, pk)
         body = LeftoverSerializer(data=request.data)
         body.is_valid(raise_exception=True)
         given = body.validated_data
-        leftover = cooking.add_leftover(entry, given["date"], given["meal"], given["servings"])
-        return Response(with_warnings(request, leftover), status=201)
+        leftover, shared = portions.plan_leftovers(
+            entry,
+            given["date"],
+            given["meal"],
+            given["servings"],
+            request_key=request_key(request),
+            for_all=given["for_everyone"],
+        )
+        return Response(with_warnings(request, leftover) | _shared_json(shared), status=201)
 
 
 class ShareView(APIView):
     @extend_schema(request=ShareSerializer, responses=SharedSchema)
+    @recorded
     def post(self, request: Request, pk: int) -> Response:
-        """Give housemates a portion of their own. Nobody gets what they exclude."""
+        """Give housemates a portion of their own. Nobody gets what they exclude, or a second meal unasked."""
         entry = _own_entry(request, pk)
         body = ShareSerializer(data=request.data)
         body.is_valid(raise_exception=True)
-        shared = portions.share(entry, body.validated_data.get("members"))
-        return Response({"shared_with": shared.names, "refused": shared.refusals})
+        given = body.validated_data
+        return Response(_shared_json(portions.share(entry, given.get("members"), given["if_planned"])))
+
+
+def _shared_json(shared: portions.Shared) -> dict[str, Any]:
+    offers = [f'{each.reason} Share with "if_planned": "replace" to replace it.' for each in shared.occupied]
+    return {
+        "shared_with": shared.names,
+        "refused": [*shared.refusals, *offers],
+        "can_replace": [{"member": each.member.pk, "name": each.member.name} for each in shared.occupied],
+    }
 
 
 def _own_entry(request: Request, pk: int) -> Entry:
@@ -250,4 +295,5 @@ urlpatterns = [
     path("entries/<int:pk>/correction/", CorrectionView.as_view(), name="entry_correction"),
     path("entries/<int:pk>/leftovers/", LeftoversView.as_view(), name="entry_leftovers"),
     path("entries/<int:pk>/share/", ShareView.as_view(), name="share_entry"),
+    *pots_api.urlpatterns,
 ]

@@ -7,12 +7,12 @@ from django.db import transaction
 from django.db.models import Q
 
 from mealplanner.accounts.models import User
-from mealplanner.households.sharing import kitchen_of
 from mealplanner.plans import entries
 from mealplanner.plans.models import Entry, copy_of_findings
 from mealplanner.plans.pot_notes import PotNote, labels, objection_for, pot_notes, unsafe_portions
 from mealplanner.plans.pots import pot_of, rows_of_pot, sitting
-from mealplanner.plans.settling import settle
+from mealplanner.plans.recording import current_change, watch
+from mealplanner.plans.settling import correct_size, settle
 from mealplanner.recipes.courses import MEALS
 
 __all__ = ["PotNote", "labels", "objection_for", "pot_notes", "unsafe_portions"]  # released under this module
@@ -27,25 +27,30 @@ def set_cooked_servings(entry: Entry, servings: float | None) -> Entry:
         raise ValidationError(
             {"cooked_servings": f"The servings cooked must be more than 0 and at most {MAX_COOKED_SERVINGS}."}
         )
-    entries.lock_plans(entry.user_id)
+    kitchen = entries.lock_plans(entry.user_id)
     settle(entry)
-    rows = rows_of_pot(kitchen_of(entry.user_id), entry.pot_id)
+    rows = rows_of_pot(kitchen, entry.pot_id)
+    watch(rows)
     # Beside a batch size, the servings to cook were auto-plan's word, and a person's takes its place.
-    rows.filter(Q(user_id=entry.user_id) | Q(batch_servings__isnull=False)).update(
-        cooked_servings=None, batch_servings=None
-    )
+    outdated = rows.filter(Q(user_id=entry.user_id) | Q(batch_servings__isnull=False))
+    outdated.update(cooked_servings=None, batch_servings=None)
     rows.filter(pk=entry.pk).update(cooked_servings=servings)
-    entry.batch_servings = None
-    entry.cooked_servings = servings
+    if entry.as_cooked and (before := correct_size(kitchen, entry.pot_id, servings)) not in (None, servings):
+        current_change().steps.append(["cooked_size", entry.pot_id, before])
+    entry.refresh_from_db(fields=["cooked_servings", "batch_servings", "as_cooked"])
     return entry
 
 
+@transaction.atomic
 def add_leftover(
     entry: Entry, day: dt.date, meal: str, servings: float = 1, *, request_key: str = ""
 ) -> Entry:
     """Plan a later meal from the same pot, which grows as needed until it is cooked."""
     if entry.off_plan:
         raise ValidationError("Only a planned meal can have leftovers.")
+    entries.lock_plans(entry.user_id)
+    if earlier := added_by_request(entry.user_id, request_key):
+        return earlier
     cooked = pot_of(entry).first
     if meal in MEALS and sitting(day, meal) <= sitting(cooked.day, cooked.meal):
         raise ValidationError(
@@ -54,6 +59,11 @@ def add_leftover(
     leftover = portion_of(entry, entry.user, day, meal, servings)
     leftover.request_key = request_key
     return entries.add(leftover)
+
+
+def added_by_request(user_id: int, request_key: str) -> Entry | None:
+    """So that a request which arrives twice adds once, whatever has become of the pot meanwhile."""
+    return Entry.objects.filter(user_id=user_id, request_key=request_key).first() if request_key else None
 
 
 def portion_of(entry: Entry, user: User, day: dt.date, meal: str, servings: float) -> Entry:

@@ -129,6 +129,11 @@ class Entry(models.Model):
         return self.recipe if self.recipe_shared else self.readable_recipe
 
     @property
+    def has_method(self) -> bool:
+        """Whether there are ingredients and steps for its owner to open."""
+        return bool(self.followed_recipe or self.kept_ingredients)
+
+    @property
     def copy(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in COPY_FIELDS}
 

@@ -9,6 +9,7 @@ from mealplanner.households.sharing import kitchen_of
 from mealplanner.plans.following import follow_recipes
 from mealplanner.plans.methods import Method
 from mealplanner.plans.models import Entry, EntryQuerySet
+from mealplanner.plans.settling import settle_kitchen
 from mealplanner.recipes.models import Recipe
 
 _STILL_SHOPPED_FOR = dt.timedelta(days=7)
@@ -32,6 +33,7 @@ def rejoin_household(user: User) -> None:
 
 def part_from_site(user: User) -> None:
     """Before the person's recipes and entries are deleted."""
+    settle_kitchen(user.pk)
     others = Entry.objects.exclude(user=user)
     following = others.filter(Q(recipe__is_private=False) | Q(recipe_shared=True), recipe__owner=user)
     _keep_methods(following.filter(day__gte=user.today() - _STILL_SHOPPED_FOR))

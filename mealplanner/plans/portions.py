@@ -7,6 +7,8 @@ housemate has changed it or its day has passed.
 import datetime as dt
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Literal, NamedTuple
 
 import numpy as np
 from django.core.exceptions import ValidationError
@@ -20,21 +22,39 @@ from mealplanner.diets.store import current_version
 from mealplanner.foods.measures import MEASURES
 from mealplanner.households.models import Member
 from mealplanner.households.sharing import household_members, kitchen_of
-from mealplanner.plans import entries
-from mealplanner.plans.cooking import portion_of
+from mealplanner.plans import entries, notices
+from mealplanner.plans.cooking import add_leftover, added_by_request, portion_of
 from mealplanner.plans.days import load_day
 from mealplanner.plans.models import Entry, EntryQuerySet, portion_nutrition
 from mealplanner.plans.pot_notes import objection_for
+from mealplanner.plans.pots import pot_of
+from mealplanner.plans.settling import settle
 
 MAX_DAYS_SHARED_AT_ONCE = 31
+_NO_MEAL_ALONE = ("side", "dessert", "drink", "basic")
 _UNTOUCHED = Q(edits=0, cooked_servings=None, status=Entry.Status.PLANNED)
+
+# For a housemate who has a meal of their own there
+IfPlanned = Literal["ask", "replace", "add"]
+
+
+class Occupied(NamedTuple):
+    """A housemate who could have a portion of this entry in place of a meal of their own."""
+
+    member: Member
+    entry: Entry
+
+    @property
+    def reason(self) -> str:
+        return f"{self.member.name} already has {self.entry.meal} planned on {self.entry.day:%A}."
 
 
 @dataclass
 class Shared:
     given: list[Entry] = field(default_factory=list)
-    replaced: list[int] = field(default_factory=list)  # portions of meals that the giver has since dropped
+    replaced: list[int] = field(default_factory=list)  # what made room for them
     refusals: list[str] = field(default_factory=list)
+    occupied: list[Occupied] = field(default_factory=list)
 
     @property
     def names(self) -> list[str]:
@@ -49,7 +69,7 @@ def obstacle(entry: Entry, member: Member) -> str:
     """Why this housemate cannot be given a portion; empty if they can."""
     if entry.off_plan or not entry.counts:
         return f"{entry.title} is not a planned meal."
-    if not entry.food_key and entry.readable_recipe is None:
+    if not entry.food_key and entry.readable_recipe is None and not _eats_from(member, entry).exists():
         return f"Only the owner of the recipe for {entry.title} can share it."
     if entry.meal not in member.meals:
         return f"{member.name} does not eat {entry.meal} with the household."
@@ -59,7 +79,7 @@ def obstacle(entry: Entry, member: Member) -> str:
 
 
 @transaction.atomic
-def share(entry: Entry, member_ids: Collection[int] | None = None) -> Shared:
+def share(entry: Entry, member_ids: Collection[int] | None = None, if_planned: IfPlanned = "ask") -> Shared:
     """With these housemates, or all. This is also how the owner of a private recipe shares it."""
     housemates = _locked_housemates(entry.user_id)
     if member_ids is not None and set(member_ids) - {member.pk for member in housemates}:
@@ -68,8 +88,51 @@ def share(entry: Entry, member_ids: Collection[int] | None = None) -> Shared:
     shared = Shared()
     for member in housemates:
         if member_ids is None or member.pk in member_ids:
-            _give(entry, member, shared)
+            _give(entry, member, shared, if_planned)
     return shared
+
+
+@transaction.atomic
+def plan_leftovers(
+    entry: Entry, day: dt.date, meal: str, servings: float = 1, *, request_key: str = "", for_all: bool = True
+) -> tuple[Entry, Shared]:
+    """The person's own leftover, and one for each housemate who eats this dish with them."""
+    entries.lock_plans(entry.user_id)
+    shared = Shared()
+    if earlier := added_by_request(entry.user_id, request_key):
+        return earlier, Shared(followers(earlier))
+    leftover = add_leftover(entry, day, meal, servings, request_key=request_key)
+    for member in company_of(entry) if for_all else ():
+        _give(leftover, member, shared)
+    return leftover, shared
+
+
+def company_of(entry: Entry) -> list[Member]:
+    """The housemates who have a portion of this entry's pot, at any meal."""
+    eating = {portion.user_id for portion in pot_of(entry).portions}
+    return [member for member in housemates_of(entry.user_id) if member.user_id in eating]
+
+
+def in_the_way(entry: Entry, member: Member) -> list[Entry]:
+    """The dishes of a meal that the housemate has there already. Sides and single foods go beside any."""
+    if entry.food_key or (entry.recipe and entry.recipe.course in _NO_MEAL_ALONE and entry.meal != "snack"):
+        return []
+    at_meal = Entry.objects.filter(day=entry.day, meal=entry.meal, removed_at=None)
+    together = {own.pot_id for own in at_meal.filter(user=entry.user_id)}
+    stranded = [portion.pk for portion in _stranded(entry.user_id, member)]
+    theirs = (
+        at_meal.filter(user=member.user_id, food_key="").exclude(pk__in=stranded).select_related("recipe")
+    )
+    # What they gave the sharer is still their meal; what the sharer gave them is part of this one.
+    dishes = [
+        e for e in theirs if e.counts and not (e.shared_by_id == entry.user_id and e.pot_id in together)
+    ]
+    is_a_meal = any(not each.recipe or each.recipe.course not in _NO_MEAL_ALONE for each in dishes)
+    return dishes if is_a_meal or entry.meal == "snack" else []
+
+
+def has_eaten(dishes: Collection[Entry]) -> bool:
+    return any(dish.status == Entry.Status.EATEN for dish in dishes)
 
 
 @transaction.atomic
@@ -80,24 +143,53 @@ def share_days(user: User, first: dt.date, last: dt.date) -> Shared:
     housemates = _locked_housemates(user.pk)
     meals = Member.objects.present().get(user=user).meals
     planned = Entry.objects.of(user.pk).filter(status=Entry.Status.PLANNED, off_plan=False, meal__in=meals)
-    offered = list(planned.filter(day__range=(first, last)).select_related("recipe").order_by("day", "pk"))
+    offered = list(
+        planned.filter(day__range=(first, last)).select_related("recipe").order_by("day", "meal", "pk")
+    )
     shared = Shared()
     for member in housemates:
-        theirs = Entry.objects.filter(user=member.user, day__range=(first, last))
-        standing = theirs.filter(removed_at=None).exclude(pk__in=[e.pk for e in _stranded(user.pk, member)])
-        filled = set(standing.values_list("day", "meal"))
-        declined = set(theirs.filter(edits__gt=0).values_list("cooked_with", flat=True))
-        for entry in offered:
-            if entry.meal not in member.meals or entry.day < member.user.today():
-                continue
-            if (entry.day, entry.meal) in filled or entry.pot_id in declined:
-                continue
-            if entry.recipe and entry.recipe.is_private:
-                shared.refusals.append(f"{entry.title} is a private recipe: share it from its own menu.")
-            else:
-                _give(entry, member, shared)
+        declined = _declined(member, {entry.pot_id for entry in offered})
+        coming = (
+            entry for entry in offered if entry.meal in member.meals and entry.day >= member.user.today()
+        )
+        for _, meal in groupby(coming, lambda entry: (entry.day, entry.meal)):
+            dishes = [entry for entry in meal if (entry.pot_id, *entry.place.values()) not in declined]
+            _share_meal(dishes, member, shared)
     shared.refusals = list(dict.fromkeys(shared.refusals))
     return shared
+
+
+def _declined(member: Member, pot_ids: Collection[int]) -> set[tuple[int, str, str]]:
+    """The meals of these pots whose portion the housemate has removed or moved away."""
+    edited = Entry.objects.filter(user=member.user, cooked_with__in=pot_ids, edits__gt=0)
+    return {
+        (portion.pot_id, place["day"], place["meal"])
+        for portion in edited
+        for place in (portion.place, portion.last_seen or portion.place)
+    }
+
+
+def _share_meal(dishes: list[Entry], member: Member, shared: Shared) -> None:
+    """Whoever has a meal of their own there gets no side dish either."""
+    wanted = [entry for entry in dishes if not _has_portion(member, entry)]
+    if clash := next((entry for entry in wanted if in_the_way(entry, member)), None):
+        if not obstacle(clash, member) and not has_eaten(in_the_way(clash, member)):
+            shared.occupied.append(Occupied(member, clash))
+        return
+    if not wanted or _has_other_plans(member, dishes):
+        return
+    for entry in wanted:
+        if entry.recipe and entry.recipe.is_private and not _eats_from(member, entry).exists():
+            shared.refusals.append(f"{entry.title} is a private recipe: share it from its own menu.")
+        else:
+            _give(entry, member, shared)
+
+
+def _has_other_plans(member: Member, dishes: list[Entry]) -> bool:
+    first, pots = dishes[0], {entry.pot_id for entry in dishes}
+    stranded = [portion.pk for portion in _stranded(first.user_id, member)]
+    theirs = Entry.objects.of(member.user_id).filter(day=first.day, meal=first.meal).exclude(pk__in=stranded)
+    return any(entry.pot_id not in pots or not entry.counts for entry in theirs)
 
 
 def followers(entry: Entry) -> list[Entry]:
@@ -127,7 +219,10 @@ def give_as(giver: User, housemate_id: int, unsaved: Entry) -> Entry:
 
 def _hand_over(portion: Entry, giver_id: int, member: Member) -> Entry:
     portion.user, portion.shared_by_id, portion.last_seen = member.user, giver_id, portion.place
-    portion.recipe_shared = portion.recipe is not None and portion.recipe.owner_id == giver_id
+    is_givers = portion.recipe is not None and portion.recipe.owner_id == giver_id
+    portion.recipe_shared = is_givers or (
+        portion.recipe_shared and _eats_from(member, portion).filter(recipe_shared=True).exists()
+    )
     portion.cooked_servings = None  # the cook's word, not theirs
     return portion
 
@@ -142,10 +237,13 @@ def revise(giver: User, *, take_back: Collection[int] = (), give_again: Collecti
     changed = 0
     for member in _locked_housemates(giver.pk):
         untouched = _untouched(giver.pk, member.user)
-        changed += untouched.filter(pk__in=take_back, removed_at=None).update(removed_at=timezone.now())
+        for portion in untouched.filter(pk__in=take_back, removed_at=None):
+            _set_removed(portion, True)
+            changed += 1
         for portion in untouched.filter(pk__in=give_again).exclude(removed_at=None):
             if _is_safe(portion, member) and not _has_portion(member, portion):
-                changed += untouched.filter(pk=portion.pk).update(removed_at=None)
+                _set_removed(portion, False)
+                changed += 1
     return changed
 
 
@@ -157,28 +255,55 @@ def _locked_housemates(user_id: int) -> list[Member]:
     return housemates
 
 
-def _give(entry: Entry, member: Member, shared: Shared) -> None:
+def _give(entry: Entry, member: Member, shared: Shared, if_planned: IfPlanned = "ask") -> None:
     if _has_portion(member, entry):
         return
     if reason := obstacle(entry, member):
         shared.refusals.append(reason)
         return
+    theirs = [] if if_planned == "add" else in_the_way(entry, member)
+    if has_eaten(theirs):
+        shared.refusals.append(f"{member.name} has already eaten {entry.meal} on {entry.day:%A}.")
+        return
+    if theirs and if_planned == "ask":
+        shared.occupied.append(Occupied(member, entry))
+        return
+    _make_room(theirs, entry.user_id)
     outdated = [
-        portion.pk
+        portion
         for portion in _stranded(entry.user_id, member)
         if portion.pot_id == entry.pot_id or (portion.day, portion.meal) == (entry.day, entry.meal)
     ]
-    Entry.objects.filter(pk__in=outdated).update(removed_at=timezone.now())
-    shared.replaced += outdated
+    for portion in outdated:
+        _set_removed(portion, True)
+    shared.replaced += [gone.pk for gone in (*theirs, *outdated)]
     portion = portion_of(
         entry, member.user, entry.day, entry.meal, member.servings or _fitting(entry, member)
     )
     shared.given.append(entries.add(_hand_over(portion, entry.user_id, member)))
 
 
+def _set_removed(theirs: Entry, is_removed: bool) -> None:
+    settle(theirs)
+    entries.rewrite(theirs, removed_at=timezone.now() if is_removed else None)
+
+
+def _make_room(theirs: list[Entry], giver_id: int) -> None:
+    from mealplanner.plans.along import pass_amount_on  # it builds on this module
+
+    for entry in theirs:
+        _set_removed(entry, True)
+        pass_amount_on(entry)
+        notices.mark_replaced(entry, giver_id)
+
+
+def _eats_from(member: Member, entry: Entry) -> EntryQuerySet:
+    pot = Q(pk=entry.pot_id) | Q(cooked_with=entry.pot_id) if entry.pot_id else Q(pk__in=[])
+    return Entry.objects.of(member.user_id).filter(pot)
+
+
 def _has_portion(member: Member, entry: Entry) -> bool:
-    in_meal = Entry.objects.of(member.user_id).filter(day=entry.day, meal=entry.meal)
-    return in_meal.filter(Q(pk=entry.pot_id) | Q(cooked_with=entry.pot_id)).exists()
+    return _eats_from(member, entry).filter(day=entry.day, meal=entry.meal).exists()
 
 
 def _is_safe(portion: Entry, member: Member) -> bool:

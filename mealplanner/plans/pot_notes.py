@@ -4,10 +4,11 @@ import datetime as dt
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from django.utils.text import capfirst, get_text_list
+from django.utils.text import capfirst
 
 from mealplanner.accounts.models import User
 from mealplanner.diets.store import current_version
+from mealplanner.diets.wording import listed
 from mealplanner.plans.models import Entry
 from mealplanner.plans.pots import FROZEN_DAYS, Pot, pots_of, sitting
 from mealplanner.recipes.exclusions import Exclusions
@@ -97,7 +98,7 @@ def keeping_warning(entry: Entry, pot: Pot) -> str:
         return f"How long {entry.title} keeps is not known, and this is {_days(days)} after its first meal."
     if pot.freezes and days > FROZEN_DAYS:
         return f"{title} keeps {FROZEN_DAYS} days in the freezer, and this is {days} days after it is cooked."
-    not_frozen = "was not frozen in time" if pot.freezes else "does not freeze"
+    not_frozen = "was not frozen in time" if pot.freezes else "its recipe does not say that you can freeze it"
     if not pot.keeps_days:
         return f"{title} should be eaten at once, and {not_frozen}. Cook it afresh for this meal."
     return (
@@ -130,7 +131,7 @@ def _label(entry: Entry, pot: Pot) -> str:
         *(eater.name for eater in pot.eaters_at(sitting(entry.day, entry.meal))),
     ]
     if company:
-        parts.append(f"shared with {get_text_list([*company], 'and')}")
+        parts.append(f"shared with {listed(company)}")
     return str(capfirst(", ".join(parts)))
 
 

@@ -36,7 +36,8 @@ class AsCooked(TypedDict):
 
     day: str  # of the cooking; on any other day it is another cooking
     servings: float
-    asked: dict[str, float | None]  # each entry's `cooked_servings`: a newer word corrects `servings`
+    cook: int
+    people: dict[str, float]  # by id, each person's servings, which go with them if they leave the household
     eaters: dict[str, float]  # what eaters took at the sittings that are over
     frozen: float  # what had gone into the freezer for planned meals
     was_fresh: bool  # more could still be frozen
@@ -59,6 +60,7 @@ class Pot:
     id: int
     entries: list[Entry]  # in order of eating, skipped ones included
     table: Table = field(default_factory=Table)
+    kitchen: Collection[int] = ()
 
     @cached_property
     def portions(self) -> list[Entry]:
@@ -121,23 +123,25 @@ class Pot:
         """None if nobody eats it. Fewer than are eaten only if more was planned after the cooking."""
         if not self.portions:
             return 0
-        if made := self.made_servings:
-            return max(made, self._surely_eaten())
+        if self.as_cooked:
+            if self.as_cooked["cook"] not in self.kitchen:
+                return self.eaten_servings
+            return max(self.as_cooked["servings"] - sum(self.taken_along.values()), self._surely_eaten())
+        return self.planned_servings
+
+    @property
+    def planned_servings(self) -> float:
+        """Enough for every portion, in whole batches, or as many as were asked for."""
         wanted = max(self.eaten_servings, *(entry.cooked_servings or 0 for entry in self.entries))
         if batch := self.batch_servings:
             return max(math.ceil(wanted / batch - _CRUMB), 1) * batch
         return wanted
 
     @property
-    def made_servings(self) -> float | None:
-        """What is known to have been cooked."""
-        if self.as_cooked is None:
-            return None
-        asked = self.as_cooked["asked"]
-        said = [
-            e.cooked_servings for e in self.entries if asked.get(str(e.pk), 0) not in (0, e.cooked_servings)
-        ]
-        return max(each or 0 for each in said) if said else self.as_cooked["servings"]
+    def taken_along(self) -> dict[str, float]:
+        """The servings of those who have left the household since the cooking."""
+        people = self.as_cooked["people"] if self.as_cooked else {}
+        return {person: servings for person, servings in people.items() if int(person) not in self.kitchen}
 
     def _surely_eaten(self) -> float:
         """A diary that says more was eaten than was cooked is right."""
@@ -221,7 +225,7 @@ class Pot:
         """Servings in the freezer that no meal takes."""
         if self.freezes_spare:
             return self.spare_servings
-        dropped = self.frozen_for_meals - self.thawed_servings - self.gone_servings
+        dropped = self.frozen_for_meals - self.thawed_servings
         return min(self.spare_servings, _above_nothing(dropped)) if self.freezes else 0
 
     @property
@@ -279,7 +283,7 @@ def _above_nothing(servings: float) -> float:
 
 def pot_of(entry: Entry) -> Pot:
     pots = load_pots(kitchen_of(entry.user_id), [entry.pot_id])
-    return pots.get(entry.pot_id) or Pot(entry.pot_id, [entry])
+    return pots.get(entry.pot_id) or Pot(entry.pot_id, [entry], kitchen=[entry.user_id])
 
 
 def pots_of(user: User, own: Iterable[Entry]) -> dict[int, Pot]:
@@ -296,8 +300,8 @@ def pots_of(user: User, own: Iterable[Entry]) -> dict[int, Pot]:
     for entry in own:
         entry.user = user
     table = Table.load(kitchen, (entry.day for entry in chain(planned, *found.values())))
-    pots = {pot_id: Pot(pot_id, entries, table) for pot_id, entries in found.items()}
-    return {entry.pk: pots.get(entry.pot_id) or Pot(entry.pot_id, [entry], table) for entry in own}
+    pots = {pot_id: Pot(pot_id, entries, table, kitchen) for pot_id, entries in found.items()}
+    return {entry.pk: pots.get(entry.pot_id) or Pot(entry.pot_id, [entry], table, kitchen) for entry in own}
 
 
 def pots_cooked(kitchen: Collection[int], first: dt.date, last: dt.date) -> list[Pot]:
@@ -320,7 +324,7 @@ def load_pots(kitchen: Collection[int], ids: Iterable[Any]) -> dict[int, Pot]:
     table = (
         Table.load(kitchen, (entry.day for entry in loaded)) if loaded and loaded[0].has_eaters else Table()
     )
-    return {pot_id: Pot(pot_id, entries, table) for pot_id, entries in found.items()}
+    return {pot_id: Pot(pot_id, entries, table, kitchen) for pot_id, entries in found.items()}
 
 
 def rows_of_pot(kitchen: Collection[int], pot_id: int) -> EntryQuerySet:

@@ -32,6 +32,17 @@ def settle_kitchen(user_id: int) -> None:
         _settle(pot, kitchen)
 
 
+def correct_size(kitchen: Collection[int], pot_id: int, servings: float | None) -> float | None:
+    """The person's word on how much was cooked; None for as much as is planned. Gives the figure before."""
+    pot = load_pots(kitchen, [pot_id]).get(pot_id)
+    if pot is None or pot.as_cooked is None:
+        return None
+    elsewhere = sum(pot.taken_along.values())
+    corrected = pot.as_cooked | {"servings": (servings or pot.planned_servings) + elsewhere}
+    rows_of_pot(kitchen, pot_id).update(as_cooked=corrected)
+    return pot.as_cooked["servings"] - elsewhere
+
+
 def _may_be_cooked(entry: Entry) -> bool:
     """In any time zone. It spares most changes the reading of their pot."""
     signs = Q(day__lte=timezone.now().date()) | Q(status=Entry.Status.EATEN) | Q(as_cooked__isnull=False)
@@ -57,10 +68,14 @@ def _settle(pot: Pot, kitchen: Collection[int]) -> AsCooked | None:
 
 
 def _note(pot: Pot) -> AsCooked:
+    people = pot.taken_along
+    for entry in pot.portions:
+        people[str(entry.user_id)] = people.get(str(entry.user_id), 0) + entry.servings
     return {
         "day": pot.first.day.isoformat(),
-        "servings": pot.made_servings or pot.cooked_servings,
-        "asked": {str(entry.pk): entry.cooked_servings for entry in pot.entries},
+        "servings": pot.as_cooked["servings"] if pot.as_cooked else pot.cooked_servings,
+        "cook": pot.as_cooked["cook"] if pot.as_cooked else pot.first.user_id,
+        "people": people,
         "eaters": {sitting_key(at): pot.eaters_servings(at) for at in pot.sittings if pot.is_over(at)},
         "frozen": pot.frozen_for_meals,
         "was_fresh": pot.today <= pot.fresh_until,

@@ -1,6 +1,7 @@
 from django.urls import path
 
-from mealplanner.shopping.views import cooking, lists, pantry, sharing
+from mealplanner.plans.urls import under_shopping
+from mealplanner.shopping.views import lists, pantry
 
 app_name = "shopping"
 urlpatterns = [
@@ -8,8 +9,5 @@ urlpatterns = [
     path("change/", lists.change, name="change"),
     path("text/", lists.plain_text, name="text"),
     path("pantry/", pantry.pantry, name="pantry"),
-    path("cooking/<int:pk>/", cooking.cooking_page, name="cooking"),
-    path("cooking/<int:pk>/leftovers/<int:leftover>/drop/", cooking.drop_leftover, name="drop_leftover"),
-    path("share/", sharing.share_days, name="share_days"),
-    path("share/undo/", sharing.undo_sharing, name="undo_sharing"),
+    *under_shopping,
 ]

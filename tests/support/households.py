@@ -3,10 +3,12 @@
 import datetime as dt
 
 import pytest
+from django.utils import timezone
 
 from mealplanner.diets.compliance import monday_of
 from mealplanner.households import membership
 from mealplanner.plans import entries
+from mealplanner.recipes.models import Recipe
 from mealplanner.shopping.dates import Span
 from mealplanner.shopping.reading import Shopping
 from support.kitchen import make_recipe
@@ -41,3 +43,25 @@ def plan(user, *lines, on=0, meal="dinner", servings=1, serves=1, title="Stew", 
 def listed(user, span=WEEK):
     """What the list says, and whether each is ticked."""
     return {item.display: item.checked for item in Shopping.load(user, span).items}
+
+
+def keeping(entry, days, freezes=False):
+    """Says how long the entry's recipe keeps."""
+    Recipe.objects.filter(pk=entry.recipe_id).update(keeps_days=days, freezes=freezes)
+    entry.recipe.refresh_from_db()
+    return entry
+
+
+@pytest.fixture
+def go_to(monkeypatch):
+    """Lets it be noon on a day of `WEEK`, or after it."""
+
+    def travel(offset):
+        noon = dt.datetime.combine(day(offset), dt.time(12), dt.UTC)
+        monkeypatch.setattr(timezone, "now", lambda: noon)
+
+    return travel
+
+
+def undo_url(page):
+    return next(m.extra_tags for m in page.context["messages"] if m.extra_tags).removeprefix("undo:")

@@ -17,6 +17,11 @@ signed-in  POST              /taste/correct/  {"feature": "rice", "strength": 1}
 owner      POST              /taste/dismissed/?recipe={planned}
 admin      GET,POST          /recommender/
 admin      POST              /recommender/retrain/
+signed-in  GET               /freezer/
+owner      POST              /freezer/{entry}/  {"freeze": "false"}
+signed-in  POST              /notices/
+signed-in  GET               /api/v1/freezer/
+signed-in  GET,DELETE        /api/v1/notices/
 signed-in  GET               /api/v1/days/{day}/
 signed-in  GET               /api/v1/days/{day}/suggestions/
 owner      POST              /api/v1/days/{day}/entries/  {"meal": "lunch", "recipe": {planned}}
