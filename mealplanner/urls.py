@@ -17,6 +17,7 @@ PAGES = {
     "mealplanner.weeks": "week/",
     "mealplanner.plans": "",
     "mealplanner.shopping": "shopping/",
+    "mealplanner.costs": "prices/",
     "mealplanner.diary": "diary/",
     "mealplanner.cookmode": "cook/",
     "evaluation.runs": "research/offline/",

@@ -29,7 +29,9 @@ class Cost:
     @property
     def known(self) -> float | None:
         """None if there are things to pay for and none has a price."""
-        return None if self.unpriced and not self.priced else round(self.amount, 2)
+        if self.unpriced and not self.priced:
+            return None
+        return max(round(self.amount, 2), 0.01) if self.amount else 0.0
 
     @property
     def is_complete(self) -> bool:

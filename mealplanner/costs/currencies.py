@@ -7,6 +7,8 @@ from pathlib import Path
 
 from mealplanner.foods.buying import ESTIMATES_CURRENCY
 
+NO_CURRENCY = "XXX"  # ISO 4217 has this code for it
+
 
 @dataclass(frozen=True)
 class Currency:

@@ -5,6 +5,7 @@ from django.db.models import Q
 from mealplanner.households.models import Household
 
 USUAL_LEVEL = 100
+LEAST_LEVEL, MOST_LEVEL = 10, 1000
 
 
 class PriceList(models.Model):

@@ -8,6 +8,8 @@ from mealplanner.foods.buying import Buying
 
 LOOSE = 0.0
 MONTHS = 365  # a keeping time of this many days or more is as good as none
+LEAST_GRAMS, MOST_GRAMS = 0.1, 50_000
+MOST_PRICE = 100_000_000
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,7 @@ class OwnBuying:
     # The price was of this many grams, so it stays right when the pack changes.
     price: float | None = None
     price_grams: float | None = None
+    price_label: str = ""
     currency: str = ""
 
     @classmethod
@@ -32,8 +35,13 @@ class OwnBuying:
     def stored(self) -> dict[str, Any]:
         return {name: value for name, value in asdict(self).items() if value not in (None, "")}
 
-    def over(self, estimate: Buying, currency: str) -> Buying:
+    def price_per_kg(self, currency: str) -> float | None:
         """A price in another currency is set aside, since nothing could convert it."""
+        if self.price is None or not self.price_grams or self.currency != currency:
+            return None
+        return self.price / self.price_grams * 1000
+
+    def over(self, estimate: Buying, currency: str) -> Buying:
         buying, own = estimate, set()
         if self.pack_grams is not None:
             own.add("pack")
@@ -49,9 +57,9 @@ class OwnBuying:
             buying = replace(buying, keeps_days=keeps, opened_days=min(limits, default=None))
         if self.freezes is not None:
             buying = replace(buying, freezes=self.freezes)
-        if self.price is not None and self.price_grams and self.currency == currency:
+        if (price := self.price_per_kg(currency)) is not None:
             own.add("price")
-            buying = replace(buying, price_per_kg=self.price / self.price_grams * 1000)
+            buying = replace(buying, price_per_kg=price)
         return replace(buying, own=frozenset(own))
 
 

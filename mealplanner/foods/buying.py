@@ -1,10 +1,11 @@
 """How a food is sold, how long it keeps and what it costs, as a model estimates them. Plain Python."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 
-from mealplanner.foods.buying_table import GRAMS_IN, ML_IN, PackSize, Row, row_for
+from mealplanner.foods.buying_table import GRAMS_IN, ML_IN, PackSize, row_for
 from mealplanner.foods.food import Food
+from mealplanner.foods.shop_measures import measure_of
 from mealplanner.foods.table import builtin_table
 
 ESTIMATES_CURRENCY = "GBP"
@@ -33,12 +34,13 @@ class Buying:
     freezes: bool = False
     price_per_kg: float | None = None
     by_piece: bool = False  # the pack is one onion, head, loaf or bunch
+    label_share: float = 1.0  # how much of the weight on a label the list counts
     own: frozenset[str] = frozenset()  # which of "pack", "keeps" and "price" are a household's word
 
 
 def buying_of(food: Food, us: bool = False) -> Buying:
     """For a food as it is bought, after `bought_as`. The price is in `ESTIMATES_CURRENCY`."""
-    row = None if food.bought_as else row_for(food.key)
+    row = row_for(food.key)
     if row is None:
         keeps_days, opened_days = _CAUTIOUS_DAYS.get(food.aisle, (None, None))
         return Buying(None, "", keeps_days, opened_days, freezes=food.aisle in ("Frozen", "Meat and fish"))
@@ -46,19 +48,22 @@ def buying_of(food: Food, us: bool = False) -> Buying:
     grams = _grams(size, food) if size else None
     return Buying(
         pack_grams=grams,
-        pack_label=(size.label or _piece(food)[0]) if size and grams else "",
+        pack_label=(size.label or measure_of(food).unit or "piece") if size and grams else "",
         keeps_days=row.keeps_days,
         opened_days=row.opened_days,
         freezes=row.freezes,
-        price_per_kg=_price_per_kg(food.key, row),
+        price_per_kg=estimated_price(food.key),
         by_piece=bool(size and grams and size.is_natural),
+        label_share=_share(size, food),
     )
 
 
-@cache
-def _price_per_kg(key: str, row: Row) -> float | None:
-    if row.is_per_kg:
-        return row.price
+@lru_cache(maxsize=8192)
+def estimated_price(key: str) -> float | None:
+    """Of a kilogram, in `ESTIMATES_CURRENCY`."""
+    row = row_for(key)
+    if row is None or row.is_per_kg:
+        return row and row.price
     # The built-in food: an admin's correction of its weights does not change what a kilogram costs.
     grams = _grams(row.metric, builtin_table().foods[key]) if row.metric else None
     return row.price / grams * 1000 if grams else None
@@ -69,15 +74,14 @@ def _grams(size: PackSize, food: Food) -> float | None:
         grams = size.size * GRAMS_IN[size.unit]
     elif size.unit in ML_IN:
         grams = size.size * ML_IN[size.unit] * (food.grams_per_ml or 1.0)
+    elif size.container:
+        grams = size.size * (food.piece_grams or 0)
     else:
-        grams = size.size * ((food.piece_grams or 0) if size.container else _piece(food)[1])
-    drains = size.container in ("can", "jar") and not food.liquid_is_food
-    return round(grams * (size.share or (food.drained_share if drains else 1)), 1) or None
+        measure = measure_of(food)
+        grams = measure.grams if measure.is_counted else food.piece_grams or 0
+    return round(grams * _share(size, food), 1) or None
 
 
-def _piece(food: Food) -> tuple[str, float]:
-    """What one of it is called at the till, and its grams."""
-    units, grams = food.unit_grams, food.piece_grams or 0
-    if "head" in units and grams in (units["head"], units.get("clove")):
-        return "head", units["head"]
-    return "piece", grams
+def _share(size: PackSize | None, food: Food) -> float:
+    is_canned = size.container in ("can", "jar") if size else food.sold_by == "cans"
+    return (size and size.share) or (food.drained_share if is_canned and not food.liquid_is_food else 1.0)

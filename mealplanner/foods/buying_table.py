@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from mealplanner.foods.everyday import variants
+from mealplanner.foods.table import builtin_table
 from mealplanner.foods.usda import DATA
 
 GRAMS_IN = {"g": 1.0, "kg": 1000.0, "oz": 28.3495, "lb": 453.592}
@@ -68,7 +69,9 @@ def stated_rows() -> dict[str, Row]:
 
 def row_for(key: str) -> Row | None:
     """A variant with no row of its own is bought as the food that it is a variant of."""
-    rows = stated_rows()
+    rows, food = stated_rows(), builtin_table().foods.get(key)
+    if food is None or food.bought_as:
+        return None
     return rows.get(key) or rows.get(variants().get(key, ""))
 
 

@@ -66,6 +66,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "mealplanner.accounts.middleware.SignInRequiredMiddleware",
     "mealplanner.accounts.middleware.own_time_zone",
+    "mealplanner.costs.middleware.own_prices",
     "mealplanner.web.limits.limit_page_requests",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",

@@ -22,6 +22,7 @@ _ACCOUNT: _Entries = (
     ("Diet", "diets:edit", "target"),
     ("Your taste", "panel:taste", "heart"),
     ("Your foods", "foods:mine", "carrot"),
+    ("Prices and packs", "costs:prices", "tag"),
     ("Household", "households:home", "house"),
     ("Studies", "studies:mine", "clipboard-list"),
     ("Settings", "accounts:settings", "settings"),

@@ -1,0 +1,31 @@
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+
+from mealplanner.costs.servings import serving_cost
+from mealplanner.costs.shop import Shop
+from mealplanner.recipes.costing import costed_by
+from mealplanner.recipes.models import Recipe
+
+Handler = Callable[[HttpRequest], HttpResponse]
+
+
+def own_prices(get_response: Handler) -> Handler:
+    """Recipes in this request's answer are costed at its reader's prices."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        # At first use: by then the API has read its token, and most requests never need it.
+        @cache
+        def shop() -> Shop:
+            return Shop.of(request.user) if request.user.is_authenticated else Shop()
+
+        def cost_json(recipe: Recipe) -> dict[str, Any]:
+            cost = serving_cost(recipe, shop())
+            return {"cost": cost.known, "cost_details": cost.details(shop().currency)}
+
+        with costed_by(cost_json):
+            return get_response(request)
+
+    return middleware

@@ -1,0 +1,41 @@
+"""What one serving of a recipe costs: the amounts that it uses, and not the packs that they come from."""
+
+from mealplanner.costs.cost import Cost
+from mealplanner.costs.shop import Shop
+from mealplanner.foods.current import current_table
+from mealplanner.foods.food import Food
+from mealplanner.foods.local_names import local_food
+from mealplanner.foods.personal import is_personal
+from mealplanner.foods.table import builtin_table
+from mealplanner.recipes.groceries import UNWEIGHED
+from mealplanner.recipes.models import Recipe
+
+
+def serving_cost(recipe: Recipe, shop: Shop) -> Cost:
+    costs = _costs(recipe, shop)
+    return Cost.total(costs.values()) if costs else Cost(unpriced=1)
+
+
+def shares(recipe: Recipe, shop: Shop) -> list[tuple[Food, Cost]]:
+    """By food: those of unknown cost, then the dearest. Someone's personal food is not named."""
+    table = current_table()
+    named = [
+        (local_food(food, us=shop.us), cost)
+        for key, cost in _costs(recipe, shop).items()
+        if not is_personal(key) and (food := table.get(key))
+    ]
+    return sorted(named, key=lambda share: (share[1].is_complete, -share[1].amount))
+
+
+def _costs(recipe: Recipe, shop: Shop) -> dict[str, Cost]:
+    """A thing with no amount has an unknown cost, but for “salt to taste” and its kind."""
+    return {
+        key: shop.cost_by_key(key, grams) if grams > UNWEIGHED else Cost(unpriced=1)
+        for key, grams in recipe.groceries.items()
+        if grams > UNWEIGHED or not _is_seasoning(key)
+    }
+
+
+def _is_seasoning(key: str) -> bool:
+    food = builtin_table().foods.get(key)
+    return food is not None and food.seasoning
