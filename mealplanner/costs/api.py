@@ -100,7 +100,7 @@ class PricesView(APIView):
     @extend_schema(operation_id="prices_set_market", request=MarketSerializer, responses=PricesSchema)
     @recorded
     def patch(self, request: Request) -> Response:
-        """Nothing is converted: own prices in another currency are set aside, and a budget keeps its figure."""
+        """Nothing is converted: own prices in another currency wait, and a budget keeps its figure."""
         body = MarketSerializer(data=request.data)
         body.is_valid(raise_exception=True)
         changes.set_market(user_of(request), **body.validated_data)

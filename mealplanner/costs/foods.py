@@ -15,7 +15,7 @@ _RESULTS = 12
 
 
 def bought_food(user: User, key: str) -> Food:
-    """As it is bought: the price of cooked rice is that of rice. A personal food only in its owner's kitchen."""
+    """As it is bought, so rice for cooked rice. A personal food only in its owner's kitchen."""
     table = current_table()
     is_hidden = is_personal(key) and not any(may_use(each, key) for each in kitchen_of(user.pk))
     food = None if is_hidden else table.get(key)

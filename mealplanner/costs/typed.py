@@ -57,7 +57,7 @@ def read_quantity(text: str, food: Food, estimate: Buying, *, us: bool) -> Amoun
     elif unit in _ML or unit in _PINTS:
         ml = _ML.get(unit) or _PINTS[unit] * (_ML_IN_US_PINT if us else _ML_IN_PINT)
         each = ml * (food.grams_per_ml or 1.0) * estimate.label_share
-    elif (unit in _PIECES or not unit) and measure.is_counted:
+    elif (unit in _PIECES or not unit or unit in food.name.split()) and measure.is_counted:
         each = _PIECES.get(unit, 1) * measure.grams
     else:
         raise unread
