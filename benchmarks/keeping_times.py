@@ -111,9 +111,7 @@ def main() -> None:
         if each.is_longer or options.all:
             print(f"{each.key}, {each.state}: ours {each.ours} days, longest {each.longest:g}")
     foods, longer = {each.key for each in comparisons}, sum(each.is_longer for each in comparisons)
-    print(
-        f"{rows} rows matched; {len(comparisons)} times of {len(foods)} foods compared; {longer} of ours longer"
-    )
+    print(f"{rows} rows; {len(comparisons)} times of {len(foods)} foods compared; {longer} of ours longer")
 
 
 if __name__ == "__main__":

@@ -86,7 +86,9 @@ class MarketForm(_MergingForm):
         help_text="100 is an ordinary supermarket. Try 80 for a discounter, or 130 for dear shops.",
     )
     keep_figures = forms.BooleanField(
-        required=False, label="My own prices were in the new currency all along: keep their figures"
+        widget=forms.CheckboxInput({"value": "on"}),
+        required=False,
+        label="My own prices were in the new currency all along: keep their figures",
     )
 
     def texts(self, shop: Shop) -> dict[str, str]:

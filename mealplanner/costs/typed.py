@@ -26,8 +26,8 @@ _CONTAINERS = (
     "bag|bar|block|bottle|box|can|carton|jar|net|pack|packet|pot|pouch|punnet|sachet|sack|tin|tray|tub|tube"
 )
 _AMOUNT = re.compile(
-    rf"(?:an? )?(?:(?P<before>{_CONTAINERS}) of )?(?:(?P<times>\d+) ?[x×] ?)?"
-    rf"(?P<number>[\d.,/ ¼-¾⅐-⅞]*?) ?(?P<unit>fl\.? ?oz|[a-z]+?)??s?\.?(?:[ -](?P<after>{_CONTAINERS}))?"
+    rf"(?:an? )?(?:(?:{_CONTAINERS}) of )?(?:(?P<times>\d+) ?[x×] ?)?"
+    rf"(?P<number>[\d.,/ ¼-¾⅐-⅞]*?) ??(?P<unit>fl\.? ?oz|[a-z]+?)??s?\.?(?:[ -](?:{_CONTAINERS}))?"
 )
 
 

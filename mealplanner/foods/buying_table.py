@@ -89,7 +89,7 @@ def _pack(text: str) -> PackSize | None:
         return None
     if text == "each":
         return PackSize(is_natural=True)
-    if not (found := _PACK.fullmatch(text)):
+    if not (found := _PACK.fullmatch(text)) or found["container"] in GRAMS_IN | ML_IN:
         raise ValueError(f"{text!r} is no pack")
     share = int(found["share"]) / 100 if found["share"] else None
     return PackSize(

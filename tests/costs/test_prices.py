@@ -111,7 +111,9 @@ def test_a_price_stays_that_of_its_amount_when_the_pack_changes(owner, client_fo
 )
 def test_packs_are_read_as_labels_give_them(owner, client_for, key, typed, grams):
     assert "Saved" in save(client_for(owner), f"/prices/{key}/", pack=typed).text
-    assert Shop.of(owner).buying(builtin_table().get(key)).pack_grams == pytest.approx(grams, rel=0.002)
+    assert Shop.of(owner).buying(builtin_table().get(key)).pack_grams == (
+        grams and pytest.approx(grams, rel=0.002)
+    )
 
 
 @pytest.mark.parametrize(
