@@ -4,9 +4,8 @@ from typing import Any
 
 from django.db import transaction
 from django.urls import path
-from django.utils.http import parse_etags
-from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework import exceptions, serializers, status
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -20,19 +19,10 @@ from mealplanner.diets.store import change_diet, current_version, locked_version
 from mealplanner.foods.measures import ALLERGENS, MEASURES
 from mealplanner.recipes.api import StrictFloatField
 from mealplanner.recipes.courses import MEALS
+from mealplanner.web.strict_api import IF_MATCH, NoUnknownKeys, check_if_match
 
 
-class _NoUnknownKeys(serializers.Serializer[Any]):
-    """A misspelt "max" or "exclude" must not pass for a diet without it."""
-
-    def to_internal_value(self, data: Any) -> Any:
-        if isinstance(data, dict) and (unknown := data.keys() - self.fields.keys()):
-            hint = f"Unknown field. Use: {', '.join(self.fields)}."
-            raise serializers.ValidationError({name: [hint] for name in sorted(unknown)})
-        return super().to_internal_value(data)
-
-
-class RuleSerializer(_NoUnknownKeys):
+class RuleSerializer(NoUnknownKeys):
     measure = serializers.ChoiceField(MEASURES)
     per = serializers.ChoiceField(PERIODS, default="day")
     min = StrictFloatField(required=False, allow_null=True)
@@ -44,12 +34,12 @@ def _cooking_limit() -> serializers.IntegerField:
     return serializers.IntegerField(min_value=1, max_value=MAX_COOKING_LIMIT, required=False, allow_null=True)
 
 
-class OwnBrandSerializer(_NoUnknownKeys):
+class OwnBrandSerializer(NoUnknownKeys):
     product = serializers.CharField(max_length=200, help_text="The key of a product, such as a food's.")
     allergen = serializers.ChoiceField(ALLERGENS)
 
 
-class DietSerializer(_NoUnknownKeys):
+class DietSerializer(NoUnknownKeys):
     rules = serializers.ListField(child=RuleSerializer(), max_length=MAX_RULES, required=False)
     exclude = serializers.ListField(child=serializers.ChoiceField(ALLERGENS), required=False)
     dislikes = serializers.ListField(
@@ -73,11 +63,6 @@ class UnderstoodSerializer(serializers.Serializer[Any]):
     means = serializers.CharField(allow_blank=True, help_text="Empty where it is just what the text says.")
     foods = serializers.ListField(child=serializers.CharField())
     recipes = serializers.IntegerField(help_text="How many of the recipes that you can see it covers.")
-
-
-class _ChangedMeanwhile(exceptions.APIException):
-    status_code = status.HTTP_412_PRECONDITION_FAILED
-    default_detail = "Your diet has changed since you read it, so nothing was saved. Read it again."
 
 
 def _etag(version: DietVersion) -> str:
@@ -107,7 +92,7 @@ class DietView(APIView):
     @extend_schema(
         request=DietSerializer,
         responses=DietSerializer,
-        parameters=[OpenApiParameter("If-Match", location="header", description="The `ETag` that you read.")],
+        parameters=[IF_MATCH],
     )
     def put(self, request: Request) -> Response:
         """Change your diet from today on. What is left out stays as it is, so that no exclusion is lost.
@@ -117,11 +102,9 @@ class DietView(APIView):
         serializer = DietSerializer(data=request.data)
         serializer.is_valid(raise_exception=True)
         user, changes = user_of(request), dict(serializer.validated_data)
-        expected = [tag.removeprefix("W/") for tag in parse_etags(request.headers.get("If-Match", "*"))]
         with transaction.atomic():
             current = locked_version(user)
-            if expected != ["*"] and _etag(current) not in expected:
-                raise _ChangedMeanwhile
+            check_if_match(request, _etag(current), "Your diet")
             if "rules" in changes:
                 changes["preset"] = ""
             if "dislikes" in changes:

@@ -36,6 +36,13 @@ class BaseForm:
         return save_changes(self.user, self.version, ticked=self.ticked, **fields)
 
 
+def clean_dislikes(typed: str, stored: Sequence[str]) -> list[str]:
+    try:
+        return checked_dislikes([typed.lower()], stored)
+    except DietError as error:
+        raise forms.ValidationError(str(error)) from None
+
+
 class AvoidForm(forms.Form):
     exclude = forms.MultipleChoiceField(
         label="Never suggest anything with",
@@ -57,10 +64,7 @@ class AvoidForm(forms.Form):
         self._version = version
 
     def clean_dislikes(self) -> list[str]:
-        try:
-            return checked_dislikes([self.cleaned_data["dislikes"].lower()], self._version.dislikes)
-        except DietError as error:
-            raise forms.ValidationError(str(error)) from None
+        return clean_dislikes(self.cleaned_data["dislikes"], self._version.dislikes)
 
     def understood(self) -> list[Understood]:
         """Of what the field shows."""

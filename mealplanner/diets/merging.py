@@ -12,14 +12,14 @@ RuleKey = tuple[str, str, str | None]
 LISTS = ("exclude", "own_brands", "dislikes")
 
 
-def merged(base: Fields, mine: Fields, theirs: Fields) -> dict[str, Any]:
+def merged(base: Fields, mine: Fields, theirs: Fields, lists: Sequence[str] = LISTS) -> dict[str, Any]:
     """The fields of `mine`, changed from `theirs` only as far as `mine` differs from `base`.
 
     Lists are merged by member, and rules by what they limit. Where both changed one thing, `mine` holds.
     """
 
     def one(name: str) -> Any:
-        merge: Any = _members if name in LISTS else _rules if name == "rules" else _either
+        merge: Any = _members if name in lists else _rules if name == "rules" else _either
         return merge(base[name], mine[name], theirs[name])
 
     return {name: one(name) for name in mine}

@@ -95,7 +95,7 @@ def preview(request: UserRequest) -> HttpResponse:
 def dislikes(request: UserRequest) -> HttpResponse:
     """How what is being typed would be understood. Nothing is stored."""
     form = AvoidForm(current_version(request.user), request.POST)
-    return render(request, "diets/avoid.html#understood", {"avoid": form})
+    return render(request, "diets/dislikes.html#understood", {"avoid": form})
 
 
 @require_POST

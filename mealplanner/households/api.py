@@ -11,7 +11,7 @@ from rest_framework.views import APIView
 
 from mealplanner.accounts.requests import user_of
 from mealplanner.foods.measures import ALLERGENS
-from mealplanner.households import membership
+from mealplanner.households import eaters_api, membership
 from mealplanner.households.models import MAX_NAME_LENGTH, Member
 from mealplanner.households.representation import household_json
 from mealplanner.recipes.courses import MEALS
@@ -64,6 +64,7 @@ class HousemateSchema(HouseholdMealsSerializer):
 
 class HouseholdSchema(HouseholdChangeSerializer):
     members = HousemateSchema(many=True)
+    eaters = eaters_api.EaterSerializer(many=True)
     invitations = HouseholdInvitationSerializer(many=True)
 
 
@@ -142,4 +143,5 @@ urlpatterns = [
     path("household/invitations/", InvitationsView.as_view(), name="household_invitations"),
     path("household/invitations/<int:pk>/", InvitationView.as_view(), name="household_invitation"),
     path("household/join/", JoinView.as_view(), name="join_household"),
+    *eaters_api.urlpatterns,
 ]

@@ -1,14 +1,16 @@
 from django import forms
 
-from mealplanner.households.membership import MAX_SERVINGS, MIN_SERVINGS, USUAL_MEALS
+from mealplanner.households.membership import MAX_SERVINGS, MIN_SERVINGS, USUAL_MEALS, USUAL_NAME
 from mealplanner.households.models import MAX_NAME_LENGTH
 from mealplanner.recipes.courses import MEALS
+
+MEAL_CHOICES = [(meal, meal.capitalize()) for meal in MEALS]
 
 
 class MealsForm(forms.Form):
     meals = forms.MultipleChoiceField(
         label="Meals that you eat with the household",
-        choices=[(meal, meal.capitalize()) for meal in MEALS],
+        choices=MEAL_CHOICES,
         initial=USUAL_MEALS,
         required=False,
         widget=forms.CheckboxSelectMultiple,
@@ -18,7 +20,7 @@ class MealsForm(forms.Form):
 
 
 class StartForm(MealsForm):
-    name = forms.CharField(label="Name of the household", max_length=MAX_NAME_LENGTH, initial="Home")
+    name = forms.CharField(label="Name of the household", max_length=MAX_NAME_LENGTH, initial=USUAL_NAME)
 
     field_order = ["name", "meals"]
 

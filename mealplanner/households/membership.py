@@ -10,14 +10,16 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from mealplanner.accounts.models import User, digest
-from mealplanner.households import signals
-from mealplanner.households.models import Household, Invitation, Member
+from mealplanner.households import moving, signals
+from mealplanner.households.locks import lock_kitchens
+from mealplanner.households.models import Eater, Household, Invitation, Member
 
 MAX_MEMBERS = 12
 MAX_OPEN_INVITATIONS = 20
 MIN_SERVINGS, MAX_SERVINGS = 0.25, 10
 INVITATION_LIFE = dt.timedelta(days=7)
 UNDO_TIME = dt.timedelta(hours=1)
+USUAL_NAME = "Home"
 USUAL_MEALS = ("dinner",)
 INVITATION_GONE = "This invitation has been used, was revoked or has expired. Ask for a new one."
 
@@ -39,6 +41,9 @@ def start(user: User, name: str, meals: Collection[str] = USUAL_MEALS) -> Member
 @transaction.atomic
 def change(member: Member, *, name: str, meals: Collection[str], servings: float | None) -> None:
     """The household's name, and this person's own place in it."""
+    _lock(member)
+    if set(meals) != set(member.meals):
+        signals.eaters_changing.send(Eater, user_id=member.user_id)
     member.household.name, member.meals, member.servings = name, list(meals), servings
     member.save(update_fields=["meals", "servings"])
     member.household.save(update_fields=["name"])
@@ -61,21 +66,44 @@ def invitation_for(secret: str) -> Invitation | None:
     return Invitation.objects.open().filter(digest=digest(secret)).first()
 
 
+def has_joined_by(user: User, secret: str) -> bool:
+    """Whether this is a used invitation to the household that the person is now in."""
+    own = member_of(user)
+    used = Invitation.objects.filter(digest=digest(secret), used_at__isnull=False)
+    return own is not None and used.filter(inviter__household=own.household).exists()
+
+
+def is_only_for_eaters(member: Member) -> bool:
+    """Such a household need not be left before joining another: it moves there whole."""
+    alone = member.household.members.present().count() == 1
+    return alone and Eater.objects.present().filter(user=member.user_id).exists()
+
+
 @transaction.atomic
 def join(user: User, secret: str, meals: Collection[str] = USUAL_MEALS) -> Member:
-    invitation = invitation_for(secret)
+    """The person's eaters come with them."""
+    if invitation := invitation_for(secret):
+        lock_kitchens(user.pk, household_ids=[invitation.inviter.household_id])
+        invitation = invitation_for(secret)  # its maker may have left during the wait
     unused = Invitation.objects.filter(digest=digest(secret), used_at=None)
     if invitation is None or not unused.update(used_at=timezone.now()):
         raise ValidationError(INVITATION_GONE)
-    return _admit(Member(household=invitation.inviter.household, user=user, meals=list(meals)))
+    household, own = invitation.inviter.household, member_of(user)
+    if own and own.household != household and is_only_for_eaters(own):
+        leave(own)
+    return _admit(Member(household=household, user=user, meals=list(meals)))
 
 
 @transaction.atomic
 def leave(member: Member, *, removed: bool = False) -> None:
     """Everyone keeps their own entries, portions of shared meals included."""
     _lock(member)
-    if Member.objects.present().filter(pk=member.pk).update(left_at=timezone.now(), was_removed=removed):
+    present = Member.objects.present().filter(pk=member.pk)
+    if present.exists():
+        signals.eaters_changing.send(Eater, user_id=member.user_id)
+        present.update(left_at=timezone.now(), was_removed=removed)
         member.refresh_from_db()
+        moving.leave_copies(member)
         signals.left.send(Member, member=member)
 
 
@@ -107,11 +135,13 @@ def _admit(member: Member) -> Member:
         raise ValidationError(f"{member.name} is already in a household, and must leave it first.")
     if member.household.members.present().count() >= MAX_MEMBERS:
         raise ValidationError(f"A household has room for {MAX_MEMBERS} people.")
+    for each in filter(None, [member, member.household.members.present().first()]):
+        signals.eaters_changing.send(Eater, user_id=each.user_id)
     member.save()
+    moving.reunite(member)
     signals.joined.send(Member, member=member)
     return member
 
 
 def _lock(member: Member) -> None:
-    list(User.objects.select_for_update(no_key=True).filter(pk=member.user_id).values_list("pk"))
-    list(Household.objects.select_for_update(no_key=True).filter(pk=member.household_id).values_list("pk"))
+    lock_kitchens(member.user_id, household_ids=[member.household_id])

@@ -2,8 +2,11 @@ from typing import Any
 
 from mealplanner.accounts.models import User
 from mealplanner.accounts.personal_data import before_deletion, exports
+from mealplanner.households import moving, signals
+from mealplanner.households.eaters import fields_of
+from mealplanner.households.locks import lock_kitchens
 from mealplanner.households.membership import member_of
-from mealplanner.households.models import Household
+from mealplanner.households.models import Eater, Household
 
 
 @exports("household")
@@ -13,6 +16,19 @@ def own_place(user: User) -> dict[str, Any] | None:
     if member is None:
         return None
     return {"name": member.household.name, "meals": member.meals_in_order, "servings": member.servings}
+
+
+@exports("eaters")
+def own_eaters(user: User) -> list[dict[str, Any]]:
+    return [fields_of(eater) for eater in Eater.objects.present().filter(user=user)]
+
+
+@before_deletion
+def hand_over_eaters(user: User) -> None:
+    lock_kitchens(user.pk)
+    if member := member_of(user):
+        signals.eaters_changing.send(Eater, user_id=user.pk)
+        moving.hand_over(member)
 
 
 @before_deletion

@@ -86,3 +86,7 @@ def household_members(user_id: int) -> list[Member]:
 def kitchen_of(user_id: int) -> list[int]:
     """The ids of those who cook and shop together with this person, their own among them."""
     return [member.user_id for member in household_members(user_id)] or [user_id]
+
+
+def eats_alone(user_id: int) -> bool:
+    return len(kitchen_of(user_id)) == 1 and not Eater.objects.present().filter(user=user_id).exists()

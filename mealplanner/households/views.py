@@ -3,6 +3,8 @@ from functools import wraps
 from typing import Any
 
 from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import ValidationError
 from django.db.models import Q
 from django.http import Http404, HttpResponse
@@ -11,18 +13,21 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
+from mealplanner.accounts import destination
 from mealplanner.accounts.requests import UserRequest
-from mealplanner.foods.measures import ALLERGEN_LABELS
+from mealplanner.diets.wording import listed
 from mealplanner.households import membership
+from mealplanner.households.eaters import eaters_of
 from mealplanner.households.forms import InvitationForm, MealsForm, SettingsForm, StartForm
 from mealplanner.households.models import Invitation, Member
-from mealplanner.households.representation import household_json
+from mealplanner.households.representation import eater_rows, household_json
+from mealplanner.web.actions import next_url
 
 _NEW_LINK = "household_invitation_link"
 
 
-def _action(view: Callable[..., None]) -> Callable[..., HttpResponse]:
-    """A POST that leads back to the household's page, with any refusal as a message."""
+def action(view: Callable[..., None]) -> Callable[..., HttpResponse]:
+    """A POST that leads to its `next` or the household's page, with any refusal as a message."""
 
     @wraps(view)
     def act(request: UserRequest, **arguments: Any) -> HttpResponse:
@@ -30,7 +35,7 @@ def _action(view: Callable[..., None]) -> Callable[..., HttpResponse]:
             view(request, **arguments)
         except ValidationError as error:
             messages.error(request, " ".join(error.messages))
-        return redirect("households:home")
+        return redirect(next_url(request, reverse("households:home")))
 
     return require_POST(act)
 
@@ -55,26 +60,25 @@ def home(request: UserRequest) -> HttpResponse:
             except ValidationError as error:
                 messages.error(request, " ".join(error.messages))
             return redirect("households:home")
-        return render(request, "households/start.html", {"form": start})
+        return render(request, "households/start.html", {"form": start, **eater_rows(request.user.pk)})
     household = household_json(member)
     form = SettingsForm(posted, initial=household)
     if form.is_valid():
         membership.change(member, **form.cleaned_data)
         messages.success(request, "Saved.")
         return redirect("households:home")
-    for person in household["members"]:
-        person["excluded"] = [ALLERGEN_LABELS[name] for name in person["exclude"]]
     context = {
         "household": household,
         "is_host": household["members"][0]["is_you"],
         "form": form,
         "invitation_form": InvitationForm(),
         "new_link": request.session.pop(_NEW_LINK, ""),
+        **eater_rows(request.user.pk),
     }
     return render(request, "households/home.html", context)
 
 
-@_action
+@action
 def invite(request: UserRequest) -> None:
     member, form = _own(request), InvitationForm(request.POST)
     if not form.is_valid():
@@ -83,7 +87,7 @@ def invite(request: UserRequest) -> None:
     request.session[_NEW_LINK] = request.build_absolute_uri(reverse("households:join", args=[secret]))
 
 
-@_action
+@action
 def revoke(request: UserRequest, pk: int, revoked: bool) -> None:
     invitation = get_object_or_404(Invitation, pk=pk, inviter__household=_own(request).household)
     invitation.revoked = revoked
@@ -93,12 +97,18 @@ def revoke(request: UserRequest, pk: int, revoked: bool) -> None:
         messages.success(request, "That link no longer works.", extra_tags=f"undo:{undo}")
 
 
+@login_not_required
 @require_http_methods(["GET", "HEAD", "POST"])
 @never_cache
 def join(request: UserRequest, secret: str) -> HttpResponse:
     invitation = membership.invitation_for(secret)
     if invitation is None:
+        if request.user.is_authenticated and membership.has_joined_by(request.user, secret):
+            return redirect("households:home")
         return render(request, "households/join.html", {"gone": membership.INVITATION_GONE}, status=404)
+    if not request.user.is_authenticated:
+        destination.remember(request, request.path)
+        return redirect_to_login(request.path)
     form = MealsForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
@@ -107,12 +117,19 @@ def join(request: UserRequest, secret: str) -> HttpResponse:
             form.add_error(None, error)
         else:
             messages.success(request, f"Welcome to {member.household.name}.")
-            return redirect("households:home")
-    context = {"inviter": invitation.inviter, "form": form, "member": membership.member_of(request.user)}
+            return redirect("households:home" if request.user.onboarded_at else "onboarding:start")
+    own = membership.member_of(request.user)
+    context = {
+        "inviter": invitation.inviter,
+        "form": form,
+        "member": own,
+        "must_leave": own and not membership.is_only_for_eaters(own),
+        "eaters": eaters_of(request.user.pk).present().filter(user=request.user),
+    }
     return render(request, "households/join.html", context)
 
 
-@_action
+@action
 def remove(request: UserRequest, pk: int) -> None:
     """Oneself, which is leaving, or as the host someone else."""
     own = _own(request)
@@ -120,13 +137,15 @@ def remove(request: UserRequest, pk: int) -> None:
     if member == own:
         membership.leave(own)
         text = f"You have left {own.household.name}. Your plan is as it was."
+        if names := [eater.name for eater in eaters_of(own.user_id).present()]:
+            text += f" You still cook for {listed(names)}."
     else:
         membership.remove(own, member)
         text = f"{member.name} is no longer in the household."
     messages.success(request, text, extra_tags=f"undo:{reverse('households:readmit', args=[pk])}")
 
 
-@_action
+@action
 def readmit(request: UserRequest, pk: int) -> None:
     households = Member.objects.present().filter(user=request.user).values("household")
     concerned = Member.objects.filter(Q(user=request.user) | Q(household__in=households))

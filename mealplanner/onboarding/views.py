@@ -1,54 +1,44 @@
-"""Four short steps. Each is saved as it is left, and every one can be skipped."""
+"""A few short steps. Each is saved as it is left, by any of its buttons, and the rest can be skipped."""
 
+import datetime as dt
 from typing import Any
 
-from django import forms
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from mealplanner.accounts.forms import time_zone_choices
-from mealplanner.accounts.models import User, validate_time_zone
+from mealplanner.accounts.models import User
 from mealplanner.accounts.requests import UserRequest
+from mealplanner.diets.compliance import monday_of
 from mealplanner.diets.editing import Saved, add_to_diet
 from mealplanner.diets.forms import AvoidForm, BaseForm, CookingForm
 from mealplanner.diets.targets import TargetsForm
 from mealplanner.diets.telling import tell
+from mealplanner.households import eater_views, membership
+from mealplanner.households.eater_form import EaterForm
+from mealplanner.households.forms import MealsForm
+from mealplanner.households.representation import eater_rows, household_json
+from mealplanner.households.sharing import eats_alone, kitchen_of
+from mealplanner.onboarding.forms import EffortForm, TimeZoneForm, zone_is_unset
 from mealplanner.onboarding.sampler import recipes_to_rate
 from recommender.feedback import stars_of
 
-_STEPS = {"start": "Diet", "avoid": "Avoid", "cooking": "Cooking", "taste": "Taste"}
-
-
-class TimeZoneForm(forms.Form):
-    # Any valid name, since browsers report some that the list leaves out.
-    time_zone = forms.CharField(
-        max_length=64,
-        validators=[validate_time_zone],
-        widget=forms.Select,
-        help_text="Your days begin at midnight here.",
-    )
-
-    def __init__(self, user: User, data: Any = None) -> None:
-        super().__init__(data, initial={"time_zone": user.time_zone})
-        widget = self.fields["time_zone"].widget
-        widget.choices = list(({user.time_zone: user.time_zone} | dict(time_zone_choices())).items())
-        widget.attrs["data-detect-time-zone"] = _zone_is_unset(user) and data is None
-
-
-def _zone_is_unset(user: User) -> bool:
-    return user.onboarded_at is None and user.time_zone == "UTC"
+_STEPS = {"start": "Diet", "avoid": "Avoid", "table": "Table", "cooking": "Cooking", "taste": "Taste"}
+_FEWEST_DAYS_TO_PLAN = 3
 
 
 def _posted(request: UserRequest) -> Any:
     return request.POST if request.method == "POST" else None
 
 
+def _skips(request: UserRequest) -> bool:
+    return request.POST.get("then") == "finish"
+
+
 def _step(request: UserRequest, name: str, **context: Any) -> HttpResponse:
-    steps = [(f"onboarding:{step}", label) for step, label in _STEPS.items()]
-    context |= {"steps": steps, "step": list(_STEPS).index(name) + 1, "action": f"onboarding:{name}"}
+    context |= {"steps": _STEPS.items(), "step": list(_STEPS).index(name) + 1, "action": f"onboarding:{name}"}
     return render(request, f"onboarding/{name}.html", context)
 
 
@@ -57,19 +47,33 @@ def _mark_onboarded(user: User) -> None:
     user.save(update_fields=["onboarded_at", "time_zone"])
 
 
-def _onwards(request: UserRequest, saved: Saved, step: str, headline: str = "") -> HttpResponse:
-    """Each step's Undo leads back to it."""
-    tell(request, saved, headline, back_to=request.path)
-    return redirect(f"onboarding:{step}")
+def _end(request: UserRequest) -> None:
+    zone = TimeZoneForm(request.user, request.POST)
+    if zone_is_unset(request.user) and zone.is_valid():
+        request.user.time_zone = zone.cleaned_data["time_zone"]
+    _mark_onboarded(request.user)
+
+
+def _onwards(request: UserRequest, step: str, saved: Saved | None = None, headline: str = "") -> HttpResponse:
+    """To `step`, unless the button that was pressed names another. Each step's Undo leads back to it."""
+    if saved:
+        tell(request, saved, headline, back_to=request.path)
+    if _skips(request):
+        _end(request)
+        return redirect("/")
+    then = request.POST.get("then", "")
+    return redirect(f"onboarding:{then if then in _STEPS else step}")
 
 
 @require_http_methods(["GET", "POST"])
 @never_cache
 def start(request: UserRequest) -> HttpResponse:
     form = TargetsForm(request.user, _posted(request))
+    if _skips(request) and not form.has_changed():
+        return _onwards(request, "avoid")
     if saved := form.try_to_save():
         had_others = saved.replaced.rules and saved.replaced.rules != saved.version.rules
-        return _onwards(request, saved, "avoid", "Your earlier rules are replaced." if had_others else "")
+        return _onwards(request, "avoid", saved, "Your earlier rules are replaced." if had_others else "")
     return _step(request, "start", form=form, base=form.base)
 
 
@@ -79,8 +83,35 @@ def avoid(request: UserRequest) -> HttpResponse:
     base = BaseForm(request.user, _posted(request))
     form = AvoidForm(base.version, _posted(request))
     if form.is_valid():
-        return _onwards(request, base.save(**form.cleaned_data), "cooking")
-    return _step(request, "avoid", avoid=form, base=base)
+        following = "table" if request.POST.get("who") == "others" else "cooking"
+        return _onwards(request, following, base.save(**form.cleaned_data))
+    return _avoid_step(request, form, base)
+
+
+def _avoid_step(request: UserRequest, form: AvoidForm, base: BaseForm) -> HttpResponse:
+    alone = eats_alone(request.user.pk)
+    return _step(request, "avoid", avoid=form, base=base, alone=alone, who=request.POST.get("who"))
+
+
+@require_http_methods(["GET", "POST"])
+@never_cache
+def table(request: UserRequest) -> HttpResponse:
+    user, data = request.user, _posted(request)
+    member = membership.member_of(user) if len(kitchen_of(user.pk)) > 1 else None
+    form = EaterForm(user, data=data)
+    own = MealsForm(data, initial={"meals": member.meals}, prefix="own") if member else None
+    if data is not None and (own is None or own.is_valid()):
+        if member and own and "with_housemates" in data:
+            name, meals = member.household.name, own.cleaned_data["meals"]
+            membership.change(member, name=name, meals=meals, servings=member.servings)
+        wants_another = data.get("then") == "another"
+        if form.is_blank() and not wants_another:
+            return _onwards(request, "cooking")
+        if added := form.try_to_save():
+            eater_views.tell(request, added, request.path)
+            return redirect(f"{request.path}?another") if wants_another else _onwards(request, "cooking")
+    household = household_json(member) if member else None
+    return _step(request, "table", eater_form=form, own=own, household=household, **eater_rows(user.pk))
 
 
 @require_http_methods(["GET", "POST"])
@@ -88,12 +119,13 @@ def avoid(request: UserRequest) -> HttpResponse:
 def cooking(request: UserRequest) -> HttpResponse:
     user, data = request.user, _posted(request)
     base = BaseForm(user, data)
-    limits, zone = CookingForm(base.version, data), TimeZoneForm(user, data)
-    if limits.is_valid() and zone.is_valid():
+    limits, zone, effort = CookingForm(base.version, data), TimeZoneForm(user, data), EffortForm(user, data)
+    if limits.is_valid() and zone.is_valid() and effort.is_valid():
         user.time_zone = zone.cleaned_data["time_zone"]
         _mark_onboarded(user)
-        return _onwards(request, base.save(**limits.cleaned_data), "taste")
-    return _step(request, "cooking", cooking=limits, zone=zone, base=base)
+        effort.save()
+        return _onwards(request, "taste", base.save(**limits.cleaned_data))
+    return _step(request, "cooking", cooking=limits, zone=zone, effort=effort, base=base)
 
 
 @require_safe
@@ -109,12 +141,12 @@ def finish(request: UserRequest) -> HttpResponse:
     base = BaseForm(request.user, request.POST)
     avoided = AvoidForm(base.version, request.POST)
     if not avoided.is_valid():
-        return _step(request, "avoid", avoid=avoided, base=base)
-    zone = TimeZoneForm(request.user, request.POST)
-    if _zone_is_unset(request.user) and zone.is_valid():
-        request.user.time_zone = zone.cleaned_data["time_zone"]
-    _mark_onboarded(request.user)
+        return _avoid_step(request, avoided, base)
+    _end(request)
     if any(avoided.cleaned_data.values()):
         saved = add_to_diet(request.user, ticked=base.ticked, **avoided.cleaned_data)
         tell(request, saved, "What you avoid is saved.")
+    if request.POST.get("then") == "week":
+        soon = request.user.today() + dt.timedelta(days=_FEWEST_DAYS_TO_PLAN - 1)
+        return redirect("weeks:week", monday_of(soon))
     return redirect("/")

@@ -2,6 +2,7 @@
 
 import { editExclusions } from "./exclusions.js";
 import { toast } from "./toasts.js";
+import { guardUnsavedChanges } from "./unsaved.js";
 
 const KJ_PER_KCAL = 4.184;
 const all = (selector) => [...document.querySelectorAll(selector)];
@@ -25,14 +26,6 @@ function editRules(rules) {
     setRemoved(true);
     toast("The rule goes when you save.", { action: { label: "Undo", run: () => setRemoved(false) } });
   });
-}
-
-function guardUnsavedChanges(form) {
-  let unsaved = form.hasAttribute("data-unsaved");
-  form.addEventListener("input", ({ target }) => (unsaved ||= target.name !== "exclude"));
-  form.addEventListener("unsaved", () => (unsaved = true));
-  form.addEventListener("submit", () => (unsaved = false));
-  window.addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
 }
 
 function offerCookingLevels(levels) {
@@ -59,7 +52,7 @@ function followEnergyUnit(energy) {
 all("#rules").forEach(editRules);
 all("[name=energy]").forEach(followEnergyUnit);
 all("#exclusions").forEach(editExclusions);
-all("form:has(#exclusions)").forEach(guardUnsavedChanges);
+all("form:has(#exclusions)").forEach((form) => guardUnsavedChanges(form, ["exclude"]));
 offerCookingLevels(all("[name=level]"));
 
 // The Back button can bring a page back as it was left, with a diet that has since changed.

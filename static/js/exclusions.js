@@ -1,22 +1,15 @@
 // The list of exclusions. A tick is saved at once, so that no way off the page loses it; taking one off waits for the form.
 
+import { listed, offerShortcuts } from "./shortcuts.js";
 import { toast } from "./toasts.js";
-
-const listed = (boxes) => new Intl.ListFormat("en-GB").format(boxes.map((box) => box.labels[0].textContent.trim().toLowerCase()));
 
 export function editExclusions(list) {
   const boxes = [...list.querySelectorAll("[name=exclude]")];
   const { form } = boxes[0];
   const saved = new Set(list.dataset.saved.split(" "));
   const say = (kind, text) => (list.querySelector(`[data-status=${kind}]`).textContent = text);
-  const shortcuts = [...form.querySelectorAll("[data-excludes]")];
-  const boxesOf = (shortcut) => boxes.filter((box) => shortcut.dataset.excludes.split(" ").includes(box.value));
-  const holds = (shortcut) => boxesOf(shortcut).every((box) => box.checked);
-  // Switching a shortcut off takes back only what it ticked itself. Anything else may be an allergy.
-  const tickedBy = new Map();
 
   function show() {
-    for (const shortcut of shortcuts) shortcut.ariaPressed = holds(shortcut);
     const going = boxes.filter((box) => !box.checked && saved.has(box.value));
     say("pending", going.length ? `When you save this page, you will no longer exclude ${listed(going)}.` : "");
   }
@@ -45,24 +38,7 @@ export function editExclusions(list) {
     show();
   }
 
-  list.addEventListener("change", ({ target }) => {
-    tickedBy.delete(target);
-    changed([target]);
-  });
-
-  for (const shortcut of shortcuts) {
-    shortcut.addEventListener("click", () => {
-      const on = !holds(shortcut);
-      const own = boxesOf(shortcut).filter((box) => (on ? !box.checked : tickedBy.get(box) === shortcut));
-      for (const box of own) {
-        box.checked = on;
-        tickedBy.set(box, on ? shortcut : null);
-      }
-      if (own.length) changed(own);
-      const staying = on ? [] : boxesOf(shortcut).filter((box) => box.checked);
-      if (staying.length) toast(`Still ticked, in case of an allergy: ${listed(staying)}. Untick what you eat in the list below.`);
-    });
-  }
+  offerShortcuts(list, changed);
   // Ticked before this script had loaded.
   const early = boxes.filter((box) => box.checked && !saved.has(box.value));
   if (early.length) save(early);

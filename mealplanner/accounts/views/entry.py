@@ -17,7 +17,7 @@ from django.urls import reverse_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
-from mealplanner.accounts import people
+from mealplanner.accounts import destination, people, signals
 from mealplanner.accounts.backends import attempted_name
 from mealplanner.accounts.forms import NewPasswordForm, SignInForm, SignUpForm
 from mealplanner.accounts.mail import send_reset_links
@@ -35,6 +35,10 @@ class SignIn(auth_views.LoginView):
         if people.claims_first_admin(request) and not people.admins().exists():
             return redirect("accounts:sign_up")
         return super().get(request, *args, **kwargs)
+
+    def get_success_url(self) -> str:
+        remembered = destination.take(self.request)
+        return self.get_redirect_url() or remembered or super().get_success_url()
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(**kwargs) | {"sign_up_is_open": settings.SIGN_UP == "open"}
@@ -69,6 +73,7 @@ def sign_up(request: HttpRequest, code: str = "") -> HttpResponse:
             form.add_error("username", "Someone has just taken this username.")
         else:
             login(request, user, backend="mealplanner.accounts.backends.PasswordBackend")
+            signals.signed_up.send(User, request=request)
             return redirect("onboarding:start")
     return render(
         request, "accounts/sign_up.html", {"form": form, "is_first": is_first, "invitation": invitation}

@@ -16,6 +16,7 @@ signed-in  GET       /api/v1/diet/dislikes/
 signed-in  POST      /taste/undo/
 signed-in  GET,POST  /welcome/
 signed-in  GET,POST  /welcome/avoid/
+signed-in  GET,POST  /welcome/table/
 signed-in  GET,POST  /welcome/cooking/
 signed-in  GET       /welcome/taste/
 signed-in  POST      /welcome/finish/

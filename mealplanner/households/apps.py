@@ -1,0 +1,26 @@
+from typing import Any
+
+from django.apps import AppConfig
+
+
+class HouseholdsConfig(AppConfig):
+    name = "mealplanner.households"
+
+    def ready(self) -> None:
+        from mealplanner.accounts.signals import signed_up
+        from mealplanner.recipes.exclusions import register_avoided
+
+        register_avoided(_avoided)
+        signed_up.connect(_on_signing_up)
+
+
+def _avoided(user: Any) -> Any:
+    from mealplanner.households.cautions import avoided_at_table
+
+    return avoided_at_table(user)
+
+
+def _on_signing_up(request: Any, **_signal: Any) -> None:
+    from mealplanner.households.invited import accept_waiting
+
+    accept_waiting(request)

@@ -1,0 +1,64 @@
+"""What set-up asks that no other page's form does."""
+
+import calendar
+from typing import Any
+
+from django import forms
+
+from mealplanner.accounts.forms import time_zone_choices
+from mealplanner.accounts.models import User, validate_time_zone
+from mealplanner.weeks.forms import EffortField
+from mealplanner.weeks.habits import change_habits
+from mealplanner.weeks.models import Habits
+
+
+class EffortForm(forms.Form):
+    """Saves only what was changed on its page, so that an old tab resets nothing."""
+
+    effort = EffortField()
+    cook_days = forms.TypedMultipleChoiceField(
+        label="Days on which you cook",
+        help_text="On other days nothing takes over 10 minutes. Choose none to cook on any day.",
+        choices=list(enumerate(calendar.day_name)),
+        coerce=int,
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+    )
+    shown_effort = forms.CharField(required=False, widget=forms.HiddenInput)
+    shown_cook_days = forms.CharField(required=False, widget=forms.HiddenInput)
+
+    def __init__(self, user: User, data: Any = None) -> None:
+        habits = Habits.of(user.pk)
+        initial = {"effort": habits.effort, "cook_days": habits.cook_days}
+        super().__init__(data, initial=initial | {f"shown_{name}": str(initial[name]) for name in initial})
+        self._user = user
+
+    def save(self) -> None:
+        given, changes = self.cleaned_data, dict[str, Any]()
+        if given["effort"] not in ("", given["shown_effort"]):
+            changes["effort"] = given["effort"]
+        days = sorted(set(given["cook_days"]))
+        if str(days) != (given["shown_cook_days"] or "[]"):
+            changes["cook_days"] = days
+        if changes:
+            change_habits(self._user.pk, **changes)
+
+
+class TimeZoneForm(forms.Form):
+    # Any valid name, since browsers report some that the list leaves out.
+    time_zone = forms.CharField(
+        max_length=64,
+        validators=[validate_time_zone],
+        widget=forms.Select,
+        help_text="Your days begin at midnight here.",
+    )
+
+    def __init__(self, user: User, data: Any = None) -> None:
+        super().__init__(data, initial={"time_zone": user.time_zone})
+        widget = self.fields["time_zone"].widget
+        widget.choices = list(({user.time_zone: user.time_zone} | dict(time_zone_choices())).items())
+        widget.attrs["data-detect-time-zone"] = zone_is_unset(user) and data is None
+
+
+def zone_is_unset(user: User) -> bool:
+    return user.onboarded_at is None and user.time_zone == "UTC"
