@@ -121,7 +121,7 @@ def forget_label(user: User, food: PackagedFood) -> Change:
     with undoing.recording(user, what=f"Forgot the label of {food.name}") as change:
         if not food.forgotten:
             set_forgotten(user, [food.pk], True)
-            change.steps.append(["forgotten", food.pk])
+            change.steps.append(["forgotten", food.pk, False])
     return change
 
 

@@ -19,8 +19,8 @@ def put_weight_back(user: User, date: str, before: float | None, after: float | 
 
 
 @undoing.step("forgotten")
-def remember_again(user: User, pk: int) -> None:
-    personal.set_forgotten(user, [pk], False)
+def put_label_back(user: User, pk: int, forgotten: bool) -> None:
+    personal.set_forgotten(user, [pk], forgotten)
 
 
 undoing.step("label")(personal.revert_label)

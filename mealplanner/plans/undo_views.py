@@ -23,9 +23,9 @@ def announce(request: UserRequest, change: Change, text: str, back: str, route: 
 
 
 @require_POST
-def undo(request: UserRequest, pk: int) -> HttpResponse:
+def undo(request: UserRequest, pk: int, home: str = "panel:today") -> HttpResponse:
     change = get_object_or_404(request.user.plan_changes.all(), pk=pk)
     undone = undoing.undo(change)
     level = messages.WARNING if undone.left else messages.SUCCESS if undone.is_done else messages.INFO
     messages.add_message(request, level, " ".join([undone.message, *undoing.in_short(undone.left)]))
-    return redirect(next_url(request, change.back or "/"))
+    return redirect(next_url(request, change.back or home))
