@@ -117,8 +117,8 @@ class BuyingView(APIView):
     @extend_schema(request=OwnBuyingSerializer, responses=BuyingSchema)
     @recorded
     def patch(self, request: Request, key: str) -> Response:
-        user, body = user_of(request), OwnBuyingSerializer(data=request.data)
-        food = bought_food(user, key)
+        user = user_of(request)
+        food, body = bought_food(user, key), OwnBuyingSerializer(data=request.data)
         body.is_valid(raise_exception=True)
         changes.set_own(user, food, body.validated_data)
         return self.get(request, key)

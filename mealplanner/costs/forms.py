@@ -121,6 +121,8 @@ class FoodForm(_MergingForm):
         usual = wording.priced_by(buying, self.shop)[0]
         is_packed = buying.pack_grams and not buying.by_piece
         self.fields["price_for"].widget.attrs["placeholder"] = "one pack" if is_packed else usual
+        if estimate.by_piece and food.family in ("fruit", "vegetables"):
+            self.fields["price_for"].help_text = "A weight counts without peel or stone."
         self.fields["freezes"].choices = [  # type: ignore[attr-defined]
             ("", f"As estimated: {'yes' if estimate.freezes else 'no'}"),
             ("yes", "Yes"),
