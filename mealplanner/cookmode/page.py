@@ -7,6 +7,7 @@ from typing import Any
 
 from mealplanner.cookmode import serving
 from mealplanner.cookmode.steps import food_words, pieces_of_step
+from mealplanner.foods.bullets import split_bullet
 from mealplanner.foods.current import current_table
 from mealplanner.foods.lines import read_line
 from mealplanner.foods.table import FoodTable
@@ -22,7 +23,8 @@ def page_of(entry: Entry, *, with_method: bool = False) -> dict[str, Any]:
     pot, method, table = pot_of(entry), method_of(entry), current_table()
     is_reheated = pot.is_leftover(entry) and not with_method
     amount = pot.cooked_servings or entry.servings
-    sheets = sheets_of(method, amount, table) if method and not is_reheated else []
+    written_out = sheets_of(method, amount, table) if method and not is_reheated else []
+    sheets = [_laid_out(sheet, table) for sheet in written_out]
     day = load_day(entry.user, entry.day)
     note = notes_on(entry.user, [entry], {entry.pk: pot}).get(entry.pk)
     plates = serving.plates(entry, pot)
@@ -32,7 +34,11 @@ def page_of(entry: Entry, *, with_method: bool = False) -> dict[str, Any]:
         "pot": pot,
         "method": method,
         "amount": amount,
-        "sheets": [_laid_out(sheet, table) for sheet in sheets],
+        "sheets": sheets,
+        "has_scaled_steps": any(
+            piece.written for sheet in sheets for step in sheet["steps"] for piece in step["pieces"]
+        ),
+        "keeping_source": serving.keeping_source(pot),
         "is_scaled": bool(method and abs(amount / method.serves - 1) > 0.005),
         "warnings": list(filter(None, [day.allergen_warning(entry), note and note.warning])),
         "plates": plates,
@@ -73,7 +79,9 @@ def _laid_out(sheet: Sheet, table: FoodTable) -> dict[str, Any]:
     return {
         "title": method.title,
         "share": sheet.share,
-        "lines": [line | {"key": key} for key, line in lines],
+        "lines": [
+            {"key": key, "heading": line.heading, "parts": split_bullet(line.text)} for key, line in lines
+        ],
         "steps": [{"key": key, "pieces": pieces_of_step(step, sheet.count, foods)} for key, step in steps],
     }
 

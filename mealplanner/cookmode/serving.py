@@ -43,6 +43,8 @@ def the_rest(pot: Pot) -> list[Place]:
     places = []
     if (amount := _total(pot, fresh) + spare * keeps) > _CRUMB:
         until = f"It keeps until {_day(pot, pot.fresh_until)}."
+        if spare > _CRUMB and pot.freezes:
+            until += " What is spare can be frozen."
         places.append(
             Place("refrigerator", f"{servings(amount)} in the fridge", f"{_uses(pot, fresh, spare)} {until}")
         )
@@ -68,12 +70,21 @@ def cooling_advice(pot: Pot) -> str:
     return "Cool it in shallow boxes, and put it away within two hours."
 
 
+def keeping_source(pot: Pot) -> str:
+    """Nothing where the time is the word of the recipe's owner."""
+    source = pot.first.recipe.keeping_sources["keeps_days"] if pot.first.recipe else "estimate"
+    return {
+        "estimate": "The keeping time is an estimate.",
+        "model": "The keeping time is model-labelled.",
+    }.get(source, "")
+
+
 def reheating_advice(entry: Entry, pot: Pot) -> list[str]:
     """None for a portion that is past its time, which no heat makes safe."""
     if pot.is_past_fresh(entry) and not pot.is_thawed(entry):
         return []
     if pot.is_thawed(entry):
-        first = "Thaw it overnight in the fridge, or in the microwave just now. Do not freeze it again."
+        first = "Thaw it overnight in the fridge, or in the microwave. Do not freeze it again."
     else:
         first = (
             f"Take out only what this meal needs. It keeps in the fridge until {_day(pot, pot.fresh_until)}."

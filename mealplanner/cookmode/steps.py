@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mealplanner.cookmode.timers import Timer, timers_in
 from mealplanner.foods.amounts import read_quantity
-from mealplanner.foods.scaling import scale_line
+from mealplanner.foods.scaling import MAX_LINE_LENGTH, scale_line
 from mealplanner.foods.units import is_exact
 from mealplanner.recipes.dishes import stem, stems
 from mealplanner.recipes.words import words_in
@@ -42,9 +42,11 @@ def pieces_of_step(step: str, factor: float, foods: Collection[str]) -> list[Pie
 
 
 def _amounts_of_foods(step: str, foods: Collection[str]) -> Iterator[tuple[int, int]]:
-    """ "2 tsp of the oil" grows with the dish. "2 tbsp of batter for each" and "a 2 litre dish" do not."""
+    """“2 tsp of the oil” grows with the dish. “2 tbsp of batter for each” and “a 2 litre dish” do not."""
     for sentence in _SENTENCE.finditer(step):
-        for amount in () if _FOR_EACH.search(sentence[0]) else read_quantity(sentence[0]).amounts:
+        if len(sentence[0]) > MAX_LINE_LENGTH or _FOR_EACH.search(sentence[0]):
+            continue
+        for amount in read_quantity(sentence[0]).amounts:
             following = _WHAT_OF.match(sentence[0], amount.match.end())
             if not (following and is_exact(amount.unit) and amount.match["low"]):
                 continue

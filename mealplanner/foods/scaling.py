@@ -14,6 +14,8 @@ MAX_LINE_LENGTH = 1000
 _FRACTIONS = {0: "", 1 / 8: "⅛", 1 / 4: "¼", 1 / 3: "⅓", 3 / 8: "⅜", 1 / 2: "½", 5 / 8: "⅝", 2 / 3: "⅔"}
 _FRACTIONS |= {3 / 4: "¾", 7 / 8: "⅞", 1: ""}
 _METRIC = frozenset({"mg", "g", "kg", "ml", "cl", "dl", "l"})
+_LEAST_FRACTION = 0.1
+_SMALLER = {"cup": ("tbsp", 16), "tbsp": ("tsp", 3)}
 
 
 def scale_line(text: str, factor: float) -> str:
@@ -81,6 +83,12 @@ def _edits(amount: Amount, factor: float) -> list[tuple[int, int, str]]:
     match = amount.match
     if not amount.high * factor < 1e9:
         return []
+    if (
+        match["low"]
+        and not match["high"]
+        and (small := _in_a_smaller_spoon(amount.low * factor, amount.unit))
+    ):
+        return [(match.start("low"), match.end(), small)]
     number = _number(amount.low * factor, amount.unit)
     if match["high"]:
         number += match["dash"] + _number(amount.high * factor, amount.unit)
@@ -94,12 +102,22 @@ def _edits(amount: Amount, factor: float) -> list[tuple[int, int, str]]:
     return edits
 
 
+def _in_a_smaller_spoon(value: float, unit: str | None) -> str:
+    """Nobody can measure 0.06 tsp. Empty where the amount can stay in its unit."""
+    if value >= _LEAST_FRACTION or unit not in ("tsp", *_SMALLER):
+        return ""
+    if unit == "tsp":
+        return "1 pinch"
+    smaller, times = _SMALLER[unit or ""]
+    return _in_a_smaller_spoon(value * times, smaller) or f"{_number(value * times, smaller)} {smaller}"
+
+
 def _number(value: float, unit: str | None) -> str:
     if value >= 20:
         return str(round(value))
     whole, part = divmod(value, 1)
     nearest = min(_FRACTIONS, key=lambda fraction: abs(fraction - part))
-    if unit in _METRIC or value < 0.1:
+    if unit in _METRIC or value < _LEAST_FRACTION:
         return f"{value:.3g}" if value >= 1 else f"{value:.2g}" if value >= 0.001 else "0.001"
     whole += nearest == 1
     return f"{int(whole) or ''}{_FRACTIONS[nearest]}"

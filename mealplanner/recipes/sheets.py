@@ -1,11 +1,17 @@
 """A dish and the recipes inside it, written out in the amounts for one cooking."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from mealplanner.foods.links import without_markup
 from mealplanner.foods.table import FoodTable
 from mealplanner.recipes.display import is_heading, scaled_line
 from mealplanner.recipes.methods import Method
+
+
+class Line(NamedTuple):
+    text: str
+    heading: bool
 
 
 @dataclass(frozen=True)
@@ -16,17 +22,9 @@ class Sheet:
     is_measured: bool = True  # otherwise the dish does not say how much of it it takes
 
     @property
-    def lines(self) -> list[dict[str, object]]:
-        return [
-            {
-                "written": line,
-                "text": without_markup(
-                    line if is_heading(line) else scaled_line(line, self.count), self.titles
-                ),
-                "heading": is_heading(line),
-            }
-            for line in self.method.lines
-        ]
+    def lines(self) -> list[Line]:
+        scaled = (line if is_heading(line) else scaled_line(line, self.count) for line in self.method.lines)
+        return [Line(without_markup(line, self.titles), is_heading(line)) for line in scaled]
 
     @property
     def steps(self) -> list[str]:

@@ -45,7 +45,7 @@ def test_it_opens_at_the_amount_for_everyone_and_says_where_the_rest_goes(stew, 
         "Cook 6 servings",
         "1. 600 g lentils 3 onions",
         "1½ servings on the table You 1 Mia ½",
-        "3 servings in the fridge 1 for lunch on Tuesday, 2 to spare. It keeps until Wednesday.",
+        "3 servings in the fridge 1 for lunch on Tuesday, 2 to spare. It keeps until Wednesday",
         "1½ servings in the freezer 1½ for dinner on Saturday.",
     ):
         assert words in page

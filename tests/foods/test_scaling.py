@@ -92,3 +92,11 @@ def test_the_counted_word_agrees_with_its_number(one, two):
 def test_less_than_one_is_singular_and_a_range_follows_its_end():
     assert scale_line("2 onions", 0.25) == "½ onion"
     assert scale_line("2-4 carrots", 0.5) == "1-2 carrots"
+
+
+@pytest.mark.parametrize(
+    ("line", "sixteenth"),
+    [("½ tsp salt", "1 pinch salt"), ("1 tbsp. oil", "⅛ tsp oil"), ("1 cup milk", "1 tbsp milk")],
+)
+def test_a_tiny_amount_goes_into_a_smaller_spoon(line, sixteenth):
+    assert scale_line(line, 1 / 16) == sixteenth

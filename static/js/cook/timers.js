@@ -71,7 +71,7 @@ function tick() {
   for (const timer of timers.items) drawRow(timer, now);
   document.title = due.length ? `Time is up · ${title}` : title;
   write(document.getElementById("timers-alert"), due.map((timer) => `Time is up: ${timer.label}.`).join(" "));
-  const note = canSound() ? "Timers ring only while this page is open and the screen is on." : "Tap the page to turn the alarm’s sound on.";
+  const note = canSound() ? "Timers ring only while this page is open." : "Tap the page to turn the alarm’s sound on.";
   write(document.getElementById("timers-note"), note);
   if (due.some((timer) => now - timer.ends < RINGS_MS)) ring();
 }
