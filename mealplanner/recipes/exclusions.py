@@ -1,4 +1,4 @@
-"""Whether a dish is safe for someone. Diets lie above recipes, and register a person's exclusions here."""
+"""Whether a dish is safe for someone. Households lie above recipes, and register what a table avoids here."""
 
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass

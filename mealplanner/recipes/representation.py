@@ -6,6 +6,7 @@ from typing import Any
 from rest_framework import serializers
 
 from mealplanner.foods.measures import ALLERGENS
+from mealplanner.recipes.costing import CostDetailsSchema, cost_json
 from mealplanner.recipes.courses import COURSES
 from mealplanner.recipes.models import Recipe
 from mealplanner.web.quick_select import quick_select
@@ -62,6 +63,7 @@ def recipe_json(recipe: Recipe) -> dict[str, Any]:
         "keeps_days": recipe.keeps_days,
         "freezes": recipe.freezes,
         "batch_servings": recipe.batch_servings,
+        **cost_json(recipe),
     }
 
 
@@ -88,3 +90,5 @@ class RecipeSchema(serializers.Serializer[Any]):
     )
     freezes = serializers.BooleanField()
     batch_servings = serializers.FloatField(help_text="It is made in multiples of this; 0 for any amount.")
+    cost = serializers.FloatField(allow_null=True, help_text="Of one serving, as far as it is known.")
+    cost_details = CostDetailsSchema(allow_null=True)

@@ -36,8 +36,9 @@ class Sheet:
         if not self.is_measured:
             return "The dish does not say how much it takes. This is the whole recipe."
         if self.count < 0.995:
-            return f"{max(self.count, 0.01):.0%} of its recipe, which is what this dish takes."
-        return "All of its recipe." if self.count < 1.005 else f"{round(self.count, 2):g} times its recipe."
+            return f"{max(self.count, 0.01):.0%} of its recipe goes into this dish, in these amounts."
+        times = "All of" if self.count < 1.005 else f"{round(self.count, 2):g} times"
+        return f"{times} its recipe goes into this dish, in these amounts."
 
 
 def sheets_of(dish: Method, servings: float, table: FoodTable) -> list[Sheet]:

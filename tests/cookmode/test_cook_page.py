@@ -71,7 +71,7 @@ def test_a_linked_recipe_is_written_out_and_made_first(stew, owner, read):
     make_recipe("Salsa", ["4 tomatoes"], steps=["Chop finely."], servings=4, owner=owner)
     edit_recipe(stew.recipe, lines=["200 g lentils", "4 servings [recipe:Salsa]"])
     page = read(stew)
-    assert "2 servings Salsa Salsa 50% of its recipe, which is what this dish takes. 2 tomatoes" in page
+    assert "Salsa 50% of its recipe goes into this dish, in these amounts. 2 tomatoes" in page
     assert page.index("Chop finely.") < page.index("Simmer for")
 
 

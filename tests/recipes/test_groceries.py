@@ -4,9 +4,9 @@ from support.kitchen import make_recipe
 
 from mealplanner.foods.current import current_table
 from mealplanner.plans import entries
-from mealplanner.plans.methods import Method
 from mealplanner.recipes.catalogue import current_catalogue
 from mealplanner.recipes.editing import edit_recipe
+from mealplanner.recipes.methods import Method
 from mealplanner.recipes.models import Recipe
 from mealplanner.recipes.starter import starter_drafts
 from mealplanner.recipes.store import apply_draft

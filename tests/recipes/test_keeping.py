@@ -1,11 +1,15 @@
 import pytest
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
 from support.kitchen import make_recipe
 
 from mealplanner.foods.lines import read_line
+from mealplanner.imports import upgrading
 from mealplanner.recipes.batches import batch_servings_of
 from mealplanner.recipes.catalogue import current_catalogue
 from mealplanner.recipes.editing import edit_recipe
 from mealplanner.recipes.keeping import infer_keeping
+from mealplanner.recipes.models import Recipe
 from mealplanner.recipes.outline import Outline
 
 SIMMER = "Simmer for 30 minutes."
@@ -111,3 +115,17 @@ def test_a_linked_recipes_limits_reach_the_dish_and_the_catalogue(db, owner):
     assert columns() == (1, False, 2)
     edit_recipe(sauce, lines=["400 g tomatoes", "1 egg"])
     assert columns() == (0, False, 4)
+
+
+def test_a_recipe_of_the_last_release_is_safe_until_it_is_read_again(transactional_db):
+    stew = make_recipe("Bean stew", ["400 g kidney beans"], steps=[SIMMER], servings=4)
+    make_recipe("No yield", servings=None)
+    Recipe.objects.update(reader_version=1)
+    MigrationExecutor(connection).migrate([("recipes", "0004_varieties")])
+    executor = MigrationExecutor(connection)
+    executor.migrate(executor.loader.graph.leaf_nodes())
+
+    stored = Recipe.objects.order_by("pk").values_list("keeps_days", "freezes", "batch_servings", "groceries")
+    assert list(stored.all()) == [(0, False, 4, {}), (0, False, 1, {})]
+    assert upgrading.reread(lambda done, total: None) == 2
+    assert stored.first() == (3, True, 2, stew.groceries)

@@ -4,21 +4,18 @@ from collections.abc import Mapping
 from typing import Any
 
 from mealplanner.foods.current import current_table
-from mealplanner.foods.links import without_markup
-from mealplanner.foods.scaling import scale_line
 from mealplanner.households.models import Member
 from mealplanner.plans import portions
 from mealplanner.plans.days import load_day
 from mealplanner.plans.freezer import spare_on
-from mealplanner.plans.methods import Batch, Method
 from mealplanner.plans.models import Entry
 from mealplanner.plans.pot_notes import eater_warnings, keeping_warning, shortage_warning, unsafe_portions
 from mealplanner.plans.pots import Pot, Sitting, method_of
+from mealplanner.recipes.sheets import sheets_of
 
 
 def pot_context(entry: Entry, pot: Pot) -> dict[str, Any]:
     method = method_of(entry)
-    batches = method.batches_for(pot.cooked_servings or entry.servings, current_table()) if method else ()
     housemates = portions.housemates_of(entry.user_id)
     unsafe = unsafe_portions(entry.user, [pot])
     unsafe[entry.pk] = load_day(entry.user, entry.day).allergen_warning(entry)
@@ -32,7 +29,7 @@ def pot_context(entry: Entry, pot: Pot) -> dict[str, Any]:
         "may_freeze": pot.freezes or pot.keeps_days is None,
         "has_housemates": bool(housemates),
         "offers": [offer for offer in offers if offer["members"]],
-        "methods": [_method(batch, method.parts) for batch in batches] if method else [],
+        "sheets": sheets_of(method, pot.cooked_servings or entry.servings, current_table()) if method else [],
     }
 
 
@@ -74,19 +71,3 @@ def _without_portion(entry: Entry, member: Member) -> dict[str, Any]:
     if portions.has_eaten(theirs):
         obstacle = f"Has already eaten {entry.meal}."
     return {"member": member, "obstacle": obstacle, "is_occupied": bool(theirs)}
-
-
-def _method(batch: Batch, parts: Mapping[str, Method]) -> dict[str, Any]:
-    titles = {link: parts[key].title for link, key in batch.method.links.items()}
-    return {
-        "title": batch.method.title,
-        "share": _share_in_words(batch.count),
-        "lines": [without_markup(scale_line(line, batch.count), titles) for line in batch.method.lines],
-        "steps": [without_markup(step, titles) for step in batch.method.steps],
-    }
-
-
-def _share_in_words(batches: float) -> str:
-    if batches < 0.995:
-        return f"{max(batches, 0.01):.0%} of its recipe"
-    return "All of its recipe" if batches < 1.005 else f"{round(batches, 2):g} times its recipe"
