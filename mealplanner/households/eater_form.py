@@ -79,7 +79,7 @@ class EaterForm(forms.Form):
         try:
             if self.eater:
                 return eaters.change(self.user, self.eater.pk, self._seen(), fields)
-            return eaters.Changed(eaters.add(self.user, **fields), [], [])
+            return eaters.Changed(eaters.add(self.user, **fields), fields["exclude"], [], [])
         except ValidationError as error:
             self.add_error(None, error)
             return None

@@ -48,6 +48,8 @@ def tell(request: UserRequest, changed: eaters.Changed, back: str) -> None:
         notes.append(f"{eater.name} no longer excludes {excluded_in_words(changed.dropped)}.")
         undo = undo_tag("households:exclude_again", eater.pk, exclude=changed.dropped, next=back)
     level = messages.WARNING if len(notes) > 1 else messages.SUCCESS
+    if changed.gained and request.user.onboarded_at:
+        notes.append("What is already planned stays, with a warning on any dish that is not for them.")
     messages.add_message(request, level, " ".join(notes), extra_tags=undo)
 
 

@@ -36,7 +36,8 @@ Fields = Mapping[str, Any]
 @dataclass(frozen=True)
 class Changed:
     eater: Eater
-    dropped: list[str]  # exclusions that this change took away
+    gained: list[str]  # exclusions
+    dropped: list[str]
     kept_from_elsewhere: list[str]  # fields that differ from what was sent, by someone else's change
 
 
@@ -82,7 +83,9 @@ def change(user: User, pk: int, seen: Fields, fields: Fields) -> Changed:
     eater.is_left_behind = False
     _save(eater)
     kept = [name for name in fields if not _same(after[name], fields[name])]
-    return Changed(eater, without(before["exclude"], eater.exclude), kept)
+    return Changed(
+        eater, without(eater.exclude, before["exclude"]), without(before["exclude"], eater.exclude), kept
+    )
 
 
 @transaction.atomic

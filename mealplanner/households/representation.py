@@ -18,8 +18,10 @@ def eater_rows(user_id: int) -> dict[str, Any]:
     eaters = list(eaters_of(user_id))
     present = [eater for eater in eaters if not eater.removed_at]
     first = {eater.name.casefold(): eater for eater in reversed(present)}
+    members = {member.name.casefold() for member in household_members(user_id)}
     return {
         "eaters": present,
+        "with_accounts": [eater for eater in present if eater.name.casefold() in members],
         "doubles": [eater for eater in present if first[eater.name.casefold()] != eater],
         "removed_eaters": [eater for eater in eaters if eater.removed_at],
     }

@@ -31,6 +31,7 @@ class EffortForm(forms.Form):
         habits = Habits.of(user.pk)
         initial = {"effort": habits.effort, "cook_days": habits.cook_days}
         super().__init__(data, initial=initial | {f"shown_{name}": str(initial[name]) for name in initial})
+        self.fields["effort"].label = "Effort over a week"
         self._user = user
 
     def save(self) -> None:

@@ -7,7 +7,7 @@ from zipfile import ZipFile
 
 import pytest
 from django.utils import timezone
-from support.households import day, move_in
+from support.households import day, move_in, plan
 from support.kitchen import make_recipe
 from support.pages import form_on, undo_url
 
@@ -104,6 +104,19 @@ def test_suggestions_leave_out_what_they_exclude_only_at_their_meals(api_for, ow
 def test_the_recipe_list_says_whom_a_dish_is_not_for(client_for, owner, sam):
     make_recipe("Omelette", ["2 eggs"])
     assert "Not for Sam at breakfast and dinner: contains egg" in client_for(owner).get("/recipes/").text
+
+
+def test_a_new_exclusion_warns_on_what_is_already_planned(client_for, owner, page_of_sam):
+    plan(owner, "100 g tofu")
+    site = client_for(owner)
+    saved = site.post(page_of_sam, form_on(site, page_of_sam) | {"exclude": ["egg", "soy"]}, follow=True)
+    assert "already planned stays" in saved.text
+    assert "soy, which Sam excludes" in site.get(f"/days/{day(0)}/").text
+
+
+def test_someone_who_now_has_an_account_too_is_pointed_out(client_for, owner, housemate):
+    eaters.add(owner, name="Housemate")
+    assert "cooked for twice" in client_for(owner).get("/household/").text
 
 
 def test_an_old_page_keeps_what_a_housemate_added(client_for, owner, housemate, sam, page_of_sam):
