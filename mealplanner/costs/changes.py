@@ -30,7 +30,7 @@ def settle_currency(user: User) -> PriceList:
     member = member_of(user)
     owner: dict[str, Any] = {"household": member.household} if member else {"user": user}
     locked = PriceList.objects.select_for_update(no_key=True)
-    return locked.get_or_create(**owner, defaults={"currency": lambda: Shop.of(user).currency})[0]
+    return locked.get_or_create(**owner, defaults={"currency": Shop.of(user).currency})[0]
 
 
 def set_market(

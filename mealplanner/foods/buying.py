@@ -63,7 +63,7 @@ def estimated_price(key: str) -> float | None:
     """Of a kilogram, in `ESTIMATES_CURRENCY`."""
     row = row_for(key)
     if row is None or row.is_per_kg:
-        return row and row.price
+        return row.price if row else None
     # The built-in food: an admin's correction of its weights does not change what a kilogram costs.
     grams = _grams(row.metric, builtin_table().foods[key]) if row.metric else None
     return row.price / grams * 1000 if grams else None
