@@ -137,20 +137,29 @@ class Choices:
         ]
 
     def _size_costs(self) -> Floats:
-        """How far each is from its meal's share of the energy that the day has left."""
-        daily = [rule for rule in self.day.rules if rule.measure == "energy_kcal" and not rule.meal]
-        bounds = [bound for rule in daily for bound in (rule.min, rule.max) if bound is not None]
-        target = max(float(np.mean(bounds)), 1.0) if bounds else USUAL_KCAL
-        shares = np.array([MEAL_SHARES[meal] for meal in MEALS])
-        left = target - np.nansum([serving.amounts[_ENERGY] for serving in self.today])
-        open_share = sum(MEAL_SHARES[slot.meal] for slot in self.day.slots) or 1
-        aims = shares * (np.clip(left / open_share, target / 2, target * 1.5) if bounds else target)
-        off = np.minimum((self.amounts("energy_kcal") / aims[self.meal] - 1) ** 2, 4)
-        weight = _SIZE_COST * (1 if bounds else 0.5) * np.where(self.at("snack"), 0.4, 1)
-        return np.asarray(np.nan_to_num(weight * off, nan=_UNKNOWN_SIZE_COST))
+        aims, weight = energy_aims(self.day, self.today)
+        sizes = self.amounts("energy_kcal") / np.array([aims[meal] for meal in MEALS])[self.meal]
+        return size_costs(sizes, weight * np.where(self.at("snack"), 0.4, 1))
 
     def _sharing(self, week: list[int]) -> Floats:
         perishables = self.problem.dishes.perishables
         bought = np.zeros(perishables.shape[1])
         bought[perishables[[dish for dish in week if dish != NO_DISH]].indices] = 1
         return np.asarray(_SHARING_GAIN * np.minimum(perishables @ bought, _MOST_SHARED)[self.dish])
+
+
+def energy_aims(day: OpenDay, today: Iterable[Serving]) -> tuple[dict[str, float], float]:
+    """Each meal's share of the energy that the day has left, and how much keeping to that matters."""
+    daily = [rule for rule in day.rules if rule.measure == "energy_kcal" and not rule.meal]
+    bounds = [bound for rule in daily for bound in (rule.min, rule.max) if bound is not None]
+    target = max(float(np.mean(bounds)), 1.0) if bounds else USUAL_KCAL
+    left = target - np.nansum([serving.amounts[_ENERGY] for serving in today])
+    open_share = sum(MEAL_SHARES[slot.meal] for slot in day.slots) or 1
+    whole = float(np.clip(left / open_share, target / 2, target * 1.5)) if bounds else target
+    return {meal: share * whole for meal, share in MEAL_SHARES.items()}, 1 if bounds else 0.5
+
+
+def size_costs(sizes: Floats, weight: Floats | float) -> Floats:
+    """`sizes` are energies, in parts of what is aimed at."""
+    off = np.minimum((sizes - 1) ** 2, 4)
+    return np.asarray(np.nan_to_num(_SIZE_COST * weight * off, nan=_UNKNOWN_SIZE_COST))

@@ -13,6 +13,7 @@ from mealplanner.diets.fitting import Floats, Mask
 from mealplanner.diets.rules import MAX_BOUND, Rule
 from mealplanner.foods.food import FAMILIES
 from mealplanner.foods.measures import MEASURE_INDEX
+from mealplanner.weeks.solver.household import Household
 
 Indexes = NDArray[np.int64]
 
@@ -67,6 +68,17 @@ class Serving:
     amounts: Floats  # of the whole portion
     is_main: bool = True
     is_leftover: bool = False
+    guest: int | None = None  # the housemate whose portion it is
+    cooking: "Cooking | None" = None
+
+
+@dataclass(frozen=True, eq=False)
+class Cooking:
+    """The pot that servings come from. They share this object."""
+
+    servings: float  # all that is made
+    spare: float
+    standing_id: int | None = None  # of a pot that is in the plan already
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +89,11 @@ class Slot:
     mains: Mask
     extras: Mask
     optional: bool = False
+    liking: Floats | None = None  # of the whole table, where that is not the planner's own
+    others: float = 0.0  # servings for those who have no diet
+    at_least: float = 0.0  # servings that the main dish's pot must have
+    tie: str = ""  # slots with one tie get one main dish
+    is_trial: bool = False  # filled only to show that the meal has room, and not cooked
 
 
 @dataclass(frozen=True)
@@ -86,6 +103,7 @@ class OpenDay:
     slots: tuple[Slot, ...]
     max_minutes: int | None = None
     wants_leftovers: bool = False
+    day_minutes: int | None = None  # of all its cookings together
 
 
 @dataclass(frozen=True)
@@ -116,7 +134,17 @@ class FilledMeal:
     meal: str
 
 
-Demand = Rule | Frequency | TimeLimit | DifferentDinners | FilledMeal
+@dataclass(frozen=True)
+class DayTime:
+    minutes: int
+
+
+@dataclass(frozen=True)
+class Budget:
+    amount: float
+
+
+Demand = Rule | Frequency | TimeLimit | DifferentDinners | FilledMeal | DayTime | Budget
 Bounded = TypeVar("Bounded", Rule, Frequency)
 
 
@@ -130,6 +158,11 @@ class Problem:
     weekly_rules: tuple[Rule, ...] = ()
     frequencies: tuple[Frequency, ...] = ()
     left_open: tuple[str, ...] = ()  # the week's other empty meals, which can still meet weekly minimums
+    household: Household | None = None  # without one, every dish is made afresh in any amount
+
+    @property
+    def wants_different_dinners(self) -> bool:
+        return self.household is None or self.household.style.dinners is None
 
     def with_planned(self, servings: Iterable[Serving]) -> "Problem":
         return replace(self, planned=(*self.planned, *servings))

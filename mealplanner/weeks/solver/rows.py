@@ -21,8 +21,8 @@ from mealplanner.weeks.solver.problem import (
 )
 from mealplanner.weeks.solver.programme import Programme, Row
 
-_MOST_EXTRAS = 2
-_NO_SNACK_COST = 1.0
+MOST_EXTRAS = 2
+NO_SNACK_COST = 1.0
 _SAME_ALL_DAY_COST = 0.3
 _NIGHTS_OF_A_FAMILY = 2
 _ANOTHER_NIGHT_COST = 0.2
@@ -91,10 +91,10 @@ def _meal_rows(choices: Choices) -> Iterator[Row]:
         mains, extras = choices.at(slot.meal) & choices.is_main, choices.at(slot.meal) & ~choices.is_main
         yield Row(mains, high=1)
         if slot.optional:
-            yield Row(mains, low=1, price=_NO_SNACK_COST)
+            yield Row(mains, low=1, price=NO_SNACK_COST)
         else:
             yield Row(mains, low=1, demand=FilledMeal(slot.meal), scale=_MEAL_SCALE)
-        yield Row(extras, high=_MOST_EXTRAS)
+        yield Row(extras, high=MOST_EXTRAS)
 
 
 def _variety_rows(choices: Choices) -> Iterator[Row]:
@@ -102,7 +102,8 @@ def _variety_rows(choices: Choices) -> Iterator[Row]:
     dinners = [serving for serving in week if serving.meal == "dinner" and serving.is_main]
     again = choices.only_once & (choices.times_in(serving.dish for serving in week) > 0)
     again |= choices.is_main & ~choices.is_leftover & (choices.times_in(each.dish for each in dinners) > 0)
-    yield Row(again, high=0, demand=DifferentDinners(), scale=_HABIT_SCALE)
+    if choices.problem.wants_different_dinners:
+        yield Row(again, high=0, demand=DifferentDinners(), scale=_HABIT_SCALE)
 
     today = _families(choices, [serving for serving in choices.today if serving.meal != "snack"])
     nights, at_dinner = _families(choices, dinners), choices.at("dinner")

@@ -1,7 +1,8 @@
 """Finding a plan; or else the rules that conflict, and the nearest plan.
 
-Days are planned one after another, each seeing those before it. Only where that leads into a dead end are
-they solved together, which is far slower.
+A household's week is found by `annealing`, which is quick but proves nothing. Where it finds none, exact
+programmes take over: they either show the conflict or give it a compliant week to start from. They plan the days
+one after another, and only after a dead end together, which is far slower.
 """
 
 import time
@@ -11,10 +12,24 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mealplanner.diets.fitting import Mask
+from mealplanner.weeks.solver.annealing import Search
 from mealplanner.weeks.solver.choices import REPEAT_COST, Choices
-from mealplanner.weeks.solver.problem import Conflict, Demand, FilledMeal, Indexes, OpenDay, Problem, Serving
+from mealplanner.weeks.solver.household import Household
+from mealplanner.weeks.solver.ledger import Ledger
+from mealplanner.weeks.solver.problem import (
+    Budget,
+    Conflict,
+    DayTime,
+    Demand,
+    FilledMeal,
+    Indexes,
+    OpenDay,
+    Problem,
+    Serving,
+)
 from mealplanner.weeks.solver.programme import Answer, Effort, Model, Programme, solve
 from mealplanner.weeks.solver.rows import day_programme, week_part
+from mealplanner.weeks.solver.shortlist import shortlist
 
 USUAL_EFFORT = Effort()
 _ANY_PLAN = Effort(gap=1e9)
@@ -22,6 +37,7 @@ _ROUGH = Effort(widths=(12,), gap=0.05, nodes=50)
 _TOGETHER = Effort(widths=(40, 2000), gap=0.5)
 _VERY_MANY = 30_000  # dishes; among more, the best-liked of each meal are tried first
 _BEST_LIKED = 5000
+_MOST_ROUNDS = 3  # of annealing, while a demand or a wish is missed
 _MISS_PRICE = 50.0  # in a nearest plan, of missing a rule by as much as its bound
 
 
@@ -30,9 +46,52 @@ class DeadEnd:
     day: OpenDay
     programme: Programme
     proven: bool
+    missed: tuple[Demand, ...] = ()  # by the best week of cookings, where the programme itself has a solution
 
 
 def find_plan(problem: Problem, seconds: float, effort: Effort = USUAL_EFFORT) -> list[Serving] | DeadEnd:
+    """`seconds` limits only the exact programmes, which a week seldom needs."""
+    household = problem.household
+    if household is None:
+        return _exact_plan(problem, seconds, effort)
+    listed = shortlist(problem, household)
+    search = _annealed(problem, household, listed)
+    if not search.holds:
+        exact = _exact_plan(problem, seconds, effort)
+        if isinstance(exact, DeadEnd):
+            return exact
+        search = _annealed(problem, household, listed, exact)
+    return search.best.servings() if search.holds else _missed_by(search)
+
+
+def _annealed(
+    problem: Problem, household: Household, listed: Indexes, start: Sequence[Serving] = ()
+) -> Search:
+    listed = np.union1d(listed, [serving.dish for serving in start]).astype(np.int64)
+    search = Search(Ledger(problem, household, listed), start)
+    for _ in range(_MOST_ROUNDS):
+        search.run()
+        if search.is_content:
+            break
+    return search
+
+
+def _missed_by(search: Search) -> DeadEnd:
+    problem, bounds = search.ledger.problem, search.ledger.bounds
+    missed = [bounds[int(at)] for at in np.flatnonzero((search.best.misses > 0) & bounds.is_hard)]
+    first = min((bound.day for bound in missed if bound.day), default=problem.days[0].date)
+    day = next(day for day in problem.days if day.date == first)
+    demands = [bound.demand for bound in missed if bound.demand and bound.day in (None, first)]
+    # The diet can be kept, as the exact plan shows, so what it knows nothing of is to blame.
+    causes: list[Demand] = [DayTime(day.day_minutes)] if day.day_minutes is not None else []
+    if (budget := search.ledger.household.budget) is not None:
+        causes.append(Budget(budget))
+    programme = day_programme(Choices.of(problem, day), problem.left_open)
+    named = [demand for demand in demands if demand in causes] or [*demands, *causes]
+    return DeadEnd(day, programme, False, tuple(dict.fromkeys(named)) or tuple(programme.demands))
+
+
+def _exact_plan(problem: Problem, seconds: float, effort: Effort) -> list[Serving] | DeadEnd:
     deadline = time.monotonic() + seconds
     if len(problem.dishes) > _VERY_MANY:
         narrow = _day_by_day(problem, _in_order(_best_liked(problem)), effort, deadline)
@@ -80,6 +139,8 @@ def plan_together(problem: Problem, effort: Effort, deadline: float) -> list[Ser
 
 def explain(dead_end: DeadEnd, seconds: float) -> Conflict:
     """Drops each demand in turn, and keeps it dropped if the day is impossible even without it."""
+    if dead_end.missed:
+        return Conflict(dead_end.day.date, dead_end.missed, dead_end.proven)
     deadline = time.monotonic() + seconds
     programme = replace(dead_end.programme, values=np.zeros(len(dead_end.programme.values)))
     meals = [demand for demand in programme.demands if isinstance(demand, FilledMeal)]
@@ -116,7 +177,12 @@ def nearest_plan(problem: Problem, seconds: float) -> list[Serving]:
         programme = day_programme(choices, _meals_left(problem, days[index + 1 :])).softened(_MISS_PRICE)
         if (chosen := solve(programme, _ROUGH, deadline).chosen) is not None:
             plan += _with_mains(choices.servings(chosen[0]))
-    return plan
+    if (household := problem.household) is None:
+        return plan
+    listed = np.union1d(shortlist(problem, household), [serving.dish for serving in plan]).astype(np.int64)
+    search = Search(Ledger(problem, household, listed), plan)
+    search.run()
+    return _with_mains(search.best.servings())
 
 
 def objective(problem: Problem, plan: Sequence[Serving]) -> float:
@@ -168,8 +234,8 @@ def _meals_left(problem: Problem, days: Sequence[OpenDay]) -> list[str]:
 
 
 def _with_mains(servings: list[Serving]) -> list[Serving]:
-    filled = {serving.meal for serving in servings if serving.is_main}
-    return [serving for serving in servings if serving.meal in filled or serving.meal == "snack"]
+    filled = {(serving.day, serving.meal) for serving in servings if serving.is_main}
+    return [each for each in servings if (each.day, each.meal) in filled or each.meal == "snack"]
 
 
 def _week_model(days: Sequence[Choices], parts: Sequence[Programme], kept: Sequence[Indexes]) -> Model:

@@ -1,0 +1,108 @@
+"""What a week of cookings depends on besides the diet: how dishes keep, what shops sell, and who else eats."""
+
+import datetime as dt
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from mealplanner.diets.fitting import PORTIONS, Floats, Mask
+
+
+@dataclass(frozen=True)
+class Style:
+    """How much work a week may be. Costs are on the scale of liking, where 0.25 is one star at one meal."""
+
+    recipes: float  # at most, in a whole week
+    minutes: float
+    things: float
+    dinners: int | None  # different ones, at least. None: no dinner twice
+    recipe_cost: float
+    minute_cost: float
+    thing_cost: float
+    again_costs: tuple[float, ...]  # of the second, third … time that a lunch or dinner is eaten
+    small_again_cost: float  # of a breakfast, snack or side, for each earlier time
+    frozen_meals: int  # worth putting by for next week
+    waste_cost: float = 2.0  # of a kilogram that is bought and goes off
+
+
+STYLES = {
+    "light": Style(10, 200, 35, 3, 0.15, 0.004, 0.03, (0, 0.1, 0.35, 1.2), 0.02, 2),
+    "usual": Style(14, 300, 45, 4, 0.08, 0.003, 0.02, (0, 0.3, 0.8, 2), 0.04, 2),
+    "varied": Style(math.inf, math.inf, math.inf, None, 0, 0.0005, 0.005, (0.35, 1, 2), 0.3, 0, 1.0),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Cookery:
+    """Each array has one place per dish along its first axis."""
+
+    keeps: NDArray[np.int64]  # days after the day of cooking
+    freezes: Mask
+    batch: Floats  # it is made in multiples of this many servings; 0 for any amount
+    groceries: sparse.csr_array  # dishes × things, in grams for a serving
+    wants_side: Floats  # 0 for a whole meal, to 1
+    sides: NDArray[np.int64]  # the dishes that are the columns of `pairing`
+    pairing: NDArray[np.float32]  # 0 for never together, to 1
+
+
+@dataclass(frozen=True, eq=False)
+class Things:
+    """What is bought, staples aside. Each array has one place per thing."""
+
+    pack: Floats  # grams; 0 for what is sold loose
+    price: Floats  # of a gram; NaN where unknown
+    keeps: Floats  # days from the shop
+    spoils: Floats  # how much of what a week leaves of a pack goes off, from 0 to 1
+    stock: Floats  # grams in the kitchen
+    use_by: Floats  # of the stock, as the day's ordinal
+
+
+@dataclass(frozen=True)
+class StandingPot:
+    """A cooking that is in the plan already, of this week or with something to spare from before it."""
+
+    id: int
+    dish: int
+    day: dt.date
+    servings: float
+    spare: float
+    fresh_until: dt.date
+    usable_until: dt.date  # later than `fresh_until` if it can be frozen
+    may_grow: bool = False
+    is_own_amount: bool = False  # the person planned it, so it grows only for a leftover night
+
+
+class Band(NamedTuple):
+    """What the new portions may add up to."""
+
+    measure: str
+    meal: str | None
+    low: float
+    high: float
+
+
+@dataclass(frozen=True, eq=False)
+class Guest:
+    """A housemate with a diet of their own."""
+
+    id: int
+    seats: Mapping[tuple[dt.date, str], float]  # the meals that they join, and the energy that would suit
+    bands: Mapping[dt.date | None, tuple[Band, ...]]  # by day; None for the week
+    portions: tuple[float, ...] = PORTIONS
+
+
+@dataclass(frozen=True, eq=False)
+class Household:
+    style: Style
+    cookery: Cookery
+    things: Things
+    pots: tuple[StandingPot, ...] = ()
+    guests: tuple[Guest, ...] = ()
+    budget: float | None = None
+    rest_days: frozenset[int] = frozenset()  # weekdays with no real cooking
+    seed: int = 0
