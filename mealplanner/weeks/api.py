@@ -1,4 +1,6 @@
 import datetime as dt
+import math
+from dataclasses import replace
 from typing import Any
 
 from django.urls import path
@@ -18,11 +20,13 @@ from mealplanner.recipes.courses import MEALS
 from mealplanner.web.dates import LAST_DAY
 from mealplanner.weeks import changes, offers
 from mealplanner.weeks.autoplan import Refusal, Wish, another_than_last, autoplan, swap_of
+from mealplanner.weeks.models import Habits
 from mealplanner.weeks.repeats import plan_repeats
 from mealplanner.weeks.week import dates_of_week, load_week
 from mealplanner.weeks.wording import demand_json
 
 _MONDAY = OpenApiParameter("monday", OpenApiTypes.DATE, OpenApiParameter.PATH)
+_FROM_SETTINGS = "Default: as in the person's settings."
 
 
 class AutoplanSerializer(serializers.Serializer[Any]):
@@ -38,7 +42,24 @@ class AutoplanSerializer(serializers.Serializer[Any]):
         required=False,
         min_length=1,
         max_length=4,
-        help_text="Default: all.",
+        help_text=_FROM_SETTINGS,
+    )
+    effort = serializers.ChoiceField(Habits.Effort.values, required=False, help_text=_FROM_SETTINGS)
+    cook_days = serializers.ListField(
+        child=serializers.IntegerField(min_value=0, max_value=6),
+        required=False,
+        max_length=7,
+        help_text=f"0 is Monday. On other days nothing takes over 10 minutes; empty: any day. {_FROM_SETTINGS}",
+    )
+    budget = serializers.FloatField(
+        min_value=0.01,
+        max_value=1e9,
+        required=False,
+        allow_null=True,
+        help_text=f"For the week, in the household's currency; null: none. {_FROM_SETTINGS}",
+    )
+    for_housemates = serializers.BooleanField(
+        required=False, allow_null=True, help_text=f"They get portions of shared meals. {_FROM_SETTINGS}"
     )
     swap = serializers.BooleanField(default=False, help_text="Replace what those meals hold, unless eaten.")
     another = serializers.BooleanField(default=False, help_text="Replace what the last auto-plan added.")
@@ -57,6 +78,7 @@ class PlannedWeekSchema(WeekSchema):
     conflicts = serializers.ListField(
         child=serializers.DictField(), help_text="Empty, except for a nearest plan."
     )
+    notes = serializers.ListField(child=serializers.CharField(), help_text="Wishes that were not met.")
 
 
 class ConflictSchema(serializers.Serializer[Any]):
@@ -65,7 +87,7 @@ class ConflictSchema(serializers.Serializer[Any]):
     conflicts = serializers.ListField(
         child=serializers.DictField(), help_text="Each has a type and a description; a rule also its fields."
     )
-    proven = serializers.BooleanField(help_text="False if the search ran out of time.")
+    proven = serializers.BooleanField(help_text="False if no plan was found, though there may be one.")
     nearest = WeekSchema(help_text="As it would be with the nearest plan. New entries have a null id.")
 
 
@@ -81,21 +103,25 @@ class AutoplanView(APIView):
     @extend_schema(
         parameters=[_MONDAY],
         request=AutoplanSerializer,
-        responses={200: PlannedWeekSchema, 422: ConflictSchema},
+        responses={200: PlannedWeekSchema, 422: ConflictSchema, 429: OpenApiTypes.OBJECT},
     )
     def post(self, request: Request, monday: dt.date) -> Response:
         """Fill the empty meals so that every rule holds. If that cannot be done, nothing changes."""
         user, body = user_of(request), AutoplanSerializer(data=request.data)
         body.is_valid(raise_exception=True)
-        outcome = autoplan(user, _wish(user, monday, body.validated_data))
+        given = body.validated_data
+        settings = {name: given.get(name) for name in ("effort", "cook_days", "budget", "for_housemates")}
+        if "budget" in given and given["budget"] is None:
+            settings["budget"] = math.inf
+        outcome = autoplan(user, replace(_wish(user, monday, given), **settings))
         conflicts = []
         if isinstance(outcome, Refusal):
             conflicts = [demand_json(demand, user.energy_unit) for demand in outcome.conflict.demands]
-            if not body.validated_data["accept_nearest"]:
+            if not given["accept_nearest"]:
                 return Response(_refusal_json(outcome) | {"conflicts": conflicts}, status=422)
             outcome = offers.accept(offers.offer_nearest(user, outcome))
-        added = outcome.added if outcome else []
-        return Response(_week_json(load_week(user, monday)) | {"added": added, "conflicts": conflicts})
+        done = {"added": outcome.added if outcome else [], "notes": outcome.notes if outcome else []}
+        return Response(_week_json(load_week(user, monday)) | done | {"conflicts": conflicts})
 
 
 def _dates(monday: dt.date) -> list[dt.date]:
@@ -112,10 +138,12 @@ def _wish(user: User, monday: dt.date, given: dict[str, Any]) -> Wish:
     if strays := [date for date in dates if date not in week]:
         raise serializers.ValidationError({"days": f"{strays[0]} is not in the week of {monday}."})
     if not given["another"]:
-        return swap_of(user, dates, meals) if given["swap"] else Wish(dates, meals)
+        return (
+            swap_of(user, dates, meals) if given["swap"] else Wish(dates, meals if "meals" in given else None)
+        )
     if given["swap"] or "days" in given or "meals" in given:
         raise serializers.ValidationError({"another": "It takes the days and meals of the last auto-plan."})
-    return another_than_last(user, monday) or Wish(dates)
+    return another_than_last(user, monday) or Wish(dates, None)
 
 
 def _week_json(week: list[Day]) -> dict[str, Any]:

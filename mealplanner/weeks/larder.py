@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
 
@@ -10,13 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from mealplanner.diets.eligibility import free_of, is_disliked, too_demanding
+from mealplanner.diets.eligibility import disliked, free_of, is_disliked, too_demanding
 from mealplanner.diets.fitting import Floats
 from mealplanner.foods.current import current_table
 from mealplanner.foods.food import ANIMAL_FAMILIES, FAMILIES, Food
 from mealplanner.foods.measures import MEASURES, VEGETARIAN
 from mealplanner.foods.table import builtin_table
-from mealplanner.households.sharing import exclusions_by_meal
+from mealplanner.households.sharing import eaters_by_meal, exclusions_by_meal
 from mealplanner.panel.candidates import Candidates
 from mealplanner.plans.days import Day
 from mealplanner.plans.models import Entry
@@ -24,6 +24,8 @@ from mealplanner.recipes.catalogue import Catalogue
 from mealplanner.recipes.courses import MEALS
 from mealplanner.recipes.derived import Derived, Rows
 from mealplanner.recipes.exclusions import Exclusions
+from mealplanner.recipes.models import Recipe
+from mealplanner.weeks.guests import Housemate
 from mealplanner.weeks.items import Item
 from mealplanner.weeks.models import Favourite
 from mealplanner.weeks.solver.problem import NO_DISH, NO_FAMILY, Dishes, Indexes, Serving, Slot
@@ -45,7 +47,7 @@ _PLAIN_FOODS = {
     "cottage-cheese": (100, ("lunch", "snack")),
     "boiled-egg": (50, _NOT_DINNER),
     "whole-wheat-bread": (35, ("breakfast", *_COOKED)),
-    "rice-cakes": (18, ("lunch", "snack")),
+    "rice-cakes": (18, ("snack",)),
     "almonds": (20, ("snack",)),
     "pumpkin-seeds": (20, _LIGHT),
     "edamame": (80, ("lunch", "snack")),
@@ -83,6 +85,8 @@ class Larder:
     foods: list[Food]
     dishes: Dishes
     exclude: dict[str, Exclusions]  # by meal: the person's own, and of those who share that meal
+    liking: Floats = field(default_factory=lambda: np.empty(0))  # the recommender's, of the recipes
+    dislikes: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by meal: of those with no account
 
     @classmethod
     def load(cls, week: Sequence[Day], turned_down: Collection[int] = ()) -> "Larder":
@@ -94,10 +98,9 @@ class Larder:
         foods = [food for key in _PLAIN_FOODS if (food := table.get(key))]
         foods = [food for food in foods if not is_disliked(food, day.preferences.dislikes)]
 
-        def padded(of_recipes: NDArray[Any], filler: float) -> NDArray[Any]:
-            return np.append(of_recipes, np.full(len(foods), filler, dtype=of_recipes.dtype))
-
-        helpings = [food.nutrition(_PLAIN_FOODS[food.key][0]).amounts for food in foods]
+        padded = partial(_padded, foods=len(foods))
+        liked = liking(candidates.history) if len(catalogue) else np.empty(0)
+        helpings = [food.nutrition(helping_grams(food)).amounts for food in foods]
         family = np.full(len(catalogue), NO_FAMILY)
         for positions, codes in _families.parts(catalogue):
             family[positions[positions >= 0]] = codes[positions >= 0]
@@ -105,7 +108,7 @@ class Larder:
         perishables.resize((len(catalogue) + len(foods), perishables.shape[1]))
         dishes = Dishes(
             amounts=np.hstack([catalogue.amounts, np.reshape(helpings, (len(foods), len(MEASURES))).T]),
-            liking=padded(_appeal(candidates, day, turned_down), 0.5),
+            liking=padded(_appeal(catalogue, liked, day, turned_down), 0.5),
             minutes=padded(np.where(catalogue.minutes > 0, catalogue.minutes, np.nan), 0),
             family=padded(family, NO_FAMILY),
             is_dinner=padded(catalogue.of_course("dinner"), False),
@@ -113,23 +116,63 @@ class Larder:
             is_meat_free=padded(free_of(catalogue, VEGETARIAN), True),
             perishables=perishables,
         )
-        shared = exclusions_by_meal(day.user)
+        shared, eaters = exclusions_by_meal(day.user), eaters_by_meal(day.user.pk)
         return cls(
-            candidates, foods, dishes, {meal: Exclusions.together(exclude, shared[meal]) for meal in MEALS}
+            candidates,
+            foods,
+            dishes,
+            {meal: Exclusions.together(exclude, shared[meal]) for meal in MEALS},
+            liked,
+            {meal: tuple(text for eater in eaters[meal] for text in eater.dislikes) for meal in MEALS},
         )
 
-    def slot(self, meal: str, *, optional: bool = False, banned: Iterable[int] = ()) -> Slot:
+    def padded(self, of_recipes: NDArray[Any], filler: float) -> NDArray[Any]:
+        """For every dish."""
+        return _padded(of_recipes, filler, len(self.foods))
+
+    def slot(
+        self,
+        meal: str,
+        *,
+        optional: bool = False,
+        banned: Iterable[int] = (),
+        own_only: bool = False,
+        housemates: Sequence[Housemate] = (),
+    ) -> Slot:
+        """With `housemates`, of what all of them welcome, and the least pleased of them counts most."""
         catalogue, exclude = self.candidates.catalogue, self.exclude[meal]
         recipes = self.candidates.for_meal(meal) & free_of(catalogue, exclude) & ~catalogue.of_course("drink")
         recipes[catalogue.positions(banned)] = False
+        if own_only:
+            own = Recipe.objects.filter(owner_id=self.candidates.history.user_id)
+            recipes &= np.isin(catalogue.ids, list(own.values_list("pk", flat=True)))
+        dislikes, table_liking = self.dislikes.get(meal, ()), None
+        if dislikes:
+            recipes &= ~disliked(catalogue, dislikes)
+        if housemates:
+            recipes &= np.all([each.welcome for each in housemates], axis=0)
+            dislikes += tuple(text for each in housemates for text in each.days[0].preferences.dislikes)
+            everyone = np.array([self.liking, *(each.liking for each in housemates)])
+            together = (everyone.mean(axis=0) + everyone.min(axis=0)) / 2
+            table_liking = self.dishes.liking + self.padded(together - self.liking, 0)
         is_side = catalogue.of_course("side")
         foods = [
-            meal in _PLAIN_FOODS[food.key][1] and food.allergens is not None and exclude.allows(food.findings)
+            meal in _PLAIN_FOODS[food.key][1]
+            and food.allergens is not None
+            and exclude.allows(food.findings)
+            and not is_disliked(food, dislikes)
             for food in self.foods
         ]
-        mains = np.append(recipes & ~is_side, np.zeros(len(foods), dtype=bool))
         extras = np.append(recipes & (is_side | (meal == "snack")), np.array(foods, dtype=bool))
-        return Slot(meal, mains, extras, optional)
+        return Slot(meal, self.padded(recipes & ~is_side, False), extras, optional, table_liking)
+
+    def dish_of(self, entry: Entry) -> int:
+        found = self.candidates.catalogue.positions([entry.recipe_id or 0])
+        return int(found[0]) if len(found) else self._food_dishes.get(entry.food_key, NO_DISH)
+
+    def batch_of(self, dish: int) -> float | None:
+        batches = self.candidates.catalogue.batch_servings
+        return float(batches[dish]) or None if 0 <= dish < len(batches) else None
 
     def servings(self, entries: Sequence[Entry]) -> list[Serving]:
         """One for each entry. Of those that were cooked together, all but the earliest are leftovers."""
@@ -139,9 +182,8 @@ class Larder:
         }
         servings = []
         for entry in entries:
-            found = catalogue.positions([entry.recipe_id or 0])
-            dish = int(found[0]) if len(found) else self._food_dishes.get(entry.food_key, NO_DISH)
-            is_main = bool(len(found)) and not catalogue.of_course("side", found)[0]
+            dish = self.dish_of(entry)
+            is_main = 0 <= dish < len(catalogue) and not catalogue.of_course("side", np.array([dish]))[0]
             amounts, is_leftover = np.array(entry.nutrition.amounts), cooked_on[entry.pot_id] < entry.day
             servings.append(
                 Serving(entry.day, entry.meal, dish, entry.servings, amounts, is_main, is_leftover)
@@ -151,21 +193,33 @@ class Larder:
     def item(self, serving: Serving) -> Item:
         catalogue, item = self.candidates.catalogue, partial(Item, serving.day, serving.meal, automatic=True)
         if serving.dish < len(catalogue):
-            return item(catalogue.titles[serving.dish], serving.portion, int(catalogue.ids[serving.dish]))
+            return item(
+                catalogue.titles[serving.dish],
+                serving.portion,
+                int(catalogue.ids[serving.dish]),
+                batch_servings=self.batch_of(serving.dish),
+                freezes_spare=bool(catalogue.freezes[serving.dish] and catalogue.keeps_days[serving.dish]),
+            )
         food = self.foods[serving.dish - len(catalogue)]
-        return item(food.name, serving.portion, food_key=food.key, grams=_PLAIN_FOODS[food.key][0])
+        return item(food.name, serving.portion, food_key=food.key, grams=helping_grams(food))
 
     @cached_property
     def _food_dishes(self) -> dict[str, int]:
         return {food.key: dish for dish, food in enumerate(self.foods, len(self.candidates.catalogue))}
 
 
-def _appeal(candidates: Candidates, monday: Day, turned_down: Collection[int]) -> Floats:
+def helping_grams(food: Food) -> float:
+    return _PLAIN_FOODS[food.key][0]
+
+
+def _padded(of_recipes: NDArray[Any], filler: float, foods: int) -> NDArray[Any]:
+    return np.append(of_recipes, np.full(foods, filler, dtype=of_recipes.dtype))
+
+
+def _appeal(catalogue: Catalogue, liked: Floats, monday: Day, turned_down: Collection[int]) -> Floats:
     """The recommender's liking, moved by what this person has asked for or had lately."""
-    catalogue, user_id = candidates.catalogue, monday.user.pk
-    if not len(catalogue):
-        return np.empty(0)
-    appeal = liking(candidates.history) - _DESSERT_COST * catalogue.of_course("dessert")
+    user_id = monday.user.pk
+    appeal = liked - _DESSERT_COST * catalogue.of_course("dessert")
     appeal -= _DEMANDING_COST * too_demanding(catalogue, monday.preferences)
     favourites = Favourite.objects.filter(user_id=user_id).values_list("recipe_id", flat=True)
     appeal[catalogue.positions(favourites)] += _FAVOURITE_GAIN

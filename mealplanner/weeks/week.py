@@ -12,6 +12,7 @@ from mealplanner.weeks.models import Habits
 from mealplanner.weeks.solver.problem import Frequency, OpenDay, Slot
 
 A_DAY = dt.timedelta(days=1)
+REST_DAY_MINUTES = 10  # of a dish, on a day that is not one of the cooking days
 
 
 def dates_of_week(date: dt.date) -> list[dt.date]:
@@ -37,12 +38,21 @@ def frequencies(habits: Habits) -> tuple[Frequency, ...]:
     return tuple(Frequency(**stored) for stored in habits.frequencies)
 
 
+def rest_days(habits: Habits) -> frozenset[int]:
+    return frozenset(range(7)).difference(habits.cook_days) if habits.cook_days else frozenset()
+
+
 def open_day(day: Day, slots: Sequence[Slot], habits: Habits) -> OpenDay:
     weekday = day.date.weekday()
+    limits = [
+        habits.max_minutes.get(str(weekday)),
+        REST_DAY_MINUTES if weekday in rest_days(habits) else None,
+    ]
     return OpenDay(
         day.date,
         tuple(rule for rule in day.diet.rules if rule.per != "week"),
         tuple(slots),
-        habits.max_minutes.get(str(weekday)),
+        min((limit for limit in limits if limit is not None), default=None),
         weekday in habits.leftover_days,
+        habits.day_minutes.get(str(weekday)),
     )

@@ -8,7 +8,15 @@ from mealplanner.diets.compliance import RuleStatus
 from mealplanner.diets.rules import Rule
 from mealplanner.diets.wording import amount_in_words, band, describe_excess, describe_rule, listed
 from mealplanner.plans.days import Day
-from mealplanner.weeks.solver.problem import Conflict, Demand, FilledMeal, Frequency, TimeLimit
+from mealplanner.weeks.solver.problem import (
+    Budget,
+    Conflict,
+    DayTime,
+    Demand,
+    FilledMeal,
+    Frequency,
+    TimeLimit,
+)
 
 __all__ = [
     "band",
@@ -20,6 +28,14 @@ __all__ = [
     "listed",
     "weekdays_in_words",
 ]
+
+_TYPES = {
+    Frequency: "frequency",
+    TimeLimit: "time_limit",
+    DayTime: "day_time",
+    FilledMeal: "filled_meal",
+    Budget: "budget",
+}
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
@@ -35,6 +51,10 @@ def describe(demand: Demand, energy_unit: str = "kcal") -> str:
         )
     if isinstance(demand, TimeLimit):
         return f"Cooking time: at most {demand.minutes} minutes"
+    if isinstance(demand, DayTime):
+        return f"Cooking time: at most {demand.minutes} minutes in the whole day"
+    if isinstance(demand, Budget):
+        return f"Budget: at most {demand.in_words or f'{demand.amount:g}'} for the week, at estimated prices"
     if isinstance(demand, FilledMeal):
         return f"A dish for {demand.meal}"
     return "No dinner twice in a week"
@@ -45,18 +65,19 @@ def demand_json(demand: Demand, energy_unit: str) -> dict[str, Any]:
     if isinstance(demand, Rule):
         fields = {"type": "rule", **demand.as_dict()}
     else:
-        names = {Frequency: "frequency", TimeLimit: "time_limit", FilledMeal: "filled_meal"}
-        fields = {"type": names.get(type(demand), "different_dinners"), **vars(demand)}
+        fields = {"type": _TYPES.get(type(demand), "different_dinners"), **vars(demand)}
     return fields | {"description": describe(demand, energy_unit)}
 
 
-def describe_conflict(conflict: Conflict, day: Day, has_exclusions: bool) -> str:
+def describe_conflict(conflict: Conflict, day: Day, has_exclusions: bool, *, own_only: bool = False) -> str:
     name, demands = f"{conflict.day:%A}", conflict.demands
+    if budget := next((demand for demand in demands if isinstance(demand, Budget)), None):
+        return f"No plan was found that keeps to your diet and your budget of {budget.in_words}."
     if not conflict.proven:
-        return f"No plan was found in time that keeps to these rules on {name}. There may be none."
+        return f"No plan was found that keeps to these rules on {name}. There may be none."
     if meals := [demand.meal for demand in demands if isinstance(demand, FilledMeal)]:
         safe = " and is known to be free of what is excluded" if has_exclusions else ""
-        return f"There is no recipe for {listed(meals)} that you have not turned down{safe}."
+        return f"There is no recipe {'of your own ' * own_only}for {listed(meals)} that you have not turned down{safe}."
     if passed := [status for status in day.statuses if status.over and status.rule in demands]:
         excess = describe_excess(passed[0], day.user.energy_unit)
         return f"What is planned already leaves {name} no room. {excess}"

@@ -32,7 +32,7 @@ class Basket:
     def __init__(self, problem: Problem, household: Household, menu: Menu) -> None:
         things, own, style = household.things, menu.things, household.style
         self._menu, self._groceries, self._count = menu, household.cookery.groceries, len(own)
-        self._first = min(day.date for day in problem.days).toordinal()
+        self._first = household.shop_day.toordinal()
         self.pack, self.stock = np.maximum(things.pack[own], _LOOSE), things.stock[own]
         self._use_by, self._keeps = things.use_by[own], things.keeps[own]
         self.waste_cost = style.waste_cost / 1000 * things.spoils[own]
@@ -54,7 +54,7 @@ class Basket:
 
     def of_standing(self, pots: Iterable[StandingPot]) -> Floats:
         grams = np.zeros(self.size)
-        for pot in pots:
+        for pot in (pot for pot in pots if pot.day.toordinal() >= self._first):
             taken = self._groceries[[pot.dish]][:, self._menu.things].toarray()[0]
             self._add(grams, taken * pot.servings, pot.day.toordinal())
         return grams

@@ -151,7 +151,9 @@ class Bounds:
         if limit is None:
             return Bound()
         minutes = self.problem.dishes.minutes
-        pots = (pot for pot in self.household.pots if pot.day == date and pot.dish >= 0)
+        pots = (
+            pot for pot in self.household.pots if pot.day == date and pot.dish >= 0 and not pot.is_housemates
+        )
         left = max(limit - np.nansum([minutes[pot.dish] for pot in pots]), 0)
         return Bound(high=left, scale=100, demand=DayTime(limit), day=date)
 

@@ -75,6 +75,7 @@ class StandingPot:
     usable_until: dt.date  # later than `fresh_until` if it can be frozen
     may_grow: bool = False
     is_own_amount: bool = False  # the person planned it, so it grows only for a leftover night
+    is_housemates: bool = False  # it is shopped for, but is none of this person's work
 
 
 class Band(NamedTuple):
@@ -101,6 +102,7 @@ class Household:
     style: Style
     cookery: Cookery
     things: Things
+    shop_day: dt.date  # the stock is that of this day, after what is cooked before it
     pots: tuple[StandingPot, ...] = ()
     guests: tuple[Guest, ...] = ()
     budget: float | None = None

@@ -97,7 +97,9 @@ class Ledger:
         recipes = [each for each in week if each.dish != NO_DISH and not dishes.is_food[each.dish]]
         tally[bounds.recipes] = len({each.dish for each in recipes})
         tally[bounds.dinners] = len({each.dish for each in recipes if each.meal == "dinner" and each.is_main})
-        tally[bounds.minutes] = np.nansum([dishes.minutes[pot.dish] for pot in cooked])
+        tally[bounds.minutes] = np.nansum(
+            [dishes.minutes[pot.dish] for pot in cooked if not pot.is_housemates]
+        )
         tally[self.frozen_at] = sum(pot.spare for pot in cooked if pot.usable_until > pot.fresh_until)
         tally[self.grams_at :] = self.basket.of_standing(cooked)
         return tally

@@ -142,6 +142,7 @@ class DayTime:
 @dataclass(frozen=True)
 class Budget:
     amount: float
+    in_words: str = ""
 
 
 Demand = Rule | Frequency | TimeLimit | DifferentDinners | FilledMeal | DayTime | Budget

@@ -21,10 +21,10 @@ _MOST_URGENT = 20
 
 
 def shortlist(problem: Problem, household: Household) -> Indexes:
-    slots = {(slot.meal, slot.tie, slot.is_trial): slot for day in problem.days for slot in day.slots}
+    slots = dict.fromkeys(slot for day in problem.days for slot in day.slots)
     suitability = _suitability(problem)
     chosen = [np.flatnonzero(problem.dishes.is_food)]
-    for slot in slots.values():
+    for slot in slots:
         chosen += _of_slot(problem, household, slot, suitability[slot.meal])
     return np.unique(np.concatenate(chosen))
 
