@@ -49,7 +49,7 @@ class AutoplanSerializer(serializers.Serializer[Any]):
         child=serializers.IntegerField(min_value=0, max_value=6),
         required=False,
         max_length=7,
-        help_text=f"0 is Monday. On other days nothing takes over 10 minutes; empty: any day. {_FROM_SETTINGS}",
+        help_text=f"0 is Monday. On other days no dish takes over 10 minutes. {_FROM_SETTINGS}",
     )
     budget = serializers.FloatField(
         min_value=0.01,

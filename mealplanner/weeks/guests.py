@@ -32,7 +32,7 @@ class Housemate:
 def housemates_at(
     user: User, meals: Collection[Meal], leaving: Sequence[Entry], habits: Habits
 ) -> list[Housemate]:
-    """Those whose portions are `leaving` these meals; and, if the person plans for them, all who share them."""
+    """Those whose portions are `leaving` these meals; and all who share them, if the person wants that."""
     if not meals or not (leaving or habits.for_housemates):
         return []
     members = household_members(user.pk)

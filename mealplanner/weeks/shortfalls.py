@@ -79,7 +79,10 @@ def _effort(user: User, monday: dt.date, totals: Totals, habits: Habits) -> Iter
         if amount > limit
     ]
     if over:
-        yield f"This is more than a {habits.effort} week: {listed(over)}. No easier one was found that keeps every rule."
+        yield (
+            f"This is more than a {habits.effort} week: {listed(over)}. "
+            "No easier one was found that keeps to every rule."
+        )
     dinners = Entry.objects.of(user.pk).filter(
         day__range=(monday, monday + dt.timedelta(days=6)), meal="dinner"
     )
@@ -92,6 +95,6 @@ def _effort(user: User, monday: dt.date, totals: Totals, habits: Habits) -> Iter
 def _budget(user: User, totals: Totals, budget: float) -> Iterator[str]:
     shop, cost = Shop.of(user), totals.cost
     if cost.amount > budget + 0.005:
-        yield f"The week costs about {shop.money(cost.amount)}, which is over your budget of {shop.money(budget)}."
+        yield f"The week costs about {shop.money(cost.amount)}, over your budget of {shop.money(budget)}."
     elif not cost.is_complete:
         yield f"The budget covers only what has a price. {cost.note}"

@@ -1,4 +1,4 @@
-"""The kitchen as the solver sees it: how dishes keep, what they take from the shop, and the pots that stand."""
+"""The kitchen as the solver sees it: how dishes keep, what they take, and the pots that there are."""
 
 import datetime as dt
 import math

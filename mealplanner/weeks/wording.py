@@ -77,7 +77,8 @@ def describe_conflict(conflict: Conflict, day: Day, has_exclusions: bool, *, own
         return f"No plan was found that keeps to these rules on {name}. There may be none."
     if meals := [demand.meal for demand in demands if isinstance(demand, FilledMeal)]:
         safe = " and is known to be free of what is excluded" if has_exclusions else ""
-        return f"There is no recipe {'of your own ' * own_only}for {listed(meals)} that you have not turned down{safe}."
+        recipe = "recipe of your own" if own_only else "recipe"
+        return f"There is no {recipe} for {listed(meals)} that you have not turned down{safe}."
     if passed := [status for status in day.statuses if status.over and status.rule in demands]:
         excess = describe_excess(passed[0], day.user.energy_unit)
         return f"What is planned already leaves {name} no room. {excess}"

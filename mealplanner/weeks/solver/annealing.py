@@ -1,4 +1,4 @@
-"""The search for a week of cookings: simulated annealing, with a price on each bound that rises while it is missed.
+"""Simulated annealing over a week of cookings. Each bound has a price, which rises while it is missed.
 
 It is limited by the steps that it takes, not by the clock, so a busy machine finds the same week.
 """
@@ -192,7 +192,7 @@ class Search:
         )
 
     def _first_draft(self) -> Draft:
-        """Each dinner with the next day's lunch, and the other meals in runs of days. No bound has a price yet."""
+        """Each dinner with the next day's lunch, and the other meals in runs of days."""
         self.draft, places = Draft.empty(self.ledger), self.ledger.places
         run = 1 if self.ledger.problem.wants_different_dinners else 3
         for at in sorted(self._mains, key=lambda at: places[at].meal != "dinner"):

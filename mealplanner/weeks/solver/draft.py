@@ -96,7 +96,7 @@ class Draft:
         """Of each bound, in parts of its scale."""
         bounds = self.ledger.bounds
         outside = np.maximum(bounds.low - self.sums, self.sums - bounds.high)
-        return np.asarray(outside * (outside > TOLERANCE / 2) / bounds.scale)
+        return np.where(outside > TOLERANCE / 2, outside, 0) / bounds.scale
 
     @cached_property
     def worth(self) -> float:

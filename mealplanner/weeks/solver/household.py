@@ -1,4 +1,4 @@
-"""What a week of cookings depends on besides the diet: how dishes keep, what shops sell, and who else eats."""
+"""What a week of cookings depends on besides the diet: keeping times, the shop, and who else eats."""
 
 import datetime as dt
 import math

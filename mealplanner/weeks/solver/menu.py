@@ -1,6 +1,5 @@
 """What the search can put into a meal: a dish to cook, a pot that is there already, or a dish on trial."""
 
-import datetime as dt
 from collections import Counter
 from dataclasses import dataclass
 
@@ -72,12 +71,12 @@ class Menu:
 
 def _options(problem: Problem, household: Household, listed: Indexes) -> list[Option]:
     slots = [slot for day in problem.days for slot in day.slots]
-    first: dt.date = min(day.date for day in problem.days)
+    first = min(day.date for day in problem.days)
     pots: dict[int, StandingPot] = {}
     for pot in sorted(household.pots, key=lambda pot: pot.day):
-        if pot.dish != NO_DISH and pot.usable_until >= max(first, pot.day + dt.timedelta(days=1)):
-            if pot.spare >= 0.5 or pot.may_grow:
-                pots.setdefault(pot.dish, pot)
+        is_in_date = pot.usable_until >= first and pot.usable_until > pot.day
+        if pot.dish != NO_DISH and is_in_date and (pot.spare >= 0.5 or pot.may_grow):
+            pots.setdefault(pot.dish, pot)
 
     def allowed(on_trial: bool) -> list[int]:
         masks = [(slot.mains | slot.extras)[listed] for slot in slots if slot.is_trial == on_trial]

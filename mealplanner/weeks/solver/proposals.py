@@ -26,7 +26,7 @@ class _Pattern(NamedTuple):
 
 
 class Pool:
-    """The options of places that can share a dish. Each array has one place per option along its last axis."""
+    """The options of places that can share a dish. Arrays have the options along their last axis."""
 
     def __init__(self, ledger: Ledger, places: Sequence[int]) -> None:
         menu, self.ledger = ledger.menu, ledger
@@ -115,7 +115,7 @@ class Proposer:
     def dish_for(
         self, rest: Draft, places: tuple[int, ...], heat: float, *, joining: bool
     ) -> list[Step] | None:
-        """One option for all of these places, which `rest` has empty. With `joining`, one that it has already."""
+        """One option for these places, which `rest` has empty. With `joining`, one that it has elsewhere."""
         ledger, pool = self.ledger, self.pools[places[0]]
         sums, everyone = self._grid(rest.tally), np.arange(len(pool.options))
         # A tilt towards larger or smaller portions lets the pot's total vary.
@@ -209,7 +209,7 @@ class Proposer:
     def portions_for(
         self, draft: Draft, places: Sequence[int], extra: int | None, person: int, heat: float
     ) -> list[Step]:
-        """New portions for one person in some places of one day, and at the same time any food for `extra`."""
+        """New portions for one person in some places of one day, together with any food for `extra`."""
         ledger, lines = self.ledger, self.ledger.lines_of[person]
         day = ledger.places[places[0]].day
         loads, worth = np.zeros((lines.stop - lines.start, 1)), np.zeros(1)

@@ -1,7 +1,7 @@
 """Finding a plan; or else the rules that conflict, and the nearest plan.
 
 A household's week is found by `annealing`, which is quick but proves nothing. Where it finds none, exact
-programmes take over: they either show the conflict or give it a compliant week to start from. They plan the days
+programmes take over: they show the conflict, or give it a compliant week to start from. They plan the days
 one after another, and only after a dead end together, which is far slower.
 """
 
