@@ -8,7 +8,9 @@ import numpy as np
 from scipy import sparse
 
 from mealplanner.accounts.models import User
+from mealplanner.diets.fitting import Floats
 from mealplanner.foods.current import current_table
+from mealplanner.foods.measures import MEASURE_INDEX
 from mealplanner.foods.needs import need_of_food
 from mealplanner.households.sharing import kitchen_of
 from mealplanner.plans.freezer import spare_on, spare_pots
@@ -47,6 +49,7 @@ def cookery_and_things(larder: Larder, user: User, shop_day: dt.date) -> tuple[C
     mains = _best_liked(larder, np.flatnonzero(welcome & ~is_side), _MAINS_PAIRED)
     pairing = np.full((len(larder.dishes), len(sides)), _UNPAIRED, dtype=np.float32)
     pairing[mains] = goes_with(catalogue, mains, sides)
+    plain = dict(_plain_sides(larder))
     wanting = np.zeros(len(larder.dishes))
     wanting[mains] = wants_side(catalogue, mains)
     cookery = Cookery(
@@ -54,11 +57,20 @@ def cookery_and_things(larder: Larder, user: User, shop_day: dt.date) -> tuple[C
         freezes=larder.padded(catalogue.freezes, False),
         batch=larder.padded(catalogue.batch_servings, 0),
         groceries=groceries,
+        titles=np.append(catalogue.titles, [food.name for food in larder.foods]),
         wants_side=wanting,
-        sides=sides,
-        pairing=pairing,
+        sides=np.append(sides, list(plain)).astype(np.int64),
+        pairing=np.column_stack([pairing, *plain.values()]).astype(np.float32),
     )
     return cookery, _things([supplies[key] for key in bought])
+
+
+def _plain_sides(larder: Larder) -> Iterator[tuple[int, Floats]]:
+    """Bread, or a plain vegetable, suits a dish that has little of its food group."""
+    for dish, food in enumerate(larder.foods, len(larder.candidates.catalogue)):
+        if food.group in ("bread", "vegetable"):
+            units = larder.dishes.amounts[MEASURE_INDEX[f"{food.group}_units"]]
+            yield dish, np.interp(np.nan_to_num(units, nan=1), (0.3, 1.2), (0.55, 0.05))
 
 
 def _best_liked(larder: Larder, among: Indexes, count: int) -> Indexes:

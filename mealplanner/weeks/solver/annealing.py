@@ -18,6 +18,7 @@ from mealplanner.weeks.solver.proposals import Proposer
 
 STEPS_A_MEAL = 110
 
+_FULL_MENU = 120  # options; among fewer, fewer steps will do
 _HOT, _COLD = 0.12, 0.015
 _REPRICE_EVERY = 15  # steps
 _FIRST_PRICE, _LOWEST_PRICE = 2.0, 1.0
@@ -57,11 +58,12 @@ class Search:
     def is_content(self) -> bool:
         return self.holds and not self.best.misses[self.ledger.bounds.is_firm].any()
 
-    def run(self, hot: float = _HOT) -> None:
-        steps = STEPS_A_MEAL * (len(self._mains) + 1) if self._mains else 0
+    def run(self) -> None:
+        choice = min(max(len(self.ledger.menu) / _FULL_MENU, 0.25), 1)
+        steps = round(STEPS_A_MEAL * choice * (len(self._mains) + 2)) if self._mains else 0
         for step in range(steps):
             if step % _REPRICE_EVERY == 0:
-                self._heat = hot * (_COLD / hot) ** (step / steps)
+                self._heat = _HOT * (_COLD / _HOT) ** (step / steps)
                 self._reprice()
             if (other := self._neighbour()) is not None:
                 self._consider(other)

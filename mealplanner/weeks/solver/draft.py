@@ -18,11 +18,12 @@ from mealplanner.weeks.solver.problem import NO_FAMILY, Cooking, Serving
 
 Step = tuple[int, int, Portions]  # a place, and what it gets
 
-SIDE_GAIN = 0.45  # of just the right side beside a dish that is bare without one
-MISMATCH_COST = 0.4
+SIDE_GAIN = 0.8  # of just the right side beside a dish that is bare without one
+MISMATCH_COST = 0.25
 
 _PUT_BY_GAIN = 0.25  # of a meal in the freezer, up to what the style wants
 _SAME_KIND_COST = 0.12  # of two dishes with one main ingredient on one day
+_NEAR_TWINS_COST = 0.5
 _DISHES_OF_A_KIND = 2
 _ANOTHER_OF_A_KIND_COST = 0.15
 
@@ -131,6 +132,8 @@ class Draft:
                     other = eaten.get(key)
                     if other and other[1] == family and other[0] != dish:
                         worth -= cost
+        cooked = {filling[at][0] for at, _ in ledger.cooked_mains}
+        worth -= _NEAR_TWINS_COST * sum(len(cooked & menu.twins[option]) for option in cooked) / 2
         kinds = Counter(family for _, family in set(eaten.values()) if family != NO_FAMILY)
         return worth - _ANOTHER_OF_A_KIND_COST * sum(
             max(count - _DISHES_OF_A_KIND, 0) for count in kinds.values()

@@ -25,15 +25,15 @@ class Style:
     minute_cost: float
     thing_cost: float
     again_costs: tuple[float, ...]  # of the second, third … time that a lunch or dinner is eaten
-    small_again_cost: float  # of a breakfast, snack or side, for each earlier time
+    small_again_costs: tuple[float, ...]  # the same for a breakfast, a snack or a side
     frozen_meals: int  # worth putting by for next week
     waste_cost: float = 2.0  # of a kilogram that is bought and goes off
 
 
 STYLES = {
-    "light": Style(10, 200, 35, 3, 0.15, 0.004, 0.03, (0, 0.1, 0.35, 1.2), 0.02, 2),
-    "usual": Style(14, 300, 45, 4, 0.08, 0.003, 0.02, (0, 0.3, 0.8, 2), 0.04, 2),
-    "varied": Style(math.inf, math.inf, math.inf, None, 0, 0.0005, 0.005, (0.35, 1, 2), 0.3, 0, 1.0),
+    "light": Style(10, 200, 35, 3, 0.12, 0.004, 0.025, (0, 0.1, 0.45, 1.5), (0, 0, 0.05, 0.2, 0.35), 2),
+    "usual": Style(14, 300, 45, 4, 0.06, 0.003, 0.015, (0, 0.3, 0.9, 2), (0, 0.05, 0.15, 0.5, 0.8), 2),
+    "varied": Style(math.inf, math.inf, math.inf, None, 0, 0.0005, 0.005, (0.3, 1, 2), (0.3, 0.6, 0.9), 0, 1),
 }
 
 
@@ -45,6 +45,7 @@ class Cookery:
     freezes: Mask
     batch: Floats  # it is made in multiples of this many servings; 0 for any amount
     groceries: sparse.csr_array  # dishes × things, in grams for a serving
+    titles: NDArray[np.object_]
     wants_side: Floats  # 0 for a whole meal, to 1
     sides: NDArray[np.int64]  # the dishes that are the columns of `pairing`
     pairing: NDArray[np.float32]  # 0 for never together, to 1

@@ -28,7 +28,8 @@ _LEFTOVER_NIGHT_GAIN = 2.0
 _NEXT_LUNCH_GAIN = 0.08
 _TWO_NIGHTS_COST = 0.1
 _REST_DAY_GAIN = 0.35  # of a meal that waits in the fridge for next week's days with no cooking
-_OFF_HOURS_COST = 0.008  # of each minute past what a weekday's meal can spare
+_COOKED_AGAIN_COST = 0.15  # of a lunch or dinner that the week has cooked before
+_OFF_HOURS_COST = 0.015  # of each minute past what a weekday's meal can spare
 _SPARE_MINUTES = {"breakfast": 10, "lunch": 15, "dinner": 40, "snack": 15}
 
 
@@ -138,9 +139,7 @@ class Ledger:
 
     def again_cost(self, times: int, is_meal: bool) -> float:
         """Of eating a recipe this many times in the week. `is_meal`: as a lunch or a dinner."""
-        if not is_meal:
-            return self.style.small_again_cost * times * (times - 1) / 2
-        costs = self.style.again_costs
+        costs = self.style.again_costs if is_meal else self.style.small_again_costs
         return sum(costs[min(again, len(costs) - 1)] for again in range(times - 1))
 
     def _blank(self) -> Floats:
@@ -201,6 +200,7 @@ class Ledger:
             tally[bounds.recipes] = 1
             worth -= self.style.recipe_cost
         if is_meal:
+            worth -= _COOKED_AGAIN_COST * (len(pots) - 1)
             was_dinner, last = bool(menu.was_dinner[option]), None
             for index, place in enumerate(places):
                 is_leftover, follows = (

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mealplanner.recipes.words import fold, words_in
 from mealplanner.weeks.solver.household import Household, StandingPot
 from mealplanner.weeks.solver.problem import NO_DISH, NO_FAMILY, Indexes, Problem
 from mealplanner.weeks.solver.shortlist import UNKNOWN_MINUTES
@@ -58,6 +59,7 @@ class Menu:
         self.grams = np.where(grams > 0, np.maximum(grams, _LEAST_GRAMS), 0)  # options × things
         self.grams[~self.is_something | self.is_trial] = 0
 
+        self.twins = _twins([cookery.titles[dish] for dish in at.tolist()], at)
         columns = {side: column for column, side in enumerate(cookery.sides.tolist())}
         self.pairing = {
             option: np.where(self.is_recipe, cookery.pairing[at, columns[dish]], 1)
@@ -67,6 +69,18 @@ class Menu:
 
     def __len__(self) -> int:
         return len(self.options)
+
+
+def _twins(titles: list[str], dishes: Indexes) -> list[set[int]]:
+    """For each, the other dishes whose titles are made of much the same words."""
+    words = [{word for word in words_in(fold(title)) if len(word) > 3} - {"with"} for title in titles]
+    columns = {word: column for column, word in enumerate(set().union(*words))}
+    has = np.zeros((len(words), len(columns)), dtype=np.float32)
+    for row, own in zip(has, words, strict=True):
+        row[[columns[word] for word in own]] = 1
+    shared, counts = has @ has.T, has.sum(axis=1)
+    alike = (shared >= 2) & (2 * shared > np.minimum.outer(counts, counts)) & (dishes[:, None] != dishes)
+    return [set(np.flatnonzero(row).tolist()) for row in alike]
 
 
 def _options(problem: Problem, household: Household, listed: Indexes) -> list[Option]:

@@ -12,13 +12,14 @@ from mealplanner.weeks.solver.bounds import Bounds
 from mealplanner.weeks.solver.choices import PORTION_COSTS, energy_aims, size_costs
 from mealplanner.weeks.solver.household import Household
 from mealplanner.weeks.solver.menu import NOTHING, Menu
-from mealplanner.weeks.solver.problem import NO_DISH, OpenDay, Problem, Slot
+from mealplanner.weeks.solver.problem import COOKED_MEALS, NO_DISH, OpenDay, Problem, Slot
 from mealplanner.weeks.solver.rows import MOST_EXTRAS, NO_SNACK_COST
 
 NEVER = -1e6  # the worth of what may not be there; finite, so that sums of it can be compared
 
-_SIDE_COST = 0.06
-_FOOD_COST = 0.16
+_BARE_COST = 0.35  # of a dish that is no meal without a side, which a side more than makes up for
+_SIDE_COST = 0.03
+_FOOD_COST = 0.22
 _SECOND_EXTRA_COST = 0.08
 _NO_PORTION_COST = 3.0  # for a housemate whose diet has no room for the dish
 _EMPTY_MEAL_COST = 1000.0
@@ -115,6 +116,7 @@ def _main_worth(problem: Problem, menu: Menu, slot: Slot, aim: float, weight: fl
     # A dish that wants a side leaves room for one.
     energy = menu.amounts[_ENERGY] * portions / (1 - 0.25 * menu.wants_side)
     costs = size_costs(energy / aim, weight * (0.4 if slot.meal == "snack" else 1))
+    costs += _BARE_COST * menu.wants_side * (slot.meal in COOKED_MEALS)
     return np.asarray(_liking(problem, menu, slot) - costs - np.array([*PORTION_COSTS.values()])[:, None])
 
 

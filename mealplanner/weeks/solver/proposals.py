@@ -34,12 +34,14 @@ class Pool:
         allowed[NOTHING] = True
         self.options = own = np.flatnonzero(allowed)
         self.index = {option: index for index, option in enumerate(own.tolist())}
-        self.worth = {at: [each[:, own] for each in ledger.places[at].worth] for at in places}
+        self.worth = {
+            at: [each[:, own].astype(np.float32) for each in ledger.places[at].worth] for at in places
+        }
         # By meal and person: portions × lines × options
         self.loads = {
             meal: [
-                np.array(sizes)[:, None, None] * ledger.loads[meal][lines][:, own]
-                for sizes, lines in zip(ledger.portions, ledger.lines_of, strict=True)
+                (sizes[:, None, None] * ledger.loads[meal][lines][:, own]).astype(np.float32, order="C")
+                for sizes, lines in zip(ledger.portion_arrays, ledger.lines_of, strict=True)
             ]
             for meal in {ledger.places[at].meal for at in places}
         }
@@ -94,21 +96,20 @@ class Proposer:
         self.mates = {at: places for places in groups.values() for at in places}
         bounds = ledger.bounds
         self._shape = (bounds.pace + 1, len(bounds.lines))
-        self._low, self._high = (self._grid(each) for each in (bounds.low, bounds.high))
+        self._ends = np.stack([self._grid(bounds.low), self._grid(bounds.high)], axis=1)
         self.set_prices(np.zeros(bounds.size))
 
     def set_prices(self, prices: Floats) -> None:
         """Of missing each bound by its whole scale."""
         self._prices = prices / self.ledger.bounds.scale
-        self._line_prices = self._grid(self._prices)
+        self._line_prices = self._grid(self._prices).astype(np.float32)
 
     def _grid(self, vector: Floats) -> Floats:
         return vector[: self.ledger.bounds.grid_size].reshape(self._shape)
 
     def _misfit(self, loads: Floats, sums: Floats, period: int, lines: slice) -> Floats:
         """The price of adding these loads, whose second axis from the end is the lines."""
-        low = (self._low[period, lines] - sums[period, lines])[:, None]
-        high = (self._high[period, lines] - sums[period, lines])[:, None]
+        low, high = (self._ends[period, :, lines] - sums[period, lines]).astype(np.float32)[:, :, None]
         outside = np.maximum(low - loads, loads - high)
         return np.asarray(self._line_prices[period, lines] @ np.maximum(outside, 0, out=outside))
 
