@@ -25,7 +25,7 @@ from mealplanner.weeks.larder import Larder
 from mealplanner.weeks.solver.household import STYLES, Household
 from mealplanner.weeks.solver.problem import Problem, Serving, Slot
 from mealplanner.weeks.stores import cookery_and_things, pots_around, standing_pots
-from mealplanner.weeks.week import A_DAY, counted_entries, frequencies, open_day, rest_days, weekly_rules
+from mealplanner.weeks.week import counted_entries, frequencies, open_day, rest_days, weekly_rules
 from mealplanner.weeks.wishes import Meal, Wish
 
 _POOR_STAND_IN_COST = 0.6  # of a dish that cannot be cooked as the one that it replaces was
@@ -101,8 +101,10 @@ class Question:
         user, monday, first = self.user, self.week[0].date, self.days[0].date
         shop_day = min(max(monday, user.today()), first)
         budget = self.habits.budget
-        if budget is not None and shop_day > monday:
-            budget -= Shopping.load(user, Span(monday, shop_day - A_DAY)).cost.amount
+        if budget is not None:
+            # What has been ticked is in the stock, where it would seem to cost nothing.
+            items = Shopping.load(user, Span.week_from(monday)).items
+            budget = max(budget - sum(item.cost.amount for item in items if item.checked), 0)
         return Household(
             STYLES[self.habits.effort],
             *cookery_and_things(self.larder, user, shop_day),

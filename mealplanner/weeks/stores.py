@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from mealplanner.accounts.models import User
+from mealplanner.diets.compliance import monday_of
 from mealplanner.diets.fitting import Floats
 from mealplanner.foods.current import current_table
 from mealplanner.foods.measures import MEASURE_INDEX
@@ -122,7 +123,7 @@ def standing_pots(
         spare = spare_on(pot, max(first_day, first.day)) + freed
         is_mine = any(entry.user_id == user.pk for entry in rest.entries)
         is_frozen = pot.frozen_until is not None and (pot.freezes_spare or pot.fresh_until < first_day)
-        may_eat = _is_as_its_recipe(first) and (is_mine or is_frozen) and bool(pot.keeps_days)
+        may_eat = _is_as_its_recipe(first) and is_mine and bool(pot.keeps_days)
         yield StandingPot(
             pot.id,
             larder.dish_of(first),
@@ -131,7 +132,8 @@ def standing_pots(
             max(spare, 0),
             rest.fresh_until,
             usable_until=((is_frozen and pot.frozen_until) or rest.fresh_until) if may_eat else first.day,
-            may_grow=is_mine and not pot.is_cooked and first.day >= first_day - 7 * A_DAY,
+            is_cooked=pot.is_cooked,
+            may_grow=not pot.is_cooked and first.day >= monday_of(first_day) - A_DAY,
             is_own_amount=not pot.batch_servings and not first.automatic,
             is_housemates=not is_mine,
         )

@@ -31,11 +31,12 @@ def week_totals(user: User, monday: dt.date) -> Totals:
     minutes = [pot.first.recipe.minutes if pot.first.recipe else None for pot in cookings]
     eaten = Entry.objects.of(user.pk).filter(day__range=(span.first, span.last), off_plan=False)
     recipes = eaten.exclude(status=Entry.Status.SKIPPED).exclude(recipe=None).values("recipe").distinct()
+    planned = [item for item in shopping.items if not item.is_own]
     return Totals(
         cookings,
         recipes.count(),
         sum(filter(None, minutes)),
         sum(not each for each in minutes),
-        sum(not item.is_own for item in shopping.items),
-        shopping.cost,
+        len(planned),
+        Cost.total(item.cost for item in planned),
     )

@@ -34,7 +34,7 @@ def test_an_empty_body_fills_the_week_and_asking_again_adds_nothing(kitchen, own
 def test_what_is_planned_stays_and_is_not_dinner_again(kitchen, owner, api):
     feedback.rate(owner.pk, kitchen["dinner 0"].pk, 5)
     put(owner, 4, "dinner", kitchen["dinner 0"], 1.5)
-    assert all_compliant(plan(api))
+    assert all_compliant(plan(api, effort="varied"))
     assert plan_of(owner, title="dinner 0") == [(DATES[4], "dinner", "dinner 0", 1.5)]
     assert len(set(titles(owner, meal="dinner"))) == 7
 
@@ -47,7 +47,7 @@ def test_the_best_liked_come_first_and_the_unwelcome_never(kitchen, owner, stran
     dish("Mushroom toast", "breakfast", 370, ["100 g mushrooms"])
     make_recipe("Secret", course="breakfast", nutrition={"energy_kcal": 370}, owner=stranger)
     set_diet(owner, energy(1400, 1600), dislikes=["mushrooms"])
-    plan(api)
+    plan(api, effort="varied")
     assert sorted(titles(owner, meal="dinner")) == [f"dinner {n}" for n in range(3, 10)]
     assert not {"lunch 0", "breakfast 0", "Mushroom toast", "Secret"} & set(titles(owner))
 
@@ -76,7 +76,8 @@ def test_one_impossible_day_leaves_the_other_days_empty_too(kitchen, owner, api)
 
 def test_too_few_dinners_is_a_conflict(owner, api):
     stock(dinners=6)
-    assert named(plan(api, 422)) == {"different_dinners"}
+    assert named(plan(api, 422, effort="varied")) == {"different_dinners"}
+    assert all_compliant(plan(api))
 
 
 def test_with_no_recipes_the_missing_meal_is_named(owner, api):

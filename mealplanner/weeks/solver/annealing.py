@@ -24,6 +24,7 @@ _REPRICE_EVERY = 15  # steps
 _FIRST_PRICE, _LOWEST_PRICE = 2.0, 1.0
 _HIGHEST_PRICE, _HIGHEST_WISH_PRICE = 500.0, 40.0
 _RISE, _FALL = 1.2, 0.97
+_NEAR_MISS = 0.25
 _HARD_MISS_RANK, _WISH_MISS_RANK = 1e4, 30.0  # in choosing the best draft seen
 
 
@@ -57,6 +58,12 @@ class Search:
     @property
     def is_content(self) -> bool:
         return self.holds and not self.best.misses[self.ledger.bounds.is_firm].any()
+
+    @property
+    def is_near(self) -> bool:
+        """Whether another run may well meet what this one missed."""
+        bounds, misses = self.ledger.bounds, self.best.misses
+        return bool(misses[bounds.is_hard if not self.holds else bounds.is_firm].sum() < _NEAR_MISS)
 
     def run(self) -> None:
         choice = min(max(len(self.ledger.menu) / _FULL_MENU, 0.25), 1)

@@ -11,6 +11,8 @@ from mealplanner.weeks.solver.household import Household, StandingPot
 from mealplanner.weeks.solver.menu import Menu
 from mealplanner.weeks.solver.problem import Problem
 
+PACK_SLACK = 0.029  # just under what the list makes do without, rather than buy another pack
+
 _SLIGHT = 1e-4  # grams; sums that have been added to and taken from are never quite nought
 _LOOSE = 1e-3  # as a pack
 _SECOND_SHOP_COST = 0.08  # of a cooking with something that does not keep from the week's first day
@@ -54,7 +56,7 @@ class Basket:
 
     def of_standing(self, pots: Iterable[StandingPot]) -> Floats:
         grams = np.zeros(self.size)
-        for pot in (pot for pot in pots if pot.day.toordinal() >= self._first):
+        for pot in (pot for pot in pots if not pot.is_cooked and pot.day.toordinal() >= self._first):
             taken = self._groceries[[pot.dish]][:, self._menu.things].toarray()[0]
             self._add(grams, taken * pot.servings, pot.day.toordinal())
         return grams
@@ -78,8 +80,9 @@ class Basket:
             used = np.minimum(grams[self._count :], self.stock)
             short, unused = short - used, self.stock - used
             worth = float(self._gain_per_gram @ used + self.stock_gain @ (used > _SLIGHT) / 2)
-        bought = np.ceil((short - _SLIGHT) / self.pack) * self.pack
-        is_bought, left = np.sign(bought), bought - short
+        is_bought = (short > _SLIGHT).astype(float)
+        bought = np.maximum(np.ceil(short / self.pack - PACK_SLACK), is_bought) * self.pack
+        left = np.maximum(bought - short, 0)
         things = int(is_bought.sum())
         worth -= self.waste_cost @ left + self.thing_cost * things
         return Shopping(

@@ -31,8 +31,8 @@ class Style:
 
 
 STYLES = {
-    "light": Style(10, 200, 35, 3, 0.12, 0.004, 0.025, (0, 0.1, 0.45, 1.5), (0, 0, 0.05, 0.2, 0.35), 2),
-    "usual": Style(14, 300, 45, 4, 0.06, 0.003, 0.015, (0, 0.3, 0.9, 2), (0, 0.05, 0.15, 0.5, 0.8), 2),
+    "light": Style(10, 200, 35, 3, 0.12, 0.004, 0.03, (0, 0.1, 0.45, 1.5), (0, 0, 0.05, 0.2, 0.35), 2),
+    "usual": Style(14, 300, 45, 4, 0.06, 0.003, 0.025, (0, 0.3, 0.9, 2), (0, 0.05, 0.15, 0.5, 0.8), 2),
     "varied": Style(math.inf, math.inf, math.inf, None, 0, 0.0005, 0.005, (0.3, 1, 2), (0.3, 0.6, 0.9), 0, 1),
 }
 
@@ -74,6 +74,7 @@ class StandingPot:
     spare: float
     fresh_until: dt.date
     usable_until: dt.date  # later than `fresh_until` if it can be frozen
+    is_cooked: bool = False  # so what it takes has left the stock
     may_grow: bool = False
     is_own_amount: bool = False  # the person planned it, so it grows only for a leftover night
     is_housemates: bool = False  # it is shopped for, but is none of this person's work

@@ -13,7 +13,7 @@ from mealplanner.weeks.solver.choices import PORTION_COSTS, energy_aims, size_co
 from mealplanner.weeks.solver.household import Household
 from mealplanner.weeks.solver.menu import NOTHING, Menu
 from mealplanner.weeks.solver.problem import COOKED_MEALS, NO_DISH, OpenDay, Problem, Slot
-from mealplanner.weeks.solver.rows import MOST_EXTRAS, NO_SNACK_COST
+from mealplanner.weeks.solver.rows import MOST_EXTRAS
 
 NEVER = -1e6  # the worth of what may not be there; finite, so that sums of it can be compared
 
@@ -22,6 +22,7 @@ _SIDE_COST = 0.03
 _FOOD_COST = 0.22
 _SECOND_EXTRA_COST = 0.08
 _NO_PORTION_COST = 3.0  # for a housemate whose diet has no room for the dish
+_NO_SNACK_COST = 5.0  # more than a wish can ask, so only a demand takes the snack away
 _EMPTY_MEAL_COST = 1000.0
 _ENERGY = MEASURE_INDEX["energy_kcal"]
 
@@ -70,7 +71,7 @@ def lay_places(problem: Problem, household: Household, menu: Menu, bounds: Bound
                 worth = [_extra_worth(problem, menu, slot, number) if own is None else own]
                 worth[0][:, ~allowed] = NEVER
                 worth[0][:, NOTHING] = (
-                    0 if number else -(NO_SNACK_COST if slot.optional else _EMPTY_MEAL_COST)
+                    0 if number else -(_NO_SNACK_COST if slot.optional else _EMPTY_MEAL_COST)
                 )
                 worth += _guests_worth(household, menu, day, slot, is_main=not number)
                 in_week = day.date.isocalendar()[:2] == week

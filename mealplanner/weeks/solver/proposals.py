@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mealplanner.diets.fitting import Floats
+from mealplanner.weeks.solver.basket import PACK_SLACK
 from mealplanner.weeks.solver.draft import MISMATCH_COST, SIDE_GAIN, Draft, Step
 from mealplanner.weeks.solver.ledger import FROZEN_COST, WASTED_COST, Ledger
 from mealplanner.weeks.solver.menu import NOTHING
@@ -176,7 +177,8 @@ class Proposer:
 
         shopping, basket = rest.shopping, ledger.basket
         taken = pool.grams * made[:, None]
-        bought = np.ceil(np.maximum(taken - shopping.left[pool.things] - 1e-4, 0) / pool.pack) * pool.pack
+        bought = np.ceil(np.maximum(taken * (1 - PACK_SLACK) - shopping.left[pool.things], 0) / pool.pack)
+        bought *= pool.pack
         things = (np.sign(bought) > shopping.is_bought[pool.things]).sum(axis=1)
         costs += basket.thing_cost * things + np.einsum("ij,ij->i", pool.waste_cost, bought - taken)
         if basket.has_stock:

@@ -22,7 +22,7 @@ from mealplanner.weeks.solver.problem import (
 from mealplanner.weeks.solver.programme import Programme, Row
 
 MOST_EXTRAS = 2
-NO_SNACK_COST = 1.0
+_NO_SNACK_COST = 1.0
 _SAME_ALL_DAY_COST = 0.3
 _NIGHTS_OF_A_FAMILY = 2
 _ANOTHER_NIGHT_COST = 0.2
@@ -91,7 +91,7 @@ def _meal_rows(choices: Choices) -> Iterator[Row]:
         mains, extras = choices.at(slot.meal) & choices.is_main, choices.at(slot.meal) & ~choices.is_main
         yield Row(mains, high=1)
         if slot.optional:
-            yield Row(mains, low=1, price=NO_SNACK_COST)
+            yield Row(mains, low=1, price=_NO_SNACK_COST)
         else:
             yield Row(mains, low=1, demand=FilledMeal(slot.meal), scale=_MEAL_SCALE)
         yield Row(extras, high=MOST_EXTRAS)

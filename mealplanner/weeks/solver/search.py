@@ -71,7 +71,7 @@ def _annealed(
     search = Search(Ledger(problem, household, listed), start)
     for _ in range(_MOST_ROUNDS):
         search.run()
-        if search.is_content:
+        if search.is_content or not search.is_near:
             break
     return search
 
