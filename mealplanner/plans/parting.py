@@ -7,9 +7,9 @@ from django.db.models import F, Q
 from mealplanner.accounts.models import User
 from mealplanner.households.sharing import kitchen_of
 from mealplanner.plans.following import follow_recipes
-from mealplanner.plans.methods import Method
 from mealplanner.plans.models import Entry, EntryQuerySet
 from mealplanner.plans.settling import settle_kitchen
+from mealplanner.recipes.methods import Method
 from mealplanner.recipes.models import Recipe
 
 _STILL_SHOPPED_FOR = dt.timedelta(days=7)

@@ -202,9 +202,12 @@ def followers(entry: Entry) -> list[Entry]:
 
 
 def can_follow(portion: Entry, day: dt.date, meal: str) -> bool:
-    """Only to a meal that its owner eats with the household, and never into their past."""
+    """Only to a meal that its owner eats with the household, has no dish of their own for, and has ahead."""
     member = Member.objects.present().filter(user=portion.user_id).first()
-    return member is not None and meal in member.meals and day >= portion.user.today()
+    if member is None or meal not in member.meals or day < portion.user.today():
+        return False
+    there = Entry.objects.of(portion.user_id).filter(day=day, meal=meal, food_key="")
+    return not any(each.counts and each.shared_by_id != portion.shared_by_id for each in there)
 
 
 def give_as(giver: User, housemate_id: int, unsaved: Entry) -> Entry:

@@ -93,6 +93,8 @@ def eater_warnings(entry: Entry, pot: Pot) -> list[str]:
 def keeping_warning(entry: Entry, pot: Pot) -> str:
     if entry.status != Entry.Status.PLANNED or not pot.is_past_fresh(entry) or pot.is_thawed(entry):
         return ""
+    if pot.freezes_spare and pot.runs_out_at(entry):  # it is not there at all, which has its own warning
+        return ""
     title, days = capfirst(entry.title), (entry.day - pot.first.day).days
     if pot.keeps_days is None and not pot.freezes:
         return f"How long {entry.title} keeps is not known, and this is {_days(days)} after its first meal."
@@ -131,7 +133,7 @@ def _label(entry: Entry, pot: Pot) -> str:
         *(eater.name for eater in pot.eaters_at(sitting(entry.day, entry.meal))),
     ]
     if company:
-        parts.append(f"shared with {listed(company)}")
+        parts.append(f"{'shared with' if pot.eaten_with(entry) else 'with'} {listed(company)}")
     return str(capfirst(", ".join(parts)))
 
 
@@ -139,6 +141,8 @@ def _origin(entry: Entry, pot: Pot) -> list[str]:
     if not pot.is_thawed(entry):
         is_same_day = entry.day == pot.first.day
         return [f"leftovers from {pot.first.meal if is_same_day else day_in_words(pot.first.day, entry.day)}"]
+    if not pot.freezes_spare and pot.first.day < pot.today <= pot.fresh_until:
+        return ["from the freezer", f"freeze it by {day_in_words(pot.fresh_until, pot.today)}"]
     day_before = entry.day - dt.timedelta(days=1)
     is_ahead = entry.status == Entry.Status.PLANNED and day_before >= max(pot.today, pot.first.day)
     return ["from the freezer", *[f"thaw on {day_before:%A}"] * is_ahead]

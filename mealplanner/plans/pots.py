@@ -20,9 +20,9 @@ from mealplanner.accounts.models import User
 from mealplanner.households.models import Eater
 from mealplanner.households.sharing import kitchen_of
 from mealplanner.plans.eaters import Table
-from mealplanner.plans.methods import Method
 from mealplanner.plans.models import Entry, EntryQuerySet
 from mealplanner.recipes.courses import MEALS
+from mealplanner.recipes.methods import Method
 
 FROZEN_DAYS = 90
 UNKNOWN_KEEPS_DAYS = 2  # of a single food, or a dish whose recipe is gone
@@ -40,6 +40,7 @@ class AsCooked(TypedDict):
     people: dict[str, float]  # by id, each person's servings, which go with them if they leave the household
     eaters: dict[str, float]  # what eaters took at the sittings that are over
     frozen: float  # what had gone into the freezer for planned meals
+    unfrozen: float  # what was kept for meals within its time, and so never went there
     was_fresh: bool  # more could still be frozen
 
 
@@ -223,10 +224,15 @@ class Pot:
     @property
     def frozen_spare(self) -> float:
         """Servings in the freezer that no meal takes."""
-        if self.freezes_spare:
-            return self.spare_servings
-        dropped = self.frozen_for_meals - self.thawed_servings
-        return min(self.spare_servings, _above_nothing(dropped)) if self.freezes else 0
+        frozen = self._room_in_freezer if self.freezes_spare else self.frozen_for_meals
+        return min(self.spare_servings, _above_nothing(frozen - self.thawed_servings)) if self.freezes else 0
+
+    @property
+    def unfrozen_servings(self) -> float:
+        """For the meals within its time. Once that is over, dropping one of them fills no freezer."""
+        if self.as_cooked and not self.as_cooked["was_fresh"]:
+            return self.as_cooked["unfrozen"]
+        return self.eaten_servings - sum(self._past_fresh.values())
 
     @property
     def servings_to_freeze(self) -> float:
@@ -235,11 +241,11 @@ class Pot:
     @property
     def _room_in_freezer(self) -> float:
         """What was not frozen while it was fresh cannot come out of the freezer later."""
-        if self.freezes_spare:
-            return math.inf
-        if self.as_cooked and not self.as_cooked["was_fresh"]:
-            return self.as_cooked["frozen"]
-        return sum(self._past_fresh.values())
+        if self.as_cooked is None or self.as_cooked["was_fresh"]:
+            return math.inf if self.freezes_spare else sum(self._past_fresh.values())
+        return (
+            self.cooked_servings - self.unfrozen_servings if self.freezes_spare else self.as_cooked["frozen"]
+        )
 
     @cached_property
     def _past_fresh(self) -> dict[Sitting, float]:

@@ -78,5 +78,6 @@ def _note(pot: Pot) -> AsCooked:
         "people": people,
         "eaters": {sitting_key(at): pot.eaters_servings(at) for at in pot.sittings if pot.is_over(at)},
         "frozen": pot.frozen_for_meals,
+        "unfrozen": pot.unfrozen_servings,
         "was_fresh": pot.today <= pot.fresh_until,
     }

@@ -24,7 +24,7 @@ def test_eaters_count_once_at_each_of_their_meals(owner):
     stew = plan(owner, "100 g rice")
     cooking.add_leftover(stew, day(1), "lunch")
     assert list(listed(owner)) == ["450 g rice"]
-    assert cooking.labels(owner, [stew])[stew.pk] == "Cook 4½\u00a0servings, shared with Mia and Leo"
+    assert cooking.labels(owner, [stew])[stew.pk] == "Cook 4½\u00a0servings, with Mia and Leo"
 
 
 def test_single_foods_are_bought_for_eaters_too(owner):

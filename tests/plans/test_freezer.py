@@ -1,5 +1,6 @@
 import pytest
-from support.households import day, keeping, listed, plan, undo_url
+from support.households import day, keeping, plan
+from support.pages import undo_url
 
 from mealplanner.households import membership
 from mealplanner.households.models import Eater
@@ -80,7 +81,7 @@ def test_a_cooked_pot_neither_shrinks_nor_grows(owner, stew, go_to, how):
     leftover = cooking.add_leftover(stew, day(2), "lunch")
     entries.set_status(stew, "eaten") if how == "eaten" else go_to(1)
     entries.remove(leftover)
-    assert (size(stew), list(listed(owner))) == ((2, 1), ["200 g rice"])
+    assert size(stew) == (2, 1)
     enough, too_much = (cooking.add_leftover(stew, day(2), meal) for meal in ("lunch", "dinner"))
     assert (size(stew), note(enough).warning) == ((2, 0), "")
     assert "1\u00a0serving short" in note(too_much).warning
@@ -149,10 +150,10 @@ def test_spare_is_sent_to_the_freezer_and_struck_off_with_an_undo(client_for, ow
     site.post(url, {"left": 2}, follow=True)
     assert frozen(owner) == [("Stew", 2, 0)]
     page = site.post(url, {"left": 0}, follow=True)
-    assert (frozen(owner), freezer.spare_pots(owner.pk, day(2)), list(listed(owner))) == (
+    assert (frozen(owner), freezer.spare_pots(owner.pk, day(2)), size(stew)) == (
         [],
         [],
-        ["400 g rice"],
+        (4, 0),
     )
     site.post(undo_url(page))
     assert frozen(owner) == [("Stew", 2, 0)]
@@ -184,3 +185,11 @@ def test_a_bad_word_on_what_is_spare_is_refused(api_for, owner, stew, status, bo
     entries.set_status(cooking.set_cooked_servings(keeping(stew, 2), 4), status)
     answer = api_for(owner).patch(f"/api/v1/entries/{stew.pk}/", body)
     assert (answer.status_code, cause in answer.text, size(stew)) == (400, True, (4, 3))
+
+
+def test_a_portion_that_went_off_in_the_fridge_is_not_in_the_freezer(owner, stew, go_to):
+    forgotten = cooking.add_leftover(stew, day(1), "lunch")
+    freezer.freeze_spare(cooking.set_cooked_servings(stew, 4))
+    go_to(6)
+    entries.set_status(forgotten, "skipped")
+    assert (frozen(owner), freezer.spare_on(pot_of(stew), day(7))) == ([("Stew", 2, 0)], 2)

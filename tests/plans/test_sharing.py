@@ -2,8 +2,9 @@ import re
 
 import pytest
 from django.urls import resolve, reverse
-from support.households import WEEK, day, keeping, listed, plan, undo_url
+from support.households import WEEK, day, keeping, listed, plan
 from support.kitchen import make_recipe
+from support.pages import undo_url
 
 from mealplanner.plans import cooking, entries, portions
 from mealplanner.plans.models import Entry
@@ -176,3 +177,9 @@ def test_the_released_names_of_the_pages_still_work():
         cooking_page,
         share_days,
     )
+
+
+def test_a_portion_does_not_follow_into_a_meal_of_their_own(api_for, owner, housemate, stew):
+    plan(housemate, "1 leek", on=1, title="Pie")
+    api_for(owner).patch(f"/api/v1/entries/{stew.pk}/", {"date": day(1)})
+    assert plan_of(housemate) == [("Stew", 0), ("Pie", 1)]

@@ -61,7 +61,3 @@ def go_to(monkeypatch):
         monkeypatch.setattr(timezone, "now", lambda: noon)
 
     return travel
-
-
-def undo_url(page):
-    return next(m.extra_tags for m in page.context["messages"] if m.extra_tags).removeprefix("undo:")

@@ -128,9 +128,11 @@ def _plan_leftovers(request: UserRequest, entry: Entry, asked: dict[str, Any], b
         raise ValidationError("Those leftovers were planned and then removed. Plan them again below.")
     text = f"Leftovers are planned for {added.meal} on {day_in_words(added.day, entry.day)}"
     text += f", for {listed(['you', *shared.names])}." if shared.given else "."
+    pot = pot_of(added)
+    if pot.is_thawed(added) and pot.today <= pot.fresh_until and not pot.freezes_spare:
+        text += f" Freeze them by {day_in_words(pot.fresh_until, added.day)}."
     announce(request, undoing.made_by(request.user, key) or change, text, back)
     sharing.report_left_out(request, shared)
-    pot = pot_of(added)
     if warning := f"{keeping_warning(added, pot)} {shortage_warning(added, pot)}".strip():
         messages.warning(request, warning)
 
