@@ -33,5 +33,5 @@ def test_a_batch_goes_into_the_freezer_and_onto_a_housemates_plate(page, phone, 
     page.goto("/freezer/")
     page.get_by_role("button", name="All is gone").click()
     expect(page.get_by_text("to spare")).to_have_count(0)
-    page.get_by_role("button", name="Undo").click()
+    page.get_by_role("button", name="Undo", exact=True).click()
     expect(page.get_by_text("4 servings to spare")).to_be_visible()

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from support.households import day, keeping, plan
 from support.pages import undo_url
@@ -193,3 +195,23 @@ def test_a_portion_that_went_off_in_the_fridge_is_not_in_the_freezer(owner, stew
     go_to(6)
     entries.set_status(forgotten, "skipped")
     assert (frozen(owner), freezer.spare_on(pot_of(stew), day(7))) == ([("Stew", 2, 0)], 2)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_edit_of_its_leftovers_changes_what_was_cooked(owner, housemate, stew, go_to, seed):
+    chance = random.Random(seed)
+    Eater.objects.create(user=owner, name="Mia", portion=0.5, meals=["dinner"])
+    portions.share(stew)
+    leftovers = [portions.plan_leftovers(stew, day(offset), "dinner")[0] for offset in (2, 5)]
+    edits = [
+        entries.remove,
+        entries.restore,
+        lambda entry: entries.change(entry, day=day(chance.randint(1, 9))),
+        lambda entry: entries.change(entry, servings=chance.choice([0.5, 1, 3])),
+        lambda entry: entries.set_status(entry, chance.choice(["planned", "skipped"])),
+    ]
+    for today in (1, 1, 2, 2, 3, 3, 4, 6, 6, 8):
+        go_to(today)
+        chance.choice(edits)(chance.choice(leftovers))
+        pot = pot_of(stew)
+        assert pot.cooked_servings == 7.5 == pot.eaten_servings + pot.spare_servings - pot.short_servings
