@@ -26,7 +26,7 @@ async function call(method, route, body) {
   });
   const answer = await response.json().catch(() => ({}));
   if (!response.ok) throw new Error(Object.values(answer).flat().join(" ") || "That did not work. Reload the page.");
-  return answer;
+  return { ...answer, changeId: response.headers.get("Change-Id") };
 }
 
 const complain = (error) => toast(error.message, { tone: "error" });
@@ -38,7 +38,8 @@ plan.addEventListener("submit", (event) => {
   plan.closest("dialog").close();
   call("POST", `days/${day}/entries/`, { meal, recipe: Number(recipe), servings: Number(portion), token }).then((entry) => {
     const when = new Date(`${day}T12:00`).toLocaleDateString("en", { weekday: "long", day: "numeric", month: "long" });
-    const undo = () => call("DELETE", `entries/${entry.id}/`).then(() => toast("Taken off the plan again."), complain);
+    const report = ({ left }) => toast(left.join(" ") || "Taken off the plan again.", { tone: left.length ? "warning" : undefined });
+    const undo = () => call("POST", `changes/${entry.changeId}/undo/`).then(report, complain);
     toast([`Added to ${meal} on ${when}.`, ...entry.warnings].join(" "), {
       tone: entry.warnings.length ? "warning" : undefined,
       action: { label: "Undo", run: undo },

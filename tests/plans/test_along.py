@@ -1,7 +1,7 @@
 """What goes along when an entry is moved, removed or restored."""
 
 from concurrent.futures import ThreadPoolExecutor
-from threading import Barrier
+from threading import Barrier, BrokenBarrierError
 
 import pytest
 from django.db import connection
@@ -100,6 +100,8 @@ def test_two_housemates_who_move_shared_dishes_at_once_do_not_deadlock(transacti
                 undoing.undo(change)
                 start.wait(30)
                 entries.change(dish, day=first + step * (day(1) - day(0)))
+        except BrokenBarrierError:
+            pass  # the other thread has failed, and says why
         except BaseException:
             start.abort()
             raise

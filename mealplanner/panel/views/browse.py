@@ -10,8 +10,8 @@ from django.views.decorators.http import require_safe
 
 from mealplanner.accounts.models import User
 from mealplanner.accounts.requests import UserRequest
-from mealplanner.diets.store import current_version
 from mealplanner.foods.usda import KEY_PREFIX
+from mealplanner.households.cautions import exclusions_to_warn_of
 from mealplanner.panel.views.food_choices import food_choices
 from mealplanner.panel.views.items import recipe_item
 from mealplanner.recipes.listing import RecipeList
@@ -71,7 +71,7 @@ def _query(request: UserRequest) -> str:
 
 
 def _exclude(request: UserRequest) -> Collection[str]:
-    return current_version(request.user).exclusions
+    return exclusions_to_warn_of(request.user)
 
 
 def _page_of(request: UserRequest, recipes: RecipeList, exclude: Collection[str]) -> dict[str, Any]:

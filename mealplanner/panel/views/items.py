@@ -37,7 +37,7 @@ def recipe_item(recipe: Recipe, exclude: Collection[str], servings: float = 1, t
         ui.servings(servings),
         for_preview(recipe.per_serving * servings),
         {"recipe": recipe.pk, "servings": servings, "token": token},
-        Exclusions.of(exclude).warning(recipe.findings) if exclude else "",
+        Exclusions.of(exclude).warning(recipe.findings),
         recipe.get_absolute_url() + (f"?token={token}" if token else ""),
     )
 
