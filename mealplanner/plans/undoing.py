@@ -84,6 +84,15 @@ def prune() -> None:
     Change.objects.filter(created_at__lt=timezone.now() - KEPT).delete()
 
 
+def forget_name(person: User) -> None:
+    """Before their account is deleted. Their housemates' changes can still be undone."""
+    others = Change.objects.filter(user__memberships__household__members__user=person).exclude(user=person)
+    for change in others.distinct():
+        if any(person.username in words for words in (change.what, *change.followed, *change.notes)):
+            what = "A change of plan" if person.username in change.what else change.what
+            Change.objects.filter(pk=change.pk).update(what=what, followed=[], notes=[])
+
+
 def with_followers(message: str, change: Change) -> str:
     if not change.followed:
         return message

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from mealplanner.accounts.models import User
 from mealplanner.diets.store import current_version
-from mealplanner.plans import entries
+from mealplanner.plans import entries, portions
 from mealplanner.plans.models import Entry
 from mealplanner.recipes.exclusions import Exclusions
 from mealplanner.web.dates import LAST_DAY
@@ -45,10 +45,12 @@ def start_repeat(user: User, entry: Entry, weekdays: Collection[int]) -> Repeat:
 
 @transaction.atomic
 def stop_repeat(repeat: Repeat) -> None:
-    """Also takes out its coming meals that have not been touched."""
+    """Also takes out its coming meals that have been neither touched nor shared."""
     entries.lock_plans(repeat.user_id)
     coming = _occurrences(repeat).filter(day__gt=repeat.user.today(), status=Entry.Status.PLANNED, edits=0)
     for entry in coming.filter(removed_at=None):
+        if portions.followers(entry):
+            continue
         entries.remove(entry)
         # Without its key, the day can have the meal again if the repeat is resumed.
         Entry.objects.filter(pk=entry.pk).update(request_key="")

@@ -11,6 +11,7 @@ from support.households import day, plan
 from support.kitchen import make_recipe, set_diet
 from support.undoing import Planner, standing
 
+from mealplanner.accounts.personal_data import erase
 from mealplanner.diary.models import Weight
 from mealplanner.diary.views.undo import announce
 from mealplanner.households import membership
@@ -161,6 +162,16 @@ def test_a_portion_shared_after_the_change_follows_its_undo(act, owner, housemat
     portions.share(stew)
     assert "housemate’s portion followed" in act.undo(moved)
     assert standing(housemate, "day") == [(day(0),)]
+
+
+def test_a_deleted_housemate_leaves_no_name_in_a_change_that_can_still_be_undone(act, owner, housemate, stew):
+    portions.share(stew)
+    removed = act("remove", stew)
+    assert Change.objects.get().followed == ["housemate"]
+    erase(housemate)
+    assert "housemate" not in str(Change.objects.values().get())
+    act.undo(removed)
+    assert standing(owner, "title") == [("Stew",)]
 
 
 def test_the_recommender_forgets_what_is_undone(act, owner, housemate, django_capture_on_commit_callbacks):

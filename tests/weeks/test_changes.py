@@ -105,6 +105,14 @@ def test_a_repeat_cooks_as_much_each_time(owner, stew, act, monkeypatch):
     assert cooked_on(owner, NEXT_MONDAY) == 8
 
 
+def test_stopping_a_repeat_keeps_a_meal_that_has_been_shared(owner, housemate, stew, act, monkeypatch):
+    monkeypatch.setattr(type(owner), "today", lambda self: MONDAY)
+    stop = act("repeat", entry=stew.pk, weekdays="0")["undo"]
+    portions.share(Entry.objects.get(day=NEXT_MONDAY))
+    act(**stop)
+    assert standing(owner, "day")[3:] == standing(housemate, "day") == [(NEXT_MONDAY,)]
+
+
 def test_menus_and_repeats_of_the_release_still_plan(owner, act, client_for):
     item = {
         "day": str(MONDAY),

@@ -88,11 +88,11 @@ class ActionFields(forms.Form):
 
 def perform(user: User, date: dt.date, posted: _Given) -> Outcome:
     """Raises `ValidationError` or `Http404`, with words for the person."""
+    key = cleaned(ActionFields({"key": posted.get("key")}))["key"]
     outcome = run_action(user, date, posted)
     if outcome.undo is None or outcome.change_id is not None:
         return outcome
     # It edits no entry, so the way to undo it is its opposite action.
-    key = cleaned(ActionFields(posted))["key"]
     with undoing.recording(user, request_key=key, what=outcome.message.removesuffix(".")) as change:
         if not undoing.made_by(user, key):
             as_posted = {name: str(value) for name, value in outcome.undo.items()}
