@@ -51,7 +51,10 @@ class EaterForm(forms.Form):
     def __init__(self, user: User, eater: Eater | None = None, data: Any = None) -> None:
         self.user, self.eater = user, eater
         shown = eaters.fields_of(eater or Eater(meals=list(MEALS)))
-        initial = {"portion": float(shown["portion"]), "dislikes": ", ".join(shown["dislikes"])}
+        initial: dict[str, Any] = {
+            "portion": float(shown["portion"]),
+            "dislikes": ", ".join(shown["dislikes"]),
+        }
         super().__init__(data, initial=shown | initial | {"seen": json.dumps(shown) if eater else ""})
         self.fields["portion"].widget.choices = [
             (

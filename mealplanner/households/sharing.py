@@ -72,7 +72,7 @@ def exclusions_for(user: User, meal: str) -> Exclusions:
 def eaters_by_meal(user_id: int) -> dict[str, list[Eater]]:
     """For each meal, those without an account whom this person cooks for."""
     members = household_members(user_id)
-    shared = next((member.meals for member in members if member.user_id == user_id), [])
+    shared: list[str] = next((member.meals for member in members if member.user_id == user_id), [])
     eaters = Eater.objects.present().filter(user__in={user_id, *(member.user_id for member in members)})
     return {meal: [each for each in eaters if meal in each.eats_with(user_id, shared)] for meal in MEALS}
 

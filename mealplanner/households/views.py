@@ -135,10 +135,13 @@ def remove(request: UserRequest, pk: int) -> None:
     own = _own(request)
     member = get_object_or_404(own.household.members.present(), pk=pk)
     if member == own:
+        staying = [eater.name for eater in eaters_of(own.user_id).present().exclude(user=own.user_id)]
         membership.leave(own)
         text = f"You have left {own.household.name}. Your plan is as it was."
         if names := [eater.name for eater in eaters_of(own.user_id).present()]:
             text += f" You still cook for {listed(names)}."
+        if staying:
+            text += f" You no longer cook for {listed(staying)}, so their exclusions stop counting for you."
     else:
         membership.remove(own, member)
         text = f"{member.name} is no longer in the household."

@@ -206,6 +206,11 @@ def test_on_leaving_they_count_on_both_sides_and_on_return_are_one_again(client_
     assert at_dinner(owner) == at_dinner(housemate) == [("Sam", ["egg", "soy"])]
 
 
+def test_the_other_parent_is_told_on_leaving_whose_exclusions_stop_counting(client_for, housemate, sam):
+    leave = f"/household/members/{membership.member_of(housemate).pk}/remove/"
+    assert "You no longer cook for Sam" in client_for(housemate).post(leave, follow=True).text
+
+
 def test_someone_who_ate_only_with_the_leaver_does_not_stay(owner, housemate):
     eaters.add(owner, name="Jo", meals=["breakfast"])
     membership.leave(membership.member_of(owner))
