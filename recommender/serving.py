@@ -6,7 +6,7 @@ Masks and positions are those of the catalogue in the `History`.
 import logging
 import uuid
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from recommender.algorithms import registry
@@ -47,21 +47,23 @@ def recommend(
     context: str,
     last: Mask | None = None,
     nudge: Nudge | None = None,
+    preferred: Sequence[Mask] = (),
 ) -> list[Recommendation]:
     """The best `k` of `allowed`, those in `last` after all others. `nudge` moves a shortlist by -1 to 1.
 
+    The algorithm's best of each of the `preferred` groups gets a place near the top.
     `context` names the place of the list. It also seeds any chance, so a list holds still while its day does.
     """
     if assignment.spec is None:
         return []
     seed = zlib.crc32(f"{history.user_id} {context}".encode())
     try:
-        ranking = _rank(assignment.spec, history, allowed, k, last, nudge, seed)
+        ranking = _rank(assignment.spec, history, allowed, k, last, nudge, seed, preferred)
     except Exception:  # a researcher's own algorithm may raise anything
         if assignment.spec == registry.DEFAULT:
             raise
         logger.exception("%s failed, so %s serves in its place.", assignment.spec, registry.DEFAULT)
-        ranking = _rank(registry.DEFAULT, history, allowed, k, last, nudge, seed)
+        ranking = _rank(registry.DEFAULT, history, allowed, k, last, nudge, seed, preferred)
     name = assignment.spec.partition(":")[0].strip().lower()
     served = ServedList(
         id=uuid.uuid4().hex,
@@ -98,7 +100,14 @@ def taste(history: History) -> list[tuple[str, float]]:
 
 
 def _rank(
-    spec: str, history: History, allowed: Mask, k: int, last: Mask | None, nudge: Nudge | None, seed: int
+    spec: str,
+    history: History,
+    allowed: Mask,
+    k: int,
+    last: Mask | None,
+    nudge: Nudge | None,
+    seed: int,
+    preferred: Sequence[Mask],
 ) -> _Ranking:
     with model_for(spec, history.catalogue, history.user_id) as loaded:
         alignment = loaded.alignment
@@ -109,6 +118,7 @@ def _rank(
             last=None if last is None else alignment.to_model(last),
             nudge=None if nudge is None else lambda rows: nudge(alignment.positions[rows]),
             seed=seed,
+            preferred=[alignment.to_model(group) for group in preferred],
         )
         return _Ranking(
             loaded.version,

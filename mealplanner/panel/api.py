@@ -10,6 +10,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from mealplanner.accounts.requests import user_of
+from mealplanner.panel.making import what_can_i_make
 from mealplanner.panel.suggestions import MAX_SUGGESTIONS, Suggestion, suggest
 from mealplanner.plans.api import DAY
 from mealplanner.plans.days import load_day
@@ -50,6 +51,20 @@ class PanelSchema(serializers.Serializer[Any]):
     least_over = SuggestionSchema(many=True, help_text="Only when nothing fits. These pass a maximum.")
 
 
+class MakeableSchema(serializers.Serializer[Any]):
+    recipe = RecipeSchema()
+    servings = serializers.FloatField()
+    uses = serializers.ListField(child=serializers.CharField(), help_text="Of what the kitchen has to spare.")
+    missing = serializers.ListField(child=serializers.CharField())
+    missing_count = serializers.IntegerField(help_text="With the lines that name no known food.")
+    reason = serializers.CharField(allow_blank=True)
+    caution = serializers.CharField(allow_blank=True)
+
+
+class MakingSchema(serializers.Serializer[Any]):
+    items = MakeableSchema(many=True)
+
+
 class EventSerializer(serializers.Serializer[Any]):
     kind = serializers.ChoiceField(["shown", "view", "print", "dismiss", "undismiss"])
     token = serializers.CharField(
@@ -86,6 +101,18 @@ class SuggestionsView(APIView):
                 "blocked_by": status_json(panel.blocked_by) if panel.blocked_by else None,
                 "least_over": [_suggestion_json(item) for item in panel.least_over],
             }
+        )
+
+
+class MakeableView(APIView):
+    @extend_schema(parameters=[DAY, SuggestionsQuery], responses=MakingSchema)
+    def get(self, request: Request, day: dt.date) -> Response:
+        """What fits this meal, by how little of it is missing from the kitchen."""
+        query = SuggestionsQuery(data=request.query_params)
+        query.is_valid(raise_exception=True)
+        making = what_can_i_make(load_day(user_of(request), day, with_recipes=False), **query.validated_data)
+        return Response(
+            {"items": [vars(item) | {"recipe": recipe_json(item.recipe)} for item in making.items]}
         )
 
 
@@ -128,5 +155,6 @@ def _suggestion_json(suggestion: Suggestion) -> dict[str, Any]:
 
 urlpatterns = [
     path("days/<date:day>/suggestions/", SuggestionsView.as_view(), name="suggestions"),
+    path("days/<date:day>/makeable/", MakeableView.as_view(), name="makeable"),
     path("events/", EventsView.as_view(), name="events"),
 ]

@@ -12,12 +12,15 @@ from mealplanner.foods.measures import ALLERGEN_LABELS, MEASURE_BY_KEY
 from mealplanner.households.sharing import exclusions_for
 from mealplanner.panel.candidates import Candidates
 from mealplanner.panel.repetition import Repetition
+from mealplanner.panel.using_up import UsingUp
 from mealplanner.plans.days import Day
 from mealplanner.recipes.catalogue import Catalogue
 from mealplanner.recipes.exclusions import Exclusions
 from mealplanner.recipes.models import Recipe
 from mealplanner.recipes.representation import summaries
+from mealplanner.shopping.spare import spare_stock
 from recommender.algorithms.data import Floats, Indexes, Mask
+from recommender.algorithms.lineup import PREFERRED_PLACES
 from recommender.experiment_hook import Assignment
 from recommender.live_algorithm import assignment_for
 from recommender.serving import recommend
@@ -102,11 +105,16 @@ def _best(
     repetition = Repetition(day, catalogue)
     cautions = _cautions(day, opening, catalogue)
     last = np.logical_or.reduce(list(cautions.values()))
+    today = day.user.today()
+    using_up = UsingUp(
+        catalogue, spare_stock(day.user, day.date) if day.date >= today else [], day.date, today
+    )
 
     def nudge(positions: Indexes) -> Floats:
         helpful = opening.helpfulness(catalogue.amounts[:, positions])
         made_for_meal = catalogue.of_course(opening.meal, positions)
-        return np.asarray(np.clip(0.5 * helpful + 0.4 * made_for_meal - repetition.of(positions), -1, 1))
+        lift = 0.5 * helpful + 0.4 * made_for_meal + 0.6 * using_up.of(positions)
+        return np.asarray(np.clip(lift - repetition.of(positions), -1, 1))
 
     picks = recommend(
         candidates.history,
@@ -116,6 +124,7 @@ def _best(
         context=f"{day.date} {opening.meal}",
         last=last,
         nudge=nudge,
+        preferred=using_up.by_food(fitting & ~last, len(PREFERRED_PLACES)),
     )
     portions = opening.best_portions(catalogue.amounts[:, [pick.position for pick in picks]])
     recipes = _recipes(day, [pick.item_id for pick in picks])
@@ -123,7 +132,7 @@ def _best(
         Suggestion(
             recipes[pick.item_id],
             float(portion),
-            pick.reason,
+            ". ".join(filter(None, [using_up.reason(pick.position), pick.reason])),
             pick.token,
             pick.source,
             next((caution for caution, mask in cautions.items() if mask[pick.position]), ""),
@@ -175,7 +184,7 @@ def _why_none_is_eligible(day: Day, meal: str, candidates: Candidates) -> str:
         return f"There are no {meal} recipes yet. Write or import one."
     if not (candidates.welcome & catalogue.suits(meal)).any():
         return f"You have dismissed or dislike every {meal} recipe. Bring one back, or write your own."
-    who = "you" if candidates.exclude == day.exclude else "you and your housemates"
+    who = "you" if candidates.exclude == day.exclude else "you and the others at your table"
     return f"No {meal} recipe is known to be free of what {who} exclude. Write or import one."
 
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from mealplanner.panel.views import algorithm, browse, planner, taste
+from mealplanner.panel.views import algorithm, browse, making, planner, taste
 
 app_name = "panel"
 urlpatterns = [
@@ -11,6 +11,7 @@ urlpatterns = [
     path("planner/tree/", browse.tree, name="tree"),
     path("planner/search/", browse.search_results, name="search"),
     path("planner/foods/", browse.foods, name="foods"),
+    path("make/", making.make_page, name="make"),
     path("taste/", taste.taste_page, name="taste"),
     path("taste/correct/", taste.correct, name="correct_taste"),
     path("taste/undo/", taste.undo_correction, name="undo_taste"),

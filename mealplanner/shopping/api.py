@@ -11,6 +11,7 @@ from rest_framework.views import APIView
 
 from mealplanner.accounts.requests import user_of
 from mealplanner.foods.food import AISLES
+from mealplanner.recipes.costing import CostDetailsSchema
 from mealplanner.shopping import changes, kitchen_api
 from mealplanner.shopping.dates import Span
 from mealplanner.shopping.merging import Item
@@ -67,7 +68,7 @@ class ShoppingListSchema(serializers.Serializer[Any]):
     in_kitchen = ShoppingItemSchema(many=True, help_text="What these days use and the stock covers.")
     text = serializers.CharField(help_text="What is still to buy.")
     cost = serializers.FloatField(allow_null=True, help_text="Of the items that have a price, ticked or not.")
-    cost_details = serializers.DictField(help_text="The currency, and how much is known or only estimated.")
+    cost_details = CostDetailsSchema(help_text="The currency, and how much is known or only estimated.")
 
 
 class StapleSchema(serializers.Serializer[Any]):

@@ -50,7 +50,7 @@ def carry_forward(stock: Stock, day: dt.date | None = None, *, parting: Collecti
     both `parting` pots and others.
     """
     stored = stock.stored
-    cut = Moment(day) if day else stock.moment
+    cut = Moment(day, _eaten_early(stock, day)) if day else stock.moment
     before = day or dt.date.max
     for key in {*stock.notes, *stock.purchases}:
         if key in stock.foods:
@@ -65,6 +65,12 @@ def carry_forward(stock: Stock, day: dt.date | None = None, *, parting: Collecti
         stored.settled_on, stored.settled_pots = cut.day, sorted({*cut.cooked, *still_ahead})
         stored.save(update_fields=["settled_on", "settled_pots"])
     stamp(stored)
+
+
+def _eaten_early(stock: Stock, day: dt.date) -> list[int]:
+    """The pots of this day or later that are known to have been eaten before it."""
+    earlier = (fact.moment for key in stock.foods for fact in stock.facts(key) if fact.moment.day < day)
+    return sorted({pot for moment in earlier for pot in moment.cooked if pot in stock.pots})
 
 
 def _carry_food(stock: Stock, key: str, cut: Moment, before: dt.date, parting: Collection[int]) -> None:

@@ -16,6 +16,8 @@ from mealplanner.shopping.words import amount_held, by_when, day_name
 
 ASKED_ABOUT_FOR = dt.timedelta(days=10)  # past its time, so that someone who shops weekly sees the question
 SOON = dt.timedelta(days=3)
+LEFT_BEHIND = "Bought for the meals of someone who has left"
+WAITING = "Bought for a meal still to come: unless you froze it, check it"
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class Holding:
     @property
     def when(self) -> str:
         day, about = self.label.use_by, self.label.is_estimate
-        if day is None:
+        if day is None or self.label.remark in (LEFT_BEHIND, WAITING):
             return ""
         if day < self.today:
             since = "yesterday" if (self.today - day).days == 1 else day_name(day, self.today)
@@ -105,9 +107,7 @@ def _label_now(lot: Lot, ledger: Ledger) -> Label:
     if not lot.label.is_past(ledger.today):
         return lot.label
     day = min(ledger.uses[pot].day for pot in lot.reserved)
-    return Label(
-        day, remark=f"Unless you froze it, check it: it was bought for {day_name(day, ledger.today)}"
-    )
+    return Label(day, remark=WAITING)
 
 
 def _holding(stock: Stock, key: str, parts: list[tuple[float, Label]], spare: str = "") -> Holding:

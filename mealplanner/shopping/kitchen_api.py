@@ -22,7 +22,6 @@ class CountSerializer(serializers.Serializer[Any]):
         min_value=0,
         max_value=MAX_GRAMS,
         allow_null=True,
-        default=None,
         help_text="All that there is. Null: some.",
     )
     use_by = serializers.DateField(allow_null=True, default=None, help_text="Without one, it is estimated.")

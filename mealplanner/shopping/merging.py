@@ -1,5 +1,6 @@
 """Many dishes' needs as one list, set against what has been ticked. Plain Python."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -11,6 +12,10 @@ from mealplanner.foods.links import without_markup
 from mealplanner.foods.needs import OTHER_AISLE, Need
 from mealplanner.foods.scaling import scale_line
 from mealplanner.foods.shop_measures import describe, measure_of, quantity, size_note, to_buy
+
+_AMOUNT = re.compile(
+    r"[\d.,]+ (?:(?:k?g|ml|L|oz|lb|tbsp|qt|(?:cup|can|head|stalk)s?|bunch(?:es)?|loaf|loaves) )?"
+)
 
 
 @dataclass(frozen=True)
@@ -84,6 +89,12 @@ class Item:
     advice: str = ""  # on what will not keep until it is cooked
     in_stock: str = ""  # what the kitchen has towards it
 
+    @property
+    def display_parts(self) -> tuple[str, str]:
+        """The amount and the name apart. A line as written, or an own item, is all name."""
+        found = _AMOUNT.match(self.display) if self.bought_grams or self.grams else None
+        return (found[0].rstrip(), self.display[found.end() :]) if found else ("", self.display)
+
 
 def merge(needs: Iterable[tuple[int, Need]]) -> dict[str, Total]:
     grouped = defaultdict(list)
@@ -144,11 +155,13 @@ def by_aisle(items: Iterable[Item]) -> dict[str, list[Item]]:
     return dict(aisles)
 
 
-def as_text(heading: str, items: Iterable[Item]) -> str:
-    """What is still to buy, for a message or a notes app."""
+def as_text(heading: str, items: Iterable[Item], to_check: Iterable[Item] = ()) -> str:
+    """What is still to buy, for a message or a notes app, and what to look at of what the kitchen has."""
     blocks = [heading]
     for aisle, waiting in by_aisle(item for item in items if not item.checked).items():
         blocks.append("\n".join([aisle, *map(_text_line, waiting)]))
+    if lines := [_text_line(replace(item, notes=[])) for item in to_check]:
+        blocks.append("\n".join(["Already in your kitchen", *lines]))
     return "\n\n".join(blocks) + "\n"
 
 

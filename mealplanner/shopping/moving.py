@@ -17,12 +17,11 @@ from mealplanner.households.sharing import kitchen_of
 from mealplanner.plans.models import Entry
 from mealplanner.shopping import stocktaking
 from mealplanner.shopping.carrying_forward import carry_forward
+from mealplanner.shopping.holdings import LEFT_BEHIND
 from mealplanner.shopping.ledger import NOISE, Kind, Label
 from mealplanner.shopping.locking import lock, stamp
 from mealplanner.shopping.models import ShoppingList, StockNote
 from mealplanner.shopping.stock import Stock
-
-LEFT_BEHIND = "Bought for the meals of someone who has left"
 
 
 def carry_in(member: Member) -> None:

@@ -31,7 +31,7 @@ from mealplanner.shopping.ledger import Kind
 from mealplanner.shopping.merging import Item, Total, as_text, in_shop_order, item_of, merge
 from mealplanner.shopping.models import OwnItem, ShoppingList, Tick
 from mealplanner.shopping.shortfall import Shortfall, shortfall_of
-from mealplanner.shopping.stock import Stock, list_for
+from mealplanner.shopping.stock import Stock, is_eaten, list_for
 from mealplanner.web.templatetags.ui import weight
 
 TICKED_OWN_ITEMS_STAY = dt.timedelta(days=1)
@@ -72,7 +72,7 @@ class Shopping:
     def cooked(self) -> set[int]:
         """Nothing more is bought for these. A list of past days alone keeps those not marked eaten."""
         stock = self.stock
-        is_over = stock.eaten_on if self.span.last < stock.today else stock.is_cooked
+        is_over = is_eaten if self.span.last < stock.today else stock.is_cooked
         return {pot.id for pot in self.pots.values() if is_over(pot)}
 
     @cached_property
@@ -126,11 +126,15 @@ class Shopping:
 
     @property
     def kitchen_needs_care(self) -> bool:
-        return any(item.reminders or item.advice for item in self.in_kitchen)
+        return bool(self._needing_care)
+
+    @property
+    def _needing_care(self) -> list[Item]:
+        return [item for item in self.in_kitchen if item.reminders or item.advice]
 
     @property
     def text(self) -> str:
-        return as_text(f"Shopping, {self.span}", self.items)
+        return as_text(f"Shopping, {self.span}", self.items, self._needing_care)
 
     def _is_staple(self, total: Total) -> bool:
         return bool(total.food and self.stored.is_staple(total.food))

@@ -117,15 +117,9 @@ class Stock:
             pots |= {pot.id: pot for pot in load_pots(self.kitchen, absent).values() if pot.portions}
         return pots
 
-    def eaten_on(self, pot: Pot) -> dt.date | None:
-        """The day on which it was first marked as eaten."""
-        times = [entry.changed_at for entry in pot.portions if entry.status == Entry.Status.EATEN]
-        if not times or (self.as_of and min(times) > self.as_of):
-            return None
-        return timezone.localdate(min(times), self.user.zone)
-
     def is_cooked(self, pot: Pot) -> bool:
-        return pot.first.day < self.today or self.eaten_on(pot) is not None
+        """As `Pot.is_cooked`, but by this reader's today."""
+        return pot.first.day < self.today or is_eaten(pot)
 
     @cached_property
     def moment(self) -> Moment:
@@ -176,8 +170,8 @@ class Stock:
     def _uses(self) -> dict[str, list[Use]]:
         uses = defaultdict(list)
         for pot in self.pots.values():
-            day = min(pot.first.day, self.eaten_on(pot) or dt.date.max)
             is_cooked = self.is_cooked(pot)
+            day = min(pot.first.day, self.today) if is_cooked else pot.first.day
             for key, amount in amounts_of_pot(pot, self.table).items():
                 if key in self.foods:
                     uses[key].append(Use(pot.id, day, amount, is_cooked))
@@ -185,6 +179,10 @@ class Stock:
 
     def afresh(self) -> "Stock":
         return replace(self)
+
+
+def is_eaten(pot: Pot) -> bool:
+    return any(entry.status == Entry.Status.EATEN for entry in pot.portions)
 
 
 def list_for(user: User, members: Sequence[Member]) -> ShoppingList:

@@ -15,6 +15,7 @@ from mealplanner.foods.needs import need_of_food, needs_of_readings
 from mealplanner.foods.parsing import parse_line
 from mealplanner.foods.shop_measures import measure_of
 from mealplanner.foods.table import FoodTable
+from mealplanner.foods.units import CONTAINERS
 from mealplanner.shopping.naming import named_food
 from mealplanner.shopping.packing import pack_of
 from mealplanner.shopping.use_by_text import without_date
@@ -66,6 +67,8 @@ class StockReader:
 
     def grams_of(self, amount: str, food: Food) -> float | None:
         """“200 g”, “half” or “2 cans” of a known food. A bare number is in the list's own measure."""
+        if amount.startswith(("-", "−")):
+            return None
         measure = measure_of(food)
         if _BARE_NUMBER.fullmatch(amount):
             if measure.is_counted or amount[-1].isalpha():
@@ -82,13 +85,18 @@ class StockReader:
         things: list[str] = []
         for part in filter(None, (_OPENING.sub("", part.strip(" .")) for part in _BETWEEN.split(line))):
             reading = read_line(_FROZEN.sub("", without_date(part, self.today, self.us).rest), self.table)
-            if things and not reading.name and reading.food is None:
+            if things and self._is_only_a_detail(part):
                 things[-1] += f", {part}"  # "milk, 1 litre, by Friday"
             elif "and" in reading.name.split() and reading.allergens is not None:
                 things.append(part)  # "mac and cheese"
             else:
                 things += _AND.split(part)
-        return [thing for thing in things if any(map(str.isalnum, thing))]
+        return [thing for thing in things if thing.strip("-–—*_=#:+& \ufeff")]
+
+    def _is_only_a_detail(self, part: str) -> bool:
+        rest = _FROZEN.sub("", without_date(part, self.today, self.us).rest).strip(" ()")
+        quantity = parse_line(rest, self.table.vocabulary).quantity
+        return not rest or bool(quantity.main and not quantity.description.strip())
 
     def _read(self, text: str) -> Said:
         dated = without_date(text, self.today, self.us)
@@ -110,16 +118,12 @@ class StockReader:
 
     def _weigh(self, reading: LineReading, bought: Food) -> float | None:
         """On the list's footing, so that “2 small onions” are two, and “a bag” is this kitchen's bag."""
-        measure, quantity = measure_of(bought), parse_line(reading.text, self.table.vocabulary).quantity
-        is_packs = quantity.main and quantity.unit == quantity.container and len(quantity.amounts) == 1
-        label = self.buying(bought).pack_label
-        if (
-            is_packs
-            and quantity.main
-            and quantity.container
-            and (quantity.container in (*label.split(), "pack"))
-        ):
-            return quantity.main.low * pack_of(bought, self.buying(bought)) * measure.grams or reading.grams
+        measure, buying = measure_of(bought), self.buying(bought)
+        quantity = parse_line(reading.text, self.table.vocabulary).quantity
+        is_can = buying.pack_label.endswith("can")
+        is_its_pack = buying.pack_grams and not buying.by_piece and (quantity.unit == "can") == is_can
+        if is_its_pack and quantity.main and quantity.unit in CONTAINERS and len(quantity.amounts) == 1:
+            return quantity.main.low * pack_of(bought, buying) * measure.grams
         if reading.grams is None or not reading.quantified:
             return None
         return needs_of_readings([reading], 1, self.table)[-1].amount * measure.grams

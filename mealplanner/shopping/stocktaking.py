@@ -68,17 +68,23 @@ def read_typed(stock: Stock, text: str) -> list[Said]:
 
 def state(stock: Stock, things: Iterable[Said]) -> list[StockNote]:
     """Each is all that there is of its food, unless it says “more”."""
+    return store(stock, notes_of(stock, things))
+
+
+def notes_of(stock: Stock, things: Iterable[Said]) -> list[StockNote]:
     notes = [note_of(stock, said) for said in things]
     new = {note.key for note in notes if note.grams or note.is_vague}.difference(stock.notes)
     if new and len(new) + len(stock.notes) > MAX_THINGS:
         raise ValidationError(f"A kitchen holds at most {MAX_THINGS:,} things. Remove some first.")
-    return store(stock, notes)
+    return notes
 
 
 def note_of(stock: Stock, said: Said) -> StockNote:
     food, grams = said.food, said.grams
     if food is None:
         return StockNote(kind=Kind.COUNTED, key=need_of_text(said.text).key, text=said.text, is_vague=True)
+    if food.sold_by == "nothing":
+        raise ValidationError(f"No stock is kept of {food.name}, which is never on the list.")
     if grams is not None and not 0 <= grams <= MAX_GRAMS:
         raise ValidationError({"grams": f"An amount is between 0 and {MAX_GRAMS // 1000} kg."})
     buying, each = stock.shop.buying(food), measure_of(food).grams

@@ -1,7 +1,7 @@
 """Ticks. Each says how much is bought in all, so one that arrives twice, or from two people, counts once."""
 
 import datetime as dt
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from django.db import transaction
@@ -91,35 +91,15 @@ def _locked(user: User, span: Span, age: dt.timedelta | None) -> tuple[Shopping,
 
 
 def _ticks_for(shopping: Shopping, key: str, seen: float | None, at: dt.datetime) -> list[Tick]:
-    total, shortfall = shopping.totals.get(key), shopping.shortfalls.get(key)
+    total = shopping.totals.get(key)
     food = total.food if total and not total.line else None
     if total is None and seen and may_stock(shopping.kitchen, key):  # bought, though the plan has moved on
         food = shopping.stock.table.get(key)
     if total is None and food is None:
         return []
-    if shortfall:
-        wanted, ticked, missing = shortfall.amount, shortfall.ticked, shortfall.missing
-        is_done = shortfall.is_met and (shortfall.has_tick or seen is None)
-    else:
-        wanted, ticked, missing, is_done = (
-            0,
-            sum(t.amount for t in shopping.ticks.get(key, ())),
-            {},
-            seen is None,
-        )
     if seen is not None:
-        wanted = min(seen, MAX_GRAMS / measure_of(food).grams if food else wanted)
-    left = wanted - ticked
-    if is_done or (left <= NOISE and (ticked or not shortfall or shortfall.needed)):
-        return []
-    amounts = {}
-    for pot, amount in missing.items():
-        amounts[pot] = max(min(amount, left), 0)
-        left -= amounts[pot]
-    if left > NOISE:
-        last = max(amounts, key=lambda pot: shopping.pots[pot].first.day, default=NO_POT)
-        amounts[last] = amounts.get(last, 0) + left
-    is_stock, moment = food is not None and not shopping.stored.is_staple(food), shopping.stock.moment
+        seen = min(seen, MAX_GRAMS / measure_of(food).grams if food else total.amount if total else 0)
+    moment = shopping.stock.moment
     return [
         Tick(
             shopping_list=shopping.stored,
@@ -131,11 +111,42 @@ def _ticks_for(shopping: Shopping, key: str, seen: float | None, at: dt.datetime
             ticked_at=at,
             ticked_on=moment.day,
             already_cooked=moment.cooked,
-            is_settled=not is_stock,
+            is_settled=food is None or shopping.stored.is_staple(food),
         )
-        for pot, amount in amounts.items()
-        if amount > NOISE or not (total and total.amounts.get(pot))
+        for pot, amount in _shares(shopping, key, seen).items()
     ]
+
+
+def _shares(shopping: Shopping, key: str, seen: float | None) -> dict[int, float]:
+    """What a new tick adds to the earlier ones, by pot. A pot that takes "some" gets a tick of nothing."""
+    shortfall, ticks = shopping.shortfalls.get(key), shopping.ticks.get(key, [])
+    if shortfall is None:
+        left, missing = (seen or 0) - sum(tick.amount for tick in ticks), {}
+    elif not shortfall.needed and not seen:
+        return {} if shortfall.is_met else dict.fromkeys(shortfall.missing, 0)
+    elif seen is None:
+        left, missing = 0 if shortfall.is_met else sum(shortfall.missing.values()), shortfall.missing
+    else:
+        left, missing = seen - shortfall.ticked, shortfall.missing
+    shares = {}
+    for pot, amount in (*missing.items(), *_cooked_since(shopping, key)):
+        if (share := min(amount, left)) > NOISE:
+            shares[pot], left = share, left - share
+    if left > NOISE:
+        last = next(reversed(missing), NO_POT)
+        shares[last] = shares.get(last, 0) + left
+    return shares
+
+
+def _cooked_since(shopping: Shopping, key: str) -> Iterator[tuple[int, float]]:
+    """What the pots lacked that may have been eaten between a tick and its arrival, latest first."""
+    total, ledger = shopping.totals.get(key), shopping.stock.ledger(key)
+    for pot, amount in reversed(total.amounts.items()) if total else ():
+        if pot in shopping.cooked and shopping.pots[pot].first.day >= shopping.stock.today:
+            yield (
+                pot,
+                amount - sum(taking.amount for taking in (ledger.takings.get(pot, ()) if ledger else ())),
+            )
 
 
 def _untick(

@@ -19,9 +19,9 @@ _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _YEAR = r"(?P<year>\d{4}|\d\d)"
 _ISO = re.compile(r"(?P<year>\d{4})-(?P<month>\d\d?)-(?P<day>\d\d?)")
 _NAMED = (
+    re.compile(_DAY),
     re.compile(rf"{_DAY} ?(?:of )?(?P<month>[a-z]+)(?: {_YEAR})?"),
     re.compile(rf"(?P<month>[a-z]+) {_DAY}(?: {_YEAR})?"),
-    re.compile(_DAY),
 )
 _DAY_FIRST = re.compile(rf"{_DAY}[/.](?P<month>\d\d?)(?:[/.]{_YEAR})?")
 _MONTH_FIRST = re.compile(rf"(?P<month>\d\d?)[/.]{_DAY}(?:[/.]{_YEAR})?")

@@ -1,8 +1,8 @@
 """One list of suggestions: the algorithm's best, filled up from the fallbacks, with a few places kept."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, cycle
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +19,7 @@ CONVINCED = 0.3
 DEPTH = 300  # how far down a varied list may reach
 
 # The places, of every ten, that are kept where there is something to put in them.
+PREFERRED_PLACES = (0, 2, 5)  # of the first ten only, and before any other claim on them
 CORRECTION_PLACES = (1, 3, 5, 9)
 CONVICTION_PLACES = (0, 3, 4, 7, 9)
 FAVOURITE_PLACES = (2, 6)
@@ -49,7 +50,7 @@ class Lineup:
         self._name, self._balance = opinion.algorithm.name, Balance(opinion.content, k, is_newcomer)
         self._ties: list[Key] = [lambda items: opinion.taste.evidence_for(items), shuffled(seed)]
 
-    def picks(self, first: Mask, last: Mask) -> list[Pick]:
+    def picks(self, first: Mask, last: Mask, preferred: Sequence[Mask] = ()) -> list[Pick]:
         opinion = self._opinion
         main = chain(self._in_order(first), self._in_order(last))
         welcome = first & ~opinion.unwanted
@@ -62,9 +63,11 @@ class Lineup:
             kept |= dict.fromkeys(FAVOURITE_PLACES, self._favourites(welcome))
         if opinion.curated:
             kept |= dict.fromkeys(NEW_PLACES, self._untried(welcome))
+        groups = cycle([self._in_order(group & welcome) for group in preferred])
+        ahead = dict(zip(PREFERRED_PLACES, groups, strict=False))
         picks: dict[int, Pick] = {}
         for place in range(self._k):
-            stream = chain(kept.get(place % 10, ()), main)
+            stream = chain(ahead.get(place, ()), kept.get(place % 10, ()), main)
             found = next((candidate for candidate in stream if candidate.item not in picks), None)
             if found is None:
                 break

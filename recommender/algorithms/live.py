@@ -3,7 +3,7 @@
 import copy
 import math
 import threading
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -105,15 +105,20 @@ class LiveModel:
         last: Mask | None = None,
         nudge: Callable[[Indexes], Floats] | None = None,
         seed: int = 0,
+        preferred: Sequence[Mask] = (),
     ) -> list[Pick]:
         """The best `k` allowed items, or all of them. Those in `last` come after all others.
 
         `nudge` gives -1 to 1 for each item of a shortlist, and moves it mildly. `seed` settles the ties.
+        The best of each of the `preferred` groups gets a place near the top, in their order.
         """
         opinion = self._opinion(profile)
         allowed = _fitted(allowed, opinion.size)
         later = np.zeros(opinion.size, bool) if last is None else _fitted(last, opinion.size)
-        return Lineup(opinion, k, nudge, int(seed), self._trained).picks(allowed & ~later, allowed & later)
+        lineup = Lineup(opinion, k, nudge, int(seed), self._trained)
+        return lineup.picks(
+            allowed & ~later, allowed & later, [_fitted(group, opinion.size) for group in preferred]
+        )
 
     def taste(self, profile: Profile) -> list[tuple[int, float]]:
         """Features with a strength from -1 to 1, best liked first. Corrections are always among them."""

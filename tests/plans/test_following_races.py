@@ -1,11 +1,9 @@
 """A change of plan and a correction that overlap. SQLite makes the second wait; PostgreSQL does not."""
 
-import threading
-from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
-from django.db import connection, transaction
 from support.households import day, plan
+from support.races import overlap
 
 from mealplanner.plans import corrections, entries
 from mealplanner.plans.models import Entry
@@ -13,33 +11,6 @@ from mealplanner.recipes.editing import edit_recipe
 from mealplanner.recipes.models import Recipe
 
 pytestmark = pytest.mark.django_db(transaction=True)
-
-
-def overlap(first, second):
-    """`first` has done its work, and commits only once `second` has ended or is waiting for it."""
-    done, may_commit = threading.Event(), threading.Event()
-
-    def held_open():
-        with transaction.atomic():
-            first()
-            done.set()
-            may_commit.wait(30)
-
-    def on_own_connection(work):
-        try:
-            work()
-        finally:
-            done.set()
-            connection.close()
-
-    with ThreadPoolExecutor(2) as threads:
-        one = threads.submit(on_own_connection, held_open)
-        done.wait(30)
-        other = threads.submit(on_own_connection, second)
-        wait([other], timeout=0.5)
-        may_commit.set()
-    one.result()
-    other.result()
 
 
 @pytest.mark.parametrize("correction_first", [True, False])

@@ -1,7 +1,9 @@
-"""Requests that reach a running `Site` at the same moment."""
+"""Requests that reach a running `Site` at the same moment, and changes that overlap."""
 
-from concurrent.futures import ThreadPoolExecutor
-from threading import Barrier
+from concurrent.futures import ThreadPoolExecutor, wait
+from threading import Barrier, Event
+
+from django.db import connection, transaction
 
 
 def at_once(apis, *requests):
@@ -14,3 +16,30 @@ def at_once(apis, *requests):
 
     with ThreadPoolExecutor(len(requests)) as pool:
         return list(pool.map(send, apis, requests))
+
+
+def overlap(first, second):
+    """`first` has done its work, and commits only once `second` has ended or is waiting for it."""
+    done, may_commit = Event(), Event()
+
+    def held_open():
+        with transaction.atomic():
+            first()
+            done.set()
+            may_commit.wait(30)
+
+    def on_own_connection(work):
+        try:
+            work()
+        finally:
+            done.set()
+            connection.close()
+
+    with ThreadPoolExecutor(2) as threads:
+        one = threads.submit(on_own_connection, held_open)
+        done.wait(30)
+        other = threads.submit(on_own_connection, second)
+        wait([other], timeout=0.5)
+        may_commit.set()
+    one.result()
+    other.result()

@@ -9,6 +9,7 @@ from django.core.exceptions import ValidationError
 from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
@@ -95,6 +96,7 @@ def _context(user: User, span: Span) -> dict[str, Any]:
         "aisles": by_aisle(shopping.items),
         "ticked": ticked,
         "to_check": to_check(shopping),
+        "here": f"{reverse('shopping:list')}?{span.query}",
     }
 
 

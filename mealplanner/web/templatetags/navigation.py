@@ -21,6 +21,7 @@ _MAIN: _Entries = (
 _ACCOUNT: _Entries = (
     ("Diet", "diets:edit", "target"),
     ("Your taste", "panel:taste", "heart"),
+    ("Your kitchen", "shopping:kitchen", "refrigerator"),
     ("Your foods", "foods:mine", "carrot"),
     ("Prices and packs", "costs:prices", "tag"),
     ("Household", "households:home", "house"),

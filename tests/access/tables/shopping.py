@@ -10,6 +10,10 @@ signed-in  GET           /shopping/
 signed-in  GET           /shopping/text/
 owner      POST          /shopping/change/  {"action": "remove", "key": "{own_item}", "on": "true"}
 signed-in  GET,POST      /shopping/pantry/
+signed-in  GET,POST      /shopping/kitchen/
+signed-in  GET,POST      /shopping/check/
+signed-in  GET,POST      /make/
+signed-in  GET           /api/v1/days/2031-03-12/makeable/
 owner      GET,POST      /shopping/cooking/{cooked}/
 owner      POST          /shopping/cooking/{cooked}/leftovers/{cooked}/drop/
 signed-in  POST          /shopping/share/

@@ -1,0 +1,60 @@
+import datetime as dt
+import uuid
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods
+
+from mealplanner.accounts.requests import UserRequest
+from mealplanner.panel.making import what_can_i_make
+from mealplanner.panel.views.actions import DayField, perform
+from mealplanner.plans.days import load_day
+from mealplanner.recipes.courses import MEALS
+from mealplanner.web.actions import undo_tag
+
+_DAYS_OFFERED = 7
+
+
+class _Choice(forms.Form):
+    day = DayField(required=False)
+    meal = forms.ChoiceField(choices=[(meal, meal) for meal in MEALS], required=False)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def make_page(request: UserRequest) -> HttpResponse:
+    choice, today = _Choice(request.GET), request.user.today()
+    if not choice.is_valid():
+        messages.error(request, " ".join(str(errors[0]) for errors in choice.errors.values()))
+        return redirect("panel:make")
+    date, meal = choice.cleaned_data["day"] or today, choice.cleaned_data["meal"] or "dinner"
+    if request.method == "POST":
+        return _plan(request, date, meal)
+    day = load_day(request.user, date)
+    context = {
+        "making": what_can_i_make(day, meal),
+        "date": date,
+        "meal": meal,
+        "meals": MEALS,
+        "today": today,
+        "dates": sorted({date, *(today + dt.timedelta(days=ahead) for ahead in range(_DAYS_OFFERED))}),
+        "planned": [entry.title for entry in day.meals[meal] if entry.counts],
+        "key": uuid.uuid4().hex,
+    }
+    return render(request, "panel/make.html", context)
+
+
+def _plan(request: UserRequest, date: dt.date, meal: str) -> HttpResponse:
+    given = {name: request.POST.get(name, "") for name in ("recipe", "servings", "key")}
+    try:
+        outcome = perform(request.user, date, {**given, "action": "add", "meal": meal})
+    except (ValidationError, Http404) as error:
+        messages.error(request, " ".join(getattr(error, "messages", [str(error)])))
+        return redirect(request.get_full_path())
+    undo = undo_tag("undo", outcome.change_id) if outcome.change_id else ""
+    messages.success(request, outcome.message, extra_tags=undo)
+    for warning in outcome.warnings:
+        messages.warning(request, warning)
+    return redirect("panel:day", date)

@@ -1,0 +1,93 @@
+import datetime as dt
+
+import pytest
+
+from mealplanner.foods.buying import buying_of
+from mealplanner.foods.table import builtin_table
+from mealplanner.shopping.stock_text import StockReader
+from mealplanner.shopping.use_by_text import without_date
+
+TUESDAY = dt.date(2030, 12, 31)
+READER = StockReader(builtin_table(), buying_of, TUESDAY)
+
+
+def read(text):
+    return [(s.food.key, s.grams and round(s.grams)) if s.food else s.text for s in READER.read(text)]
+
+
+@pytest.mark.parametrize(
+    ("text", "things"),
+    [
+        ("half a cabbage, 6 eggs, spinach by Thursday", [("cabbage", 450), ("egg", 300), ("spinach", None)]),
+        ("I have eggs and some milk.", [("egg", None), ("milk", None)]),
+        ("\ufeffFridge:\r\n- 1,5 kg potatoes\r\n\r\n• leeks\t2", [("potato", 1500), ("leek", 178)]),
+        ("milk, 500 ml, by Friday; 2 small onions", [("milk", 516), ("onion", 220)]),
+        ("eggs 6,rice 200g", [("egg", 300), ("rice", 200)]),
+        ("half a bag of spinach, a pack of salmon", [("spinach", 125), ("salmon", 240)]),
+        ("1 and a half onions", [("onion", 165)]),
+        ("no eggs, out of milk", [("egg", 0), ("milk", 0)]),
+        (
+            "mac and cheese, kitchen roll, zorblax by Friday",
+            ["mac and cheese", "kitchen roll", "zorblax by Friday"],
+        ),
+        ("eggs, baking paper, 🥕", [("egg", None), "baking paper", "🥕"]),
+        ("leftover rice", ["leftover rice"]),
+    ],
+)
+def test_things_are_read_with_or_without_amounts(text, things):
+    assert read(text) == things
+
+
+def test_a_date_or_amount_that_is_not_understood_is_said():
+    date, amount = READER.read("spinach by Thursdya, 9999999 kg rice")
+    assert (date.food.key, date.use_by, "Thursdya" in date.doubt) == ("spinach", None, True)
+    assert (amount.grams, "9999999" in amount.doubt) == (None, True)
+
+
+def test_what_is_in_the_freezer_is_frozen():
+    things = READER.read("cod, frozen\nleeks\nFreezer: salmon\nbread\nFridge\nmilk")
+    assert [said.food.key for said in things if said.is_frozen] == ["cod", "salmon", "bread"]
+
+
+@pytest.mark.parametrize(
+    ("words", "ahead"),
+    [
+        ("by Thursday", 2),
+        ("(use by tue)", 0),
+        ("until next Tuesday", 7),
+        ("tomorrow", 1),
+        ("best before 3 Jan", 3),
+        ("exp. Jan 3rd", 3),
+        ("by 3/1", 3),
+        ("by Fri 3 Jan 2031", 3),
+        ("by the 5th", 5),
+        ("use in 4 days", 4),
+        ("by 2031-01-10", 10),
+        ("by 29 Dec", -2),
+    ],
+)
+def test_dates(words, ahead):
+    assert without_date(f"spinach {words}", TUESDAY) == ("spinach", TUESDAY + dt.timedelta(days=ahead), False)
+
+
+def test_an_american_date_has_the_month_first_and_no_date_is_made_up():
+    assert without_date("milk by 1/3", TUESDAY, us=True).day == dt.date(2031, 1, 3)
+    assert without_date("milk by 31/2", TUESDAY) == ("milk", None, True)
+
+
+@pytest.mark.parametrize(
+    ("amount", "key", "grams"),
+    [
+        ("3", "egg", 150),
+        ("1½", "onion", 165),
+        ("200", "rice", 200),
+        ("1 kg", "rice", 1000),
+        ("half", "spinach", 125),
+        ("0", "egg", 0),
+        ("0", "rice", 0),
+        ("plenty", "rice", None),
+        ("-2", "egg", None),
+    ],
+)
+def test_an_amount_alone(amount, key, grams):
+    assert READER.grams_of(amount, builtin_table().get(key)) == grams
