@@ -133,7 +133,9 @@ def _of_line(reading: LineReading, batches: float, table: FoodTable) -> Iterator
         its_own = frozenset(pair for pair in by_brand if pair[0] == other.key)
         by_brand -= its_own
         yield replace(need_of_food(other, 0, table), by_brand=its_own)
-    yield replace(need, optional=reading.optional, by_brand=by_brand)
+    yield (
+        replace(need, optional=reading.optional, by_brand=by_brand) if reading.optional or by_brand else need
+    )
 
 
 def _main_need(reading: LineReading, batches: float, table: FoodTable) -> Need | None:

@@ -1,7 +1,8 @@
 """Storing what the readers found, a short batch at a time, and then binding the links among it."""
 
-from collections.abc import Callable, Iterable
-from contextlib import closing
+import gc
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from itertools import count
 
@@ -27,6 +28,7 @@ __all__ = ["Progress", "collection_name", "import_recipes", "scope_of", "state_o
 
 Progress = Callable[[int], None]
 
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 _BATCH_RECIPES = 200
 _BATCH_PHOTO_BYTES = 32 * 1024 * 1024
 _MAX_NAME_CHARS = 200
@@ -53,7 +55,7 @@ def import_recipes(
 ) -> None:
     """Each batch is whole or absent, so an interrupted import can simply be run again."""
     copies = Copies()
-    with closing(Unstored()) as unstored:
+    with closing(Unstored()) as unstored, _collecting_seldom():
         importer = _Importer(run, report, unstored if dry_run else None)
         for number, result in enumerate(results, 1):
             if isinstance(result, Failure):
@@ -68,6 +70,17 @@ def import_recipes(
             importer.add(copy)
         importer.flush()
         importer.bind()
+
+
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """Each full garbage collection walks the food table, which would take a tenth of an import's time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, *usual[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 class _Importer:

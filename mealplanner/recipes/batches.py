@@ -70,7 +70,7 @@ def _is_made_whole(dish: Outline) -> bool:
         return True
     if is_baked and dish.words & _RAISED:
         return True
-    if dish.says(_SETS) and dish.method_words & _VESSELS and _SET_IN.search(dish.method):
+    if dish.says(_SETS) and dish.says(_VESSELS) and _SET_IN.search(dish.method):
         return True
     return any(each.family == "poultry" and _WHOLE_BIRD.match(each.reading.text) for each in dish.ingredients)
 

@@ -29,7 +29,9 @@ _STEWS = stems(
     "bourguignon cacciatore stock broth marinara sauce compote meatball"
 )
 _OVEN_DISHES = stems("lasagne lasagna moussaka cannelloni enchilada meatloaf")
-_BAKED_GOODS = stems("muffin loaf bread cake cookie biscuit brownie blondie flapjack scone shortbread bar")
+_BAKED_GOODS = stems(
+    "muffin loaf bread cake cupcake cookie biscuit brownie blondie flapjack scone shortbread bar"
+)
 _DRY = stems("granola muesli cracker oatcake")
 
 # Anywhere in the title
@@ -155,14 +157,12 @@ def _of_eggs(dish: Outline) -> Keeping:
     ):
         return _AT_ONCE
     if dish.head in _BAKED_GOODS | _OVEN_DISHES | {"meatball"}:
-        return _BATCH if dish.says(_HEAT) else _AT_ONCE
+        return _BATCH if dish.says(_HEAT) or (not dish.method and "flour" in dish.words) else _AT_ONCE
     if _HARD_EGG.search(
         f"{dish.title} {dish.method} {' '.join(each.reading.text for each in dish.ingredients)}"
     ):
         return _USUAL
-    is_set = dish.name_words & _SET_WITH_EGG or (
-        "bake" in dish.method_words and "egg" not in dish.title_words
-    )
+    is_set = dish.name_words & _SET_WITH_EGG or ("bake" in dish.said and "egg" not in dish.title_words)
     return _USUAL if is_set and (dish.says(_HEAT) or not dish.method) else _AT_ONCE
 
 

@@ -12,7 +12,7 @@ from mealplanner.recipes.dishes import stem, stems
 from mealplanner.recipes.words import fold, words_in
 
 _SIDES = re.compile(r"\b(?:with|w|in|on|over|for|from|by|a la)\b|[(:]| [-–] ")
-_NEGATED = re.compile(r"\b(?:no[ -](?!bake)\w+|\w+[ -]free)\b")
+_NEGATED = re.compile(r"\b(?:no[ -]\w+|\w+[ -]free)\b")
 _SECOND_NAME = stems("con carne makhani recipe")
 _NOT_AN_EGG = stems(
     "noodle pasta tagliatelle pappardelle fettuccine roll wrapper replacer substitute powder dried liquid "
@@ -46,7 +46,7 @@ class Outline:
     ingredients: list[Ingredient]  # without linked recipes
     words: frozenset[str]  # of all of them
     method: str
-    method_words: frozenset[str]  # as written
+    said: frozenset[str]  # the words of the title and the steps, as written
 
     @classmethod
     def of(cls, title: str, readings: Sequence[LineReading], steps: Sequence[str]) -> "Outline":
@@ -69,12 +69,12 @@ class Outline:
             ingredients,
             frozenset[str]().union(*(each.words for each in ingredients)),
             method,
-            frozenset(words_in(method)),
+            frozenset(words_in(f"{title} {method}")),
         )
 
     def says(self, words: frozenset[str]) -> bool:
         """Whether the title or a step has one of these, as written."""
-        return not (words.isdisjoint(self.method_words) and words.isdisjoint(words_in(self.title)))
+        return not words.isdisjoint(self.said)
 
 
 @lru_cache(maxsize=20_000)
