@@ -8,8 +8,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from mealplanner.foods.wordlists import word_set
-from mealplanner.recipes.dishes import stems
+from mealplanner.recipes.dishes import stem, stems
 from mealplanner.recipes.outline import Ingredient, Outline
+from mealplanner.recipes.words import words_in
 
 MAX_KEEPS_DAYS = 365
 
@@ -63,9 +64,15 @@ _COOKED_THROUGH = _OVEN | word_set("roasted simmer simmered simmering braise bra
 _MADE_AHEAD = word_set(
     "overnight chill refrigerate fridge dip hummus spread pesto dressing sauce balls bites slaw"
 )
+_FRYING = word_set("fry fried griddle steam steamed microwave")
+_MIXING = word_set(
+    "beat beaten whisk whisked mix mixed mixture combine blend batter dough bind dip fold knead mash"
+)
+_UNCOOKED = word_set("raw cure cured")
+_SENTENCE_END = re.compile(r"[.\n]\s")
 _RARE = re.compile(r"\b(?:rare|(?:still|for|slightly) pink|pink (?:in the|inside))\b")
 _SOFT_EGG = re.compile(
-    r"\b(?:(?:fry|poach|scramble|soft[ -]boil) (?:(?:the|an|each|your|other|two|\d+) ){0,3}eggs?"
+    r"\b(?:(?:fry|cook|poach|scramble|soft[ -]boil) (?:(?:the|an|each|your|other|two|\d+) ){0,3}eggs?"
     r"|(?:fried|poached|scrambled|soft[ -]boiled|raw) eggs?|runny|jammy"
     r"|whites? (?:is|are|has|have)? ?(?:just )?set"
     r"|(?:crack|break) [^.]{0,30}\beggs?\b[^.]{0,20}\b(?:each|wells?|hollows?|dips?|gaps?|on top|onto))\b"
@@ -87,13 +94,14 @@ _SET_WITH_EGG = stems(
 _CONDIMENTS = stems("sauce paste stock broth bouillon dashi dressing essence worcestershire flake seasoning")
 _READY_TO_EAT = stems("canned tinned can tin smoked cooked pickled anchovy sardine surimi gravlax crab")
 _RAW_FISH = re.compile(r"sushi|sashimi", re.IGNORECASE)
+_NO_NAME = stems("fresh raw and or of the with in large small")
 _TOUGHENS = stems("oyster mussel clam cockle scallop")
 _HOLDS_FISH = _STEWS | stems("pie chowder bake fishcake cake")
 _SERVED_PINK = stems("steak sirloin fillet")
-_RICE = stems("rice basmati arborio carnaroli risotto paella biryani pilaf pilau congee kedgeree jambalaya")
-_NOT_THE_GRAIN = stems(
-    "vinegar wine flour paper wrapper cake cracker noodle vermicelli milk syrup bran oil cereal krispies "
-    "puffed crispy cauliflower"
+_RICE = re.compile(
+    r"(?<!cauliflower )(?<!cauli )(?<!puffed )(?<!crispy )\brice\b(?![ -](?:vinegar|wine|flour|paper|cake"
+    r"|wrapper|cracker|noodle|stick|vermicelli|milk|syrup|malt|bran|cereal|krispie))"
+    r"|\b(?:basmati|arborio|carnaroli|risotto|paella|biryani|pilau|congee|kedgeree|jambalaya)\b"
 )
 _ALREADY_LEFT_OVER = re.compile(r"\b(?:left-? ?overs?|day-old)\b", re.IGNORECASE)
 _MEATS = frozenset({"beef", "pork", "lamb", "poultry", "game"})
@@ -142,7 +150,7 @@ def _of_wording(dish: Outline) -> Iterator[Keeping]:
         yield _AT_ONCE
     if _SERVED_AT_ONCE.search(dish.method) or not dish.ingredients:
         yield _A_DAY
-    if dish.title_words & _RICE and dish.title_words.isdisjoint(_NOT_THE_GRAIN):
+    if _RICE.search(dish.title):
         yield _A_DAY
     if "freez" in dish.method and _NOT_FROZEN.search(dish.method):
         yield _FRIDGE_ONLY
@@ -156,14 +164,40 @@ def _of_eggs(dish: Outline) -> Keeping:
         _COOKED_EGGS.search(each.reading.text.lower()) for each in dish.ingredients
     ):
         return _AT_ONCE
-    if dish.head in _BAKED_GOODS | _OVEN_DISHES | {"meatball"}:
-        return _BATCH if dish.says(_HEAT) or (not dish.method and "flour" in dish.words) else _AT_ONCE
-    if _HARD_EGG.search(
-        f"{dish.title} {dish.method} {' '.join(each.reading.text for each in dish.ingredients)}"
-    ):
+    is_mixed_in = dish.says(_MIXING) or not dish.method or any(map(_is_flour, dish.ingredients))
+    if is_mixed_in and dish.head in _BAKED_GOODS | _OVEN_DISHES and (dish.says(_OVEN) or not dish.method):
+        return _BATCH
+    if is_mixed_in and dish.head == "meatball":
+        return _BATCH
+    lines = " ".join(each.reading.text.lower() for each in dish.ingredients if each.is_egg)
+    if _HARD_EGG.search(f"{dish.title} {dish.method} {lines}"):
         return _USUAL
-    is_set = dish.name_words & _SET_WITH_EGG or ("bake" in dish.said and "egg" not in dish.title_words)
-    return _USUAL if is_set and (dish.says(_HEAT) or not dish.method) else _AT_ONCE
+    # The tortilla that wraps scrambled eggs is among the ingredients. The Spanish one is not.
+    is_set = (dish.name_words - dish.words) & _SET_WITH_EGG or (
+        "bake" in dish.said and "egg" not in dish.title_words
+    )
+    is_never_cooked = dish.head in _BAKED_GOODS and not dish.says(_OVEN | _FRYING)
+    return _USUAL if is_set and is_mixed_in and not is_never_cooked else _AT_ONCE
+
+
+def _is_flour(each: Ingredient) -> bool:
+    return "flour" in each.words and "tortilla" not in each.words
+
+
+def _is_served_raw(fish: Ingredient, dish: Outline) -> bool:
+    """Unless something is heated once the steps have come to it."""
+    if dish.title_words & _UNCOOKED:
+        return True
+    if not dish.method:
+        return not dish.says(_HEAT)
+    sentences = [set(words_in(sentence)) for sentence in _SENTENCE_END.split(dish.method)]
+    names = fish.words - _NO_NAME | {"fish"}
+    named = [at for at, words in enumerate(sentences) if not names.isdisjoint(map(stem, words))]
+    if any(sentences[at] & _UNCOOKED and not sentences[at] & _HEAT for at in named):
+        return True
+    return dish.head not in _HOLDS_FISH and not any(
+        words & _HEAT for words in sentences[named[0] if named else 0 :]
+    )
 
 
 def _of_ingredient(each: Ingredient, dish: Outline) -> Iterator[Keeping]:
@@ -171,18 +205,19 @@ def _of_ingredient(each: Ingredient, dish: Outline) -> Iterator[Keeping]:
     if reading.food is None and not reading.ignored:
         yield _A_DAY  # it could be anything
     if days := _days_of_seafood(each):
-        is_raw = words.isdisjoint(_READY_TO_EAT) and not dish.says(_HEAT)
+        is_raw = words.isdisjoint(_READY_TO_EAT) and _is_served_raw(each, dish)
         if is_raw or words & _TOUGHENS or _RAW_FISH.search(reading.text):
             yield _AT_ONCE
         # A fillet on its own is poor by the second day.
         yield Keeping(days if words & _READY_TO_EAT or dish.head in _HOLDS_FISH else 1, False)
     if each.family in _MEATS and words & _SERVED_PINK and not dish.says(_COOKED_THROUGH):
         yield _AT_ONCE if dish.name_words & _SERVED_PINK else _A_DAY
-    if (each.family == "rice" or words & _RICE) and words.isdisjoint(_NOT_THE_GRAIN):
+    is_rice = bool(_RICE.search(f"{reading.text.lower()}, {reading.food.name if reading.food else ''}"))
+    if is_rice:
         yield _A_DAY
     # What was cooked before has used some of its days, and is not to be heated a third time.
     if (each.family in _MEATS and "cooked" in words) or _ALREADY_LEFT_OVER.search(reading.text):
-        yield _AT_ONCE if words & _RICE else _A_DAY
+        yield _AT_ONCE if is_rice else _A_DAY
     if words & _WILTS and "oil" not in words:
         yield _A_DAY
     if (words & _SPOILS_FROZEN or each.family == "pasta") and dish.head not in _BAKED_GOODS | _OVEN_DISHES:
