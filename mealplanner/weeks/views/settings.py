@@ -10,6 +10,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from mealplanner.accounts.requests import UserRequest
+from mealplanner.costs.shop import Shop
+from mealplanner.web.actions import next_url
 from mealplanner.weeks import calendar_feed
 from mealplanner.weeks.forms import HabitsForm
 from mealplanner.weeks.models import Feed, Habits
@@ -18,11 +20,14 @@ from mealplanner.weeks.models import Feed, Habits
 @require_http_methods(["GET", "HEAD", "POST"])
 def habits_page(request: UserRequest) -> HttpResponse:
     form = HabitsForm(Habits.of(request.user.pk), request.POST if request.method == "POST" else None)
+    back = next_url(request, reverse("weeks:current"))
     if form.is_valid():
         form.save()
-        messages.success(request, "Saved. Auto-plan keeps to this from now on.")
-        return redirect("weeks:current")
-    return render(request, "weeks/habits.html", {"form": form})
+        messages.success(
+            request, "Saved. Auto-plan keeps to this from now on. What is planned stays as it is."
+        )
+        return redirect(back)
+    return render(request, "weeks/habits.html", {"form": form, "back": back, "shop": Shop.of(request.user)})
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
