@@ -15,11 +15,12 @@ def prepare(note: Callable[[str], None]) -> None:
     prepare_database(migrate_postgresql=True)
 
     from mealplanner.imports import upgrading
-    from mealplanner.recipes.starter import load_starter_if_empty
+    from mealplanner.recipes.starter import load_starter_if_empty, update_starter
     from recommender.training import ensure_model
 
     note("Preparing the recipes and the recommender…")
     load_starter_if_empty()
+    update_starter()
     ensure_model()
     if job := upgrading.start_if_needed():
         note(f"Older recipes will be read again in the background: see {job.get_absolute_url()}")

@@ -4,7 +4,7 @@ import datetime as dt
 import re
 import secrets
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from uuid import NAMESPACE_URL, uuid5
 
 from django.urls import reverse
@@ -13,7 +13,10 @@ from icalendar import Calendar, Event
 from mealplanner.accounts.models import User
 from mealplanner.panel.views.items import amount_of
 from mealplanner.plans.models import Entry
+from mealplanner.plans.pots import pots_of
+from mealplanner.web.templatetags.ui import duration
 from mealplanner.weeks.models import Feed
+from mealplanner.weeks.origins import Origin, Source, origins
 
 DAYS_BACK = 28
 DAYS_AHEAD = 84
@@ -24,6 +27,10 @@ MEAL_TIMES = {
     "dinner": dt.time(18, 30),
 }
 
+_AFTER_TITLE: dict[Source | None, str] = {
+    Source.LEFTOVERS: " (leftovers)",
+    Source.FREEZER: " (from the freezer)",
+}
 _MEAL_LENGTH = dt.timedelta(minutes=30)
 _REFRESH = dt.timedelta(hours=6)
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
@@ -47,29 +54,40 @@ def calendar_of(user: User, absolute: Callable[[str], str]) -> bytes:
     planned = (
         Entry.objects.of(user.pk).filter(day__range=span, off_plan=False).exclude(status=Entry.Status.SKIPPED)
     )
+    own = list(planned.select_related("recipe").order_by("day", "pk"))
+    found = origins(user, own, pots_of(user, own))
     meals = defaultdict(list)
-    for entry in planned.order_by("day", "pk"):
+    for entry in own:
         meals[entry.day, entry.meal].append(entry)
     for entries in meals.values():
-        calendar.add_component(_event(user, entries, absolute))
+        calendar.add_component(_event(user, entries, found, absolute))
     return bytes(calendar.to_ical())
 
 
-def _event(user: User, entries: Sequence[Entry], absolute: Callable[[str], str]) -> Event:
+def _event(
+    user: User, entries: Sequence[Entry], found: Mapping[int, Origin], absolute: Callable[[str], str]
+) -> Event:
     day, meal = entries[0].day, entries[0].meal
     start = dt.datetime.combine(day, MEAL_TIMES[meal], user.zone).astimezone(dt.UTC)
-    titles = [_CONTROLS.sub(" ", entry.title) for entry in entries]
-    amounts = [amount_of(entry.servings, entry.grams, user) for entry in entries]
+    titles = [entry.title + _AFTER_TITLE.get(found[entry.pk].source, "") for entry in entries]
+    lines = [_line(user, entry, found[entry.pk]) for entry in entries]
     event = Event()
     event.add("uid", str(uuid5(NAMESPACE_URL, f"{absolute('/')}{user.pk}/{day}/{meal}")))
     event.add("dtstamp", max(entry.changed_at for entry in entries))
     event.add("dtstart", start)
     event.add("dtend", start + _MEAL_LENGTH)
-    event.add("summary", f"{meal.capitalize()}: {', '.join(titles)}")
+    event.add("summary", _CONTROLS.sub(" ", f"{meal.capitalize()}: {', '.join(titles)}"))
     # Some calendars show a description as HTML.
-    lines = (f"{title}: {amount}".translate(_NO_TAGS) for title, amount in zip(titles, amounts, strict=True))
-    event.add("description", "\n".join(lines))
+    event.add("description", "\n".join(_CONTROLS.sub(" ", line).translate(_NO_TAGS) for line in lines))
     event.add("url", absolute(reverse("panel:day", args=[day])))
     event.add("transp", "TRANSPARENT")
     event.add("class", "PRIVATE")
     return event
+
+
+def _line(user: User, entry: Entry, origin: Origin) -> str:
+    """Never the note's warning, which names what people exclude."""
+    parts = [f"{entry.title}: {amount_of(entry.servings, entry.grams, user)}", origin.note.label]
+    if origin.minutes:
+        parts.append(f"Takes {duration(origin.minutes)}")
+    return ". ".join(filter(None, parts))

@@ -1,7 +1,7 @@
 """A week, arranged for its templates."""
 
 import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,17 +11,21 @@ from mealplanner.foods.measures import VEGETARIAN
 from mealplanner.households.sharing import household_members
 from mealplanner.panel.views.items import amount_of, recipe_item
 from mealplanner.panel.views.layout import Standing, standing_of
-from mealplanner.plans.cooking import PotNote, pot_notes
 from mealplanner.plans.days import Day
 from mealplanner.plans.models import Entry
+from mealplanner.plans.pots import Pot, pots_of
 from mealplanner.recipes.courses import MEALS
 from mealplanner.weeks.autoplan import another_than_last
 from mealplanner.weeks.favourites import favourite_recipes, recent_recipes
+from mealplanner.weeks.forms import EFFORTS
 from mealplanner.weeks.items import Item, unsaved_entries
 from mealplanner.weeks.models import Habits
+from mealplanner.weeks.origins import Origin, origins, to_thaw
 from mealplanner.weeks.repeats import is_repeat, pause_reason
 from mealplanner.weeks.solver.problem import COOKED_MEALS, KINDS, Frequency
-from mealplanner.weeks.week import frequencies
+from mealplanner.weeks.totals import week_totals
+from mealplanner.weeks.views.summary import Work, spending, unmet_wishes, work_on
+from mealplanner.weeks.week import A_DAY, frequencies
 from mealplanner.weeks.wording import band, weekdays_in_words
 
 
@@ -29,7 +33,7 @@ from mealplanner.weeks.wording import band, weekdays_in_words
 class Dish:
     entry: Entry
     amount: str
-    label: str  # such as "Leftovers from Monday"
+    origin: Origin
     warning: str
     repeats: bool
 
@@ -43,6 +47,8 @@ class Column:
     missed: list[RuleStatus]  # of its meal and day rules
     is_over: bool
     has_room: bool
+    work: Work = Work()
+    thaw: Sequence[str] = ()  # titles, for the next day
 
     @property
     def next_date(self) -> dt.date:
@@ -69,12 +75,14 @@ class Tally:
         return max((self.frequency.min or 0) - self.count, 0)
 
 
-def columns(week: Sequence[Day], notes: dict[int, PotNote]) -> list[Column]:
+def columns(week: Sequence[Day], pots: Mapping[int, Pot], habits: Habits) -> list[Column]:
+    """`pots` are by entry id."""
+    found = origins(week[0].user, [entry for day in week for entry in day.entries], pots)
+
     def dish(day: Day, entry: Entry) -> Dish:
         amount = amount_of(entry.servings, entry.grams, day.user)
-        note = notes.get(entry.pk, PotNote())
-        warning = f"{day.allergen_warning(entry)} {note.warning}".strip()
-        return Dish(entry, amount, note.label, warning, is_repeat(entry))
+        warning = f"{day.allergen_warning(entry)} {found[entry.pk].note.warning}".strip()
+        return Dish(entry, amount, found[entry.pk], warning, is_repeat(entry))
 
     return [
         Column(
@@ -84,14 +92,13 @@ def columns(week: Sequence[Day], notes: dict[int, PotNote]) -> list[Column]:
             day.totals["energy_kcal"],
             [each for each in _on_its_own(day).statuses if day.entries and (each.over or each.short)],
             any(each.over for each in _on_its_own(day).statuses),
-            not all(day.meals.values()),
+            not all(day.meals[meal] for meal in MEALS if meal not in habits.unplanned_meals),
         )
         for day in week
     ]
 
 
-def weekly_standing(week: Sequence[Day]) -> dict[str, Any]:
-    habits = Habits.of(week[0].user.pk)
+def weekly_standing(week: Sequence[Day], habits: Habits) -> dict[str, Any]:
     return {
         "weekly_statuses": [status for status in week[-1].statuses if status.rule.per == "week"],
         "tallies": [Tally(frequency, _count(week, frequency.kind)) for frequency in frequencies(habits)],
@@ -101,9 +108,26 @@ def weekly_standing(week: Sequence[Day]) -> dict[str, Any]:
 def week_context(week: Sequence[Day]) -> dict[str, Any]:
     """For the part that is drawn again after every change."""
     user, today = week[0].user, week[0].user.today()
-    shown = columns(week, pot_notes(user, [entry for day in week for entry in day.entries]))
+    habits, totals = Habits.of(user.pk), week_totals(user, week[0].date)
+    # Next Monday's too, for what is thawed on Sunday.
+    next_day = Entry.objects.of(user.pk).filter(day=week[-1].date + A_DAY).exclude(cooked_with=None)
+    own = [*(entry for day in week for entry in day.entries), *next_day]
+    pots = pots_of(user, own)
+    thaw = to_thaw(own, pots, today)
+    shown = [
+        replace(each, work=work_on(each.day.date, totals.cookings), thaw=thaw.get(each.day.date, ()))
+        for each in columns(week, pots, habits)
+    ]
+    tones = {column.standing.tone for column in shown if column.day.entries}
     to_fill = [column for column in shown if column.day.date >= today] or shown
-    return weekly_standing(week) | {
+    return {
+        **weekly_standing(week, habits),
+        **spending(user, totals.cost, habits.budget),
+        "totals": totals,
+        "unmet_wishes": unmet_wishes(week),
+        "efforts": EFFORTS,
+        "effort": EFFORTS[habits.effort],
+        "all_within": tones == {"good"} and any(day.diet.rules for day in week),
         "monday": week[0].date,
         "sunday": week[-1].date,
         "today": today,

@@ -1,5 +1,7 @@
 """A nearest plan or a mend, shown before anything is stored."""
 
+import datetime as dt
+
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse
@@ -8,15 +10,20 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
+from mealplanner.accounts.models import User
 from mealplanner.accounts.requests import UserRequest
+from mealplanner.households.sharing import household_members
 from mealplanner.panel.views.items import amount_of
 from mealplanner.plans.days import Day
+from mealplanner.plans.models import Entry
 from mealplanner.plans.undo_views import announce
 from mealplanner.plans.undo_views import undo as undo
 from mealplanner.web.actions import next_url
 from mealplanner.weeks import changes, offers
 from mealplanner.weeks.changes import Edits
-from mealplanner.weeks.models import Offer
+from mealplanner.weeks.items import Item
+from mealplanner.weeks.models import Habits, Offer
+from mealplanner.weeks.origins import previewed_pots
 from mealplanner.weeks.views.layout import columns, weekly_standing
 from mealplanner.weeks.week import load_week
 from mealplanner.weeks.wording import describe_miss
@@ -31,19 +38,24 @@ def offer_page(request: UserRequest, pk: int) -> HttpResponse:
         return _accept(request, offer, back)
     week, edits = load_week(request.user, offer.day), Edits.from_json(offer.edits)
     after = changes.preview(week, edits)
-    touched = {item.day for item in edits.add} | {offer.day}
-    shown = [column for column in columns(after, {}) if column.day.date in touched]
+    altered = {*edits.remove, *edits.resize, *edits.recook}
+    touched = {offer.day, *(item.day for item in edits.add)}
+    touched.update(day.date for day in week if any(entry.pk in altered for entry in day.entries))
+    habits, is_stale = Habits.of(request.user.pk), changes.fingerprint(week) != offer.fingerprint
+    every_day = [] if is_stale else columns(after, previewed_pots(after, edits), habits)
+    shown = [column for column in every_day if column.day.date in touched]
     unit = request.user.energy_unit
     context = {
         "offer": offer,
         "back": back,
         "has_edits": bool(edits),
-        "is_stale": changes.fingerprint(week) != offer.fingerprint,
-        "steps": _steps(week[offer.day.weekday()], edits),
+        "is_stale": is_stale,
+        "housemates": _housemates(request.user, edits),
+        "steps": [step for day in week for step in _steps(day, edits, offer.day)],
         "days": [(column, [describe_miss(status, unit) for status in column.missed]) for column in shown],
         "new_ids_from": changes.PREVIEW_IDS_FROM,
     }
-    return render(request, "weeks/offer.html", context | weekly_standing(after))
+    return render(request, "weeks/offer.html", context | weekly_standing(after, habits))
 
 
 def _accept(request: UserRequest, offer: Offer, back: str) -> HttpResponse:
@@ -56,15 +68,28 @@ def _accept(request: UserRequest, offer: Offer, back: str) -> HttpResponse:
     return announce(request, change, done, back)
 
 
-def _steps(day: Day, edits: Edits) -> list[str]:
+def _housemates(user: User, edits: Edits) -> list[str]:
+    served = {item.housemate_id for item in edits.add}
+    return [member.user.username for member in household_members(user.pk) if member.user_id in served]
+
+
+def _steps(day: Day, edits: Edits, mended: dt.date) -> list[str]:
+    """A mend can reach other days, where the leftovers of its dishes are."""
+
+    def meal_of(dish: Entry | Item) -> str:
+        return dish.meal if day.date == mended else f"{day.date:%A}’s {dish.meal}"
+
     steps = []
     for entry in day.entries:
         if entry.pk in edits.resize:
             then, now = (
                 amount_of(each, entry.grams, day.user) for each in (edits.resize[entry.pk], entry.servings)
             )
-            steps.append(f"Have {then} of {entry.title} at {entry.meal}, in place of {now}.")
+            steps.append(f"Have {then} of {entry.title} at {meal_of(entry)}, in place of {now}.")
         elif entry.pk in edits.remove:
-            steps.append(f"Take {entry.title} out of {entry.meal}.")
-    added = ((amount_of(item.servings, item.grams, day.user), item) for item in edits.add)
-    return [*steps, *(f"Add {amount} of {item.title} to {item.meal}." for amount, item in added)]
+            steps.append(f"Take {entry.title} out of {meal_of(entry)}.")
+    for item in edits.add:
+        if item.day == day.date and not item.housemate_id:
+            amount = amount_of(item.servings, item.grams, day.user)
+            steps.append(f"Add {amount} of {item.title} to {meal_of(item)}.")
+    return steps

@@ -40,6 +40,7 @@ def week_page(request: UserRequest, date: dt.date | None = None) -> HttpResponse
     week = load_week(user, date or user.today())
     if request.headers.get("Accept") == "application/json":
         return _board(request, week)
+    solving.get_ready()
     context = {
         "week_name": _NEARBY_WEEKS.get((week[0].date - monday_of(user.today())).days),
         "meals": MEALS,
