@@ -9,6 +9,7 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
 from mealplanner.operations import vitals
+from mealplanner.weeks import solving
 
 
 def _gauge(name: str, meaning: str, label: str, values: dict[str, float | None]) -> GaugeMetricFamily:
@@ -20,6 +21,13 @@ def _gauge(name: str, meaning: str, label: str, values: dict[str, float | None])
     return gauge
 
 
+def _solves() -> dict[str, float | None]:
+    line = solving.line()
+    places = line.places()
+    running = len(line.served(places))
+    return {"running": running, "waiting": len(places) - running}
+
+
 class _SiteState(Collector):
     def collect(self) -> Iterator[GaugeMetricFamily]:
         queues = {"jobs": vitals.job_backlog(), "events": vitals.event_backlog()}
@@ -29,6 +37,7 @@ class _SiteState(Collector):
             "broker_up", "1 while the broker answers.", "", {"": float(vitals.broker_state() == "ok")}
         )
         yield _gauge("jobs", "Jobs of the last 30 days.", "status", dict(vitals.job_counts()))
+        yield _gauge("solves", "Auto-plans in the line.", "state", _solves())
         yield _gauge("model_age_seconds", "Age of the model that serves.", "algorithm", ages)
         yield _gauge(
             "queue_length", "Work that waits.", "queue", {name: q.waiting for name, q in known.items()}

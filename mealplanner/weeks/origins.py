@@ -30,9 +30,9 @@ _ICONS = {Source.COOKING: "cooking-pot", Source.LEFTOVERS: "refrigerator", Sourc
 class Origin:
     """Where a planned dish comes from."""
 
-    source: Source | None = None  # None for a single food, and for what was skipped or eaten off the plan
-    minutes: int | None = None  # of a cooking, where its recipe says
-    note: PotNote = PotNote()
+    source: Source | None  # None for a single food, and for what was skipped or eaten off the plan
+    minutes: int | None  # of a cooking, where its recipe says
+    note: PotNote
 
     @property
     def icon(self) -> str:

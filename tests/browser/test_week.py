@@ -5,6 +5,7 @@ from support.planner import Finger, centre
 from support.weeks import DATES, MONDAY, plan_of, put, stock, titles
 
 from mealplanner.plans.days import load_day
+from mealplanner.weeks import solving
 
 WEEK = f"/week/{MONDAY}/"
 PATIENT = {"timeout": 30_000}
@@ -122,3 +123,25 @@ def test_a_full_week_prints_on_one_page(kitchen, owner, api_for, page, sign_in):
     sign_in(page, owner)
     page.goto(WEEK)
     assert page.pdf(prefer_css_page_size=True).count(b"/Type /Page\n") == 1
+
+
+@pytest.mark.parametrize(("address", "button"), [(WEEK, "#fill-week"), (f"/days/{MONDAY}/", "#fill-dinner")])
+def test_the_wait_for_the_solver_is_shown(address, button, kitchen, owner, page, sign_in):
+    sign_in(page, owner)
+    page.goto(address)
+    line = solving.line()
+    with line.joined(owner.pk + 1), line.joined(owner.pk + 2):
+        page.locator(button).click()
+        told(page, "2 ahead of you")
+    expect(page.locator("#toasts").get_by_role("button", name="Undo")).to_be_visible(**PATIENT)
+    expect(page.locator("#toasts")).not_to_contain_text("ahead of you")
+
+
+def test_the_effort_is_changed_beside_the_auto_plan_button(kitchen, owner, phone, sign_in):
+    sign_in(phone, owner)
+    phone.goto(WEEK)
+    phone.get_by_text("Effort: usual").tap()
+    assert phone.locator(".effort-menu form").bounding_box()["x"] >= 0
+    phone.get_by_role("button", name="Light").tap()
+    expect(phone.locator("#effort-menu")).to_have_text("Effort: light")
+    assert phone.url.endswith(WEEK)

@@ -9,6 +9,7 @@ from support.kitchen import make_recipe
 from mealplanner.celery import app, beat_schedule
 from mealplanner.jobs.models import Job
 from mealplanner.operations import tasks
+from mealplanner.weeks import solving
 from recommender.models import ModelVersion
 from recommender.training import retrain
 
@@ -48,6 +49,12 @@ def test_metrics_give_a_models_age_only_once_there_is_one(metrics):
     (version,) = retrain()
     ModelVersion.objects.update(finished_at=timezone.now() - timedelta(hours=2))
     assert metrics()["model_age_seconds", version.spec] == pytest.approx(7200, abs=60)
+
+
+def test_metrics_count_the_auto_plans_in_line(metrics):
+    line = solving.line()
+    with line.joined(1), line.joined(1), line.joined(2):
+        assert [metrics()["solves", state] for state in ("running", "waiting")] == [2, 1]
 
 
 def test_metrics_count_requests_by_route(metrics, client):

@@ -6,10 +6,11 @@ from zipfile import ZipFile
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
-from support.journeys import job_reaches, plan_a_day, queue_retrain
+from support.journeys import job_reaches, plan_a_day, queue_retrain, waiting_for_the_solver
 from support.servers import Site, wait_for
 
 from mealplanner.operations import alive
+from mealplanner.operations.production import THREADS
 
 pytestmark = pytest.mark.processes
 
@@ -76,6 +77,16 @@ def test_the_site_recovers_from_a_restart_of_postgresql(site, admin, dieter, pos
     postgresql.start()
     assert len(plan_a_day(dieter)["entries"]) == 3
     job_reaches(admin, queue_retrain(site), "done")
+
+
+def test_those_who_wait_for_the_solver_hold_no_thread_or_connection_that_others_need(
+    site, dieter, postgresql
+):
+    with waiting_for_the_solver(site, 2 * THREADS + 2):
+        assert len(plan_a_day(dieter)["entries"]) == 3
+        for process in site.processes["web"].family():
+            ports = [each.raddr.port for each in process.net_connections() if each.raddr]
+            assert ports.count(postgresql.port) <= THREADS
 
 
 def test_metrics_add_up_all_web_processes(site, admin):

@@ -5,8 +5,10 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from support.journeys import job_reaches, plan_a_day, queue_retrain
+from support.journeys import job_reaches, plan_a_day, queue_retrain, waiting_for_the_solver
 from support.servers import Site, wait_for
+
+from mealplanner.operations.server import THREADS
 
 pytestmark = pytest.mark.processes
 
@@ -60,6 +62,13 @@ def test_a_job_outlasts_a_killed_server(site, admin):
     site.processes["web"].kill()
     site.serve()
     job_reaches(site.api(admin.headers["Authorization"].split()[1]), job, "done")
+
+
+def test_others_are_served_while_more_wait_for_the_solver_than_work_at_once(new_site):
+    site = new_site().serve()
+    dieter = site.api(site.create_user("dora"))
+    with waiting_for_the_solver(site, THREADS + 2):
+        assert len(plan_a_day(dieter)["entries"]) == 3
 
 
 def test_a_signal_stops_the_server_cleanly(site):

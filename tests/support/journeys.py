@@ -1,5 +1,9 @@
 """What people do on a running `Site`."""
 
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+from mealplanner.weeks.waiting_line import Line
 from support.servers import wait_for
 
 DAY = "days/2026-03-02"
@@ -18,6 +22,23 @@ def plan_a_day(api):
         }
         api("POST", f"{DAY}/entries/", entry)
     return api("GET", f"{DAY}/")
+
+
+@contextmanager
+def waiting_for_the_solver(site, people):
+    """So many ask for a plan while every turn is taken. Afterwards each must get it."""
+    tokens = site.python(f"""
+users = [User.objects.create(username=f"waiting-{{n}}") for n in range({people})]
+print(json.dumps([ApiToken.issue(user, "Test")[1] for user in users]))""")
+    line = Line(site.folder / "data" / "run" / "solving", 2, 16, 1)
+    request = ("POST", "weeks/2031-03-10/autoplan/", {"days": ["2031-03-10"], "meals": ["dinner"]})
+    with ThreadPoolExecutor(people) as threads:
+        with line.joined(10**9), line.joined(10**9 + 1):
+            answers = [threads.submit(site.api(token), *request) for token in tokens]
+            wait_for(lambda: len(line.places()) == people + 2)
+            yield
+            assert not any(answer.done() for answer in answers)
+        assert all(answer.result()["added"] for answer in answers)
 
 
 def queue_retrain(site):

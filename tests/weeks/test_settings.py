@@ -1,7 +1,7 @@
 import pytest
 from django.forms import model_to_dict
 from lxml import html
-from support.households import household_of
+from support.households import move_in
 
 from mealplanner.weeks.habits import change_habits
 from mealplanner.weeks.models import Habits
@@ -49,7 +49,7 @@ def stored(user, names=NEWER):
 
 
 def test_every_setting_is_saved_shown_again_and_can_be_cleared(owner, stranger, client):
-    household_of(owner, stranger)
+    move_in(owner, stranger)
     assert Tab(client).save(
         effort="light",
         cook_days=["6", "2"],
@@ -83,7 +83,7 @@ def test_a_newcomer_sees_neither_housemates_nor_the_finer_settings(owner, client
 
 
 def test_a_post_of_the_released_form_leaves_the_newer_settings(owner, stranger, client):
-    household_of(owner, stranger)
+    move_in(owner, stranger)
     change_habits(owner.pk, leftover_days=[1], **NEWER)
     assert client.post(SETTINGS, {"minutes_1": "20", "fish_min": "2"}).status_code == 302
     assert stored(owner, [*NEWER, "max_minutes", "leftover_days"]) == NEWER | {
@@ -110,7 +110,7 @@ def test_the_effort_alone_changes_nothing_else_and_leads_back(owner, client):
 
 def test_a_stale_tab_changes_only_what_was_changed_in_it(owner, stranger, client):
     stale = Tab(client)
-    household_of(owner, stranger)
+    move_in(owner, stranger)
     change_habits(owner.pk, max_minutes={"0": 15}, **NEWER)
     assert not stale.save(minutes_4="-1", leftover_days=["3"])
     assert stale.save(minutes_4="45")

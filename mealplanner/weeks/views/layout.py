@@ -47,7 +47,7 @@ class Column:
     missed: list[RuleStatus]  # of its meal and day rules
     is_over: bool
     has_room: bool
-    work: Work = Work()
+    work: Work | None = None
     thaw: Sequence[str] = ()  # titles, for the next day
 
     @property

@@ -16,9 +16,9 @@ from mealplanner.plans.pots import Pot
 class Work:
     """A day's cooking."""
 
-    cookings: int = 0
-    minutes: int = 0
-    is_known: bool = True  # every cooking states its time
+    cookings: int
+    minutes: int
+    is_known: bool  # every cooking states its time
 
 
 def work_on(date: dt.date, cookings: Sequence[Pot]) -> Work:
