@@ -1,14 +1,13 @@
 """Auto-plan's settings as a form."""
 
 import calendar
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from django import forms
 from django.db import transaction
-from django.http import QueryDict
-from django.utils.datastructures import MultiValueDict
 
 from mealplanner.costs.changes import settle_currency
 from mealplanner.households.sharing import kitchen_of
