@@ -48,13 +48,11 @@ class EffortInWords:
 
 
 EFFORTS: dict[str, EffortInWords] = {
-    Habits.Effort.LIGHT: EffortInWords(
-        "Light", "Cook a few times, and eat leftovers often. The shortest list."
+    Habits.Effort.LIGHT: EffortInWords("Light", "About 10 recipes and 3 hours a week, with many leftovers"),
+    Habits.Effort.USUAL: EffortInWords(
+        "Usual", "About 14 recipes and 5 hours. Dinner is often tomorrow’s lunch"
     ),
-    Habits.Effort.USUAL: EffortInWords("Usual", "Cook on most days. Dinner is often the next day’s lunch."),
-    Habits.Effort.VARIED: EffortInWords(
-        "Varied", "Something new at every meal. Much more cooking and shopping."
-    ),
+    Habits.Effort.VARIED: EffortInWords("Varied", "Something new every day, with more to cook and to buy"),
 }
 
 
@@ -73,15 +71,24 @@ class EffortField(forms.ChoiceField):
         )
 
 
-def _weekdays_field(label: str, help_text: str) -> forms.Field:
-    return forms.TypedMultipleChoiceField(
-        label=label,
-        help_text=help_text,
-        choices=list(enumerate(calendar.day_name)),
-        coerce=int,
-        required=False,
-        widget=forms.CheckboxSelectMultiple,
-    )
+class WeekdaysField(forms.TypedMultipleChoiceField):
+    def __init__(self, label: str, help_text: str) -> None:
+        super().__init__(
+            label=label,
+            help_text=help_text,
+            choices=list(enumerate(calendar.day_name)),
+            coerce=int,
+            required=False,
+            widget=forms.CheckboxSelectMultiple,
+        )
+
+
+class CookDaysField(WeekdaysField):
+    def __init__(self) -> None:
+        super().__init__(
+            "Days on which you cook",
+            "On other days nothing takes over 10 minutes. Choose none to cook on any day.",
+        )
 
 
 def _number_field(label: str, least: int, most: int) -> forms.Field:
@@ -101,10 +108,7 @@ class HabitsForm(forms.Form):
         widget=forms.HiddenInput, error_messages=dict.fromkeys(("required", "invalid"), _DAMAGED)
     )
     effort = EffortField()
-    cook_days = _weekdays_field(
-        "Cooking days",
-        "On the other days nothing takes over 10 minutes. With none chosen, any day will do.",
-    )
+    cook_days = CookDaysField()
     meals = forms.MultipleChoiceField(
         label="Meals to plan",
         help_text="The others stay empty, for you to fill.",
@@ -121,12 +125,12 @@ class HabitsForm(forms.Form):
     )
     budget = forms.FloatField(
         label="Weekly budget",
-        help_text="For the week’s shopping list, in whole packs. Prices are a model’s estimates until you give your own.",
+        help_text="For the week’s list, in whole packs. Until you give prices, they are a model’s estimates.",
         min_value=1,
         max_value=_LARGEST_BUDGET,
         required=False,
     )
-    leftover_days = _weekdays_field(
+    leftover_days = WeekdaysField(
         "Leftover nights", "On these days dinner is one that was cooked before, wherever that fits your diet."
     )
 

@@ -113,3 +113,9 @@ document.addEventListener("visibilitychange", () => {
     if (answer) answer.date === week.dataset.date ? draw(answer.html) : location.reload();
   });
 });
+
+// Set-up's last button leads here.
+if (sessionStorage.getItem("plan-first-week")) {
+  sessionStorage.removeItem("plan-first-week");
+  byId("fill-week")?.click();
+}

@@ -158,6 +158,6 @@ def test_the_feed_tells_cookings_from_leftovers_and_names_no_exclusion(pot, owne
         "Breakfast: Omelette",
     ]
     assert " ".join(events[0]["description"].split()) == (
-        "Stew: 1 serving. Cook 4 servings, freeze 1, shared with ‹i›Mia‹/i›. Takes 1 h 10 min"
+        "Stew: 1 serving. Cook 4 servings, freeze 1, with ‹i›Mia‹/i›. Takes 1 h 10 min"
     )
     assert "egg" not in events[3]["description"]

@@ -8,6 +8,7 @@ from typing import Any
 from mealplanner.accounts.models import User
 from mealplanner.diets.compliance import RuleStatus
 from mealplanner.foods.measures import VEGETARIAN
+from mealplanner.households.cautions import exclusions_to_warn_of
 from mealplanner.households.sharing import household_members
 from mealplanner.panel.views.items import amount_of, recipe_item
 from mealplanner.panel.views.layout import Standing, standing_of
@@ -140,7 +141,7 @@ def week_context(week: Sequence[Day]) -> dict[str, Any]:
         "has_room": any(column.has_room for column in to_fill),
         "may_try_another": another_than_last(user, week[0].date) is not None,
         "has_housemates": len(household_members(user.pk)) > 1,
-        "shelves": shelves(user, week[-1].exclude),
+        "shelves": shelves(user, exclusions_to_warn_of(user)),
         "menus": user.menus.filter(deleted_at=None).order_by("name"),
         "repeats": _repeats(user, week[-1].exclude),
         "next_monday": week[0].date + dt.timedelta(days=7),

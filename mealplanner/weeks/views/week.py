@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from mealplanner.accounts.requests import UserRequest
 from mealplanner.diets.compliance import monday_of
-from mealplanner.diets.store import current_version
+from mealplanner.households.cautions import exclusions_to_warn_of
 from mealplanner.panel.views.planner import caused_by, try_action
 from mealplanner.plans.days import Day
 from mealplanner.recipes.courses import MEALS
@@ -69,7 +69,7 @@ def waiting(request: UserRequest) -> HttpResponse:
 @require_safe
 def shelf(request: UserRequest, name: str) -> HttpResponse:
     """Favourites or recents, as a branch of the planner's tree."""
-    items = shelves(request.user, current_version(request.user).exclusions)[name]
+    items = shelves(request.user, exclusions_to_warn_of(request.user))[name]
     return render(request, "weeks/shelf.html", {"name": name, "items": items})
 
 
