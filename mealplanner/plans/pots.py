@@ -15,10 +15,12 @@ from mealplanner.households.sharing import kitchen_of
 from mealplanner.plans.eaters import Table
 from mealplanner.plans.models import Entry, EntryQuerySet
 from mealplanner.plans.pot import FROZEN_DAYS, AsCooked, Pot, Sitting, method_of, sitting, sitting_key
+from mealplanner.recipes.methods import Method
 
 __all__ = [
     "FROZEN_DAYS",
     "AsCooked",
+    "Method",
     "Pot",
     "Sitting",
     "load_pots",

@@ -31,6 +31,9 @@ class LinesField(forms.Field):
     def to_python(self, value: Any) -> list[str]:
         return [_one_line(line) for line in (value or "").splitlines() if line.strip()]
 
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return self.to_python(self.prepare_value(initial)) != self.to_python(data)
+
 
 class HiddenObjectField(forms.JSONField):
     """What the editor's script keeps as JSON."""
@@ -99,7 +102,13 @@ class ReadingForm(forms.Form):
     opened = forms.CharField(required=False, widget=forms.HiddenInput)
 
     def __init__(
-        self, data: Any = None, files: Any = None, *, recipe: Recipe | None = None, user_id: int | None = None
+        self,
+        data: Any = None,
+        files: Any = None,
+        *,
+        recipe: Recipe | None = None,
+        user_id: int | None = None,
+        **options: Any,
     ) -> None:
         recipe = recipe or Recipe()
         self.recipe, self.user_id = recipe, user_id or recipe.owner_id or 0
@@ -111,7 +120,7 @@ class ReadingForm(forms.Form):
             except signing.BadSignature:  # the site's key has changed, so every difference is a clash
                 self._as_opened = {}
         initial = state | {"opened": signing.dumps(state, salt=self._salt, compress=True), "photo": None}
-        super().__init__(data, files, initial=initial)
+        super().__init__(data, files, initial=initial | (options.pop("initial", None) or {}), **options)
         self.kept: list[str] = []  # the labels of the fields that were changed elsewhere
         # An imported recipe may have come without any.
         self.fields["lines"].required = bool(recipe.lines) or recipe.pk is None

@@ -151,7 +151,11 @@ class HabitsForm(forms.Form):
         if self.is_bound and not data.get("shown"):
             self.data = self._completed(data)
 
-    def weekdays(self) -> list[tuple[str, list[forms.BoundField]]]:
+    def weekdays(self) -> list[forms.BoundField]:
+        """Each day's minutes for one dish, as released."""
+        return [for_a_dish for _, (for_a_dish, _) in self.minutes()]
+
+    def minutes(self) -> list[tuple[str, list[forms.BoundField]]]:
         return [
             (name, [self[f"{prefix}_{weekday}"] for prefix in _MINUTES])
             for weekday, name in enumerate(calendar.day_name)
@@ -161,7 +165,7 @@ class HabitsForm(forms.Form):
         return [(label, [self[f"{kind}_{bound}"] for bound in _BOUNDS]) for kind, (label, _) in KINDS.items()]
 
     def uses_finer_settings(self) -> bool:
-        finer = [field for _, fields in (*self.weekdays(), *self.kinds()) for field in fields]
+        finer = [field for _, fields in (*self.minutes(), *self.kinds()) for field in fields]
         return any(
             field.errors or field.value() not in (None, "", []) for field in [*finer, self["leftover_days"]]
         )

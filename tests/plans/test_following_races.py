@@ -1,6 +1,5 @@
 """A change of plan and a correction that overlap. SQLite makes the second wait; PostgreSQL does not."""
 
-
 import pytest
 from support.households import day, plan
 from support.races import overlap

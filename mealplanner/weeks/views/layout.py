@@ -34,9 +34,10 @@ from mealplanner.weeks.wording import band, weekdays_in_words
 class Dish:
     entry: Entry
     amount: str
-    origin: Origin
+    label: str  # such as "Leftovers from Monday"
     warning: str
     repeats: bool
+    origin: Origin | None = None
 
 
 @dataclass(frozen=True)
@@ -76,14 +77,23 @@ class Tally:
         return max((self.frequency.min or 0) - self.count, 0)
 
 
-def columns(week: Sequence[Day], pots: Mapping[int, Pot], habits: Habits) -> list[Column]:
-    """`pots` are by entry id."""
-    found = origins(week[0].user, [entry for day in week for entry in day.entries], pots)
+def columns(
+    week: Sequence[Day],
+    notes: Mapping[int, str] = {},
+    *,
+    pots: Mapping[int, Pot] | None = None,
+    habits: Habits | None = None,
+) -> list[Column]:
+    """Dishes are described by their `pots`, or else just labelled with `notes`. Both are by entry id."""
+    found = origins(week[0].user, [entry for day in week for entry in day.entries], pots) if pots else {}
+    unplanned = habits.unplanned_meals if habits else ()
 
     def dish(day: Day, entry: Entry) -> Dish:
         amount = amount_of(entry.servings, entry.grams, day.user)
-        warning = f"{day.allergen_warning(entry)} {found[entry.pk].note.warning}".strip()
-        return Dish(entry, amount, found[entry.pk], warning, is_repeat(entry))
+        origin = found.get(entry.pk)
+        label, warning = origin.note if origin else (notes.get(entry.pk, ""), "")
+        warning = f"{day.allergen_warning(entry)} {warning}".strip()
+        return Dish(entry, amount, label, warning, is_repeat(entry), origin)
 
     return [
         Column(
@@ -93,13 +103,14 @@ def columns(week: Sequence[Day], pots: Mapping[int, Pot], habits: Habits) -> lis
             day.totals["energy_kcal"],
             [each for each in _on_its_own(day).statuses if day.entries and (each.over or each.short)],
             any(each.over for each in _on_its_own(day).statuses),
-            not all(day.meals[meal] for meal in MEALS if meal not in habits.unplanned_meals),
+            not all(day.meals[meal] for meal in MEALS if meal not in unplanned),
         )
         for day in week
     ]
 
 
-def weekly_standing(week: Sequence[Day], habits: Habits) -> dict[str, Any]:
+def weekly_standing(week: Sequence[Day], habits: Habits | None = None) -> dict[str, Any]:
+    habits = habits or Habits.of(week[0].user.pk)
     return {
         "weekly_statuses": [status for status in week[-1].statuses if status.rule.per == "week"],
         "tallies": [Tally(frequency, _count(week, frequency.kind)) for frequency in frequencies(habits)],
@@ -117,7 +128,7 @@ def week_context(week: Sequence[Day]) -> dict[str, Any]:
     thaw = to_thaw(own, pots, today)
     shown = [
         replace(each, work=work_on(each.day.date, totals.cookings), thaw=thaw.get(each.day.date, ()))
-        for each in columns(week, pots, habits)
+        for each in columns(week, pots=pots, habits=habits)
     ]
     tones = {column.standing.tone for column in shown if column.day.entries}
     to_fill = [column for column in shown if column.day.date >= today] or shown

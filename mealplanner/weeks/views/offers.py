@@ -42,7 +42,7 @@ def offer_page(request: UserRequest, pk: int) -> HttpResponse:
     touched = {offer.day, *(item.day for item in edits.add)}
     touched.update(day.date for day in week if any(entry.pk in altered for entry in day.entries))
     habits, is_stale = Habits.of(request.user.pk), changes.fingerprint(week) != offer.fingerprint
-    every_day = [] if is_stale else columns(after, previewed_pots(after, edits), habits)
+    every_day = [] if is_stale else columns(after, pots=previewed_pots(after, edits), habits=habits)
     shown = [column for column in every_day if column.day.date in touched]
     unit = request.user.energy_unit
     context = {
