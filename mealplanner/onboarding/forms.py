@@ -1,13 +1,12 @@
 """What set-up asks that no other page's form does."""
 
-import calendar
 from typing import Any
 
 from django import forms
 
 from mealplanner.accounts.forms import time_zone_choices
 from mealplanner.accounts.models import User, validate_time_zone
-from mealplanner.weeks.forms import EffortField
+from mealplanner.weeks.forms import CookDaysField, EffortField
 from mealplanner.weeks.habits import change_habits
 from mealplanner.weeks.models import Habits
 
@@ -16,14 +15,7 @@ class EffortForm(forms.Form):
     """Saves only what was changed on its page, so that an old tab resets nothing."""
 
     effort = EffortField()
-    cook_days = forms.TypedMultipleChoiceField(
-        label="Days on which you cook",
-        help_text="On other days nothing takes over 10 minutes. Choose none to cook on any day.",
-        choices=list(enumerate(calendar.day_name)),
-        coerce=int,
-        required=False,
-        widget=forms.CheckboxSelectMultiple,
-    )
+    cook_days = CookDaysField()
     shown_effort = forms.CharField(required=False, widget=forms.HiddenInput)
     shown_cook_days = forms.CharField(required=False, widget=forms.HiddenInput)
 

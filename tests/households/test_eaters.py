@@ -6,6 +6,7 @@ from io import BytesIO
 from zipfile import ZipFile
 
 import pytest
+from django.urls import reverse
 from django.utils import timezone
 from support.households import day, move_in, plan
 from support.kitchen import make_recipe
@@ -101,9 +102,17 @@ def test_suggestions_leave_out_what_they_exclude_only_at_their_meals(api_for, ow
     assert (offered("lunch"), offered("dinner")) == ({"Omelette", "Rice"}, {"Rice"})
 
 
-def test_the_recipe_list_says_whom_a_dish_is_not_for(client_for, owner, sam):
-    make_recipe("Omelette", ["2 eggs"])
-    assert "Not for Sam at breakfast and dinner: contains egg" in client_for(owner).get("/recipes/").text
+def test_lists_searches_and_the_recipe_say_whom_a_dish_is_not_for(client_for, owner, sam):
+    omelette = make_recipe("Omelette", ["2 eggs"])
+    for url in ("/recipes/", omelette.get_absolute_url(), f"{reverse('panel:search')}?q=omelette"):
+        assert "Not for Sam at breakfast and dinner: contains egg" in client_for(owner).get(url).text, url
+
+
+def test_the_panel_and_the_week_name_whose_exclusion_hides_something(client_for, owner, sam):
+    site = client_for(owner)
+    assert "Without egg for Sam" in site.get(f"/days/{day(0)}/?meal=dinner").text
+    assert "for Sam" not in site.get(f"/days/{day(0)}/?meal=lunch").text
+    assert "leaves out egg for Sam at breakfast and dinner" in site.get("/week/").text
 
 
 def test_a_new_exclusion_warns_on_what_is_already_planned(client_for, owner, page_of_sam):
