@@ -19,6 +19,8 @@ from mealplanner.web.templatetags.ui import servings as servings_in_words
 class PotNote(NamedTuple):
     label: str = ""
     warning: str = ""  # someone at the table must not eat it, it is past its time, or too little is left
+    cooking: str = ""  # `label` without the company
+    company: str = ""
 
 
 def labels(user: User, own: Iterable[Entry]) -> dict[int, str]:
@@ -47,7 +49,10 @@ def notes_on(user: User, own: Iterable[Entry], pots: Mapping[int, Pot]) -> dict[
             keeping_warning(entry, pot),
             shortage_warning(entry, pot),
         ]
-        note = PotNote(_label(entry, pot), " ".join(dict.fromkeys(filter(None, warnings))))
+        cooking = ", ".join(_origin(entry, pot) if pot.is_leftover(entry) else _amounts(entry, pot))
+        company, warning = _company(entry, pot), " ".join(dict.fromkeys(filter(None, warnings)))
+        label = ", ".join(filter(None, [cooking, company]))
+        note = PotNote(str(capfirst(label)), warning, str(capfirst(cooking)), company)
         if any(note):
             notes[entry.pk] = note
     return notes
@@ -126,15 +131,12 @@ def _days(count: int) -> str:
     return f"{count} day{'s' * (count != 1)}"
 
 
-def _label(entry: Entry, pot: Pot) -> str:
-    parts = _origin(entry, pot) if pot.is_leftover(entry) else _amounts(entry, pot)
+def _company(entry: Entry, pot: Pot) -> str:
     company = [
         *dict.fromkeys(other.user.username for other in pot.eaten_with(entry)),
         *(eater.name for eater in pot.eaters_at(sitting(entry.day, entry.meal))),
     ]
-    if company:
-        parts.append(f"{'shared with' if pot.eaten_with(entry) else 'with'} {listed(company)}")
-    return str(capfirst(", ".join(parts)))
+    return f"{'shared with' if pot.eaten_with(entry) else 'with'} {listed(company)}" if company else ""
 
 
 def _origin(entry: Entry, pot: Pot) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from mealplanner.accounts.models import User
 from mealplanner.plans.locks import plans_locked
@@ -24,6 +24,7 @@ class Edit(TypedDict):
     entry: int
     before: State  # only the fields that changed
     after: State  # all of them, and the count of its owner's edits
+    edits_before: NotRequired[int]
 
 
 @dataclass
@@ -65,7 +66,7 @@ def watch(entries: Iterable[Entry]) -> None:
     """Before these are written."""
     if current := _current.get():
         for entry in entries:
-            current.before.setdefault(entry.pk, state_of(entry))
+            current.before.setdefault(entry.pk, state_of(entry) | {"edits": entry.edits})
 
 
 def note_new(entry: Entry) -> None:
@@ -97,9 +98,13 @@ def _sum_up(current: _Recording) -> dict[int, Entry]:
         if pk not in stored:
             continue
         new = state_of(stored[pk])
-        before = {name: value for name, value in (old or {"removed": True}).items() if value != new[name]}
+        was = old or {"removed": True}
+        before = {name: was[name] for name in FIELDS if name in was and was[name] != new[name]}
         if before:
-            change.edits.append(Edit(entry=pk, before=before, after=new | {"edits": stored[pk].edits}))
+            edit = Edit(entry=pk, before=before, after=new | {"edits": stored[pk].edits})
+            if old:
+                edit["edits_before"] = old["edits"]
+            change.edits.append(edit)
         if stored[pk].user_id == change.user_id:
             if "removed" in before:
                 (change.removed if new["removed"] else change.added).append(pk)

@@ -20,7 +20,7 @@ def revert_entries(change: Change, kitchen: Collection[int], report: Change) -> 
     edits: list[Edit] = change.edits or _edits_of_summary(change)
     stored = Entry.objects.select_related("user").in_bulk([edit["entry"] for edit in edits])
     reversals = [
-        _Reversal(stored[edit["entry"]], edit["before"], edit["after"])
+        _Reversal(stored[edit["entry"]], edit["before"], edit["after"], edit.get("edits_before"))
         for edit in edits
         if edit["entry"] in stored
     ]
@@ -42,6 +42,7 @@ class _Reversal:
     entry: Entry
     before: State
     after: State
+    edits_before: int | None = None
 
     @property
     def takes_out(self) -> bool:
@@ -148,7 +149,11 @@ class _Reverter:
             along.remove(entry, self.now, self.report, but=self.ids)
         elif each.moves:
             along.move(entry, *each.place, self.report, but=self.ids)
+        is_as_left = not each.differs(["edits"])
         entries.put_back(entry, **fields)
+        # It is untouched again, so it follows its cook, and Try another may replace it.
+        if is_as_left and each.edits_before is not None:
+            entries.rewrite(entry, edits=each.edits_before)
 
 
 def _what_happened(each: _Reversal) -> str:

@@ -22,7 +22,7 @@ from mealplanner.plans.models import Change
 from mealplanner.plans.recording import made_by, recording, watch
 from mealplanner.plans.reverting import revert_entries
 
-__all__ = ["Undone", "latest", "made_by", "recording", "step", "undo", "watch"]
+__all__ = ["Undone", "latest", "made_by", "recording", "rename", "step", "undo", "watch"]
 
 OFFERED = dt.timedelta(days=1)  # by the Undo button. A message's own button works for as long as it is kept
 KEPT = dt.timedelta(days=30)
@@ -63,6 +63,13 @@ def offered(user: User) -> QuerySet[Change]:
 
 def latest(user: User) -> Change | None:
     return offered(user).only("user", "what").first()
+
+
+def rename(change: Change, what: str) -> None:
+    """For a caller that knows better words than its edits give."""
+    if change.what:
+        change.what = what
+        change.save(update_fields=["what"])
 
 
 def undo(change: Change) -> Undone:

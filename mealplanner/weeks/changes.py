@@ -1,5 +1,6 @@
 """Several edits of a plan, stored all or nothing and undone as one."""
 
+import datetime as dt
 import hashlib
 from collections.abc import Collection, Mapping, Sequence
 from copy import copy
@@ -7,17 +8,18 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.db.models import Q, QuerySet
 
 from mealplanner.accounts.models import User
 from mealplanner.diets.store import current_version
-from mealplanner.households.sharing import eaters_by_meal, exclusions_by_meal
+from mealplanner.households.sharing import eaters_by_meal, exclusions_by_meal, household_members, kitchen_of
 from mealplanner.plans import entries, portions
 from mealplanner.plans.days import Day
 from mealplanner.plans.locks import plans_locked
 from mealplanner.plans.models import Change, Entry
-from mealplanner.plans.pots import rows_of_pot
+from mealplanner.plans.pots import FROZEN_DAYS, rows_of_pot
 from mealplanner.plans.recording import made_by as made_by
-from mealplanner.plans.recording import recording
+from mealplanner.plans.recording import recording, state_of
 from mealplanner.plans.settling import settle
 from mealplanner.plans.undoing import undo as undo
 from mealplanner.recipes.exclusions import Exclusions
@@ -135,7 +137,10 @@ def preview(days: Sequence[Day], edits: Edits) -> list[Day]:
 
 
 def fingerprint(days: Sequence[Day]) -> str:
-    """Differs once anything that a plan for these days rests on has changed."""
+    """Differs once anything that a plan for these days rests on has changed.
+
+    Much of it is read now, so take it before the plan is worked out.
+    """
     state = [
         (
             day.diet.as_dict(),
@@ -146,23 +151,42 @@ def fingerprint(days: Sequence[Day]) -> str:
         for day in days
     ]
     shared = {meal: _in_order(exclude) for meal, exclude in exclusions_by_meal(days[0].user).items()}
-    return hashlib.sha256(repr((state, shared, *_rest_of_table(days))).encode()).hexdigest()
+    rest = (*_rest_of_table(days), *_freezer(days), *_last_undo(days[0].user))
+    return hashlib.sha256(repr((state, shared, *rest)).encode()).hexdigest()
 
 
 def _rest_of_table(days: Sequence[Day]) -> list[Any]:
     """Empty for someone who eats alone."""
     user_id = days[0].user.pk
-    housemates = portions.housemates_of(user_id)
-    theirs = Entry.objects.filter(
-        user__in=[member.user_id for member in housemates],
-        day__in=[day.date for day in days],
-        removed_at=None,
+    members = household_members(user_id)
+    eaters = [(meal, each.pk, each.portion) for meal, at in eaters_by_meal(user_id).items() for each in at]
+    if len(members) < 2:
+        return eaters
+    # The person's own too: a portion that follows a housemate's dish counts no edit.
+    planned = Entry.objects.filter(
+        user__in=[member.user_id for member in members], day__in=[day.date for day in days]
     )
-    return [
-        *((each.pk, each.meals, each.servings, current_version(each.user).pk) for each in housemates),
-        *theirs.order_by("pk").values_list("pk", "day", "meal", "edits", "status"),
-        *((meal, each.pk, each.portion) for meal, at in eaters_by_meal(user_id).items() for each in at),
-    ]
+    diets = [(each.pk, each.meals, each.servings, current_version(each.user).pk) for each in members]
+    return [*diets, *_states(planned), *eaters]
+
+
+def _freezer(days: Sequence[Day]) -> list[Any]:
+    """Each pot that these days could eat from, with all who eat from it in any week."""
+    rows = Entry.objects.filter(user__in=kitchen_of(days[0].user.pk), removed_at=None)
+    first = days[0].date - dt.timedelta(days=FROZEN_DAYS)
+    frozen = rows.filter(freezes_spare=True, day__range=(first, days[-1].date))
+    pot_ids = {cooked_with or pk for pk, cooked_with in frozen.values_list("pk", "cooked_with")}
+    return _states(rows.filter(Q(pk__in=pot_ids) | Q(cooked_with__in=pot_ids)))
+
+
+def _last_undo(user: User) -> list[dt.datetime | None]:
+    """An undo winds an entry's count of edits back, so the same count can come to mean another edit."""
+    undone = user.plan_changes.exclude(undone_at=None).exclude(what="").order_by("-undone_at")
+    return list(undone.values_list("undone_at", flat=True)[:1])
+
+
+def _states(rows: QuerySet[Entry]) -> list[Any]:
+    return [(entry.pk, entry.edits, state_of(entry)) for entry in rows.filter(removed_at=None).order_by("pk")]
 
 
 def _in_order(exclude: Exclusions) -> list[Any]:

@@ -15,6 +15,7 @@ from mealplanner.plans.models import Entry
 from mealplanner.plans.pot_notes import PotNote, notes_on
 from mealplanner.plans.pots import Pot, load_pots, sitting
 from mealplanner.weeks.changes import PREVIEW_IDS_FROM, Edits
+from mealplanner.weeks.week import REST_DAY_MINUTES
 
 
 class Source(StrEnum):
@@ -33,6 +34,7 @@ class Origin:
     source: Source | None  # None for a single food, and for what was skipped or eaten off the plan
     minutes: int | None  # of a cooking, where its recipe says
     note: PotNote
+    is_quick: bool = False  # made in a few minutes, for this meal alone
 
     @property
     def icon(self) -> str:
@@ -46,9 +48,15 @@ def origins(user: User, own: Sequence[Entry], pots: Mapping[int, Pot]) -> dict[i
     def origin(entry: Entry) -> Origin:
         source = _source(entry, pots[entry.pk])
         recipe = entry.followed_recipe if source == Source.COOKING else None
-        return Origin(source, recipe.minutes if recipe else None, notes.get(entry.pk, PotNote()))
+        minutes, pot = recipe.minutes if recipe else None, pots[entry.pk]
+        is_quick = takes_little(minutes) and len(pot.sittings) == 1 and not pot.servings_to_freeze
+        return Origin(source, minutes, notes.get(entry.pk, PotNote()), is_quick)
 
     return {entry.pk: origin(entry) for entry in own}
+
+
+def takes_little(minutes: int | None) -> bool:
+    return 0 < (minutes or 0) <= REST_DAY_MINUTES
 
 
 def _source(entry: Entry, pot: Pot) -> Source | None:

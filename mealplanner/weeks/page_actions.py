@@ -15,6 +15,7 @@ from django.utils import timezone
 
 from mealplanner.accounts.models import User
 from mealplanner.diets.compliance import monday_of
+from mealplanner.households.sharing import household_members
 from mealplanner.panel.views.actions import (
     ActionFields,
     DayField,
@@ -25,15 +26,15 @@ from mealplanner.panel.views.actions import (
     run_action,
     visible_recipe,
 )
-from mealplanner.plans.models import Entry
-from mealplanner.plans.pots import sitting
+from mealplanner.plans import undoing
 from mealplanner.recipes.courses import MEALS
 from mealplanner.web.dates import LAST_DAY
 from mealplanner.weeks import autoplan as planning
 from mealplanner.weeks import changes, copying, offers, repeats
 from mealplanner.weeks.favourites import set_favourite
 from mealplanner.weeks.items import Item, item_alone
-from mealplanner.weeks.models import Offer
+from mealplanner.weeks.models import Habits, Offer
+from mealplanner.weeks.reports import report_of
 from mealplanner.weeks.week import dates_of_week, load_week
 from mealplanner.weeks.wording import counted, listed, weekdays_in_words
 
@@ -59,7 +60,7 @@ def autoplan(user: User, date: dt.date, posted: Posted) -> Outcome:
     given = cleaned(_Fields(posted))
     dates = _dates(date, given)
     dates = [each for each in dates if each >= user.today()] or dates
-    return _planned(user, planning.Wish(dates, [given["meal"]] if given["meal"] else MEALS))
+    return _planned(user, planning.Wish(dates, [given["meal"]] if given["meal"] else None))
 
 
 @page_action
@@ -202,27 +203,26 @@ def _planned(user: User, wish: planning.Wish) -> Outcome:
     if isinstance(outcome, planning.Refusal):
         return _offered(offers.offer_nearest(user, outcome))
     if outcome is None:
-        return Outcome("There is nothing to add: those meals are planned, or need nothing more.")
-    message = _what_is_planned(list(Entry.objects.filter(pk__in=outcome.added).order_by("pk")), wish)
+        return Outcome(_nothing_to_add(user, wish))
+    report = report_of(outcome, wish)
+    undoing.rename(outcome, report.what)
     days = [day for day in load_week(user, wish.dates[0]) if day.date in wish.dates]
     warnings = list(dict.fromkeys(day.unknown_warning for day in days if day.unknown_warning))
-    return _warned(Outcome.of(outcome, message), warnings[:1])
+    return _warned(replace(Outcome.of(outcome, ""), message=report.message), warnings[:1])
 
 
-def _what_is_planned(added: list[Entry], wish: planning.Wish) -> str:
-    if not added:
-        return "Your own meals stay as they are."
-    meals = {(entry.day, entry.meal) for entry in added}
-    day, meal = min(meals, key=lambda each: sitting(*each))
-    first = [entry for entry in added if (entry.day, entry.meal) == (day, meal)]
-    pots = {entry.pot_id for entry in first}
-    leftovers = {(entry.day, entry.meal) for entry in added if entry.pot_id in pots} - {(day, meal)}
-    if len(meals) == len(leftovers) + 1:
-        rest = f", with leftovers for {counted(len(leftovers), 'more meal')}" if leftovers else ""
-        return f"{day:%A}’s {meal} is now {listed([entry.title for entry in first])}{rest}."
-    cookings = len({entry.pot_id for entry in added})
-    batched = f" from {counted(cookings, 'cooking')}" if cookings < len(meals) else ""
-    return f"Planned {counted(len(meals), 'meal')}{' afresh' if wish.replacing else ''}{batched}."
+def _nothing_to_add(user: User, wish: planning.Wish) -> str:
+    message = "There is nothing to add: those meals are planned, or need nothing more."
+    left = Habits.of(user.pk).unplanned_meals if wish.meals is None else ()
+    return f"{message} Your auto-plan settings leave {listed(left)} to you." if left else message
+
+
+def _sharing(user: User, meals: set[str]) -> list[str]:
+    """The housemates who eat any of these meals with the person."""
+    members = {member.user_id: member for member in household_members(user.pk)}
+    own = members.pop(user.pk, None)
+    shared = meals.intersection(own.meals if own else ())
+    return [member.name for member in members.values() if shared.intersection(member.meals)]
 
 
 def _offered(offer: Offer) -> Outcome:
@@ -235,8 +235,11 @@ def _warned(outcome: Outcome, warnings: list[str]) -> Outcome:
 
 def _pasted(user: User, items: list[Item], given: Posted, done: str) -> Outcome:
     pasted = copying.paste(user, items, overwrite=given["overwrite"], request_key=given["key"])
+    undoing.rename(pasted.change, done.removesuffix("."))
     if pasted.kept_meals:
         done += f" Left {counted(pasted.kept_meals, 'meal')} as planned."
+    if names := _sharing(user, {item.meal for item in items}):
+        done += f" To plan it for {listed(names)} too, choose Share with the household."
     week = load_week(user, items[0].day)
     unsafe = (
         day.allergen_warning(entry)

@@ -14,6 +14,7 @@ from mealplanner.panel.views.items import amount_of, recipe_item
 from mealplanner.panel.views.layout import Standing, standing_of
 from mealplanner.plans.days import Day
 from mealplanner.plans.models import Entry
+from mealplanner.plans.pot_notes import PotNote
 from mealplanner.plans.pots import Pot, pots_of
 from mealplanner.recipes.courses import MEALS
 from mealplanner.weeks.autoplan import another_than_last
@@ -56,6 +57,17 @@ class Column:
     def next_date(self) -> dt.date:
         return self.day.date + dt.timedelta(days=1)
 
+    @property
+    def slots(self) -> list[tuple[str, list[Dish], str]]:
+        """Each meal with its dishes, and who else is at the table where that is the same for them all."""
+        return [(meal, dishes, _company(dishes)) for meal, dishes in self.meals.items()]
+
+    @property
+    def worth_saying(self) -> list[RuleStatus]:
+        """That a day with an empty meal falls short is no news."""
+        is_whole = all(dishes for meal, dishes in self.meals.items() if meal != "snack")
+        return [status for status in self.missed if status.over or is_whole]
+
 
 @dataclass(frozen=True)
 class Tally:
@@ -91,9 +103,9 @@ def columns(
     def dish(day: Day, entry: Entry) -> Dish:
         amount = amount_of(entry.servings, entry.grams, day.user)
         origin = found.get(entry.pk)
-        label, warning = origin.note if origin else (notes.get(entry.pk, ""), "")
-        warning = f"{day.allergen_warning(entry)} {warning}".strip()
-        return Dish(entry, amount, label, warning, is_repeat(entry), origin)
+        note = origin.note if origin else PotNote(notes.get(entry.pk, ""))
+        warning = f"{day.allergen_warning(entry)} {note.warning}".strip()
+        return Dish(entry, amount, note.label, warning, is_repeat(entry), origin)
 
     return [
         Column(
@@ -163,6 +175,11 @@ def week_context(week: Sequence[Day]) -> dict[str, Any]:
 def shelves(user: User, exclude: frozenset[str]) -> dict[str, Any]:
     recipes = {"favourites": favourite_recipes(user), "recents": recent_recipes(user)}
     return {name: [recipe_item(recipe, exclude) for recipe in own] for name, own in recipes.items()}
+
+
+def _company(dishes: Sequence[Dish]) -> str:
+    companies = {dish.origin.note.company if dish.origin else "" for dish in dishes}
+    return companies.pop() if len(companies) == 1 else ""
 
 
 def _on_its_own(day: Day) -> Day:

@@ -18,6 +18,7 @@ from mealplanner.plans.days import Day
 from mealplanner.plans.models import Entry
 from mealplanner.plans.undo_views import announce
 from mealplanner.plans.undo_views import undo as undo
+from mealplanner.plans.undoing import rename
 from mealplanner.web.actions import next_url
 from mealplanner.weeks import changes, offers
 from mealplanner.weeks.changes import Edits
@@ -64,7 +65,9 @@ def _accept(request: UserRequest, offer: Offer, back: str) -> HttpResponse:
     except ValidationError as error:
         messages.error(request, " ".join(error.messages))
         return redirect(back)
-    done = f"{offer.day:%A} is mended." if offer.kind == Offer.Kind.MEND else "The nearest plan is in place."
+    is_mend = offer.kind == Offer.Kind.MEND
+    rename(change, f"Mended {offer.day:%A}" if is_mend else "Used the nearest plan")
+    done = f"{offer.day:%A} is mended." if is_mend else "The nearest plan is in place."
     return announce(request, change, done, back)
 
 

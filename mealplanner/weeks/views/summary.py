@@ -10,6 +10,7 @@ from mealplanner.costs.cost import Cost
 from mealplanner.costs.shop import Shop
 from mealplanner.plans.days import Day
 from mealplanner.plans.pots import Pot
+from mealplanner.weeks.origins import takes_little
 
 
 @dataclass(frozen=True)
@@ -19,12 +20,13 @@ class Work:
     cookings: int
     minutes: int
     is_known: bool  # every cooking states its time
+    is_light: bool  # nothing takes more than a few minutes
 
 
 def work_on(date: dt.date, cookings: Sequence[Pot]) -> Work:
     recipes = [pot.first.recipe for pot in cookings if pot.first.day == date]
     minutes = [recipe.minutes if recipe else None for recipe in recipes]
-    return Work(len(minutes), sum(filter(None, minutes)), all(minutes))
+    return Work(len(minutes), sum(filter(None, minutes)), all(minutes), all(map(takes_little, minutes)))
 
 
 def spending(user: User, cost: Cost, budget: float | None) -> dict[str, Any]:
