@@ -14,7 +14,8 @@ def test_the_releases_ticks_keep_their_meaning(transactional_db):
     ada = make_user("ada")
     long_ago = ada.today() - dt.timedelta(days=300)
     old = entries.change(plan(ada, "100 g rice"), day=long_ago)
-    moved, stew = plan(ada, "1 leek", on=8), plan(ada, "3 onions", "100 g rice", "350 ml coconut milk")
+    moved = plan(ada, "1 leek", on=8)
+    stew = plan(ada, "3 onions", "100 g rice", "350 ml coconut milk", "2 stock cubes")
     executor = MigrationExecutor(connection)
     released = executor.migrate([("shopping", "0001_initial")]).apps
     stored = released.get_model("shopping", "ShoppingList").objects.create(user_id=ada.pk)
@@ -25,13 +26,19 @@ def test_the_releases_ticks_keep_their_meaning(transactional_db):
         ("onion", stew.pk, stew.day, 2),
         ("rice", stew.pk, stew.day, 100),
         ("coconut-milk", stew.pk, stew.day, 0.5),
+        ("stock-cube", stew.pk, stew.day, 12),  # in grams
     ]:
         stored.ticks.create(key=key, pot=pot, day=day, amount=amount)
     executor = MigrationExecutor(connection)
     executor.migrate(executor.loader.graph.leaf_nodes())
 
-    assert listed(ada) == {"3 onions": False, "100 g rice": True, "1 can coconut milk": True}
+    assert listed(ada) == {
+        "3 onions": False,
+        "100 g rice": True,
+        "1 can coconut milk": True,
+        "2 stock cubes": True,
+    }
     assert row(ada, "onion").more == "1 more since it was ticked"
     assert listed(ada, NEXT_WEEK) == {"1 leek": True}
     assert listed(ada, Span.week_from(long_ago)) == {"100 g rice": True}
-    assert held(ada)["rice"] == 100
+    assert (held(ada)["rice"], held(ada)["stock-cube"]) == (100, 12)
