@@ -68,9 +68,12 @@ def pass_amount_on(entry: Entry) -> None:
     if not rest:
         return
     heir = min(rest, key=lambda each: (each.user_id != entry.user_id, sitting(each.day, each.meal), each.pk))
+    # Beside a batch size it was auto-plan's figure, for a table that is no longer there.
+    is_outdated = entry.batch_servings and heir.user_id != entry.user_id
+    amount = 0 if is_outdated else entry.cooked_servings or 0
     entries.rewrite(
         heir,
-        cooked_servings=max(entry.cooked_servings or 0, heir.cooked_servings or 0) or None,
+        cooked_servings=max(amount, heir.cooked_servings or 0) or None,
         batch_servings=heir.batch_servings or entry.batch_servings,
         freezes_spare=heir.freezes_spare or entry.freezes_spare,
     )

@@ -221,7 +221,8 @@ def give_as(giver: User, housemate_id: int, unsaved: Entry) -> Entry:
 
 
 def _hand_over(portion: Entry, giver_id: int, member: Member) -> Entry:
-    portion.user, portion.shared_by_id, portion.last_seen = member.user, giver_id, portion.place
+    portion.user, portion.shared_by_id = member.user, giver_id
+    portion.last_seen = notices.first_seen(portion)
     is_givers = portion.recipe is not None and portion.recipe.owner_id == giver_id
     portion.recipe_shared = is_givers or (
         portion.recipe_shared and _eats_from(member, portion).filter(recipe_shared=True).exists()

@@ -8,8 +8,8 @@ from support.pages import undo_url
 
 from mealplanner.plans import cooking, entries, portions
 from mealplanner.plans.models import Entry
-from mealplanner.plans.notices import notices_for
-from mealplanner.weeks.changes import Edits, apply
+from mealplanner.plans.notices import notices_for, put_away
+from mealplanner.weeks.changes import Edits, apply, undo
 from mealplanner.weeks.items import Item
 
 
@@ -28,7 +28,7 @@ def plan_of(user):
 
 
 def told(user):
-    return [re.sub(r"on \d+ \w+|\w+day", "DAY", notice.text) for notice in notices_for(user)]
+    return [re.sub(r"on \w+day \d+ \w+", "DAY", notice.text) for notice in notices_for(user)]
 
 
 def test_an_untouched_portion_follows_and_its_owner_is_told(api_for, client_for, owner, housemate, stew):
@@ -56,16 +56,37 @@ def test_a_move_that_is_undone_leaves_nothing_to_tell(api_for, owner, housemate,
     assert (plan_of(housemate), told(housemate)) == ([("Stew", 0)], [])
 
 
-def test_a_swap_is_told_as_one(owner, housemate, stew):
-    curry = make_recipe("Curry", ["1 leek"])
-    new = [
-        Item(day(0), "dinner", "Curry", 1, curry.pk, pot=1, housemate_id=pk) for pk in (None, housemate.pk)
-    ]
-    apply(owner, Edits(add=new, remove=[stew.pk]))
+def swap(owner, housemate, title):
+    """Monday's dinner, for both."""
+    dish = make_recipe(title, ["1 leek"])
+    new = [Item(day(0), "dinner", title, 1, dish.pk, pot=1, housemate_id=pk) for pk in (None, housemate.pk)]
+    return apply(owner, Edits(add=new, remove=[Entry.objects.of(owner.pk).get(day=day(0)).pk]))
+
+
+def test_swaps_are_told_as_the_difference_from_what_was_last_seen(owner, housemate, stew):
+    undo(swap(owner, housemate, "Pie"))
+    assert told(housemate) == []
+    swap(owner, housemate, "Soup")
+    last = swap(owner, housemate, "Curry")
     assert (plan_of(housemate), told(housemate)) == (
         [("Curry", 0)],
         ["owner swapped Stew for Curry in your dinner DAY."],
     )
+    put_away(housemate, notices_for(housemate)[0].keys)
+    assert told(housemate) == []
+    undo(last)
+    assert told(housemate) == ["owner swapped Curry for Soup in your dinner DAY."]
+
+
+def test_whoever_is_left_with_only_a_leftover_is_told_and_cooks_for_one(owner, housemate, stew):
+    cooking.add_leftover(Entry.objects.get(user=housemate), day(1), "lunch")
+    Entry.objects.update(batch_servings=2)
+    Entry.objects.filter(pk=stew.pk).update(cooked_servings=10)
+    entries.remove(stew)
+    assert told(housemate) == [
+        "owner took Stew out of your dinner DAY. Stew is now cooked for your lunch DAY."
+    ]
+    assert list(listed(housemate)) == ["200 g rice"]
 
 
 def test_a_portion_that_its_owner_changed_does_not_follow_and_is_no_news(housemate, stew):
