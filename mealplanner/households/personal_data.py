@@ -2,7 +2,7 @@ from typing import Any
 
 from mealplanner.accounts.models import User
 from mealplanner.accounts.personal_data import before_deletion, exports
-from mealplanner.households import moving, signals
+from mealplanner.households import moving
 from mealplanner.households.eaters import fields_of
 from mealplanner.households.locks import lock_kitchens
 from mealplanner.households.membership import member_of
@@ -25,9 +25,9 @@ def own_eaters(user: User) -> list[dict[str, Any]]:
 
 @before_deletion
 def hand_over_eaters(user: User) -> None:
+    """`plans`, which goes first, has noted what they ate."""
     lock_kitchens(user.pk)
     if member := member_of(user):
-        signals.eaters_changing.send(Eater, user_id=user.pk)
         moving.hand_over(member)
 
 

@@ -12,13 +12,13 @@ from mealplanner.accounts.models import User
 from mealplanner.households.sharing import kitchen_of
 from mealplanner.plans import entries
 from mealplanner.plans.models import Entry
+from mealplanner.plans.pot import LISTED_DAYS
 from mealplanner.plans.pots import FROZEN_DAYS, Pot, load_pots, pot_of, pots_with, rows_of_pot, sitting
 from mealplanner.plans.recording import watch
 from mealplanner.plans.settling import settle
 from mealplanner.web.quick_select import quick_select
 from mealplanner.web.templatetags.ui import servings as servings_in_words
 
-_LISTED_DAYS = 365  # what is past its time stays listed, since it is still in the freezer
 _USUALLY_KEEPS_DAYS = 7
 _IN_FREEZER = Q(freezes_spare=True) | Q(as_cooked__frozen__gt=0)
 _MAY_HAVE_SPARE = (
@@ -69,7 +69,7 @@ class Stored:
 def in_freezer(user: User) -> list[Stored]:
     """Oldest first, with what is still to be cooked and frozen at the end."""
     today = user.today()
-    frozen = _IN_FREEZER & Q(day__gte=today - dt.timedelta(days=_LISTED_DAYS))
+    frozen = _IN_FREEZER & Q(day__gte=today - dt.timedelta(days=LISTED_DAYS))
     pots = pots_with(kitchen_of(user.pk), frozen | Q(day__gte=today, cooked_with__isnull=False))
     stored = [
         Stored(

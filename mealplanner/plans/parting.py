@@ -8,7 +8,7 @@ from mealplanner.accounts.models import User
 from mealplanner.households.sharing import kitchen_of
 from mealplanner.plans.following import follow_recipes
 from mealplanner.plans.models import Entry, EntryQuerySet
-from mealplanner.plans.settling import settle_kitchen
+from mealplanner.plans.settling import bequeath_pots, settle_kitchen
 from mealplanner.recipes.methods import Method
 from mealplanner.recipes.models import Recipe
 
@@ -34,6 +34,7 @@ def rejoin_household(user: User) -> None:
 def part_from_site(user: User) -> None:
     """Before the person's recipes and entries are deleted."""
     settle_kitchen(user.pk)
+    bequeath_pots(user.pk)
     others = Entry.objects.exclude(user=user)
     following = others.filter(Q(recipe__is_private=False) | Q(recipe_shared=True), recipe__owner=user)
     _keep_methods(following.filter(day__gte=user.today() - _STILL_SHOPPED_FOR))

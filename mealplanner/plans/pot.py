@@ -19,6 +19,7 @@ from mealplanner.recipes.courses import MEALS
 from mealplanner.recipes.methods import Method
 
 FROZEN_DAYS = 90
+LISTED_DAYS = 365  # what is past its time stays listed, since it is still in the freezer
 UNKNOWN_KEEPS_DAYS = 2  # of a single food, or a dish whose recipe is gone
 _CRUMB = 1e-6  # servings that are only an error of rounding
 
@@ -237,9 +238,10 @@ class Pot:
         """What was not frozen while it was fresh cannot come out of the freezer later."""
         if self.as_cooked is None or self.as_cooked["was_fresh"]:
             return math.inf if self.freezes_spare else sum(self._past_fresh.values())
-        return (
-            self.cooked_servings - self.unfrozen_servings if self.freezes_spare else self.as_cooked["frozen"]
-        )
+        if not self.freezes_spare:
+            return self.as_cooked["frozen"]
+        # Both figures include the servings of whoever has left since.
+        return max(self.as_cooked["servings"], self.cooked_servings) - self.unfrozen_servings
 
     @cached_property
     def _past_fresh(self) -> dict[Sitting, float]:

@@ -5,12 +5,14 @@ Nothing happens at the hour of cooking, so the size is noted just before each ch
 
 import datetime as dt
 from collections.abc import Collection
+from itertools import chain
 
 from django.db.models import Q
 from django.utils import timezone
 
 from mealplanner.households.sharing import kitchen_of
 from mealplanner.plans.models import Entry
+from mealplanner.plans.pot import LISTED_DAYS
 from mealplanner.plans.pots import FROZEN_DAYS, AsCooked, Pot, load_pots, pots_with, rows_of_pot, sitting_key
 
 
@@ -30,6 +32,23 @@ def settle_kitchen(user_id: int) -> None:
     days = (today - dt.timedelta(days=FROZEN_DAYS + 1), today + dt.timedelta(days=1))
     for pot in pots_with(kitchen, Q(day__range=days) | Q(day__gt=today, status=Entry.Status.EATEN)):
         _settle(pot, kitchen)
+
+
+def bequeath_pots(user_id: int) -> None:
+    """Before an account is deleted: what is left of its cookings stays with those who ate at them."""
+    kitchen = kitchen_of(user_id)
+    lately = timezone.now().date() - dt.timedelta(days=LISTED_DAYS)
+    for pot in pots_with(kitchen, Q(as_cooked__isnull=False, day__gte=lately)):
+        staying = [entry for entry in pot.portions if entry.user_id != user_id]
+        if not pot.as_cooked or not staying:
+            continue
+        coming = (portions for at, portions in pot.sittings.items() if not pot.is_over(at))
+        uneaten = sum(entry.servings for entry in chain(*coming) if entry.user_id == user_id)
+        note, person = pot.as_cooked.copy(), str(user_id)
+        note["people"] = note["people"] | {person: max(note["people"].get(person, 0) - uneaten, 0)}
+        if note["cook"] == user_id:
+            note["cook"] = staying[0].user_id
+        rows_of_pot(kitchen, pot.id).update(as_cooked=note)
 
 
 def correct_size(kitchen: Collection[int], pot_id: int, servings: float | None) -> float | None:
@@ -71,6 +90,9 @@ def _note(pot: Pot) -> AsCooked:
     people = pot.taken_along
     for entry in pot.portions:
         people[str(entry.user_id)] = people.get(str(entry.user_id), 0) + entry.servings
+    for at, portions in pot.sittings.items():
+        if pot.is_over(at) and len({entry.user_id for entry in portions}) == 1:
+            people[str(portions[0].user_id)] += pot.eaters_servings(at)  # that meal would leave with them
     return {
         "day": pot.first.day.isoformat(),
         "servings": pot.as_cooked["servings"] if pot.as_cooked else pot.cooked_servings,

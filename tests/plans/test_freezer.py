@@ -4,6 +4,7 @@ import pytest
 from support.households import day, keeping, plan
 from support.pages import undo_url
 
+from mealplanner.accounts.personal_data import erase
 from mealplanner.households import membership
 from mealplanner.households.models import Eater
 from mealplanner.households.signals import eaters_changing
@@ -125,12 +126,42 @@ def test_a_change_of_eaters_leaves_a_cooked_pot_as_it_was(owner, stew, go_to):
     assert size(stew) == (4, 1)
 
 
-def test_whoever_leaves_takes_their_portions_and_no_more(owner, housemate, stew, go_to):
+@pytest.mark.parametrize("days_later", [1, 5])
+def test_whoever_leaves_takes_their_portions_and_no_more(owner, housemate, stew, go_to, days_later):
     portions.share(cooking.set_cooked_servings(stew, 5))
     freezer.freeze_spare(stew)
-    go_to(1)
+    go_to(days_later)
     membership.leave(membership.member_of(housemate))
     assert (frozen(owner), frozen(housemate)) == ([("Stew", 3, 0)], [])
+
+
+def test_what_a_child_ate_with_the_leaver_does_not_become_spare(owner, housemate, stew, go_to):
+    Eater.objects.create(user=housemate, name="Mia", portion=0.5, meals=["lunch"])
+    [portion] = portions.share(cooking.set_cooked_servings(stew, 5)).given
+    cooking.add_leftover(portion, day(1), "lunch")
+    freezer.freeze_spare(stew)
+    go_to(2)
+    membership.leave(membership.member_of(housemate))
+    assert frozen(owner) == [("Stew", 1.5, 0)]
+
+
+@pytest.mark.parametrize("is_private", [False, True])
+@pytest.mark.parametrize("is_cook", [False, True])
+def test_a_deleted_account_leaves_the_spare_and_its_uneaten_portions(
+    owner, housemate, go_to, is_cook, is_private
+):
+    stew = keeping(plan(owner, "100 g rice", owner=owner if is_private else None), 2, freezes=True)
+    [portion] = portions.share(cooking.set_cooked_servings(stew, 6)).given
+    leaver, heir = (stew, portion) if is_cook else (portion, stew)
+    cooking.add_leftover(leaver, day(9), "lunch")
+    freezer.freeze_spare(stew)
+    go_to(4)
+    assert frozen(heir.user) == [("Stew", 3, 1)]
+    erase(leaver.user)
+    assert frozen(heir.user) == [("Stew", 4, 0)]
+    heir.refresh_from_db()
+    later = cooking.add_leftover(heir, day(10), "dinner")
+    assert (pot_of(later).is_thawed(later), frozen(heir.user)) == (True, [("Stew", 3, 1)])
 
 
 def test_a_frozen_portion_that_is_dropped_stays_in_the_freezer(owner, stew, go_to):
