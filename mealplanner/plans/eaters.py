@@ -59,13 +59,15 @@ class Table:
             before = seat.cooks[meal][: seat.cooks[meal].index(user_id)]
             return any(self._suits(seat, (cook, day, meal)) == (True, True) for cook in before)
 
-        return [seat.eater for seat in self._seats(user_id, day, meal) if not is_fed_already(seat)]
+        return [seat.eater for seat in self._seats(user_id, meal) if not is_fed_already(seat)]
 
     def _seats_at(self, entry: Entry) -> list[_Seat]:
-        return self._seats(entry.user_id, entry.day, entry.meal) if _is_served(entry) else []
+        """A new eater changes no meal that was planned, and over, before they came."""
+        seats = self._seats(entry.user_id, entry.meal) if _is_served(entry) else []
+        return [seat for seat in seats if entry.day >= seat.since or entry.created_at >= seat.eater.added_at]
 
-    def _seats(self, user_id: int, day: dt.date, meal: str) -> list[_Seat]:
-        return [seat for seat in self.seats if day >= seat.since and user_id in seat.cooks.get(meal, ())]
+    def _seats(self, user_id: int, meal: str) -> list[_Seat]:
+        return [seat for seat in self.seats if user_id in seat.cooks.get(meal, ())]
 
     def _host(self, seat: _Seat, day: dt.date, meal: str) -> int | None:
         cooks = [cook for cook in seat.cooks[meal] if (cook, day, meal) in self.dishes]

@@ -33,9 +33,10 @@ def test_single_foods_are_bought_for_eaters_too(owner):
     assert list(listed(owner)) == ["150 g rice"]
 
 
-def test_an_eater_does_not_count_before_they_were_added(owner):
+def test_an_eater_changes_no_meal_that_was_over_before_they_were_added(owner):
+    over, coming = plan(owner, "1 leek", on=-30), plan(owner, "1 leek")
     add_eater(owner)
-    assert cooked(plan(owner, "1 leek", on=-30), plan(owner, "1 leek")) == [1, 1.5]
+    assert cooked(over, coming, plan(owner, "1 leek", on=-29)) == [1, 1.5, 1.5]
 
 
 def test_a_pot_grows_in_whole_batches_until_a_person_says_how_much(owner):
