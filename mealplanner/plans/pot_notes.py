@@ -9,18 +9,25 @@ from django.utils.text import capfirst
 from mealplanner.accounts.models import User
 from mealplanner.diets.store import current_version
 from mealplanner.diets.wording import listed
-from mealplanner.plans.models import Entry
+from mealplanner.households.sharing import companions_of
+from mealplanner.plans.models import Change, Entry
 from mealplanner.plans.pots import FROZEN_DAYS, Pot, pots_of, sitting
 from mealplanner.recipes.exclusions import Exclusions
 from mealplanner.web.templatetags.ui import portion as in_figures
 from mealplanner.web.templatetags.ui import servings as servings_in_words
 
 
-class PotNote(NamedTuple):
+class _Pair(NamedTuple):
     label: str = ""
     warning: str = ""  # someone at the table must not eat it, it is past its time, or too little is left
+
+
+class PotNote(_Pair):
+    """It was released as a pair, and still unpacks as one."""
+
     cooking: str = ""  # `label` without the company
     company: str = ""
+    objections: tuple[str, ...] = ()  # the sentences of `warning` on who must not eat it
 
 
 def labels(user: User, own: Iterable[Entry]) -> dict[int, str]:
@@ -43,19 +50,29 @@ def notes_on(user: User, own: Iterable[Entry], pots: Mapping[int, Pot]) -> dict[
         pot = pots[entry.pk]
         # The cook must know of every meal that the pot is for.
         served = [entry, *pot.eaten_with(entry)] if pot.is_leftover(entry) else pot.portions
-        warnings = [
+        objections = (
             *(unsafe[other.pk] for other in served if other.pk in unsafe),
             *eater_warnings(entry, pot),
-            keeping_warning(entry, pot),
-            shortage_warning(entry, pot),
-        ]
+        )
+        warnings = [*objections, keeping_warning(entry, pot), shortage_warning(entry, pot)]
         cooking = ", ".join(_origin(entry, pot) if pot.is_leftover(entry) else _amounts(entry, pot))
         company, warning = _company(entry, pot), " ".join(dict.fromkeys(filter(None, warnings)))
         label = ", ".join(filter(None, [cooking, company]))
-        note = PotNote(str(capfirst(label)), warning, str(capfirst(cooking)), company)
+        note = PotNote(str(capfirst(label)), warning)
+        note.cooking, note.company, note.objections = str(capfirst(cooking)), company, objections
         if any(note):
             notes[entry.pk] = note
     return notes
+
+
+def objections_to(user: User, change_id: int) -> list[str]:
+    """Who must not eat what this change has put in a meal, in whichever week. One query for most people."""
+    if not companions_of(user.pk):
+        return []
+    edits = Change.objects.get(pk=change_id).edits
+    placed = [edit["entry"] for edit in edits if edit["before"].keys() & {"removed", "day", "meal"}]
+    own = Entry.objects.of(user.pk).filter(pk__in=placed).select_related("recipe").order_by("day", "pk")
+    return list(dict.fromkeys(each for note in pot_notes(user, own).values() for each in note.objections))
 
 
 def objection_for(person: User, exclude: Exclusions, entry: Entry) -> str:

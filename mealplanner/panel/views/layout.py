@@ -2,6 +2,7 @@
 
 import datetime as dt
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -65,7 +66,7 @@ def day_context(day: Day, meal: str, k: int) -> dict[str, Any]:
         "chosen": meal,
         "meals": [_meal(day, name, cooking) for name in MEALS],
         "statuses": [status for status in day.statuses if status.rule.meal is None],
-        "standing": standing_of(day),
+        "standing": standing_of(day, cooking.values()),
         "is_over": any(status.over for status in day.statuses),
         "has_empty_meal": empty_meal is not None,
         "next_meal": empty_meal if day.meals[meal] else None,
@@ -120,9 +121,10 @@ def _row(day: Day, entry: Entry, cooking: PotNote) -> _Row:
     )
 
 
-def standing_of(day: Day) -> Standing:
-    """Allergens come first: a day with one must never look fine."""
-    if any(day.allergen_warning(entry) for entry in day.entries if entry.counts):
+def standing_of(day: Day, notes: Iterable[PotNote] = ()) -> Standing:
+    """Allergens come first: a day with one must never look fine, whoever at the table excludes it."""
+    is_unsafe = any(day.allergen_warning(entry) for entry in day.entries if entry.counts)
+    if is_unsafe or any(note.objections for note in notes):
         return Standing("Check the allergens", "danger", "triangle-alert")
     states = [status.state for status in day.statuses if status.rule.per != "week"]
     if over := sum(status.state == "over" for status in day.statuses):

@@ -17,6 +17,8 @@ from mealplanner.panel.views.actions import perform
 from mealplanner.panel.views.browse import top_of_tree
 from mealplanner.panel.views.layout import calendar_context, day_context, first_empty_meal
 from mealplanner.plans.days import Day, load_day
+from mealplanner.plans.pot_notes import objections_to
+from mealplanner.plans.undoing import in_short
 from mealplanner.recipes.courses import MEALS
 from mealplanner.web.dates import parse_day
 from mealplanner.web.errors import Busy
@@ -56,7 +58,8 @@ def try_action(request: UserRequest, date: dt.date) -> tuple[dict[str, Any], int
     except Http404 as error:
         return {"error": str(error), "warnings": []}, 404
     answer: dict[str, Any] = {"message": outcome.message, "undo": outcome.undo, "entry": outcome.entry_id}
-    answer |= {"change": outcome.change_id, "warnings": list(outcome.warnings), "goTo": outcome.go_to}
+    unsafe = in_short(objections_to(request.user, outcome.change_id)) if outcome.change_id else []
+    answer |= {"change": outcome.change_id, "warnings": [*unsafe, *outcome.warnings], "goTo": outcome.go_to}
     return answer, 200
 
 

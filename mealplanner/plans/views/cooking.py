@@ -18,7 +18,7 @@ from mealplanner.diets.wording import listed
 from mealplanner.households.models import Member
 from mealplanner.plans import cooking, entries, portions, undoing
 from mealplanner.plans.models import Entry
-from mealplanner.plans.pot_notes import day_in_words, keeping_warning, shortage_warning
+from mealplanner.plans.pot_notes import PotNote, day_in_words, notes_on
 from mealplanner.plans.pots import Pot, pot_of
 from mealplanner.plans.undo_views import announce
 from mealplanner.plans.views import sharing
@@ -133,7 +133,7 @@ def _plan_leftovers(request: UserRequest, entry: Entry, asked: dict[str, Any], b
         text += f" Freeze them by {day_in_words(pot.fresh_until, added.day)}."
     announce(request, undoing.made_by(request.user, key) or change, text, back)
     sharing.report_left_out(request, shared)
-    if warning := f"{keeping_warning(added, pot)} {shortage_warning(added, pot)}".strip():
+    if warning := notes_on(request.user, [added], {added.pk: pot}).get(added.pk, PotNote()).warning:
         messages.warning(request, warning)
 
 

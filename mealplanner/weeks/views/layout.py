@@ -111,7 +111,7 @@ def columns(
         Column(
             day,
             {meal: [dish(day, entry) for entry in day.meals[meal]] for meal in MEALS},
-            standing_of(_on_its_own(day)),
+            standing_of(_on_its_own(day), (found[each.pk].note for each in day.entries if each.pk in found)),
             day.totals["energy_kcal"],
             [each for each in _on_its_own(day).statuses if day.entries and (each.over or each.short)],
             any(each.over for each in _on_its_own(day).statuses),
