@@ -146,8 +146,8 @@ class Ledger:
             for lot in self.lots:
                 lot.label = replace(lot.label, is_vague=False)
             self.lots.append(Lot(fact.at, fact.amount - held, fact.label, fact.pack))
-        if not fact.label.is_estimate or fact.label.is_frozen:
-            for lot in self.lots:
+        for lot in self.lots:
+            if not fact.label.is_estimate or fact.label.is_frozen or _is_shortened(lot.label, fact.label):
                 _redate(lot, fact.label)
 
     def _lose(self, missing: float) -> None:
@@ -203,6 +203,11 @@ class Ledger:
         """Oldest date first."""
         left = (lot for lot in self.lots if lot.amount > NOISE)
         self.lots = sorted(left, key=lambda lot: (lot.label.use_by or dt.date.max, lot.source))
+
+
+def _is_shortened(held: Label, said: Label) -> bool:
+    """The pack turns out to be open, or older than was thought."""
+    return held.is_estimate and not held.is_frozen and said.is_past(held.use_by or dt.date.max)
 
 
 def _redate(lot: Lot, given: Label) -> None:

@@ -88,21 +88,21 @@ def note_of(stock: Stock, said: Said) -> StockNote:
     if grams is not None and not 0 <= grams <= MAX_GRAMS:
         raise ValidationError({"grams": f"An amount is between 0 and {MAX_GRAMS // 1000} kg."})
     buying, each = stock.shop.buying(food), measure_of(food).grams
-    is_open = (
-        grams is not None and grams < pack_of(food, buying) * each - NOISE and not _is_whole(grams, food)
-    )
+    is_part = grams is not None and grams < pack_of(food, buying) * each - NOISE
+    is_open = said.is_open or (is_part and not _is_whole(grams or 0, food))
     times = [
         days for days in (buying.keeps_days, buying.opened_days if is_open else None) if days is not None
     ]
     is_frozen = said.is_frozen and bool(times)
     days = FROZEN_DAYS if is_frozen else min(times, default=None)
+    since = said.since or stock.today
     note = StockNote(
         kind=Kind.ADDED if said.is_more else Kind.COUNTED,
         key=food.key,
         grams=usual_amount(food, buying) * each if grams is None else grams,
     )
     note.label = Label(
-        use_by=said.use_by or (None if days is None else stock.today + dt.timedelta(days=days)),
+        use_by=said.use_by or (None if days is None else since + dt.timedelta(days=days)),
         is_estimate=said.use_by is None,
         is_vague=grams is None,
         is_frozen=is_frozen,
