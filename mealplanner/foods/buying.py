@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from mealplanner.foods.buying_table import GRAMS_IN, ML_IN, PackSize, row_for
-from mealplanner.foods.food import Food
+from mealplanner.foods.food import AISLES, Food
 from mealplanner.foods.shop_measures import measure_of
 from mealplanner.foods.table import builtin_table
 
 ESTIMATES_CURRENCY = "GBP"
+_FRESH_AISLES = ("Fruit and vegetables", "Meat and fish", "Dairy and eggs", "Chilled")
 # Of a food with no row only the aisle is known, so these are those of its shortest-lived usual food.
 _CAUTIOUS_DAYS: dict[str, tuple[int | None, int | None]] = {
     "Fruit and vegetables": (3, 2),
@@ -48,7 +49,7 @@ def buying_of(food: Food, us: bool = False) -> Buying:
     grams = _grams(size, food) if size else None
     return Buying(
         pack_grams=grams,
-        pack_label=(size.label or measure_of(food).unit or "piece") if size and grams else "",
+        pack_label=(size.label or _piece_name(food)) if size and grams else "",
         keeps_days=row.keeps_days,
         opened_days=row.opened_days,
         freezes=row.freezes,
@@ -56,6 +57,14 @@ def buying_of(food: Food, us: bool = False) -> Buying:
         by_piece=bool(size and grams and size.is_natural),
         label_share=_share(size, food),
     )
+
+
+def aisle_of(food: Food) -> str:
+    """Fresh food that keeps for months, by its row, is the frozen kind: so are its pack and its price."""
+    row = row_for(food.key) if food.aisle in _FRESH_AISLES else None
+    if row and row.freezes and row.keeps_days is None and row.opened_days is None:
+        return "Frozen"
+    return food.aisle if food.aisle in AISLES else AISLES[-1]
 
 
 @lru_cache(maxsize=8192)
@@ -67,6 +76,11 @@ def estimated_price(key: str) -> float | None:
     # The built-in food: an admin's correction of its weights does not change what a kilogram costs.
     grams = _grams(row.metric, builtin_table().foods[key]) if row.metric else None
     return row.price / grams * 1000 if grams else None
+
+
+def _piece_name(food: Food) -> str:
+    measure = measure_of(food)
+    return measure.unit if measure.is_counted and measure.unit else "piece"
 
 
 def _grams(size: PackSize, food: Food) -> float | None:

@@ -1,6 +1,7 @@
 """What a dish takes, as things that a shop sells. Plain Python."""
 
 import hashlib
+import math
 import re
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
@@ -18,6 +19,8 @@ from mealplanner.foods.table import FoodTable
 OTHER_AISLE = AISLES[-1]
 MOST_BATCHES = 10_000  # amounts multiply down a chain of links
 _LONGEST_CHAIN = 4
+# 240 g of drained beans is a whole can, a little smaller than the food table's. None of it is left over.
+_SMALL_CAN, _MOST_SMALL_CANS = 0.87, 4
 _SIZE = re.compile(r"\b(small|medium|large)\b", re.IGNORECASE)
 _DRAINED = re.compile(r"(?<!un)(?<!not )drained", re.IGNORECASE)
 # One lemon gives both its juice and its zest, and one egg its white and its yolk.
@@ -39,6 +42,11 @@ class Need:
     via: str = ""  # the title of the linked recipe that it is for
     by_brand: frozenset[tuple[str, str]] = frozenset()  # as in `Findings`
     reminder: str = ""  # what the brand must be free of
+
+    @property
+    def counted_grams(self) -> float:
+        """As the list counts it: a large onion is one onion, and a small can one can."""
+        return self.amount * measure_of(self.food).grams if self.food and not self.line else self.grams
 
     @property
     def is_bought(self) -> bool:
@@ -163,6 +171,9 @@ def _weighed(reading: LineReading, food: Food, batches: float, table: FoodTable)
     sized = food.unit_grams.get(size[1].lower()) if size and need.food is food else None
     if sized and measure_of(food).grams == food.piece_grams and abs(grams / sized % 0.25) < 1e-6:
         need = replace(need, amount=grams / sized * batches)
+    cans = need_of_food(food, grams, table).amount if measure_of(need.food or food).unit == "can" else 0
+    if 0 < cans <= _MOST_SMALL_CANS and cans >= math.ceil(cans) * _SMALL_CAN:
+        need = replace(need, amount=math.ceil(cans - 1e-6) * batches)
     if reading.doubt:
         return replace(need, note=f"check “{reading.text.strip()}”")
     return need

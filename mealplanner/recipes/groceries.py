@@ -26,5 +26,5 @@ def groceries_of(
                 grams[key] += each * part.serves * line.batches if each > UNWEIGHED else 0
     for need in needs_of_batch(readings, recipe.steps, 1, opened, table):
         if need.is_bought:
-            grams[need.key] += need.grams
+            grams[need.key] += need.counted_grams
     return {key: max(float(f"{total / recipe.serves:.6g}"), UNWEIGHED) for key, total in grams.items()}

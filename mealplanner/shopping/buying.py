@@ -6,11 +6,12 @@ from dataclasses import replace
 
 from mealplanner.costs.cost import Cost
 from mealplanner.costs.shop import Shop
+from mealplanner.foods.buying import Buying
 from mealplanner.foods.food import Food
-from mealplanner.foods.shop_measures import measure_of
+from mealplanner.foods.shop_measures import measure_of, plural, size_note
 from mealplanner.shopping.advice import advice_on_buying, advice_on_stock
 from mealplanner.shopping.merging import Item
-from mealplanner.shopping.packing import pack_of, whole_packs
+from mealplanner.shopping.packing import pack_of, priced_share, whole_packs
 from mealplanner.shopping.shortfall import Shortfall
 from mealplanner.shopping.words import amount_held
 
@@ -36,8 +37,10 @@ def as_bought(
     pack = pack_of(food, buying)
     packs = whole_packs(item.amount, pack, measure)
     grams = max(packs.amount * measure.grams, item.grams or 0)
-    # "3 onions" and "2 cans" are whole packs as they stand.
-    says_more = packs.count and buying.pack_label and not (measure.is_counted and pack == 1)
+    paid_for = packs.count * pack * measure.grams * priced_share(food, buying) or grams
+    # The pack's own label says what size the cans are.
+    says_size = measure.unit == "can" and pack == 1 and buying.pack_label
+    sizes = {size_note(food, 0, us=shop.us)} if says_size else set()
     advice = advice_on_buying(
         buying,
         shopped_on,
@@ -47,9 +50,18 @@ def as_bought(
     )
     return replace(
         item,
-        packs=f"{packs.count} × {buying.pack_label}" if says_more else "",
+        packs=_in_words(packs.count, buying) if says_size or not (measure.is_counted and pack == 1) else "",
+        notes=[note for note in item.notes if note not in sizes],
         bought_grams=round(grams, 2) or None,
         keeps_days=buying.keeps_days,
-        cost=shop.cost(food, grams) if grams else Cost(unpriced=1),
+        cost=shop.cost(food, paid_for) if paid_for else Cost(unpriced=1),
         advice=". ".join(filter(None, [advice, item.advice])),
     )
+
+
+def _in_words(count: int, buying: Buying) -> str:
+    """“2 × 500 g bag”, “2 bunches”."""
+    label = buying.pack_label
+    if not (count and label):
+        return ""
+    return f"{count} {label if count == 1 else plural(label)}" if label.isalpha() else f"{count} × {label}"

@@ -8,6 +8,7 @@ from django.http import Http404
 from django.utils import timezone
 
 from mealplanner.accounts.models import User
+from mealplanner.foods.buying import aisle_of
 from mealplanner.foods.current import current_table
 from mealplanner.foods.food import Food
 from mealplanner.foods.lines import read_line
@@ -62,7 +63,7 @@ def add_own_item(stored: ShoppingList, text: str) -> OwnItem:
     if len(waiting) >= MAX_OWN_ITEMS:
         raise ValidationError(f"A list holds at most {MAX_OWN_ITEMS} items of your own. Tick some off first.")
     food = _named_food(text)
-    return stored.own_items.create(text=text, aisle=food.aisle if food else OTHER_AISLE)
+    return stored.own_items.create(text=text, aisle=aisle_of(food) if food else OTHER_AISLE)
 
 
 def set_removed(stored: ShoppingList, key: str, removed: bool) -> OwnItem:

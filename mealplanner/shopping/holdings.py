@@ -5,17 +5,20 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from mealplanner.accounts.models import User
-from mealplanner.foods.food import AISLES, Food
+from mealplanner.foods.buying import aisle_of
+from mealplanner.foods.food import Food
 from mealplanner.foods.local_names import local_name
 from mealplanner.foods.needs import OTHER_AISLE
 from mealplanner.foods.shop_measures import measure_of, plural
 from mealplanner.shopping.ledger import NOISE, Label, Ledger, Lot
 from mealplanner.shopping.models import LINE_PREFIX
+from mealplanner.shopping.packing import usual_amount
 from mealplanner.shopping.stock import Stock
 from mealplanner.shopping.words import amount_held, by_when, day_name
 
 ASKED_ABOUT_FOR = dt.timedelta(days=10)  # past its time, so that someone who shops weekly sees the question
 SOON = dt.timedelta(days=3)
+_SCRAP_SHARE, _SCRAP_GRAMS = 0.15, 50  # of a pack, and in all
 LEFT_BEHIND = "Bought for the meals of someone who has left"
 WAITING = "Bought for a meal still to come: unless you froze it, check it"
 
@@ -34,7 +37,7 @@ class Holding:
 
     @property
     def aisle(self) -> str:
-        return self.food.aisle if self.food and self.food.aisle in AISLES else OTHER_AISLE
+        return aisle_of(self.food) if self.food else OTHER_AISLE
 
     @property
     def is_due(self) -> bool:
@@ -85,9 +88,18 @@ def past_their_time(stock: Stock) -> list[Holding]:
     for key in stock.foods:
         ledger = stock.ledger(key)
         lots = (lot for lot in ledger.now if is_asked_about(lot, stock.today)) if ledger else ()
-        if parts := [(lot.free, lot.label) for lot in lots]:
+        parts = [(lot.free, lot.label) for lot in lots]
+        if parts and not _is_a_scrap(stock, stock.foods[key], parts):
             found.append(_holding(stock, key, parts))
     return _in_order(found)
+
+
+def _is_a_scrap(stock: Stock, food: Food, parts: list[tuple[float, Label]]) -> bool:
+    """The last spoonful by the recipes' sums, which no real kitchen still has."""
+    amount = sum(amount for amount, _ in parts)
+    is_little = amount * measure_of(food).grams < _SCRAP_GRAMS
+    is_rest = amount < _SCRAP_SHARE * usual_amount(food, stock.shop.buying(food))
+    return is_little and is_rest and all(label.is_estimate and not label.remark for _, label in parts)
 
 
 def is_asked_about(lot: Lot, today: dt.date) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from mealplanner.costs.cost import Cost
+from mealplanner.foods.buying import aisle_of
 from mealplanner.foods.food import AISLES, Food
 from mealplanner.foods.links import without_markup
 from mealplanner.foods.needs import OTHER_AISLE, Need
@@ -131,7 +132,7 @@ def item_of(
         key=total.key,
         name=food.name if food else without_markup(total.line),
         display=without_markup(display),
-        aisle=food.aisle if food and food.aisle in AISLES else OTHER_AISLE,
+        aisle=aisle_of(food) if food else OTHER_AISLE,
         checked=checked,
         grams=round(grams, 2) if grams else None,
         amount=total.amount,

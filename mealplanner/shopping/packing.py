@@ -21,6 +21,11 @@ def pack_of(food: Food, buying: Buying) -> float:
     return pack
 
 
+def priced_share(food: Food, buying: Buying) -> float:
+    """The shop's pack as a share of the list's, which is rounded to whole cans or pieces."""
+    return buying.pack_grams / (pack_of(food, buying) * measure_of(food).grams) if buying.pack_grams else 1
+
+
 def usual_amount(food: Food, buying: Buying) -> float:
     """What "some" is taken to be: one pack, or a usual helping of what is sold loose."""
     return pack_of(food, buying) or _USUAL_LOOSE_GRAMS / measure_of(food).grams

@@ -8,7 +8,7 @@ from mealplanner.accounts.models import User
 from mealplanner.foods.food import Food
 from mealplanner.foods.shop_measures import measure_of
 from mealplanner.shopping.ledger import NOISE
-from mealplanner.shopping.packing import pack_of
+from mealplanner.shopping.packing import pack_of, priced_share
 from mealplanner.shopping.stock import Stock
 
 _WEEK = dt.timedelta(days=7)
@@ -47,7 +47,7 @@ def supplies_for(user: User, keys: Iterable[str], first_day: dt.date) -> dict[st
             buying.keeps_days,
             buying.opened_days,
             buying.freezes,
-            None if buying.price_per_kg is None else buying.price_per_kg / 1000,
+            None if buying.price_per_kg is None else buying.price_per_kg / 1000 * priced_share(food, buying),
             sum(grams for grams, _ in lots),
             lots[0][1] if lots else None,
             lots,

@@ -1,8 +1,9 @@
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
-from support.households import day, plan, undo_url
+from support.households import day, plan
 from support.kitchen import energy, make_recipe, set_diet
+from support.pages import undo_url
 from support.stock import have
 
 from mealplanner.households import eaters

@@ -18,7 +18,7 @@ from mealplanner.shopping.reading import Shopping
 def listed_grams(recipe):
     """Of one serving, with the staples that the list sets apart."""
     totals = merge((0, need) for need in needs_of_dish(Method.of(recipe), 1, current_table()))
-    return {key: sum(need.grams for _, need in total.needs) for key, total in totals.items()}
+    return {key: sum(need.counted_grams for _, need in total.needs) for key, total in totals.items()}
 
 
 def close_to(grams):

@@ -1,5 +1,6 @@
 import pytest
-from support.households import WEEK, day, listed, plan, undo_url
+from support.households import WEEK, day, listed, plan
+from support.pages import undo_url
 from support.stock import asked_about, have, held
 
 KITCHEN, CHECK = "/shopping/kitchen/", f"/shopping/check/?{WEEK.query}"

@@ -162,7 +162,7 @@ def test_staples_can_be_changed(api, owner):
     plan(owner, "100 g rice", "100 g flour")
     api.put("/api/v1/pantry/rice/")
     api.delete("/api/v1/pantry/flour/")
-    assert list(listed(owner)) == ["100 g flour"]
+    assert list(listed(owner)) == ["100 g plain flour"]
     kept = [food["key"] for food in api.get("/api/v1/pantry/").json()["staples"]]
     assert "rice" in kept
     assert "flour" not in kept

@@ -70,4 +70,4 @@ def test_the_pantry_page_changes_only_what_it_showed(site, owner):
     site.post("/shopping/pantry/", {"name": "Rice"})
     assert 'value="rice" checked' in site.get("/shopping/pantry/").text
     site.post("/shopping/pantry/", {"shown": "flour sugar", "kept": ["sugar"]})
-    assert list(listed(owner)) == ["100 g flour"]
+    assert list(listed(owner)) == ["100 g plain flour"]

@@ -78,6 +78,35 @@ def test_the_list_has_only_the_shortfall_in_whole_packs_with_its_cost(api, owner
     assert held(owner) == {"egg": 700, "rice": 1100, "onion": 330}
 
 
+def test_a_slightly_smaller_can_is_one_can_at_its_own_price_with_nothing_left(api, owner):
+    api.patch("/api/v1/prices/chickpeas/", {"pack_grams": 250, "price_per_kg": 4}, format="json")
+    dish = plan(owner, "240 g canned chickpeas (drained weight)", servings=7)
+    item = row(owner, "chickpeas")
+    assert (item.display, item.grams, item.cost.known, item.notes) == ("7 cans chickpeas", 1680, 7, [])
+    buy_all(owner)
+    entries.set_status(dish, "eaten")
+    assert held(owner) == {}
+
+
+def test_a_pack_is_named_and_shelved_as_it_is_sold(owner):
+    plan(owner, "10 g ginger", "1 whole chicken", "100 g mixed berries", "400 g canned tomatoes")
+    assert [(item.packs, item.aisle) for item in Shopping.load(owner, WEEK).items] == [
+        ("1 piece", "Fruit and vegetables"),
+        ("1 piece", "Meat and fish"),
+        ("1 × 400 g can", "Cans and jars"),
+        ("1 × 500 g bag", "Frozen"),
+    ]
+
+
+def test_an_open_pack_keeps_less_long_and_a_scrap_is_not_asked_about(owner, go_to):
+    plan(owner, "230 g spinach")
+    plan(owner, "50 g pesto", on=6)
+    buy_all(owner)
+    have(owner, "opened pesto, 20 g rocket by Tuesday")
+    go_to(5)
+    assert asked_about(owner) == {"pesto": 140, "rocket": 20}
+
+
 def test_what_is_left_of_last_weeks_packs_is_not_bought_again_if_it_keeps(owner):
     for week in (0, 7):
         plan(owner, "100 g rice", "50 g spinach", "100 ml coconut milk", on=week + 1)
