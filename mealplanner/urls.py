@@ -36,6 +36,7 @@ api: list[URLPattern | URLResolver] = [
 urlpatterns = [
     path("api/v1/", include(api)),
     path("manifest.webmanifest", manifest, name="manifest"),
+    path("", include("mealplanner.offline.urls")),
     path("undo/<int:pk>/", undo_views.undo, name="undo"),
     *(path(prefix, include(f"{app}.urls")) for app, prefix in PAGES.items()),
 ]

@@ -58,6 +58,11 @@ class User(AbstractUser):
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
 
+    @property
+    def mark(self) -> str:
+        """Whose the data on a device is. A new site at the same address repeats ids, but not these."""
+        return digest(f"{self.pk}:{int(self.date_joined.timestamp())}")[:16]
+
     def has_role(self, role: str) -> bool:
         """Each role includes the ones before it: dieter, researcher, admin."""
         roles = self.Role.values

@@ -13,6 +13,7 @@ from mealplanner.cookmode.page import is_dish, page_of
 from mealplanner.plans import entries, undoing
 from mealplanner.plans.models import Entry
 from mealplanner.plans.undo_views import announce
+from mealplanner.web.prefetch import is_prefetch
 from mealplanner.web.redirects import local_path
 from recommender import feedback
 
@@ -25,8 +26,7 @@ def cook(request: UserRequest, pk: int) -> HttpResponse:
     entry = _own_entry(request, pk)
     if not is_dish(entry):
         return redirect("panel:day", entry.day)
-    # A page that is fetched ahead, to be there without a connection, has not been looked at.
-    is_seen = request.method == "GET" and request.headers.get("Purpose") != "prefetch"
+    is_seen = request.method == "GET" and not is_prefetch(request)
     if is_seen and (recipe := entry.readable_recipe):
         feedback.record(request.user.pk, recipe.pk, "view")
     page = page_of(entry, with_method="method" in request.GET)

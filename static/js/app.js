@@ -21,6 +21,7 @@ const CLICKS = {
   "data-open-dialog": (_, id) => document.getElementById(id).showModal(),
   "data-close-dialog": (element) => element.closest("dialog").close(),
   "data-print": () => window.print(),
+  "data-reload": () => location.reload(),
   "data-copy": (_, selector) => copy(selector),
 };
 

@@ -26,6 +26,7 @@ async function call(method, route, body) {
   });
   const answer = await response.json().catch(() => ({}));
   if (!response.ok) throw new Error(Object.values(answer).flat().join(" ") || "That did not work. Reload the page.");
+  dispatchEvent(new Event("plan-changed"));
   return { ...answer, changeId: response.headers.get("Change-Id") };
 }
 

@@ -1,102 +1,164 @@
-// The shopping list. A tick shows at once; changes are sent in order, and wait out a lost connection.
+// The shopping list. A change shows at once, and is kept on the device until the server has it.
 
+import { isLasting, onChange, recall, update } from "./offline/memory.js";
+import * as outbox from "./offline/outbox.js";
+import { sayNeedsConnection, sayStoredAt, sayUpToDate, storedAt } from "./offline/stored.js";
+import { draw, labelOf, textOfRows } from "./shopping/rows.js";
+import { showStatus, showWhatWorks } from "./shopping/status.js";
 import { toast } from "./toasts.js";
 
 const RETRY_MS = 3000;
 const REFRESH_MS = 15000;
-const TIMEOUT_MS = 15000;
+const SLOW_MS = 3000;
 
 const page = document.getElementById("shopping");
-const items = document.getElementById("items");
 const form = document.getElementById("add-item");
-const unsaved = document.getElementById("unsaved");
-const waiting = [];
-let changesMade = 0;
-let drawn = "";
+const { person } = document.body.dataset;
+const { days } = page.dataset;
+const loadedAt = storedAt || performance.timeOrigin;
 
-function draw(html) {
-  if (html === drawn) return;
-  const focused = items.contains(document.activeElement) && document.activeElement.id;
-  const pantryOpen = items.querySelector("#pantry")?.open;
-  const hideTicked = items.querySelector("#hide-ticked")?.checked;
-  items.innerHTML = drawn = html;
-  items.querySelector("#pantry")?.toggleAttribute("open", Boolean(pantryOpen));
-  items.querySelector("#hide-ticked")?.toggleAttribute("checked", Boolean(hideTicked));
-  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+let record = { waiting: [], notes: [], lists: {} };
+let unwritten = []; // changes on their way into the record
+let trouble = storedAt ? outbox.NO_CONNECTION : null;
+let isOld = Boolean(storedAt);
+let asking = 0;
+let retry;
+
+const waiting = () => [...record.waiting, ...unwritten.filter(({ id }) => !record.waiting.some((each) => each.id === id))];
+
+function show() {
+  const kept = record.lists[days];
+  const newer = kept?.at > loadedAt && kept.at <= Date.now() ? kept : null;
+  const changes = waiting();
+  draw(newer?.html, changes);
+  if (isOld) sayStoredAt(newer?.at ?? storedAt);
+  else sayUpToDate();
+  showStatus({ trouble, waiting: changes, notes: record.notes, isLasting: isLasting(person) });
+  page.toggleAttribute("data-saving", changes.length + asking > 0);
 }
 
-/** The server's answer, or null if it is worth asking again. */
-async function ask(url, options = {}) {
-  try {
-    const headers = { Accept: "application/json", "X-CSRFToken": form.elements.csrfmiddlewaretoken.value };
-    const response = await fetch(url, { ...options, headers, signal: AbortSignal.timeout(TIMEOUT_MS) });
-    if (response.status > 500 || response.status === 429) return null;
-    if (response.headers.get("Content-Type") === "application/json") return await response.json();
-    return { error: "That was not saved. Reload the page and try again." };
-  } catch {
-    return null;
-  }
+async function load() {
+  record = await recall(person);
+  show();
 }
 
-async function refresh() {
-  if (document.hidden || waiting.length || items.querySelector(".menu[open]")) return;
-  const before = changesMade;
-  const answer = await ask(page.dataset.list);
-  if (answer?.html && changesMade === before) draw(answer.html);
+function noteOutcome(found) {
+  // What this page shows is not for whoever has signed in since.
+  if (found === outbox.SOMEONE_ELSE) return location.reload();
+  trouble = found ?? null;
+  clearTimeout(retry);
+  if (trouble === outbox.NO_CONNECTION) retry = setTimeout(catchUp, waiting().length ? RETRY_MS : REFRESH_MS);
+  if (trouble === outbox.NO_CONNECTION && waiting().length) outbox.sendInBackground();
+  show();
 }
 
 async function sendWaiting() {
-  while (waiting.length) {
-    const answer = await ask(page.dataset.change, { method: "POST", body: new URLSearchParams(waiting[0]) });
-    unsaved.hidden = Boolean(answer);
-    if (!answer) {
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-      continue;
-    }
-    const sent = waiting.shift();
-    if (answer.error) {
-      toast(answer.error, { tone: "error" });
-      if (sent.text) form.elements.text.value ||= sent.text;
-      refresh();
-      continue;
-    }
-    // An answer from before the last change would take a newer tick away again.
-    if (!waiting.length) draw(answer.html);
-    if (answer.message) toast(answer.message, { action: answer.undo && { label: "Undo", run: () => send(answer.undo) } });
-  }
-  page.removeAttribute("data-saving");
+  const slow = setTimeout(() => {
+    trouble ??= outbox.NO_CONNECTION;
+    show();
+  }, SLOW_MS);
+  const found = await outbox.sendWaiting(person);
+  clearTimeout(slow);
+  return found;
 }
 
-function send(fields) {
-  changesMade += 1;
-  drawn = "";
-  page.setAttribute("data-saving", "");
-  if (waiting.push(fields) === 1) sendWaiting();
+async function keepList(html, at) {
+  isOld = false;
+  await update(person, (stored) => outbox.keepList(stored, days, html, at));
+  await load();
 }
 
-const keyOf = (element) => element.closest("[data-key]")?.dataset.key ?? "";
+/** Housemates tick the same list, and the plan can change in another window. */
+async function catchUp() {
+  const found = await sendWaiting();
+  if (found || document.hidden) return noteOutcome(found);
+  const askedAt = Date.now();
+  const answer = await outbox.fetchList(person, days);
+  if (answer.html) await keepList(answer.html, askedAt);
+  noteOutcome(answer.trouble);
+}
 
-items.addEventListener("change", ({ target }) => {
-  if (keyOf(target)) send({ action: "tick", key: keyOf(target), on: target.checked, amount: target.dataset.amount });
+/** For what can wait: ticks, and the person's own items. */
+async function change(fields, label) {
+  const made = outbox.newChange(days, fields, label);
+  unwritten.push(made);
+  show();
+  await update(person, (stored) => stored.waiting.push(made));
+  await load();
+  unwritten = unwritten.filter((each) => each !== made);
+  noteOutcome(await sendWaiting());
+}
+
+function remove(key, label) {
+  change({ action: "remove", key, on: true }, label);
+  toast(`Removed ${label}.`, { action: { label: "Undo", run: () => change({ action: "remove", key, on: false }, label) } });
+}
+
+/** For what only the server can work out. */
+async function changeNow(fields) {
+  if (trouble === outbox.NO_CONNECTION) return sayNeedsConnection();
+  asking += 1;
+  show();
+  const found = await sendWaiting();
+  const answer = found ? { trouble: found } : await outbox.post(person, outbox.newChange(days, fields));
+  if (answer.html) await keepList(answer.html, Date.now());
+  asking -= 1;
+  noteOutcome(answer.trouble);
+  if (answer.trouble === outbox.SIGNED_OUT) toast("Sign in to do that. Nothing was changed.", { tone: "warning" });
+  else if (answer.trouble) toast("That needs a connection, and may not have been done.", { tone: "warning" });
+  else if (answer.error) toast(answer.error, { tone: "error" });
+  else if (answer.message) toast(answer.message, { action: answer.undo && { label: "Undo", run: () => changeNow(answer.undo) } });
+}
+
+outbox.useToken(form.elements.csrfmiddlewaretoken.value);
+outbox.onPromptAnswer(({ fields, label }, { error, caution, message }) => {
+  if (document.hidden) return false;
+  if (error || caution) toast(`${label}: ${error || caution}`, { tone: error ? "error" : "warning" });
+  else if (message && fields.action === "add") toast(message);
+  if (error && fields.text) form.elements.text.value ||= fields.text;
+  return true;
+});
+
+page.addEventListener("change", ({ target }) => {
+  const row = target.closest(".shopping-item");
+  if (row) change({ action: "tick", key: row.dataset.key, on: target.checked, amount: target.dataset.amount }, labelOf(row));
 });
 
 page.addEventListener("click", ({ target }) => {
+  if (target.closest("[data-copy]") && waiting().length) document.getElementById("list-text").value = textOfRows(page.dataset.heading);
+  if (target.closest("#notes-read")) update(person, (stored) => stored.notes.splice(0, record.notes.length));
   const button = target.closest("[data-action]");
   if (!button) return;
   button.closest(".menu")?.removeAttribute("open");
-  send({ ...button.dataset, key: keyOf(button) });
+  const fields = { ...button.dataset, key: button.closest("[data-key]")?.dataset.key ?? "" };
+  if (fields.action === "add") change({ action: "add", text: fields.text }, fields.text);
+  else if (fields.action === "remove") remove(fields.key, labelOf(button.closest(".shopping-item")));
+  else changeNow(fields);
 });
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  send({ action: "add", text: form.elements.text.value });
+  const text = form.elements.text.value.trim();
   form.elements.text.value = "";
+  if (!text) return toast("Say what to buy.", { tone: "warning" });
+  if (trouble) toast(`Added ${text}.`);
+  change({ action: "add", text }, text);
 });
 
-window.addEventListener("beforeunload", (event) => {
-  if (waiting.length) event.preventDefault();
+addEventListener("beforeunload", (event) => {
+  if (unwritten.length || (waiting().length && !isLasting(person))) event.preventDefault();
 });
 
-// Housemates tick the same list, and the plan can change in another window.
-document.addEventListener("visibilitychange", refresh);
-setInterval(refresh, REFRESH_MS);
+addEventListener("online", catchUp);
+addEventListener("offline", () => noteOutcome(outbox.NO_CONNECTION));
+addEventListener("pageshow", ({ persisted }) => persisted && load());
+document.addEventListener("visibilitychange", () => {
+  if (!document.hidden) catchUp();
+  else if (waiting().length) outbox.sendInBackground();
+});
+setInterval(() => document.hidden || trouble === outbox.NO_CONNECTION || catchUp(), REFRESH_MS);
+onChange((whose) => whose === person && load());
+
+await Promise.all([load(), showWhatWorks()]);
+show();
+if (storedAt || waiting().length) catchUp();

@@ -43,7 +43,9 @@ def open_page(browser, console_errors):
             console_errors.append(f"{message.text} ({message.location['url']})")
 
     def open_(base_url, **options):
-        contexts.append(browser.new_context(**{"base_url": base_url, "viewport": DESKTOP, **options}))
+        # The service worker would fetch a fortnight's pages behind every test. Its own tests allow it.
+        usual = {"base_url": base_url, "viewport": DESKTOP, "service_workers": "block"}
+        contexts.append(browser.new_context(**usual | options))
         page = contexts[-1].new_page()
         page.on("console", note)
         page.on("pageerror", lambda error: console_errors.append(str(error)))

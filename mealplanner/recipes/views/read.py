@@ -24,6 +24,7 @@ from mealplanner.recipes.listing import RecipeList
 from mealplanner.recipes.methods import Method
 from mealplanner.recipes.models import Recipe
 from mealplanner.recipes.sheets import sheets_of
+from mealplanner.web.prefetch import is_prefetch
 from recommender import feedback
 from recommender.algorithms.live import similar_items
 from recommender.tokens import InvalidToken
@@ -44,7 +45,7 @@ def _refusal(text: str) -> HttpResponse:
 def _record(request: UserRequest, recipe: Recipe, kind: str) -> str:
     """Returns the suggestion's token if it holds. A link that was passed on still opens, as a plain visit."""
     token = request.GET.get("token", "")
-    if request.method == "GET":
+    if request.method == "GET" and not is_prefetch(request):
         try:
             feedback.record(request.user.pk, recipe.pk, kind, token=token)
         except InvalidToken:

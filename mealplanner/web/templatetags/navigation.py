@@ -5,7 +5,10 @@ from typing import Any
 
 from django import template
 from django.conf import settings
+from django.http import HttpRequest
 from django.urls import NoReverseMatch, reverse
+
+from mealplanner.web import prefetch
 
 register = template.Library()
 
@@ -81,6 +84,12 @@ def navigation(context: template.Context) -> dict[str, Any]:
     above = [link.url for link in shown if path.startswith(link.url) and (link.url != "/" or at_planner)]
     current = max(above, key=len, default=None)
     return {"user": user, "main": main, "account": account, "menus": menus, "current": current}
+
+
+@register.filter
+def is_prefetch(request: HttpRequest | str | None) -> bool:
+    """An error page may be made without its request."""
+    return isinstance(request, HttpRequest) and prefetch.is_prefetch(request)
 
 
 @register.simple_tag(takes_context=True)

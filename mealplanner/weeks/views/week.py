@@ -19,6 +19,7 @@ from mealplanner.plans.days import Day
 from mealplanner.recipes.courses import MEALS
 from mealplanner.recipes.models import Recipe
 from mealplanner.web.dates import FIRST_DAY, LAST_DAY, parse_day
+from mealplanner.web.prefetch import is_prefetch
 from mealplanner.weeks import solving
 from mealplanner.weeks.favourites import set_favourite
 from mealplanner.weeks.repeats import plan_repeats
@@ -40,7 +41,8 @@ def week_page(request: UserRequest, date: dt.date | None = None) -> HttpResponse
     week = load_week(user, date or user.today())
     if request.headers.get("Accept") == "application/json":
         return _board(request, week)
-    solving.get_ready()
+    if not is_prefetch(request):
+        solving.get_ready()
     context = {
         "week_name": _NEARBY_WEEKS.get((week[0].date - monday_of(user.today())).days),
         "meals": MEALS,

@@ -37,6 +37,7 @@ export async function ask(view, fields) {
     throw Object.assign(new Error("You have been signed out since this page was loaded."), { needsReload: true });
   }
   const answer = await response.json().catch(() => ({}));
+  if (fields) dispatchEvent(new Event("plan-changed"));
   if (answer.html) return answer;
   if (response.status === 429) throw new Error("That was too many requests at once. Wait a moment.");
   throw new Error(`The server had a problem (error ${response.status}).`);
