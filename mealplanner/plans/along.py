@@ -68,9 +68,8 @@ def pass_amount_on(entry: Entry) -> None:
     if not rest:
         return
     heir = min(rest, key=lambda each: (each.user_id != entry.user_id, sitting(each.day, each.meal), each.pk))
-    # Beside a batch size it was auto-plan's figure, for a table that is no longer there.
-    is_outdated = entry.batch_servings and heir.user_id != entry.user_id
-    amount = 0 if is_outdated else entry.cooked_servings or 0
+    # It was this person's word: a housemate who keeps a portion is not left to cook for eight.
+    amount = (entry.cooked_servings or 0) if heir.user_id == entry.user_id else 0
     entries.rewrite(
         heir,
         cooked_servings=max(amount, heir.cooked_servings or 0) or None,

@@ -32,7 +32,8 @@ from mealplanner.plans.settling import settle
 
 MAX_DAYS_SHARED_AT_ONCE = 31
 _NO_MEAL_ALONE = ("side", "dessert", "drink", "basic")
-_UNTOUCHED = Q(edits=0, cooked_servings=None, status=Entry.Status.PLANNED)
+# Beside a batch size, the servings to cook are auto-plan's word and not the owner's.
+_UNTOUCHED = Q(edits=0, status=Entry.Status.PLANNED) & (Q(cooked_servings=None) | ~Q(batch_servings=None))
 
 # For a housemate who has a meal of their own there
 IfPlanned = Literal["ask", "replace", "add"]

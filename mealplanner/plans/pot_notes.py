@@ -17,14 +17,9 @@ from mealplanner.web.templatetags.ui import portion as in_figures
 from mealplanner.web.templatetags.ui import servings as servings_in_words
 
 
-class _Pair(NamedTuple):
+class PotNote(NamedTuple):
     label: str = ""
     warning: str = ""  # someone at the table must not eat it, it is past its time, or too little is left
-
-
-class PotNote(_Pair):
-    """It was released as a pair, and still unpacks as one."""
-
     cooking: str = ""  # `label` without the company
     company: str = ""
     objections: tuple[str, ...] = ()  # the sentences of `warning` on who must not eat it
@@ -58,8 +53,7 @@ def notes_on(user: User, own: Iterable[Entry], pots: Mapping[int, Pot]) -> dict[
         cooking = ", ".join(_origin(entry, pot) if pot.is_leftover(entry) else _amounts(entry, pot))
         company, warning = _company(entry, pot), " ".join(dict.fromkeys(filter(None, warnings)))
         label = ", ".join(filter(None, [cooking, company]))
-        note = PotNote(str(capfirst(label)), warning)
-        note.cooking, note.company, note.objections = str(capfirst(cooking)), company, objections
+        note = PotNote(str(capfirst(label)), warning, str(capfirst(cooking)), company, objections)
         if any(note):
             notes[entry.pk] = note
     return notes

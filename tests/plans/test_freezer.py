@@ -33,7 +33,7 @@ def frozen(user):
 
 def test_a_late_leftover_is_frozen_on_the_day_and_thawed_the_day_before(client_for, owner, stew):
     fresh, late = (cooking.add_leftover(stew, day(offset), "lunch", 1.5) for offset in (2, 3))
-    assert [note(entry) for entry in (stew, fresh, late)] == [
+    assert [note(entry)[:2] for entry in (stew, fresh, late)] == [
         ("Cook 4\u00a0servings, freeze 1½", ""),
         ("Leftovers from Monday", ""),
         ("From the freezer, thaw on Wednesday", ""),

@@ -80,13 +80,18 @@ def test_swaps_are_told_as_the_difference_from_what_was_last_seen(owner, housema
 
 def test_whoever_is_left_with_only_a_leftover_is_told_and_cooks_for_one(owner, housemate, stew):
     cooking.add_leftover(Entry.objects.get(user=housemate), day(1), "lunch")
-    Entry.objects.update(batch_servings=2)
-    Entry.objects.filter(pk=stew.pk).update(cooked_servings=10)
+    cooking.set_cooked_servings(stew, 8)
     entries.remove(stew)
     assert told(housemate) == [
         "owner took Stew out of your dinner DAY. Stew is now cooked for your lunch DAY."
     ]
-    assert list(listed(housemate)) == ["200 g rice"]
+    assert list(listed(housemate)) == ["100 g rice"]
+
+
+def test_a_portion_that_carries_auto_plans_amount_is_still_untouched(owner, housemate, stew):
+    apply(owner, Edits(recook={Entry.objects.get(user=housemate).pk: (4, 2)}))
+    entries.remove(stew)
+    assert plan_of(housemate) == []
 
 
 def test_a_portion_that_its_owner_changed_does_not_follow_and_is_no_news(housemate, stew):
