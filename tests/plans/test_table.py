@@ -5,7 +5,7 @@ from support.households import MONDAY, day, keeping, listed, plan
 from support.kitchen import energy, make_recipe, set_diet
 
 from mealplanner.households import eaters
-from mealplanner.plans import cooking, entries, portions
+from mealplanner.plans import cooking, entries, freezer, portions
 from mealplanner.plans.models import Entry
 from mealplanner.plans.pots import pot_of
 from mealplanner.recipes.models import Recipe
@@ -55,6 +55,12 @@ def test_a_leftover_in_a_childs_meal_warns(site, api_for, owner, quiche, on):
     page = site.post(f"/shopping/cooking/{quiche.pk}/", asked, follow=True)
     assert any(NOT_FOR_SAM in str(message) for message in page.context["messages"])
     assert NOT_FOR_SAM in api_for(owner).get(f"/api/v1/days/{day(on)}/").json()["warnings"][0]
+
+
+def test_the_freezer_says_whom_a_dish_is_not_for(site, quiche):
+    freezer.freeze_spare(cooking.set_cooked_servings(quiche, 4))
+    for page in ("/freezer/", f"/week/{MONDAY}/"):
+        assert "Not for Sam at dinner: contains egg" in site.get(page).text.split("to spare")[1][:900]
 
 
 def test_a_day_with_a_dish_that_someone_excludes_never_looks_fine(site, owner, housemate, quiche):

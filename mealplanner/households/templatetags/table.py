@@ -5,6 +5,7 @@ from django.http import HttpRequest
 
 from mealplanner.accounts.models import User
 from mealplanner.households import membership, wording
+from mealplanner.households.cautions import TableExclusions, exclusions_to_warn_of
 from mealplanner.households.invited import waiting_secret
 from mealplanner.households.models import Invitation
 from mealplanner.households.sharing import companions_of
@@ -14,6 +15,8 @@ register = template.Library()
 register.filter("excluded_in_words", wording.excluded_in_words)
 register.filter("portion_in_words", wording.portion_in_words)
 register.filter("meals_in_words", wording.meals_in_words)
+register.filter("warning_of", TableExclusions.warning)
+register.simple_tag(exclusions_to_warn_of)
 
 
 @register.inclusion_tag("households/left_out.html")

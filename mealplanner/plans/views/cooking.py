@@ -156,10 +156,11 @@ def _plain(number: float) -> str:
 
 def _next_leftover(last: Entry, company: list[Member]) -> dict[str, Any]:
     """Tonight's dinner is tomorrow's lunch, unless those who share it have lunch apart."""
-    is_lunch = last.meal == "dinner" and all("lunch" in member.meals for member in company)
+    wanted = ("lunch", "dinner") if last.meal == "dinner" else (last.meal, "dinner")
+    together = (meal for meal in wanted if all(meal in member.meals for member in company))
     return {
         "day": min(max(last.day + dt.timedelta(days=1), last.user.today()), LAST_DAY),
-        "meal": "lunch" if is_lunch else last.meal,
+        "meal": next(together, last.meal),
         "servings": _plain(last.servings),
         "request_key": uuid.uuid4().hex,
     }

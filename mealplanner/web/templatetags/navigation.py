@@ -79,6 +79,8 @@ def navigation(context: template.Context) -> dict[str, Any]:
         if user.role in roles and (links := _links(entries)):
             menus.append({"label": label, "icon": icon, "links": links})
             shown += links
+    if path.startswith("/shopping/cooking/"):  # a planned dish's page, at the address of its release
+        path = "/"
     # The site's root is above every page, so it counts only for itself and for the planner's other days.
     at_planner = path == "/" or path.startswith("/days/")
     above = [link.url for link in shown if path.startswith(link.url) and (link.url != "/" or at_planner)]
