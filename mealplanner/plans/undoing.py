@@ -18,8 +18,8 @@ from django.utils.module_loading import autodiscover_modules
 from mealplanner.accounts.models import User
 from mealplanner.diets.wording import listed
 from mealplanner.plans.locks import plans_locked
-from mealplanner.plans.models import Change
-from mealplanner.plans.recording import made_by, recording, watch
+from mealplanner.plans.models import Change, Entry
+from mealplanner.plans.recording import PORTION_FIELDS, made_by, recording, watch
 from mealplanner.plans.reverting import revert_entries
 
 __all__ = ["Undone", "latest", "made_by", "recording", "rename", "step", "undo", "watch"]
@@ -104,7 +104,7 @@ def with_followers(message: str, change: Change) -> str:
     if not change.followed:
         return message
     names = listed([f"{name}’s" for name in change.followed])
-    return f"{message} {names} portion{'s' * (len(change.followed) > 1)} followed."
+    return f"{message} {names} portion{'s' * _are_several(change)} followed."
 
 
 def in_short(sentences: list[str]) -> list[str]:
@@ -112,6 +112,14 @@ def in_short(sentences: list[str]) -> list[str]:
     if len(sentences) <= _SENTENCES_SHOWN + 1:
         return sentences
     return [*sentences[:_SENTENCES_SHOWN], f"And {len(sentences) - _SENTENCES_SHOWN} more."]
+
+
+def _are_several(change: Change) -> bool:
+    """Whether more than one portion followed."""
+    if len(change.followed) > 1:
+        return True
+    ids = [edit["entry"] for edit in change.edits if edit["before"].keys() & PORTION_FIELDS]
+    return Entry.objects.filter(pk__in=ids).exclude(user=change.user_id).count() > 1
 
 
 @transaction.atomic

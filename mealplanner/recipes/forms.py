@@ -230,7 +230,7 @@ class RecipeForm(IngredientsForm):
         max_value=MAX_KEEPS_DAYS,
         required=False,
         widget=forms.NumberInput({"placeholder": "Estimate"}),
-        help_text="After the day of cooking; 0 to eat it at once. Empty gives a cautious estimate.",
+        help_text="After the day of cooking. 0 is to eat it at once.",
     )
     freezes = forms.NullBooleanField(
         label="Freezes",

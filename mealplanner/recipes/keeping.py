@@ -59,6 +59,8 @@ _HEAT = word_set(
     "saute sauteed sear seared simmer simmered simmering boil boiled boiling poach poached steam steamed "
     "cook cooked cooking heat microwave barbecue braise braised stew soup curry chowder pie casserole brown"
 )
+_NAMES_OF_HOT_DISHES = word_set("soup curry chowder pie casserole")
+_SERVED_COLD = stems("chilled cold iced raw gazpacho")
 _OVEN = word_set("bake baked baking oven roast")
 _COOKED_THROUGH = _OVEN | word_set("roasted simmer simmered simmering braise braised stew")
 _MADE_AHEAD = word_set(
@@ -91,6 +93,7 @@ _SET_WITH_EGG = stems(
     "frittata quiche tortilla meatball meatloaf burger patty fishcake fritter pancake waffle crepe kofta "
     "cake muffin loaf bread cookie brownie pie lasagne lasagna moussaka schnitzel"
 )
+_LOOSE_EGG = stems("mousse tiramisu lava lavacake molten fondant meringue eggnog aioli hollandaise")
 _CONDIMENTS = stems("sauce paste stock broth bouillon dashi dressing essence worcestershire flake seasoning")
 _READY_TO_EAT = stems("canned tinned can tin smoked cooked pickled anchovy sardine surimi gravlax crab")
 _RAW_FISH = re.compile(r"sushi|sashimi", re.IGNORECASE)
@@ -105,6 +108,7 @@ _RICE = re.compile(
 )
 _ALREADY_LEFT_OVER = re.compile(r"\b(?:left-? ?overs?|day-old)\b", re.IGNORECASE)
 _MEATS = frozenset({"beef", "pork", "lamb", "poultry", "game"})
+_RAW_MEAT = stems("raw ground mince minced")
 _WILTS = stems("lettuce rocket arugula watercress romaine iceberg mesclun salad avocado guacamole beansprout")
 _WILTS_UNCOOKED = stems("spinach banana apple pear")
 _SPOILS_FROZEN = stems(
@@ -132,7 +136,7 @@ def _of_kind(dish: Outline) -> Keeping:
     if dish.name_words & _ASSEMBLED and dish.head not in _STEWS | _BAKED_GOODS:
         wilts = dish.words & _WILTS or (dish.words & _WILTS_UNCOOKED and not dish.says(_MADE_AHEAD))
         return _AT_ONCE if wilts else _A_DAY
-    if dish.head in _OVEN_DISHES or (dish.head in _STEWS and dish.says(_HEAT)):
+    if dish.head in _OVEN_DISHES or (dish.head in _STEWS and _is_heated(dish)):
         return _BATCH
     if dish.head in _BAKED_GOODS and dish.says(_OVEN):
         return _BATCH
@@ -143,6 +147,13 @@ def _of_kind(dish: Outline) -> Keeping:
     if dish.says(_HEAT) or dish.says(_MADE_AHEAD) or not dish.method:
         return _AT_ONCE if dish.words & _WILTS else _A_DAY
     return _AT_ONCE  # only put together
+
+
+def _is_heated(dish: Outline) -> bool:
+    """A soup may be raw, so its name counts only where there are no steps."""
+    if not dish.method:
+        return dish.says(_HEAT) and dish.title_words.isdisjoint(_SERVED_COLD)
+    return not (_HEAT - _NAMES_OF_HOT_DISHES).isdisjoint(words_in(dish.method))
 
 
 def _of_wording(dish: Outline) -> Iterator[Keeping]:
@@ -163,6 +174,8 @@ def _of_eggs(dish: Outline) -> Keeping:
     if _SOFT_EGG.search(dish.method) or any(
         _COOKED_EGGS.search(each.reading.text.lower()) for each in dish.ingredients
     ):
+        return _AT_ONCE
+    if dish.title_words & _LOOSE_EGG:
         return _AT_ONCE
     is_mixed_in = dish.says(_MIXING) or not dish.method or any(map(_is_flour, dish.ingredients))
     if is_mixed_in and dish.head in _BAKED_GOODS | _OVEN_DISHES and (dish.says(_OVEN) or not dish.method):
@@ -212,6 +225,8 @@ def _of_ingredient(each: Ingredient, dish: Outline) -> Iterator[Keeping]:
         yield Keeping(days if words & _READY_TO_EAT or dish.head in _HOLDS_FISH else 1, False)
     if each.family in _MEATS and words & _SERVED_PINK and not dish.says(_COOKED_THROUGH):
         yield _AT_ONCE if dish.name_words & _SERVED_PINK else _A_DAY
+    if each.family in _MEATS and words & _RAW_MEAT and dish.method and not _is_heated(dish):
+        yield _AT_ONCE
     is_rice = bool(_RICE.search(f"{reading.text.lower()}, {reading.food.name if reading.food else ''}"))
     if is_rice:
         yield _A_DAY

@@ -36,6 +36,9 @@ def outline(title, lines, *steps):
         ("Breakfast tortilla", "2 eggs; 1 flour tortilla", "Whisk the eggs, stir in a hot pan and roll up."),
         ("Hash", "2 eggs; 2 potatoes", "Bake the potatoes. Add the eggs and bake a little more."),
         ("Tiramisu cake", "3 eggs; 250 g mascarpone", "Heat the coffee. Whisk the eggs and chill."),
+        ("Molten chocolate cake", "2 eggs; 50 g flour", "Whisk, and bake for 7 minutes."),
+        ("Mousse cake", "4 eggs; 50 g flour", "Bake the base. Fold the rest together and chill."),
+        ("Kibbeh nayyeh", "300 g minced lamb; 100 g bulgur", "Knead together and chill."),
         ("Green salad", "1 lettuce; 1 tbsp olive oil", "Toss."),
         ("Nothing known", "", ""),
     ],
@@ -70,6 +73,8 @@ def test_an_ingredient_shortens_a_stew(more, keeping):
         ("Frittata", "6 eggs; 1 onion", "Beat, and bake until set.", (2, False)),
         ("Chilli carrots", "4 carrots", "Roast.", (2, False)),
         ("Carrot soup", "4 carrots", f"{SIMMER} It does not freeze well.", (3, False)),
+        ("Melon soup", "1 melon", "Blend the soup, and chill.", (1, False)),
+        ("Chilled melon soup", "1 melon", "", (1, False)),
         ("Grandma's special", "4 carrots", "", (1, False)),
     ],
 )

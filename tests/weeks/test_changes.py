@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import pytest
 from support.households import move_in
-from support.kitchen import make_recipe, set_diet
+from support.kitchen import energy, make_recipe, set_diet
 from support.undoing import standing
 from support.weeks import DATES, MONDAY, put
 
+from mealplanner.households.models import Eater
 from mealplanner.plans import cooking, entries, portions
 from mealplanner.plans.models import Entry
 from mealplanner.plans.pots import pot_of
@@ -63,9 +64,37 @@ def test_a_pot_is_cooked_in_another_amount_until_that_is_undone(owner, stew):
     assert standing(owner, *AMOUNTS[:2]) == [(8, None), (None, None), (None, None)]
 
 
-def test_the_fingerprint_takes_in_housemates_plans(owner, housemate, stew):
-    before = changes.fingerprint(load_week(owner, MONDAY))
+def test_the_fingerprint_takes_in_everyone_at_the_table(owner, housemate, stew):
+    seen = [changes.fingerprint(load_week(owner, MONDAY))]
+
+    def is_noticed():
+        seen.append(changes.fingerprint(load_week(owner, MONDAY)))
+        return seen[-1] != seen[-2]
+
+    assert not is_noticed()
     put(housemate, 3, "dinner", stew.recipe)
+    assert is_noticed()
+    set_diet(housemate, energy(1400, 1600))
+    assert is_noticed()
+    child = Eater.objects.create(user=housemate, name="Mia", portion=0.5, meals=["dinner"], exclude=[])
+    assert is_noticed()
+    for change in ({"exclude": ["egg"]}, {"portion": 1}):
+        Eater.objects.filter(pk=child.pk).update(**change)
+        assert is_noticed()
+
+
+def test_the_fingerprint_takes_in_the_freezer(owner, stew):
+    Entry.objects.update(freezes_spare=True)
+    before = changes.fingerprint(load_week(owner, NEXT_MONDAY))
+    Entry.objects.filter(day=DATES[2]).update(servings=6)
+    assert changes.fingerprint(load_week(owner, NEXT_MONDAY)) != before
+
+
+def test_the_fingerprint_tells_an_undone_edit_from_the_next(owner, stew, act):
+    resized = act("resize", entry=stew.pk, servings=2)
+    before = changes.fingerprint(load_week(owner, MONDAY))
+    act(**resized["undo"])
+    act("resize", entry=stew.pk, servings=3)
     assert changes.fingerprint(load_week(owner, MONDAY)) != before
 
 

@@ -161,3 +161,13 @@ def test_the_feed_tells_cookings_from_leftovers_and_names_no_exclusion(pot, owne
         "Stew: 1 serving. Cook 4 servings, freeze 1, with ‹i›Mia‹/i›. Takes 1 h 10 min"
     )
     assert "egg" not in events[3]["description"]
+
+
+def test_the_table_is_named_once_for_a_meal_unless_its_dishes_differ(owner, stew, read):
+    Eater.objects.create(user=owner, name="Mia", portion=1, meals=["dinner"], exclude=["egg"])
+    for weekday, side in enumerate([make_recipe("Rice"), make_recipe("Eggs", ["2 eggs"])]):
+        put(owner, weekday, "dinner", stew)
+        put(owner, weekday, "dinner", side)
+    assert read("//*[@id='day-1']").count("Mia") == 1
+    assert read("//*[@class='company']") == "With Mia"
+    assert "servings, with Mia" in read("//*[@id='day-2']")

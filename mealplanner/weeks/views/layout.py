@@ -68,6 +68,10 @@ class Column:
         is_whole = all(dishes for meal, dishes in self.meals.items() if meal != "snack")
         return [status for status in self.missed if status.over or is_whole]
 
+    @property
+    def needs_a_look(self) -> bool:
+        return bool(self.worth_saying) or self.standing.tone in ("danger", "warning")
+
 
 @dataclass(frozen=True)
 class Tally:
