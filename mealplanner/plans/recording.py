@@ -130,7 +130,8 @@ def _in_words(change: Change, stored: dict[int, Entry]) -> str:
     if any(entry.day != first.day for entry in named):
         return f"{verb} {dishes}"
     meal = f"’s {first.meal}" if all(entry.meal == first.meal for entry in named) else ""
-    link = {"Planned": "for", "Removed": "from", "Moved": "to"}.get(verb, "at" if meal else "on")
+    link = {"Planned": "for", "Removed": "from", "Moved": "to"}.get(verb, "in" if meal else "on")
+    link = "at" if meal and verb in ("Ate", "Skipped") else link
     return f"{verb} {dishes} {link} {first.day:%A}{meal}"
 
 

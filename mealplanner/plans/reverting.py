@@ -83,6 +83,7 @@ class _Reverter:
         self.now = timezone.now()
         self.taken_meals: set[tuple[int, dt.date, str]] = set()  # in which something that was added stays
         self.kept_sittings: set[tuple[int, Any, Any]] = set()  # at which the person's own portion stays
+        self.own_sittings: set[tuple[int, Any, Any]] = set()  # at which it has been put back
 
     def revert(self, each: _Reversal) -> bool:
         entry, now = each.entry, state_of(each.entry)
@@ -143,7 +144,11 @@ class _Reverter:
             fields["removed_at"] = self.now if fields.pop("removed") else None
         if not is_own:
             entries.rewrite(entry, **fields)
+            if each.is_of_portion and each.sitting in self.own_sittings:
+                self.report.followed = list(dict.fromkeys([*self.report.followed, entry.user.username]))
             return
+        if each.is_of_portion:
+            self.own_sittings.add(each.sitting)
         # For portions that were shared after the change
         if each.takes_out:
             along.remove(entry, self.now, self.report, but=self.ids)

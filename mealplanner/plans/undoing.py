@@ -125,7 +125,7 @@ def _are_several(change: Change) -> bool:
 @transaction.atomic
 def _take_back(change: Change, kitchen: list[int]) -> Undone:
     results = [_steps()[name](change.user, *arguments) for name, *arguments in reversed(change.steps)]
-    report = Change()
+    report = Change(user=change.user, edits=change.edits)
     reverted = revert_entries(change, kitchen, report) + results.count(None)
     left = list(dict.fromkeys([*filter(None, results), *report.notes]))
     if left and not reverted:

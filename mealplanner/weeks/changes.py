@@ -40,6 +40,16 @@ class Edits:
     def __bool__(self) -> bool:
         return bool(self.add or self.remove or self.resize or self.recook)
 
+    def applied_to(self, entry: Entry) -> Entry:
+        """A copy, if it is resized or cooked in another amount."""
+        if entry.pk in self.resize:
+            entry = copy(entry)
+            entry.servings = self.resize[entry.pk]
+        if entry.pk in self.recook:
+            entry = copy(entry)
+            entry.cooked_servings, entry.batch_servings = self.recook[entry.pk]
+        return entry
+
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Edits":
         return cls(
@@ -119,18 +129,13 @@ def preview(days: Sequence[Day], edits: Edits) -> list[Day]:
     for number, entry in enumerate(added):
         entry.pk = PREVIEW_IDS_FROM + number
 
-    def edited(entry: Entry) -> Entry:
-        if entry.pk in edits.resize:
-            entry = copy(entry)
-            entry.servings = edits.resize[entry.pk]
-        if entry.pk in edits.recook:
-            entry = copy(entry)
-            entry.cooked_servings, entry.batch_servings = edits.recook[entry.pk]
-        return entry
-
     return [
         replace(
-            day, nearby=[*(edited(entry) for entry in day.nearby if entry.pk not in edits.remove), *added]
+            day,
+            nearby=[
+                *(edits.applied_to(entry) for entry in day.nearby if entry.pk not in edits.remove),
+                *added,
+            ],
         )
         for day in days
     ]

@@ -3,7 +3,6 @@
 import datetime as dt
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from copy import copy
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -99,15 +98,9 @@ def previewed_pots(after: Sequence[Day], edits: Edits) -> dict[int, Pot]:
         entry.user = user
         members[ids[entry.pk]][entry.pk] = entry
 
-    def recooked(entry: Entry) -> Entry:
-        if entry.pk in edits.recook:
-            entry = copy(entry)
-            entry.cooked_servings, entry.batch_servings = edits.recook[entry.pk]
-        return entry
-
     table = Table.load(kitchen, (entry.day for entries in members.values() for entry in entries.values()))
     pots = {
-        key: Pot(key, sorted(map(recooked, entries.values()), key=_in_order_of_eating), table)
+        key: Pot(key, sorted(map(edits.applied_to, entries.values()), key=_in_order_of_eating), table)
         for key, entries in members.items()
     }
     return {pk: pots[key] for pk, key in ids.items()}

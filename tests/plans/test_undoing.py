@@ -293,3 +293,12 @@ def test_steps_in_the_diarys_released_form_are_undone(owner, stew, client_for):
     announce(request, "Done.", "/diary/", ("status", stew.pk, "planned"), ("weight", str(owner.today()), 70))
     undoing.undo(undoing.latest(owner))
     assert (standing(owner, "status"), Weight.objects.get().kilograms) == ([("planned",)], 70)
+
+
+def test_a_portion_whose_edit_is_undone_follows_again(act, client_for, housemate, stew):
+    portions.share(stew)
+    theirs = Planner(client_for(housemate))
+    theirs.undo(theirs("resize", Entry.objects.of(housemate.pk).get(), servings=3))
+    moved = act("move", stew, day=day(1))
+    assert standing(housemate, "day") == [(day(1),)]
+    assert act.undo(moved).endswith("housemate’s portion followed.")

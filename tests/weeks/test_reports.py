@@ -4,7 +4,7 @@ import pytest
 from support.weeks import DATES, MONDAY, dish, plan_of, put
 
 from mealplanner.households.models import Eater
-from mealplanner.plans import undoing
+from mealplanner.plans import portions, undoing
 from mealplanner.weeks import changes, solving
 from mealplanner.weeks.changes import Edits
 from mealplanner.weeks.habits import change_habits
@@ -59,6 +59,12 @@ def test_a_swap_says_what_became_of_the_leftovers_and_the_table(owner, housemate
     report = report_of(changes.apply(owner, Edits(add)), Wish([MONDAY], ["dinner"], is_swap=True))
     assert report.message == f"Monday’s dinner is now {words} There is a portion for housemate."
     assert report.what == "Swapped Monday’s dinner"
+
+
+def test_clearing_speaks_of_as_many_portions_as_went(owner, housemate, act):
+    for weekday in range(2):
+        portions.share(put(owner, weekday, "dinner", dish("Stew", "dinner", 500)))
+    assert act("clear", span="week")["message"].endswith("housemate’s portions followed.")
 
 
 def test_a_copy_says_that_housemates_have_no_portions_yet(owner, housemate, act):
