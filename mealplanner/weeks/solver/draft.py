@@ -20,10 +20,12 @@ Step = tuple[int, int, Portions]  # a place, and what it gets
 
 SIDE_GAIN = 0.8  # of just the right side beside a dish that is bare without one
 MISMATCH_COST = 0.25
+# Beans keep longer than meat or fish and leave less in the pack, so without this everyone would live on them.
+MEAT_GAIN = 0.4
+DISHES_WITH_MEAT = 3
 
 _PUT_BY_GAIN = 0.25  # of a meal in the freezer, up to what the style wants
 _SAME_KIND_COST = 0.12  # of two dishes with one main ingredient on one day
-_NEAR_TWINS_COST = 0.5
 _DISHES_OF_A_KIND = 2
 _ANOTHER_OF_A_KIND_COST = 0.15
 
@@ -132,9 +134,11 @@ class Draft:
                     other = eaten.get(key)
                     if other and other[1] == family and other[0] != dish:
                         worth -= cost
-        cooked = {filling[at][0] for at, _ in ledger.cooked_mains}
-        worth -= _NEAR_TWINS_COST * sum(len(cooked & menu.twins[option]) for option in cooked) / 2
-        kinds = Counter(family for _, family in set(eaten.values()) if family != NO_FAMILY)
+        in_use = list(self.helpings)
+        worth -= menu.sameness.take(in_use, axis=0).take(in_use, axis=1).sum() / 2
+        mains = set(eaten.values())
+        worth += MEAT_GAIN * min(sum(dish in ledger.with_meat for dish, _ in mains), DISHES_WITH_MEAT)
+        kinds = Counter(family for _, family in mains if family != NO_FAMILY)
         return worth - _ANOTHER_OF_A_KIND_COST * sum(
             max(count - _DISHES_OF_A_KIND, 0) for count in kinds.values()
         )

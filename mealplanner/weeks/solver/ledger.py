@@ -23,12 +23,14 @@ CARRIED_COST = 0.06  # of one that keeps into next week
 FROZEN_COST = 0.06  # of one that goes into the freezer
 
 _THAWED_COST = 0.05
-_SAVED_GAIN = 0.3  # of a serving from the freezer; twice that for one that would go off
+_THAW_GAIN = 0.65  # of a serving from the freezer, which outweighs having had the dish last week
+_RESCUE_GAIN = 0.8  # of one that would go off
 _LEFTOVER_NIGHT_GAIN = 2.0
 _NEXT_LUNCH_GAIN = 0.08
 _TWO_NIGHTS_COST = 0.1
 _REST_DAY_GAIN = 0.35  # of a meal that waits in the fridge for next week's days with no cooking
 _COOKED_AGAIN_COST = 0.15  # of a lunch or dinner that the week has cooked before
+_DINNER_AT_LUNCH_COST = 0.12  # of cooking it then, not of eating its leftovers
 _OFF_HOURS_COST = 0.015  # of each minute past what a weekday's meal can spare
 _SPARE_MINUTES = {"breakfast": 10, "lunch": 15, "dinner": 40, "snack": 15}
 
@@ -70,6 +72,8 @@ class Ledger:
             for each in problem.planned
             if each.is_main and each.meal in COOKED_MEALS and each.dish != NO_DISH
         }
+        known = [*self.dishes, *(dish for dish, _ in self.planned_mains.values())]
+        self.with_meat = {dish for dish in known if not problem.dishes.is_meat_free[dish]}
         self.table_size = (
             1 + max((place.slot.others for place in self.places), default=0) + len(household.guests)
         )
@@ -150,7 +154,12 @@ class Ledger:
         weekday = self.problem.days[place.day].date.weekday()
         has_time = weekday >= 5 or (self.household.rest_days and weekday not in self.household.rest_days)
         off_hours = 0 if has_time else _OFF_HOURS_COST * np.maximum(minutes - _SPARE_MINUTES[place.meal], 0)
-        return np.asarray(self.style.minute_cost * minutes + off_hours + self.basket.lateness(place.date))
+        too_grand = (
+            _DINNER_AT_LUNCH_COST * self.problem.dishes.is_dinner[self.menu.dish] * (place.meal == "lunch")
+        )
+        return np.asarray(
+            self.style.minute_cost * minutes + off_hours + too_grand + self.basket.lateness(place.date)
+        )
 
     def _tally(self, option: int, helpings: tuple[Helping, ...], stocks_up: bool) -> Floats:
         tally, bounds, menu = self._blank(), self.bounds, self.menu
@@ -198,7 +207,7 @@ class Ledger:
         before, times = int(menu.times_before[option]), len(places)
         if not before:
             tally[bounds.recipes] = 1
-            worth -= self.style.recipe_cost
+            worth -= self.style.recipe_cost + menu.sameness_to_planned[option]
         if is_meal:
             worth -= _COOKED_AGAIN_COST * (len(pots) - 1)
             was_dinner, last = bool(menu.was_dinner[option]), None
@@ -258,5 +267,5 @@ class Ledger:
         is_frozen = standing.usable_until > standing.fresh_until
         used = standing.spare - (pot.servings - pot.eaten)
         if used > 0:
-            return _SAVED_GAIN * (1 if is_frozen else 2) * used**0.7
+            return (_THAW_GAIN if is_frozen else _RESCUE_GAIN) * (used / self.table_size) ** 0.5
         return (FROZEN_COST if self.menu.freezes[option] else WASTED_COST) * used

@@ -1,10 +1,13 @@
 """What the search can put into a meal: a dish to cook, a pot that is there already, or a dish on trial."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from mealplanner.diets.fitting import Floats
+from mealplanner.recipes.dishes import stem
 from mealplanner.recipes.words import fold, words_in
 from mealplanner.weeks.solver.household import Household, StandingPot
 from mealplanner.weeks.solver.problem import NO_DISH, NO_FAMILY, Indexes, Problem
@@ -14,6 +17,8 @@ NOTHING = 0  # the first option, for a place that stays empty
 QUICK_MINUTES = 15  # up to this, making it again is less bother than freezing it
 
 _LEAST_GRAMS = 0.01  # of a thing with no weight, so that it is still bought
+_SHARED_WORD_COST = 0.13
+_NEAR_TWINS_COST = 0.25
 
 
 @dataclass(frozen=True)
@@ -59,7 +64,11 @@ class Menu:
         self.grams = np.where(grams > 0, np.maximum(grams, _LEAST_GRAMS), 0)  # options × things
         self.grams[~self.is_something | self.is_trial] = 0
 
-        self.twins = _twins([cookery.titles[dish] for dish in at.tolist()], at)
+        planned = [dish for dish in times if dish != NO_DISH and not dishes.is_food[dish]]
+        among = np.append(at, planned).astype(np.int64)
+        sameness = _sameness(cookery.titles[among].tolist(), among)[: len(at)] * self.is_recipe[:, None]
+        self.sameness = sameness[:, : len(at)] * self.is_recipe  # options × options
+        self.sameness_to_planned = sameness[:, len(at) :].sum(axis=1) * (self.times_before == 0)
         columns = {side: column for column, side in enumerate(cookery.sides.tolist())}
         self.pairing = {
             option: np.where(self.is_recipe, cookery.pairing[at, columns[dish]], 1)
@@ -71,16 +80,17 @@ class Menu:
         return len(self.options)
 
 
-def _twins(titles: list[str], dishes: Indexes) -> list[set[int]]:
-    """For each, the other dishes whose titles are made of much the same words."""
-    words = [{word for word in words_in(fold(title)) if len(word) > 3} - {"with"} for title in titles]
+def _sameness(titles: Sequence[str], dishes: Indexes) -> Floats:
+    """The cost of having each two dishes in one week, by the words that their titles share."""
+    words = [{stem(word) for word in words_in(fold(title)) if len(word) > 3} - {"with"} for title in titles]
     columns = {word: column for column, word in enumerate(set().union(*words))}
     has = np.zeros((len(words), len(columns)), dtype=np.float32)
     for row, own in zip(has, words, strict=True):
         row[[columns[word] for word in own]] = 1
     shared, counts = has @ has.T, has.sum(axis=1)
-    alike = (shared >= 2) & (2 * shared > np.minimum.outer(counts, counts)) & (dishes[:, None] != dishes)
-    return [set(np.flatnonzero(row).tolist()) for row in alike]
+    are_twins = (shared >= 2) & (2 * shared > np.minimum.outer(counts, counts))
+    costs = _SHARED_WORD_COST * np.minimum(shared, 3) + _NEAR_TWINS_COST * are_twins
+    return np.asarray(costs * (dishes[:, None] != dishes), dtype=float)
 
 
 def _options(problem: Problem, household: Household, listed: Indexes) -> list[Option]:

@@ -18,6 +18,7 @@ from mealplanner.weeks.solver.rows import MOST_EXTRAS
 NEVER = -1e6  # the worth of what may not be there; finite, so that sums of it can be compared
 
 _BARE_COST = 0.35  # of a dish that is no meal without a side, which a side more than makes up for
+_LIGHT_DINNER_COST = 0.15  # of a lunch dish in the evening
 _SIDE_COST = 0.03
 _FOOD_COST = 0.22
 _SECOND_EXTRA_COST = 0.08
@@ -118,6 +119,7 @@ def _main_worth(problem: Problem, menu: Menu, slot: Slot, aim: float, weight: fl
     energy = menu.amounts[_ENERGY] * portions / (1 - 0.25 * menu.wants_side)
     costs = size_costs(energy / aim, weight * (0.4 if slot.meal == "snack" else 1))
     costs += _BARE_COST * menu.wants_side * (slot.meal in COOKED_MEALS)
+    costs += _LIGHT_DINNER_COST * ~problem.dishes.is_dinner[menu.dish] * (slot.meal == "dinner")
     return np.asarray(_liking(problem, menu, slot) - costs - np.array([*PORTION_COSTS.values()])[:, None])
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from mealplanner.diets.fitting import Floats
 from mealplanner.weeks.solver.basket import PACK_SLACK
-from mealplanner.weeks.solver.draft import MISMATCH_COST, SIDE_GAIN, Draft, Step
+from mealplanner.weeks.solver.draft import DISHES_WITH_MEAT, MEAT_GAIN, MISMATCH_COST, SIDE_GAIN, Draft, Step
 from mealplanner.weeks.solver.ledger import FROZEN_COST, WASTED_COST, Ledger
 from mealplanner.weeks.solver.menu import NOTHING
 from mealplanner.weeks.solver.places import NEVER
@@ -59,6 +59,8 @@ class Pool:
         ones = np.ones(len(menu))
         self.pairing = np.array([menu.pairing.get(option, ones) for option in own.tolist()])
         self.is_side = np.array([option in menu.pairing for option in own.tolist()])
+        self.sameness = menu.sameness[:, own]
+        self.has_meat = ~ledger.problem.dishes.is_meat_free[menu.dish[own]] & menu.is_recipe[own]
         self._patterns: dict[tuple[int, ...], _Pattern] = {}
 
     def pattern(self, places: tuple[int, ...]) -> _Pattern:
@@ -79,7 +81,8 @@ class Pool:
             if not first.slot.tie:
                 again = ledger.again_cost(len(places), first.is_main and first.meal in COOKED_MEALS)
                 costs += again * menu.is_recipe[own]
-            costs += ledger.style.recipe_cost * self.is_recipe - 0.3 * menu.is_standing[own]
+            costs += ledger.style.recipe_cost * self.is_recipe - 0.6 * menu.is_standing[own]
+            costs += menu.sameness_to_planned[own]
             self._patterns[places] = _Pattern(cookings, costs, cookings * menu.minutes[own], by_day)
         return self._patterns[places]
 
@@ -155,6 +158,9 @@ class Proposer:
             worth -= self._work(
                 rest, pool, places, np.maximum(servings, ledger.places[places[0]].slot.at_least)
             )
+            worth -= pool.sameness.take(list(rest.helpings), axis=0).sum(axis=0)
+            if ledger.places[places[0]].meal in COOKED_MEALS:
+                worth += MEAT_GAIN * pool.has_meat * (pool.has_meat[in_use].sum() < DISHES_WITH_MEAT)
             worth[[index for index in in_use if not ledger.menu.is_food[pool.options[index]]]] = NEVER
         if not len(among):
             return None
