@@ -99,6 +99,6 @@ def print_week(answer: dict) -> None:
     for day in answer["days"]:
         for entry in day["entries"]:
             cooked = f"cook {entry['pot_servings']:g}" if entry["cooked_with"] is None else "leftovers"
-            amount = f"{entry['servings']:g} ×"
-            print(f"  {dt.date.fromisoformat(day['date']):%a} {entry['meal']:9} {amount:>5} {entry['title']} ({cooked})")
+            amount, date = f"{entry['servings']:g} ×", dt.date.fromisoformat(day["date"])
+            print(f"  {date:%a} {entry['meal']:9} {amount:>5} {entry['title']} ({cooked})")
     print(*answer["notes"], sep="\n")

@@ -46,8 +46,8 @@ def entry_json(entry: Entry, pot: Pot | None = None) -> dict[str, Any]:
     }
 
 
-def day_json(day: Day) -> dict[str, Any]:
-    pots = pots_of(day.user, day.entries)
+def day_json(day: Day, pots: Mapping[int, Pot] | None = None) -> dict[str, Any]:
+    pots = pots or pots_of(day.user, day.entries)
     return {
         "date": day.date.isoformat(),
         "entries": [entry_json(entry, pots[entry.pk]) for entry in day.entries],

@@ -15,6 +15,7 @@ from mealplanner.accounts.models import User
 from mealplanner.accounts.requests import user_of
 from mealplanner.diets.compliance import monday_of
 from mealplanner.plans.days import Day
+from mealplanner.plans.pots import pots_of
 from mealplanner.plans.representation import DaySchema, day_json
 from mealplanner.recipes.courses import MEALS
 from mealplanner.web.dates import LAST_DAY
@@ -147,7 +148,8 @@ def _wish(user: User, monday: dt.date, given: dict[str, Any]) -> Wish:
 
 
 def _week_json(week: list[Day]) -> dict[str, Any]:
-    return {"monday": week[0].date, "days": [day_json(day) for day in week]}
+    pots = pots_of(week[0].user, [entry for day in week for entry in day.entries])
+    return {"monday": week[0].date, "days": [day_json(day, pots) for day in week]}
 
 
 def _refusal_json(refusal: Refusal) -> dict[str, Any]:

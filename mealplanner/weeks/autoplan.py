@@ -38,6 +38,7 @@ class Refusal:
     explanation: str
     nearest: Edits
     week: list[Day]
+    fingerprint: str = ""  # of the week and the table, from before the solve
 
 
 def autoplan(user: User, wish: Wish) -> Change | Refusal | None:
@@ -49,7 +50,7 @@ def autoplan(user: User, wish: Wish) -> Change | Refusal | None:
             before, planner = changes.fingerprint(week), Planner(week, wish)
             outcome = planner.plan()
             if isinstance(outcome, Refusal):
-                return outcome
+                return replace(outcome, fingerprint=before)
             if outcome is None:
                 continue
             if not outcome:

@@ -8,6 +8,7 @@ from mealplanner.plans.pots import Pot
 from mealplanner.weeks.items import Item
 from mealplanner.weeks.larder import Larder
 from mealplanner.weeks.solver.household import StandingPot
+from mealplanner.weeks.solver.potting import whole
 from mealplanner.weeks.solver.problem import Cooking, Serving
 from mealplanner.weeks.wishes import Meal
 
@@ -33,8 +34,8 @@ def items_of_plan(larder: Larder, plan: Sequence[Serving], own_amounts: Mapping[
                 item = replace(
                     item, batch_servings=None, cooked_servings=cooking.servings if is_first else None
                 )
-            elif is_first and cooking.spare > 1e-9:
-                item = replace(item, cooked_servings=cooking.servings)
+            elif is_first:
+                item = replace(item, cooked_servings=_stated(cooking, item.batch_servings))
         items.append(item)
     return items
 
@@ -45,16 +46,24 @@ def recooked(
     standing: Iterable[StandingPot],
     plan: Sequence[Serving],
     leaving: set[int],
-) -> Iterator[tuple[int, tuple[float, float | None]]]:
+) -> Iterator[tuple[int, tuple[float | None, float | None]]]:
     """For each pot in the plan already that gets another size: an entry of it, its servings and its batch."""
-    wanted = {pot.id: (pot.dish, pot.servings) for pot in standing}
+    wanted = {pot.id: (pot.dish, Cooking(pot.servings, pot.spare)) for pot in standing}
     for serving in plan:
         if serving.cooking and serving.cooking.standing_id is not None:
-            wanted[serving.cooking.standing_id] = (serving.dish, serving.cooking.servings)
+            wanted[serving.cooking.standing_id] = (serving.dish, serving.cooking)
     for pot in pots:
-        dish, servings = wanted.get(pot.id, (None, pot.cooked_servings))
-        if dish is not None and abs(servings - pot.cooked_servings) > 1e-9 and not pot.is_cooked:
-            is_grown = servings > pot.cooked_servings
-            batch = pot.batch_servings or (larder.batch_of(dish) if is_grown else None)
-            if batch or is_grown:
-                yield next(entry.pk for entry in pot.portions if entry.pk not in leaving), (servings, batch)
+        if pot.id not in wanted or pot.is_cooked:
+            continue
+        dish, cooking = wanted[pot.id]
+        is_grown = cooking.servings > pot.cooked_servings + 1e-9
+        if is_grown or (pot.batch_servings and cooking.servings < pot.cooked_servings - 1e-9):
+            batch = pot.batch_servings or larder.batch_of(dish)
+            carrier = next(entry.pk for entry in pot.portions if entry.pk not in leaving)
+            yield carrier, (_stated(cooking, batch), batch)
+
+
+def _stated(cooking: Cooking, batch: float | None) -> float | None:
+    """None where the meals alone call for this much, so that the pot goes on following the table."""
+    needed = whole(cooking.servings - cooking.spare, batch or 0)
+    return cooking.servings if cooking.servings > needed + 1e-9 else None

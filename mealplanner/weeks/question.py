@@ -100,13 +100,13 @@ class Question:
     def household(self) -> Household:
         user, monday, first = self.user, self.week[0].date, self.days[0].date
         shop_day = min(max(monday, user.today()), first)
-        budget = self.habits.budget
+        style, budget = STYLES[self.habits.effort], self.habits.budget
         if budget is not None:
             # What has been ticked is in the stock, where it would seem to cost nothing.
             items = Shopping.load(user, Span.week_from(monday)).items
             budget = max(budget - sum(item.cost.amount for item in items if item.checked), 0)
         return Household(
-            STYLES[self.habits.effort],
+            replace(style, frozen_meals=0) if self.wish.is_swap else style,
             *cookery_and_things(self.larder, user, shop_day),
             shop_day=shop_day,
             pots=tuple(standing_pots(self.larder, user, self.pots, self.leaving, first)),

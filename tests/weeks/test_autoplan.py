@@ -131,7 +131,7 @@ def test_a_weekday_keeps_to_its_cooking_time(kitchen, owner, api):
     for course, kcal in (("breakfast", 370), ("lunch", 480), ("dinner", 600)):
         dish(f"Quick {course}", course, kcal, minutes=15)
     Habits.objects.create(user=owner, max_minutes={"3": 15})
-    plan(api)
+    plan(api, days=[DATES[3]])
     assert titles(owner, day=DATES[3]) == ["Quick breakfast", "Quick dinner", "Quick lunch"]
 
 

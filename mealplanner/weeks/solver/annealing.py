@@ -16,7 +16,7 @@ from mealplanner.weeks.solver.menu import NOTHING
 from mealplanner.weeks.solver.problem import Serving
 from mealplanner.weeks.solver.proposals import Proposer
 
-STEPS_A_MEAL = 110
+STEPS_A_MEAL = 65
 
 _FULL_MENU = 120  # options; among fewer, fewer steps will do
 _HOT, _COLD = 0.12, 0.015
@@ -66,7 +66,7 @@ class Search:
         return bool(misses[bounds.is_hard if not self.holds else bounds.is_firm].sum() < _NEAR_MISS)
 
     def run(self) -> None:
-        choice = min(max(len(self.ledger.menu) / _FULL_MENU, 0.25), 1)
+        choice = min(max(len(self.ledger.menu) / _FULL_MENU, 0.45), 1)
         steps = round(STEPS_A_MEAL * choice * (len(self._mains) + 2)) if self._mains else 0
         for step in range(steps):
             if step % _REPRICE_EVERY == 0:

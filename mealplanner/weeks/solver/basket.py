@@ -15,6 +15,8 @@ PACK_SLACK = 0.029  # just under what the list makes do without, rather than buy
 
 _SLIGHT = 1e-4  # grams; sums that have been added to and taken from are never quite nought
 _LOOSE = 1e-3  # as a pack
+_HANDFUL = 100.0  # grams
+_IDLE_PACK_KILOS = 0.012  # of waste that are as bad as the price of a usual pack lying unused
 _SECOND_SHOP_COST = 0.08  # of a cooking with something that does not keep from the week's first day
 _STOCK_GAIN = 1.0  # for using a food that is near its date; half of it for using any of it at all
 _NEAR_DAYS = 3  # after the week's end
@@ -37,12 +39,14 @@ class Basket:
         self._first = household.shop_day.toordinal()
         self.pack, self.stock = np.maximum(things.pack[own], _LOOSE), things.stock[own]
         self._use_by, self._keeps = things.use_by[own], things.keeps[own]
-        self.waste_cost = style.waste_cost / 1000 * things.spoils[own]
         self.thing_cost = style.thing_cost
 
         # An unknown price is never nought: it counts as a dear one.
         known = things.price[own][~np.isnan(things.price[own])]
         self.price = np.nan_to_num(things.price[own], nan=np.quantile(known, 0.75) if len(known) else 0)
+        usual_pack = np.median(self.price * np.maximum(self.pack, _HANDFUL)) if len(own) else 0
+        idle_money = _IDLE_PACK_KILOS * self.price / (usual_pack or 1)
+        self.waste_cost = style.waste_cost * (things.spoils[own] / 1000 + idle_money)
         last = max(day.date for day in problem.days).toordinal()
         is_near = (self.stock > 0) & (self._use_by >= self._first) & (self._use_by <= last + _NEAR_DAYS)
         soonness = 1 + 1 / (2 + np.maximum(self._use_by - self._first, 0))

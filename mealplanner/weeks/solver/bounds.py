@@ -16,6 +16,7 @@ from mealplanner.weeks.solver.problem import (
     DayTime,
     Demand,
     DifferentDinners,
+    OpenDay,
     Problem,
     TimeLimit,
     known_total,
@@ -30,7 +31,7 @@ class Line(NamedTuple):
     person: int  # 0 for the planner, then the guests
     measure: str
     meal: str | None
-    is_wish: bool = False
+    is_wish: bool = False  # keeps a guest's minimum, which may be missed, apart from their maximum
 
 
 class Bound(NamedTuple):
@@ -115,7 +116,7 @@ class Bounds:
         problem, style, budget = self.problem, self.household.style, self.household.budget
         slots = [slot for day in problem.days for slot in day.slots if not slot.is_trial]
         self.too_slow = [
-            self._add(Bound(high=0, scale=5, demand=TimeLimit(day.max_minutes or 0), day=day.date))
+            self._add(Bound(high=0, scale=5, demand=_time_for_a_dish(day), day=day.date))
             for day in problem.days
         ]
         self.day_minutes = [self._add(self._day_time(day.date, day.day_minutes)) for day in problem.days]
@@ -156,6 +157,14 @@ class Bounds:
         )
         left = max(limit - np.nansum([minutes[pot.dish] for pot in pots]), 0)
         return Bound(high=left, scale=100, demand=DayTime(limit), day=date)
+
+
+def _time_for_a_dish(day: OpenDay) -> Demand:
+    return (
+        TimeLimit(day.max_minutes or 0)
+        if day.max_minutes == day.dish_minutes
+        else DayTime(day.day_minutes or 0)
+    )
 
 
 def _left_of(rule: Rule, already: float, day: dt.date | None) -> Bound:

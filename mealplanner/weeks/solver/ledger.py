@@ -28,10 +28,11 @@ _RESCUE_GAIN = 0.8  # of one that would go off
 _LEFTOVER_NIGHT_GAIN = 2.0
 _NEXT_LUNCH_GAIN = 0.08
 _TWO_NIGHTS_COST = 0.1
+_THIRD_DAY_COST = 0.12  # in a row
 _REST_DAY_GAIN = 0.35  # of a meal that waits in the fridge for next week's days with no cooking
 _COOKED_AGAIN_COST = 0.15  # of a lunch or dinner that the week has cooked before
 _DINNER_AT_LUNCH_COST = 0.12  # of cooking it then, not of eating its leftovers
-_OFF_HOURS_COST = 0.015  # of each minute past what a weekday's meal can spare
+_OFF_HOURS_COST = 0.015  # of each minute on a day with no cooking, or past what a weekday's meal can spare
 _SPARE_MINUTES = {"breakfast": 10, "lunch": 15, "dinner": 40, "snack": 15}
 
 
@@ -82,9 +83,9 @@ class Ledger:
         ).reshape(-1, len(menu))
         self.cooking_costs = np.array([self._cooking_costs(at) for at in range(len(self.places))])
         self.too_slow = [
-            ~(menu.stated_minutes <= day.max_minutes)
-            if day.max_minutes is not None
-            else np.zeros(len(menu), bool)
+            np.zeros(len(menu), bool)
+            if day.dish_minutes is None
+            else ~(menu.stated_minutes <= day.dish_minutes)
             for day in problem.days
         ]
         self._facts = list(
@@ -130,7 +131,7 @@ class Ledger:
             servings = standing.servings if eaten <= standing.servings + 1e-9 else whole(eaten, batch)
             return [Pot(standing.day.toordinal(), list(range(len(sittings))), eaten, servings)]
         pots = pots_of(sittings, keeps or -1, thaws, batch)
-        if stocks_up and keeps:
+        if stocks_up and keeps and not any(each.at_least for each in sittings):
             pots[-1].servings = whole(pots[-1].eaten + sittings[-1].servings * (1 if batch else 2), batch)
         return pots
 
@@ -152,8 +153,10 @@ class Ledger:
     def _cooking_costs(self, at: int) -> Floats:
         place, minutes = self.places[at], self.menu.minutes
         weekday = self.problem.days[place.day].date.weekday()
-        has_time = weekday >= 5 or (self.household.rest_days and weekday not in self.household.rest_days)
-        off_hours = 0 if has_time else _OFF_HOURS_COST * np.maximum(minutes - _SPARE_MINUTES[place.meal], 0)
+        if rest_days := self.household.rest_days:
+            off_hours = _OFF_HOURS_COST * minutes * (weekday in rest_days)
+        else:
+            off_hours = _OFF_HOURS_COST * np.maximum(minutes - _SPARE_MINUTES[place.meal], 0) * (weekday < 5)
         too_grand = (
             _DINNER_AT_LUNCH_COST * self.problem.dishes.is_dinner[self.menu.dish] * (place.meal == "lunch")
         )
@@ -228,6 +231,9 @@ class Ledger:
                     worth -= _TWO_NIGHTS_COST * follows_dinner
                 was_dinner |= place.meal == "dinner"
                 last = place
+            worth -= _THIRD_DAY_COST * sum(
+                b.date - a.date == 2 for a, b in zip(places, places[2:], strict=False)
+            )
             tally[bounds.dinners] = was_dinner and not menu.was_dinner[option]
             if bounds.frequencies:
                 tally[bounds.frequencies] = self.kinds[:, option] * sum(place.in_week for place in places)

@@ -15,11 +15,12 @@ from mealplanner.weeks.solver.problem import NO_DISH, Problem, Serving, known_to
 from mealplanner.weeks.solver.programme import Effort, Programme, Row, solve
 from mealplanner.weeks.solver.rows import rule_row
 
-# Any one change costs less than any two.
+# Any one change costs less than any two, unless it takes away a dish that is relied on.
 _RESIZE_COST = 1.0  # and up to 0.4 more, by how much of the dish goes or comes
 _DROP_COST = 1.45
 _REPLACE_COST = 1.5  # and up to 0.3 more for a poor choice
 _EMPTY_MEAL_COST = 1.95
+_RELIED_ON_COST = 1.2  # more, so that two other changes come first
 _SHORTFALL_PRICE = 10.0
 _MOST_STEPS = 20
 
@@ -31,14 +32,27 @@ class Alteration:
     serving: Serving
     portion: float
     replacement: Serving | None = None
+    place: int = 0  # of `serving`, among the movable ones
 
 
-def smallest_mend(problem: Problem, movable: Sequence[Serving], seconds: float) -> list[Alteration] | None:
+@dataclass(frozen=True)
+class Leeway:
+    """How far a serving's pot, and the others who eat from it, let it change."""
+
+    most: float = math.inf  # servings
+    is_relied_on: bool = False  # by other meals or people
+    may_go: bool = True  # with nothing in its place
+
+
+def smallest_mend(
+    problem: Problem, movable: Sequence[Serving], seconds: float, leeways: Sequence[Leeway] = ()
+) -> list[Alteration] | None:
     """`problem` has one day, with a slot for each meal that may get another dish, and all else as planned.
 
     None where what cannot be moved is over a daily limit by itself.
     """
-    deadline, options = time.monotonic() + seconds, _Options(problem, movable)
+    deadline = time.monotonic() + seconds
+    options = _Options(problem, movable, leeways or [Leeway()] * len(movable))
     day, fixed = problem.days[0], options.choices.today
     filled = {serving.meal for serving in (*fixed, *movable)}
     is_full = filled >= {"breakfast", "lunch", "dinner"}
@@ -66,16 +80,21 @@ def smallest_mend(problem: Problem, movable: Sequence[Serving], seconds: float) 
 class _Options:
     """What each movable serving could become: first every new portion, then every replacement."""
 
-    def __init__(self, problem: Problem, movable: Sequence[Serving]) -> None:
+    def __init__(self, problem: Problem, movable: Sequence[Serving], leeways: Sequence[Leeway]) -> None:
         self.choices, self._movable = Choices.of(problem, problem.days[0]), movable
-        self._resized = [Alteration(each, portion) for each in movable for portion in _portions(each)]
+        self._resized = [
+            Alteration(serving, portion, place=place)
+            for place, (serving, leeway) in enumerate(zip(movable, leeways, strict=True))
+            for portion in _portions(serving, leeway)
+        ]
+        self._is_relied_on = np.array([leeway.is_relied_on for leeway in leeways], dtype=bool)
         around = Choices.of(problem.with_planned(movable), problem.days[0])
         fresh = around.is_main & (around.times_in(each.dish for each in around.problem.in_week) == 0)
         if (limit := around.day.max_minutes) is not None:
             fresh &= problem.dishes.minutes[around.dish] <= limit
         others = [np.flatnonzero(fresh & around.at(each.meal) & each.is_main) for each in movable]
         self._others = np.concatenate([np.empty(0, dtype=np.int64), *others])
-        owners = [movable.index(change.serving) for change in self._resized]
+        owners = [change.place for change in self._resized]
         self._owners = np.append(owners, np.repeat(range(len(movable)), list(map(len, others)))).astype(int)
 
     def amounts(self, rule: Rule) -> Floats:
@@ -88,6 +107,8 @@ class _Options:
     def programme(self, rows: list[Row]) -> Programme:
         poorness = np.clip(1 - self.choices.values()[self._others], 0, 3) / 10
         costs = np.append([_cost(change) for change in self._resized], _REPLACE_COST + poorness)
+        goes = np.append([not change.portion for change in self._resized], np.ones(len(self._others)))
+        costs += _RELIED_ON_COST * goes * self._is_relied_on[self._owners]
         dishes = np.append(NO_DISH - np.arange(len(self._resized)), self.choices.dish[self._others])
         one_each = [Row(self._owners == owner, 1, 1) for owner in range(len(self._movable))]
         is_other = np.arange(len(costs)) >= len(self._resized)
@@ -97,13 +118,14 @@ class _Options:
         if index < len(self._resized):
             return self._resized[index]
         (other,) = self.choices.servings(self._others[[index - len(self._resized)]])
-        return Alteration(self._movable[self._owners[index]], 0, other)
+        place = int(self._owners[index])
+        return Alteration(self._movable[place], 0, other, place)
 
 
-def _portions(serving: Serving) -> list[float]:
+def _portions(serving: Serving, leeway: Leeway) -> list[float]:
     """Halves, as the planner's buttons step; nothing grows past two servings."""
     halves = np.arange(min(max(serving.portion, 2) * 2, _MOST_STEPS) + 1) / 2
-    sizes = halves[halves <= max(serving.portion, 2)]
+    sizes = halves[(halves <= min(max(serving.portion, 2), leeway.most)) & ((halves > 0) | leeway.may_go)]
     return list(dict.fromkeys([serving.portion, *sizes.tolist()]))
 
 

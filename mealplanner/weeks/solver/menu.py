@@ -7,18 +7,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from mealplanner.diets.fitting import Floats
-from mealplanner.recipes.dishes import stem
+from mealplanner.recipes.dishes import KIND_OF, stem
 from mealplanner.recipes.words import fold, words_in
 from mealplanner.weeks.solver.household import Household, StandingPot
 from mealplanner.weeks.solver.problem import NO_DISH, NO_FAMILY, Indexes, Problem
-from mealplanner.weeks.solver.shortlist import UNKNOWN_MINUTES
+from mealplanner.weeks.solver.shortlist import likely_minutes
 
 NOTHING = 0  # the first option, for a place that stays empty
 QUICK_MINUTES = 15  # up to this, making it again is less bother than freezing it
 
 _LEAST_GRAMS = 0.01  # of a thing with no weight, so that it is still bought
 _SHARED_WORD_COST = 0.13
-_NEAR_TWINS_COST = 0.25
+_NEAR_TWINS_COST = 0.3
 
 
 @dataclass(frozen=True)
@@ -44,10 +44,10 @@ class Menu:
 
         self.amounts = np.where(self.is_something, dishes.amounts[:, at], 0)
         self.stated_minutes = np.where(self.is_new, dishes.minutes[at], 0)
-        self.minutes = np.nan_to_num(self.stated_minutes, nan=UNKNOWN_MINUTES)
+        self.minutes = np.where(self.is_new, likely_minutes(dishes)[at], 0)
         self.keeps = np.where(self.is_recipe, cookery.keeps[at], 0)
         self.freezes = cookery.freezes[at] & (self.keeps > 0)
-        self.thaws = self.freezes & (self.minutes > QUICK_MINUTES)
+        self.thaws = self.freezes & ~(self.stated_minutes <= QUICK_MINUTES)
         self.batch = np.where(self.is_recipe, cookery.batch[at], 0)
         self.family = np.where(self.is_recipe, dishes.family[at], NO_FAMILY)
         self.wants_side = np.where(self.is_recipe, cookery.wants_side[at], 0)
@@ -89,7 +89,8 @@ def _sameness(titles: Sequence[str], dishes: Indexes) -> Floats:
         row[[columns[word] for word in own]] = 1
     shared, counts = has @ has.T, has.sum(axis=1)
     are_twins = (shared >= 2) & (2 * shared > np.minimum.outer(counts, counts))
-    costs = _SHARED_WORD_COST * np.minimum(shared, 3) + _NEAR_TWINS_COST * are_twins
+    names = has[:, [KIND_OF.get((word,)) == "dinner" for word in columns]]  # such as curry or lasagne
+    costs = _SHARED_WORD_COST * np.minimum(shared, 3) + _NEAR_TWINS_COST * (are_twins | (names @ names.T > 0))
     return np.asarray(costs * (dishes[:, None] != dishes), dtype=float)
 
 

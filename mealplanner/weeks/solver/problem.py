@@ -105,6 +105,13 @@ class OpenDay:
     wants_leftovers: bool = False
     day_minutes: int | None = None  # of all its cookings together
 
+    @property
+    def dish_minutes(self) -> int | None:
+        """The most that one dish may take, by either limit."""
+        return min(
+            (limit for limit in (self.max_minutes, self.day_minutes) if limit is not None), default=None
+        )
+
 
 @dataclass(frozen=True)
 class Frequency:

@@ -203,7 +203,7 @@ class Proposer:
         if first.is_main and first.meal in COOKED_MEALS:
             added += zip(bounds.frequencies, ledger.kinds[:, pool.options] * len(places), strict=True)
         for day, cooks in pattern.by_day:
-            if ledger.problem.days[day].max_minutes is not None:
+            if ledger.problem.days[day].dish_minutes is not None:
                 added.append((bounds.too_slow[day], cooks & ledger.too_slow[day][pool.options]))
             if ledger.problem.days[day].day_minutes is not None:
                 added.append((bounds.day_minutes[day], cooks * ledger.menu.minutes[pool.options]))

@@ -8,11 +8,10 @@ import numpy as np
 from mealplanner.diets.fitting import Floats, Mask
 from mealplanner.weeks.solver.choices import Choices
 from mealplanner.weeks.solver.household import Household
-from mealplanner.weeks.solver.problem import COOKED_MEALS, Indexes, OpenDay, Problem, Slot
+from mealplanner.weeks.solver.problem import COOKED_MEALS, Dishes, Indexes, OpenDay, Problem, Slot
 from mealplanner.weeks.solver.rows import day_programme
 
-UNKNOWN_MINUTES = 30.0
-
+_GUESSED_DINNER_MINUTES, _GUESSED_MINUTES = 30.0, 12.0
 _BEST = 50  # of each meal's main dishes
 _SPECIAL = 15  # of the easiest, the cheapest, and those within each time limit
 _OF_A_KIND = 6  # for each frequency, and each food in the kitchen that is near its date
@@ -29,9 +28,15 @@ def shortlist(problem: Problem, household: Household) -> Indexes:
     return np.unique(np.concatenate(chosen))
 
 
+def likely_minutes(dishes: Dishes) -> Floats:
+    """For weighing work only: a dish that states no time never fits under a limit that a person has set."""
+    guess = np.where(dishes.is_dinner, _GUESSED_DINNER_MINUTES, _GUESSED_MINUTES)
+    return np.where(np.isnan(dishes.minutes), guess, dishes.minutes)
+
+
 def _of_slot(problem: Problem, household: Household, slot: Slot, suitability: Floats) -> Iterator[Indexes]:
     dishes, cookery, style = problem.dishes, household.cookery, household.style
-    minutes, groceries = np.nan_to_num(dishes.minutes, nan=UNKNOWN_MINUTES), cookery.groceries
+    minutes, groceries = likely_minutes(dishes), cookery.groceries
     meals_from_a_pot = np.where(cookery.keeps > 0, np.where(cookery.freezes | (cookery.keeps > 1), 2.5, 2), 1)
     work = (style.minute_cost * minutes + style.thing_cost * np.diff(groceries.indptr)) / meals_from_a_pot
     # What cannot be frozen must be eaten up, so a large batch of it is of little use.
@@ -42,10 +47,7 @@ def _of_slot(problem: Problem, household: Household, slot: Slot, suitability: Fl
 
     yield _best(worth, slot.mains, _BEST)
     yield _best(worth - 8 * work, slot.mains, _SPECIAL)
-    limits = {
-        limit for day in problem.days for limit in (day.max_minutes, day.day_minutes) if limit is not None
-    }
-    for limit in limits:
+    for limit in {day.dish_minutes for day in problem.days} - {None}:
         yield _best(worth, slot.mains & (dishes.minutes <= limit), _SPECIAL)
     if slot.meal in COOKED_MEALS:
         for frequency in problem.frequencies:
