@@ -127,11 +127,9 @@ class Search:
         option, mates = self.draft.filling[at][0], self._proposer.mates[at]
         return [where for where, _ in self.draft.helpings.get(option, ()) if where in mates] or [at]
 
-    def _near(self, at: int) -> int:
-        places = self.ledger.places
-        near = [
-            each for each in self._proposer.mates[at] if 0 < abs(places[each].date - places[at].date) <= 2
-        ]
+    def _near(self, at: int, days_apart: tuple[int, ...] = (1, 2)) -> int:
+        places, others = self.ledger.places, (each for each in self._proposer.mates[at] if each != at)
+        near = [each for each in others if abs(places[each].date - places[at].date) in days_apart]
         return self._chance.choice(near or [at])
 
     def _some_mains(self, few: bool = False) -> list[int]:
@@ -181,9 +179,7 @@ class Search:
         """Two meals trade their dishes, each with its extras if the meals are alike."""
         places, filling = self.ledger.places, self.draft.filling
         one = self._chance.choice(self._mains)
-        other = (
-            self._chance.choice(self._proposer.mates[one]) if self._chance.random() < 0.4 else self._near(one)
-        )
+        other = self._near(one, self._chance.choice([(0,), (1, 2), (1, 2), (3, 4, 5, 6)]))
         if filling[one][0] == filling[other][0] or places[one].slot.tie or places[other].slot.tie:
             return None
         pairs = [(one, other)]
@@ -208,17 +204,20 @@ class Search:
             later = [each for each in self._proposer.mates[at] if self.draft.filling[each][0] == NOTHING]
             later = [each for each in later if 0 <= places[each].date - places[at].date < run]
             if places[at].meal == "dinner":
-                wanted = {(0, "dinner"), (1, "lunch"), (2, "dinner")}
-                later = [
-                    each
-                    for each in later
-                    if (places[each].date - places[at].date, places[each].meal) in wanted
-                ]
+                later = [each for each in later if self._follows(each, at)]
             for together, joining in (([at, *later], False), ([at], False), ([at], True)):
                 if self.draft.filling[at][0] == NOTHING:
                     other = self._refilled(together, joining=joining)
                     self.draft = other if other and other.is_possible else self.draft
         return self.draft
+
+    def _follows(self, at: int, dinner: int) -> bool:
+        """Whether a first draft serves that dinner again here."""
+        place, days = self.ledger.places[at], self.ledger.problem.days
+        gap = place.date - self.ledger.places[dinner].date
+        if gap == 1 and days[place.day].wants_leftovers:
+            return place.meal == "dinner"
+        return (gap, place.meal) in {(0, "dinner"), (1, "lunch"), (2, "dinner")}
 
     def _from(self, plan: Sequence[Serving]) -> Draft:
         ledger, draft = self.ledger, Draft.empty(self.ledger)

@@ -10,6 +10,7 @@ import numpy as np
 from mealplanner.diets.fitting import MEAL_SHARES
 from mealplanner.diets.rules import Rule
 from mealplanner.weeks.solver.household import Household
+from mealplanner.weeks.solver.menu import Menu
 from mealplanner.weeks.solver.problem import (
     COOKED_MEALS,
     Budget,
@@ -47,7 +48,7 @@ class Bound(NamedTuple):
 class Bounds:
     """First each day's lines, then the week's, then the week's again for its pace, then the counts."""
 
-    def __init__(self, problem: Problem, household: Household) -> None:
+    def __init__(self, problem: Problem, household: Household, menu: Menu) -> None:
         self.problem, self.household = problem, household
         days = problem.days
         on_lines = list(self._of_lines())
@@ -62,7 +63,7 @@ class Bounds:
             self._all[at] = bound._replace(
                 low=max(bound.low, earlier.low), high=min(bound.high, earlier.high)
             )
-        self._add_counts()
+        self._add_counts(menu)
 
         self.size = len(self._all)
         self.low, self.high, self.scale = np.array([bound[:3] for bound in self._all], dtype=float).T
@@ -112,7 +113,7 @@ class Bounds:
                             Bound(low, scale=scale, is_hard=False),
                         )
 
-    def _add_counts(self) -> None:
+    def _add_counts(self, menu: Menu) -> None:
         problem, style, budget = self.problem, self.household.style, self.household.budget
         slots = [slot for day in problem.days for slot in day.slots if not slot.is_trial]
         self.too_slow = [
@@ -139,9 +140,15 @@ class Bounds:
         planned = {(serving.day, serving.meal) for serving in problem.in_week}
         share = min((len(slots) + len(planned)) / 28 + 0.15, 1)
         is_firm = len(slots) >= _SMALL_PART * (len(slots) + len(planned))
+        # Where most times are guesses, their sum is not worth a duller week.
+        is_timed = 2 * np.isnan(menu.stated_minutes).sum() <= (menu.is_new & menu.is_recipe).sum()
         self.recipes, self.minutes, self.things = (
-            self._add(Bound(high=limit * share, scale=min(limit, 1e6), is_hard=False, is_firm=is_firm))
-            for limit in (style.recipes, style.minutes, style.things)
+            self._add(Bound(high=limit * share, scale=min(limit, 1e6), is_hard=False, is_firm=firm))
+            for limit, firm in (
+                (style.recipes, is_firm),
+                (style.minutes, is_firm and is_timed),
+                (style.things, is_firm),
+            )
         )
         nights = sum(slot.meal == "dinner" for slot in slots) + sum(meal == "dinner" for _, meal in planned)
         fresh = nights - sum(day.wants_leftovers for day in problem.days)

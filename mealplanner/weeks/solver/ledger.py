@@ -42,7 +42,7 @@ class Ledger:
     def __init__(self, problem: Problem, household: Household, listed: Indexes) -> None:
         self.problem, self.household, self.style = problem, household, household.style
         self.menu = menu = Menu(problem, household, listed)
-        self.bounds = bounds = Bounds(problem, household)
+        self.bounds = bounds = Bounds(problem, household, menu)
         self.places = lay_places(problem, household, menu, bounds)
         self.portions = portions_of(household)
         self.basket = Basket(problem, household, menu)

@@ -19,6 +19,7 @@ QUICK_MINUTES = 15  # up to this, making it again is less bother than freezing i
 _LEAST_GRAMS = 0.01  # of a thing with no weight, so that it is still bought
 _SHARED_WORD_COST = 0.13
 _NEAR_TWINS_COST = 0.3
+_EVERYWHERE = 0.2  # a word in more of the titles than this tells no dishes apart
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,7 @@ def _sameness(titles: Sequence[str], dishes: Indexes) -> Floats:
     has = np.zeros((len(words), len(columns)), dtype=np.float32)
     for row, own in zip(has, words, strict=True):
         row[[columns[word] for word in own]] = 1
+    has *= has.mean(axis=0) <= _EVERYWHERE
     shared, counts = has @ has.T, has.sum(axis=1)
     are_twins = (shared >= 2) & (2 * shared > np.minimum.outer(counts, counts))
     names = has[:, [KIND_OF.get((word,)) == "dinner" for word in columns]]  # such as curry or lasagne
