@@ -152,4 +152,6 @@ def remove(request: UserRequest, pk: int) -> None:
 def readmit(request: UserRequest, pk: int) -> None:
     households = Member.objects.present().filter(user=request.user).values("household")
     concerned = Member.objects.filter(Q(user=request.user) | Q(household__in=households))
-    membership.undo_leaving(request.user, get_object_or_404(concerned, pk=pk))
+    member = membership.undo_leaving(request.user, get_object_or_404(concerned, pk=pk))
+    who = "You are" if member.user_id == request.user.pk else f"{member.name} is"
+    messages.success(request, f"{who} back in {member.household.name}.")

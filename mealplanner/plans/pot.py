@@ -84,13 +84,22 @@ class Pot:
 
     @cached_property
     def is_cooked(self) -> bool:
-        return any(map(self.is_over, self.sittings))
+        return any(map(self.is_over, self.sittings)) or self._was_cooked_before_someone_left
+
+    @property
+    def _was_cooked_before_someone_left(self) -> bool:
+        """Theirs may have been the only portion that was marked as eaten."""
+        people = self._note["people"] if self._note and self.portions and self.kitchen else ()
+        return any(int(person) not in self.kitchen for person in people)
+
+    @cached_property
+    def _note(self) -> AsCooked | None:
+        notes = (entry.as_cooked for entry in self.entries if entry.as_cooked)
+        return next((note for note in notes if note["day"] == self.first.day.isoformat()), None)
 
     @cached_property
     def as_cooked(self) -> AsCooked | None:
-        notes = (entry.as_cooked for entry in self.entries if entry.as_cooked)
-        note = next((note for note in notes if note["day"] == self.first.day.isoformat()), None)
-        return note if note and self.is_cooked else None
+        return self._note if self._note and self.is_cooked else None
 
     def eaters_at(self, at: Sitting) -> list[Eater]:
         """Those without an account who eat from it at this meal."""

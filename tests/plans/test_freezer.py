@@ -164,6 +164,15 @@ def test_a_deleted_account_leaves_the_spare_and_its_uneaten_portions(
     assert (pot_of(later).is_thawed(later), frozen(heir.user)) == (True, [("Stew", 3, 1)])
 
 
+def test_a_pot_stays_cooked_when_the_only_one_who_has_eaten_is_gone(owner, housemate, stew, go_to):
+    go_to(0)
+    [portion] = portions.share(cooking.set_cooked_servings(stew, 5)).given
+    freezer.freeze_spare(entries.set_status(stew, "eaten"))
+    erase(owner)
+    portion.refresh_from_db()
+    assert (pot_of(portion).is_cooked, frozen(housemate)) == (True, [("Stew", 3, 0)])
+
+
 def test_a_frozen_portion_that_is_dropped_stays_in_the_freezer(owner, stew, go_to):
     late = cooking.add_leftover(stew, day(9), "lunch", 2)
     go_to(8)
