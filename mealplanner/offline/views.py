@@ -7,7 +7,6 @@ from django.middleware.csrf import get_token
 from django.template.loader import render_to_string
 from django.templatetags.static import static
 from django.views.decorators.cache import never_cache
-from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 
 from mealplanner.accounts.requests import UserRequest
@@ -34,7 +33,6 @@ def no_connection(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 @never_cache
-@gzip_page
 def pages(request: UserRequest) -> HttpResponse:
     opened = last_opened(request.GET.getlist("opened"), request.user.today())
     return JsonResponse(

@@ -15,7 +15,7 @@ const page = document.getElementById("shopping");
 const form = document.getElementById("add-item");
 const { person } = document.body.dataset;
 const { days } = page.dataset;
-const loadedAt = storedAt || performance.timeOrigin;
+const loadedAt = storedAt || Date.now() - performance.now();
 
 let record = { waiting: [], notes: [], lists: {} };
 let unwritten = []; // changes on their way into the record
@@ -28,7 +28,8 @@ const waiting = () => [...record.waiting, ...unwritten.filter(({ id }) => !recor
 
 function show() {
   const kept = record.lists[days];
-  const newer = kept?.at > loadedAt && kept.at <= Date.now() ? kept : null;
+  const isClockPutBack = loadedAt > Date.now();
+  const newer = kept?.at <= Date.now() && (kept.at >= loadedAt || isClockPutBack) ? kept : null;
   const changes = waiting();
   draw(newer?.html, changes);
   if (isOld) sayStoredAt(newer?.at ?? storedAt);
@@ -87,6 +88,8 @@ async function change(fields, label) {
   await load();
   unwritten = unwritten.filter((each) => each !== made);
   noteOutcome(await sendWaiting());
+  // The stored lists of other days show the same ticks.
+  if (!trouble) dispatchEvent(new Event("plan-changed"));
 }
 
 function remove(key, label) {

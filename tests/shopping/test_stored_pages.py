@@ -52,6 +52,10 @@ def test_every_page_in_the_index_opens_with_stored_files_and_counts_as_no_visit(
     assert all(Path(finders.find(name)).is_file() for name in static_files())
 
 
+def test_pages_that_are_fetched_ahead_are_compressed(site):
+    assert site.get("/week/", headers=AHEAD | {"Accept-Encoding": "gzip"})["Content-Encoding"] == "gzip"
+
+
 def test_a_stored_page_leaves_the_messages_for_the_next_that_is_read(site):
     site.get("/shopping/?from=never")
     assert 'class="toast error"' not in site.get("/shopping/", headers=AHEAD).text

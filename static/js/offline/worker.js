@@ -11,6 +11,7 @@ const DISH = /^\/(cook|recipes)\/\d+\/$/;
 const DOUBT_MS = 2500;
 const DOUBT_AGAIN_MS = 1000; // when the last page did not come either
 const LONGEST_WAIT_MS = 10000; // for a page of which there is a copy
+const FIRST_ROUND_MS = 15000; // on a slow line, the worker starts serving before all is stored
 
 let site;
 let hasFailed = false;
@@ -77,7 +78,8 @@ function refresh(opened) {
 
 async function install() {
   await storeFiles(site);
-  await refresh((await self.clients.matchAll({ includeUncontrolled: true })).map(({ url }) => url));
+  const open = await self.clients.matchAll({ includeUncontrolled: true });
+  await Promise.race([refresh(open.map(({ url }) => url)), after(FIRST_ROUND_MS)]);
   await self.skipWaiting();
 }
 

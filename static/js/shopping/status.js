@@ -24,6 +24,7 @@ function write(element, text) {
 export function showStatus({ trouble, waiting, notes, isLasting }) {
   byId("shopping").toggleAttribute("data-trouble", Boolean(trouble));
   byId("unsaved").hidden = !trouble;
+  byId("what-works").hidden = trouble === SIGNED_OUT;
   byId("sign-in-again").hidden = trouble !== SIGNED_OUT;
   write(byId("unsaved-words"), trouble ? words(trouble, waiting.length, isLasting) : "");
   const list = byId("late-notes").querySelector("ul");
