@@ -15,6 +15,8 @@ from mealplanner.shopping.packing import pack_of, priced_share, whole_packs
 from mealplanner.shopping.shortfall import Shortfall
 from mealplanner.shopping.words import amount_held
 
+_NOTICEABLY = 1.005  # more than the packs hold
+
 
 def from_stock(
     item: Item, food: Food, shortfall: Shortfall, days: Mapping[int, dt.date], today: dt.date, *, us: bool
@@ -28,6 +30,15 @@ def from_stock(
     held = "some" if is_vague else amount_held(amount, measure_of(food), us=us)
     late = [day for day, taking in takings if taking.label.may_freeze and taking.label.is_past(day)]
     return replace(item, in_stock=f"plus {held} from your kitchen", advice=advice_on_stock(late, today))
+
+
+def as_held(item: Item, food: Food, *, us: bool) -> Item:
+    """Half a cabbage in the kitchen is not rounded up to the whole one that a shop would sell."""
+    measure, is_whole = measure_of(food), abs(item.amount - round(item.amount)) < 0.125
+    if not measure.is_counted or not item.amount or (is_whole and round(item.amount)):
+        return item
+    name = plural(item.name) if measure.unit == "" and item.amount > 1 else item.name
+    return replace(item, display=f"{amount_held(item.amount, measure, us=us)} {name}")
 
 
 def as_bought(
@@ -48,9 +59,11 @@ def as_bought(
         is_bought=item.checked,
         packs=packs.count,
     )
+    words = _in_words(packs.count, buying) if says_size or not (measure.is_counted and pack == 1) else ""
+    is_short = words and not measure.is_counted and item.amount > packs.count * pack * _NOTICEABLY
     return replace(
         item,
-        packs=_in_words(packs.count, buying) if says_size or not (measure.is_counted and pack == 1) else "",
+        packs=f"{words} will do" if is_short else words,
         notes=[note for note in item.notes if note not in sizes],
         bought_grams=round(grams, 2) or None,
         keeps_days=buying.keeps_days,

@@ -44,6 +44,14 @@ class Holding:
         return self.label.is_past(self.today + SOON + dt.timedelta(days=1))
 
     @property
+    def caution(self) -> str:
+        """Look and smell do not tell whether these are safe."""
+        is_risky = self.food and self.food.aisle == "Meat and fish" and not self.label.is_frozen
+        return (
+            "Do not use it past the date on its pack" if is_risky and self.label.is_past(self.today) else ""
+        )
+
+    @property
     def when(self) -> str:
         day, about = self.label.use_by, self.label.is_estimate
         if day is None or self.label.remark in (LEFT_BEHIND, WAITING):

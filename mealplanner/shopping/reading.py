@@ -24,7 +24,7 @@ from mealplanner.households.models import Member
 from mealplanner.households.sharing import household_members
 from mealplanner.plans.pots import Pot
 from mealplanner.recipes.exclusions import Brand, allergen_words
-from mealplanner.shopping.buying import as_bought, from_stock
+from mealplanner.shopping.buying import as_bought, as_held, from_stock
 from mealplanner.shopping.dates import Span
 from mealplanner.shopping.dishes import needs_of_dish
 from mealplanner.shopping.ledger import Kind
@@ -175,7 +175,8 @@ class Shopping:
             if food and not total.line:
                 item = from_stock(item, food, shortfall, days, today, us=us)
             if is_in_kitchen:
-                planned["in_kitchen"].append(replace(item, cost=Cost()))
+                held = as_held(item, food, us=us) if food else item
+                planned["in_kitchen"].append(replace(held, cost=Cost()))
             elif food and not total.line:
                 bought_on = max(tick.ticked_on for tick in ticks) if item.checked else None
                 shopped_on = bought_on or max(today, self.span.first)
