@@ -62,10 +62,14 @@ def describe(food: Food, amount: float, *, us: bool = False) -> str:
     if measure.unit == "":
         count = to_buy(amount, measure)
         return f"{count:,.0f} {food.name if count == 1 else plural(food.name)}"
-    name = food.name.removeprefix("canned ") if measure.unit == "can" else food.name
-    if _WEIGHED_IN_PLURAL.search(name):
-        name = plural(name)
+    name = as_several(food).removeprefix("canned ") if measure.unit == "can" else as_several(food)
     return f"{quantity(amount, measure, us=us)} {name}"
+
+
+def as_several(food: Food) -> str:
+    """The name for more than one piece: “eggs” and “mushrooms”, but “rice”."""
+    is_plural = measure_of(food).unit == "" or _WEIGHED_IN_PLURAL.search(food.name)
+    return plural(food.name) if is_plural else food.name
 
 
 def quantity(amount: float, measure: Measure, *, us: bool = False) -> str:

@@ -83,7 +83,7 @@ def what_can_i_make(day: Day, meal: str, k: int = 20) -> Making:
     def names(row: int, among: np.ndarray) -> list[str]:
         part = slice(wanted.indptr[row], wanted.indptr[row + 1])
         found = (foods[column] or table.get(keys[column]) for column in wanted.indices[part][among[part]])
-        return sorted(name_of(food, user) for food in found if food)
+        return sorted(name_of(food, user, None) for food in found if food)
 
     items = [
         Makeable(

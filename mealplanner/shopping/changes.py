@@ -17,6 +17,7 @@ from mealplanner.foods.personal import is_personal, personal_foods
 from mealplanner.foods.shop_measures import measure_of
 from mealplanner.households.sharing import kitchen_of
 from mealplanner.shopping import stocktaking
+from mealplanner.shopping.carrying_forward import carry_forward_if_due
 from mealplanner.shopping.dates import Span
 from mealplanner.shopping.locking import lock
 from mealplanner.shopping.models import MAX_TEXT_LENGTH, OwnItem, ShoppingList, StockNote
@@ -24,6 +25,7 @@ from mealplanner.shopping.moving import carry_in as carry_in
 from mealplanner.shopping.moving import carry_out as carry_out
 from mealplanner.shopping.naming import named_food
 from mealplanner.shopping.reading import Shopping, may_stock, standing_own_items
+from mealplanner.shopping.stock import Stock
 from mealplanner.shopping.stock_text import Said
 from mealplanner.shopping.ticking import own_items
 from mealplanner.shopping.ticking import set_ticked as set_ticked
@@ -37,6 +39,7 @@ def have_already(user: User, span: Span, key: str) -> tuple[Food, list[StockNote
     """The kitchen has what the list still wants of this food, so no pack is bought."""
     shopping = Shopping.load(user, span)
     lock(shopping.stored)
+    carry_forward_if_due(Stock.ahead(user, shopping.stored, shopping.kitchen))
     total, shortfall = shopping.totals.get(key), shopping.shortfalls.get(key)
     if total is None or shortfall is None or total.food is None or total.line:
         raise Http404(GONE)

@@ -7,18 +7,19 @@ from dataclasses import dataclass, field
 from mealplanner.accounts.models import User
 from mealplanner.foods.buying import aisle_of
 from mealplanner.foods.food import Food
-from mealplanner.foods.local_names import local_name
+from mealplanner.foods.local_names import local_food
 from mealplanner.foods.needs import OTHER_AISLE
-from mealplanner.foods.shop_measures import measure_of, plural
+from mealplanner.foods.shop_measures import as_several, measure_of
 from mealplanner.shopping.ledger import NOISE, Label, Ledger, Lot
 from mealplanner.shopping.models import LINE_PREFIX
 from mealplanner.shopping.packing import usual_amount
 from mealplanner.shopping.stock import Stock
-from mealplanner.shopping.words import amount_held, by_when, day_name
+from mealplanner.shopping.words import amount_held, by_when
 
 ASKED_ABOUT_FOR = dt.timedelta(days=10)  # past its time, so that someone who shops weekly sees the question
 SOON = dt.timedelta(days=3)
 _SCRAP_SHARE, _SCRAP_GRAMS = 0.15, 50  # of a pack, and in all
+_ABOUT_ONE = 1.125
 LEFT_BEHIND = "Bought for the meals of someone who has left"
 WAITING = "Bought for a meal still to come: unless you froze it, check it"
 
@@ -57,8 +58,9 @@ class Holding:
         if day is None or self.label.remark in (LEFT_BEHIND, WAITING):
             return ""
         if day < self.today:
-            since = "yesterday" if (self.today - day).days == 1 else day_name(day, self.today)
-            return f"{'Probably good' if about else 'Good'} until {since}"
+            days = (self.today - day).days
+            span = f"{days} day{'s' * (days > 1)}"
+            return f"About {span} past its time" if about else f"{span} past its date"
         return f"{'Best used' if about else 'Use'} {by_when(day, self.today)}"
 
 
@@ -118,8 +120,10 @@ def words_for(stock: Stock, key: str, amount: float) -> str:
     return amount_held(amount, measure_of(stock.foods[key]), us=stock.user.units == User.Units.US)
 
 
-def name_of(food: Food, user: User) -> str:
-    return local_name(food.name, us=user.units == User.Units.US)
+def name_of(food: Food, user: User, amount: float | None = 1) -> str:
+    """For this many, if it is counted. None is "some"."""
+    local = local_food(food, us=user.units == User.Units.US)
+    return as_several(local) if amount is None or amount > _ABOUT_ONE else local.name
 
 
 def _label_now(lot: Lot, ledger: Ledger) -> Label:
@@ -133,10 +137,9 @@ def _label_now(lot: Lot, ledger: Ledger) -> Label:
 def _holding(stock: Stock, key: str, parts: list[tuple[float, Label]], spare: str = "") -> Holding:
     food, amount = stock.foods[key], sum(amount for amount, _ in parts)
     measure, is_vague = measure_of(food), all(label.is_vague for _, label in parts)
-    name = name_of(food, stock.user)
     return Holding(
         key,
-        plural(name) if measure.unit == "" and (is_vague or amount > 1.125) else name,
+        name_of(food, stock.user, None if is_vague else amount),
         stock.today,
         food,
         None if is_vague else round(amount * measure.grams, 2),

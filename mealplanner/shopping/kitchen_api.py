@@ -107,7 +107,9 @@ class HoldingView(APIView):
         with stocktaking.taking_stock(user) as stock:
             stocktaking.state(stock, [Said(food=food, grams=grams and grams * share, use_by=use_by)])
         nothing = Holding(food.key, food.name, stock.today, food, 0, label=Label(use_by, use_by is None))
-        return Response(_holding_json(holding_of(stock.afresh(), food.key) or nothing))
+        stock = stock.afresh()
+        past = (each for each in past_their_time(stock) if each.key == food.key)
+        return Response(_holding_json(holding_of(stock, food.key) or next(past, nothing)))
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, key: str) -> Response:

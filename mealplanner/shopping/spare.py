@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from django.core.cache import cache
 
 from mealplanner.accounts.models import User
-from mealplanner.foods.shop_measures import measure_of, plural
+from mealplanner.foods.shop_measures import measure_of
 from mealplanner.shopping.holdings import name_of
 from mealplanner.shopping.ledger import NOISE
 from mealplanner.shopping.stock import PLANNED_AHEAD, Stock
@@ -62,10 +62,10 @@ def spare_stock(user: User, day: dt.date) -> list[Spare]:
 def _spare(stock: Stock) -> list[Spare]:
     found = []
     for key, food in stock.foods.items():
-        ledger, measure, name = stock.ledger(key), measure_of(food), name_of(food, stock.user)
+        ledger, measure = stock.ledger(key), measure_of(food)
         for lot in ledger.lots if ledger else ():
             if lot.free > NOISE:
-                shown = plural(name) if measure.unit == "" and (lot.free > 1 or lot.label.is_vague) else name
+                shown = name_of(food, stock.user, None if lot.label.is_vague else lot.free)
                 found.append(
                     Spare(key, shown, lot.free * measure.grams, lot.label.use_by, lot.label.is_vague)
                 )

@@ -12,7 +12,7 @@ _HEADING = re.compile(
     rf"|(?:{_SHELVES})[*_]* ?:)",
     re.IGNORECASE,
 )
-_WHOLE_HEADING = re.compile(r"#+ .*|[^,;]{1,60}:[*_]*")
+_WHOLE_HEADING = re.compile(r"#+ .*|```\w*|[^,;]{1,60}:[*_]*")
 _COLUMN_NAME = re.compile(
     r"(?:foods?|items?|name|products?|ingredients?|amount|quantity|qty|units?|grams|weight|date|notes?"
     r"|use[ _-]by|best[ _-]before|expir\w+)(?: date| \(\w+\))?",
@@ -46,7 +46,7 @@ def rows_of(text: str) -> Iterator[Row]:
             in_freezer, line = "freezer" in line.lower(), ""
         parts = (_plain(part) for part in _BETWEEN.split(_AFTER_WEEKDAY.sub(" ", line)))
         row = [part for part in parts if part.strip(_DECORATION)]
-        if row and not (len(row) > 1 and all(map(_COLUMN_NAME.fullmatch, row))):
+        if row and sum(bool(_COLUMN_NAME.fullmatch(part)) for part in row) < 2:
             yield Row(row, in_freezer)
 
 

@@ -5,6 +5,7 @@ Foods and amounts are the line reader's. This finds where each thing ends, its d
 
 import datetime as dt
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
@@ -26,7 +27,7 @@ from mealplanner.shopping.use_by_text import without_date
 _AND = re.compile(r"\s(?:and|&|\+)\s(?!a half|½)", re.IGNORECASE)
 _OPENING = re.compile(
     r"^(?:(?:oh|and|also|plus|(?:i|we)(?: have|['’]ve)(?: got)?|there(?: is| are|['’]s)"
-    r"|(?:loads|heaps) of)\s)+",
+    r"|(?:loads|heaps) of|use up)\s)+",
     re.IGNORECASE,
 )
 _FROZEN = re.compile(r"\b(?:frozen|(?:in|from) (?:the )?freezer)\b", re.IGNORECASE)
@@ -41,7 +42,6 @@ _MORE = re.compile(r"\b(?:more|another)\s|^\+(?=\d)", re.IGNORECASE)
 _COOKED = re.compile(r"\b(?:cooked|left-?overs?|boiled|roast(?:ed)?|mashed)\b", re.IGNORECASE)
 _BARE_NUMBER = re.compile(r"[\d.,/ ¼½¾]+|(?:a )?(?:half|quarter)", re.IGNORECASE)
 _BEFORE_NUMBER = re.compile(r"(?<=[a-z]{3}) (?=\d)", re.IGNORECASE)
-_LONGEST_THING = 200
 _MOST_PACKS = 20  # “2 milk” is two bottles, and “500 rice” is grams
 _IMPERIAL = dict.fromkeys(("pint", "quart", "gallon"), 1.201)  # of the US measures that recipes are read in
 
@@ -94,20 +94,22 @@ class StockReader:
     def _things(self, parts: list[str]) -> list[str]:
         """A part that is only an amount or a date belongs to its neighbour: “milk, 1 litre, by Friday”."""
         things: list[str] = []
+        dates: dict[int, list[str]] = defaultdict(list)  # and states, which go last, by thing
         for part in filter(None, (_OPENING.sub("", part) for part in parts)):
-            last = things[-1] if things and len(things[-1]) < _LONGEST_THING else ""
-            bare, before = self._bare(part), self._bare(last)
-            if last and before[-1:].isdigit() and self._is_amount(f"1 {bare}") and bare.isalpha():
+            bare, before = self._bare(part), self._bare(things[-1]) if things else ""
+            if not bare:
+                dates[max(len(things) - 1, 0)].append(part)
+            elif before[-1:].isdigit() and bare.isalpha() and self._is_amount(f"1 {bare}"):
                 things[-1] += f" {part}"  # a column of units
-            elif last and (not bare or (self._is_amount(bare) and not self._quantity(before).main)):
-                things[-1] += f", {part}"
-            elif last and self._is_amount(before) and not self._quantity(bare).main:
-                things[-1] = f"{before} {part}, {last.replace(before, '', 1).strip(', ')}".rstrip(", ")
+            elif before and self._is_amount(bare) and not self._quantity(before).main:
+                things[-1] = f"{part} {things[-1]}" if before != things[-1] else f"{before}, {part}"
+            elif self._is_amount(before) and not self._quantity(bare).main:
+                things[-1] += f" {part}"
             elif "and" in (whole := read_line(bare, self.table)).name.split() and whole.allergens is not None:
                 things.append(part)  # "mac and cheese"
             else:
                 things += filter(None, (_OPENING.sub("", each.strip()) for each in _AND.split(part)))
-        return things
+        return [", ".join([thing, *dates[n]]) for n, thing in enumerate(things)] or dates[0]
 
     def _bare(self, part: str) -> str:
         """Without its date and its state."""

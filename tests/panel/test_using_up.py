@@ -82,13 +82,20 @@ def test_what_can_i_make_ranks_by_what_is_missing_for_the_whole_table(ask, owner
     assert [(*titles([item]), item["missing"], item["missing_count"]) for item in ask("makeable")] == [
         ("Omelette", [], 0),
         ("Egg rice", ["rice"], 1),
-        ("Hash", ["leek", "potato"], 3),
+        ("Hash", ["leeks", "potatoes"], 3),
         ("Toast", ["bread"], 1),
     ]
     child = eaters.add(owner, name="Sam", portion=0.5, meals=["dinner"], exclude=[])
-    assert {item["recipe"]["title"]: item["missing"] for item in ask("makeable")}["Omelette"] == ["more egg"]
+    assert {item["recipe"]["title"]: item["missing"] for item in ask("makeable")}["Omelette"] == ["more eggs"]
     eaters.change(owner, child.pk, eaters.fields_of(child), {"exclude": ["egg"]})
     assert titles(ask("makeable")) == ["Toast"]
+
+
+def test_the_page_opens_on_the_first_day_whose_meal_is_free(client_for, owner, go_to):
+    go_to(0)
+    for on in (0, 1):
+        plan(owner, "100 g rice", on=on)
+    assert f'action="?day={day(2)}&amp;meal=dinner"' in client_for(owner).get("/make/").text
 
 
 def test_one_can_be_planned_from_its_page_once_and_undone(client_for, owner, stranger):

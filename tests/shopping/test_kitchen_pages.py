@@ -1,7 +1,10 @@
 import pytest
 from support.households import WEEK, day, listed, plan
 from support.pages import undo_url
-from support.stock import asked_about, have, held
+from support.stock import asked_about, buy_all, have, held, row
+
+from mealplanner.shopping.checking import to_check
+from mealplanner.shopping.reading import Shopping
 
 KITCHEN, CHECK = "/shopping/kitchen/", f"/shopping/check/?{WEEK.query}"
 
@@ -65,8 +68,32 @@ def test_the_check_asks_about_what_the_list_counts_on_and_puts_it_right(site, ow
     assert "Before you shop" not in site.get(f"/shopping/?{WEEK.query}").text
     go_to(3)
     assert "check 5 things" in site.get(f"/shopping/?{WEEK.query}").text
+    assert "2 days past its date" in site.get(CHECK).text
     assert "Rice" not in site.get(CHECK).text
     answers = {"answer:egg": "there", "amount:egg": "1", "answer:onion": "gone", "answer:carrot": "there"}
     page = site.post(CHECK, answers | {"past:leek": "good", "past:spinach": "thrown"}, follow=True)
     assert listed(owner) == {"2 onions": False, "100 g spinach": False, "3 eggs": False}
     assert (asked_about(owner), "Before you shop" in page.text) == ({}, False)
+
+
+def test_the_check_leaves_out_dry_stores_what_the_packs_cover_and_a_finished_shop(site, owner, go_to):
+    have(owner, "1 kg rice, 20 g cheddar, 4 eggs")
+    plan(owner, "100 g rice", "100 g cheddar", "2 eggs", on=4)
+    go_to(3)
+    assert [each.key for each in to_check(Shopping.load(owner, WEEK)).counted_on] == ["egg"]
+    buy_all(owner)
+    assert not to_check(Shopping.load(owner, WEEK))
+
+
+def test_meat_past_its_date_comes_with_a_warning_and_all_can_go_at_once(site, owner):
+    page = site.post(KITCHEN, {"text": "300 g chicken breast by yesterday, expired milk"}, follow=True)
+    assert "You have chicken breast past its time and milk past its time." in page.text
+    assert page.text.count("Do not use it past the date on its pack") == 1
+    page = site.post(KITCHEN, {"past:milk": "thrown", "past:chicken-breast": "thrown"}, follow=True)
+    assert "Still good?" not in page.text
+
+
+def test_what_the_kitchen_covers_is_not_rounded_up(owner, site):
+    have(owner, "half a cabbage")
+    plan(owner, "400 g cabbage")
+    assert row(owner, "cabbage").display == "½ head cabbage"

@@ -63,6 +63,9 @@ def test_a_slip_is_pointed_out_and_two_foods_read_as_one_are_said():
     "text",
     [
         "eggs,6,2031-01-03",
+        "eggs;2031-01-03;6",
+        "2031-01-03,6,eggs",
+        "eggs by Friday, 6",
         "eggs\t6\t3/1",
         "6 eggs by Jan 3, 2031",
         "6 eggs by Friday, 3 January",

@@ -8,14 +8,17 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
+from mealplanner.accounts.models import User
 from mealplanner.accounts.requests import UserRequest
 from mealplanner.panel.making import what_can_i_make
 from mealplanner.panel.views.actions import DayField, perform
 from mealplanner.plans.days import load_day
+from mealplanner.plans.models import Entry
 from mealplanner.recipes.courses import MEALS
 from mealplanner.web.actions import undo_tag
 
 _DAYS_OFFERED = 7
+_SHOWN = 18  # fills two or three columns
 
 
 class _Choice(forms.Form):
@@ -29,12 +32,13 @@ def make_page(request: UserRequest) -> HttpResponse:
     if not choice.is_valid():
         messages.error(request, " ".join(str(errors[0]) for errors in choice.errors.values()))
         return redirect("panel:make")
-    date, meal = choice.cleaned_data["day"] or today, choice.cleaned_data["meal"] or "dinner"
+    meal = choice.cleaned_data["meal"] or "dinner"
+    date = choice.cleaned_data["day"] or _first_free(request.user, meal)
     if request.method == "POST":
         return _plan(request, date, meal)
     day = load_day(request.user, date)
     context = {
-        "making": what_can_i_make(day, meal),
+        "making": what_can_i_make(day, meal, _SHOWN),
         "date": date,
         "meal": meal,
         "meals": MEALS,
@@ -44,6 +48,14 @@ def make_page(request: UserRequest) -> HttpResponse:
         "key": uuid.uuid4().hex,
     }
     return render(request, "panel/make.html", context)
+
+
+def _first_free(user: User, meal: str) -> dt.date:
+    """Little fits beside a meal that is planned already."""
+    days = [user.today() + dt.timedelta(days=ahead) for ahead in range(_DAYS_OFFERED + 1)]
+    planned = Entry.objects.of(user.pk).filter(day__in=days, meal=meal).exclude(status=Entry.Status.SKIPPED)
+    taken = set(planned.values_list("day", flat=True))
+    return next((day for day in days if day not in taken), days[0])
 
 
 def _plan(request: UserRequest, date: dt.date, meal: str) -> HttpResponse:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
+from urllib.parse import quote
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
@@ -32,6 +33,7 @@ from mealplanner.shopping.stock import Stock
 from mealplanner.web.dates import parse_day
 
 _NAMED_IN_A_MESSAGE = 5
+_ASKED_OPENLY = 3  # more than these are folded away
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -42,15 +44,16 @@ def kitchen_page(request: UserRequest) -> HttpResponse:
         try:
             if "text" in request.POST:
                 return _add_typed(request)
-            return _correct(request, reverse("shopping:kitchen"))
+            return _correct(request, reverse("shopping:kitchen") + _where_it_was(request.POST))
         except ValidationError as refusal:
             error = " ".join(refusal.messages)
     stock = Stock.load(request.user)
-    found = holdings(stock)
+    found, past = holdings(stock), past_their_time(stock)
     context = {
         "shelves": _shelves([holding for holding in found if holding.food]),
         "unread": [holding for holding in found if holding.food is None],
-        "past": past_their_time(stock),
+        "past": past,
+        "asks_openly": len(past) <= _ASKED_OPENLY or "past" in request.GET,
         "is_shared": len(stock.kitchen) > 1,
         "text": request.POST.get("text", ""),
     }
@@ -79,6 +82,14 @@ def check_page(request: UserRequest) -> HttpResponse:
     past = [(each, posted.get(f"past:{each.key}", "")) for each in check.past]
     context = {"counted_on": counted_on, "past": past, "span": span, "back": back}
     return _page(request, "shopping/check.html", context, error)
+
+
+def _where_it_was(posted: QueryDict) -> str:
+    """So that someone who works down a long page is not sent back to its top."""
+    if any(name.startswith("past:") for name in posted):
+        return "?past"
+    key = next((name.removeprefix("answer:") for name in posted if name.startswith("answer:")), "")
+    return f"#food-{quote(key[:MAX_TEXT_LENGTH])}" if key else ""
 
 
 def _page(request: UserRequest, template: str, context: dict[str, Any], error: str) -> HttpResponse:
@@ -164,6 +175,8 @@ def _as_it_stands(before: Stock, keys: list[str]) -> str:
 
 def _state_of(stock: Stock, before: Stock, key: str) -> str:
     now, was = holding_of(stock, key), holding_of(before, key)
+    if past := not now and next((each for each in past_their_time(stock) if each.key == key), None):
+        return f"{past.name} past its time"
     if now is None:
         return f"no {was.name if was else name_of(stock.foods[key], stock.user)}"
     return f"{now.amount} {now.name}" + (
