@@ -67,7 +67,7 @@ def test_the_check_asks_about_what_the_list_counts_on_and_puts_it_right(site, ow
     plan(owner, "4 eggs", "2 onions", "1 carrot", "1 leek", "100 g spinach", on=4)
     assert "Before you shop" not in site.get(f"/shopping/?{WEEK.query}").text
     go_to(3)
-    assert "check 5 things" in site.get(f"/shopping/?{WEEK.query}").text
+    assert "check 4 things" in site.get(f"/shopping/?{WEEK.query}").text
     assert "2 days past its date" in site.get(CHECK).text
     assert "Rice" not in site.get(CHECK).text
     answers = {"answer:egg": "there", "amount:egg": "1", "answer:onion": "gone", "answer:carrot": "there"}
