@@ -76,7 +76,7 @@ def test_a_snack_and_a_weight_are_logged_and_a_slip_loses_nothing(phone, dieter,
     phone.get_by_role("searchbox").fill("150 g cheddar")
     phone.get_by_role("button", name=re.compile(r"cheddar.*150\sg", re.IGNORECASE)).first.tap()
     told(phone, "to snack")
-    phone.get_by_role("button", name="Undo").tap()
+    phone.get_by_role("button", name="Undo", exact=True).tap()
     told(phone, "Undone")
     expect(phone.locator(".diary-entry")).to_have_count(1)
 
