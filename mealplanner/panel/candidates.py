@@ -18,8 +18,15 @@ class Candidates:
     welcome: Mask  # visible to them, and not dismissed, rated under 3 or disliked
 
     @classmethod
-    def load(cls, user_id: int, exclude: Collection[str], preferences: Preferences) -> "Candidates":
-        catalogue = current_catalogue()
+    def load(
+        cls,
+        user_id: int,
+        exclude: Collection[str],
+        preferences: Preferences,
+        catalogue: Catalogue | None = None,
+    ) -> "Candidates":
+        """`catalogue` is for a second person, whose masks must match the first's while recipes change."""
+        catalogue = current_catalogue() if catalogue is None else catalogue
         readable = catalogue.readable_by(user_id)
         history = History.load(user_id, catalogue.items, readable)
         welcome = readable & catalogue.listed

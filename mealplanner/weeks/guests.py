@@ -14,6 +14,7 @@ from mealplanner.households.sharing import household_members
 from mealplanner.panel.candidates import Candidates
 from mealplanner.plans.days import Day, load_days
 from mealplanner.plans.models import Entry
+from mealplanner.recipes.catalogue import Catalogue
 from mealplanner.weeks.models import Habits
 from mealplanner.weeks.solver.household import Band, Guest
 from mealplanner.weeks.wishes import Meal
@@ -30,7 +31,7 @@ class Housemate:
 
 
 def housemates_at(
-    user: User, meals: Collection[Meal], leaving: Sequence[Entry], habits: Habits
+    user: User, meals: Collection[Meal], leaving: Sequence[Entry], habits: Habits, catalogue: Catalogue
 ) -> list[Housemate]:
     """Those whose portions are `leaving` these meals; and all who share them, if the person wants that."""
     if not meals or not (leaving or habits.for_housemates):
@@ -50,11 +51,13 @@ def housemates_at(
                 if not day.meals[meal] and day.date >= member.user.today()
             }
         if seats := seats.intersection(meals):
-            housemates.append(_housemate(member, days, seats, habits))
+            housemates.append(_housemate(member, days, seats, habits, catalogue))
     return housemates
 
 
-def _housemate(member: Member, days: list[Day], seats: set[Meal], habits: Habits) -> Housemate:
+def _housemate(
+    member: Member, days: list[Day], seats: set[Meal], habits: Habits, catalogue: Catalogue
+) -> Housemate:
     aims: dict[Meal, float] = {}
     bands: dict[dt.date | None, tuple[Band, ...]] = {}
     for day in days:
@@ -64,8 +67,8 @@ def _housemate(member: Member, days: list[Day], seats: set[Meal], habits: Habits
     weekly = (status for status in days[0].statuses if status.rule.per == "week" and status.room is not None)
     bands[None] = tuple(Band(status.rule.measure, None, 0, status.room or 0) for status in weekly)
 
-    candidates = Candidates.load(member.user_id, days[0].exclude, days[0].preferences)
-    catalogue, welcome = candidates.catalogue, candidates.welcome
+    candidates = Candidates.load(member.user_id, days[0].exclude, days[0].preferences, catalogue)
+    welcome = candidates.welcome
     # A private recipe is shared only by someone who has asked for their own recipes alone.
     if habits.own_recipes_only:
         welcome = welcome | (catalogue.private_to == habits.user_id) & ~disliked(

@@ -70,7 +70,9 @@ class Question:
         self.wanted = emptied if wish.only_replaced else emptied | empty
 
         self.larder = Larder.load([*week, *later], self.turned_down)
-        self.housemates = housemates_at(self.user, self.wanted, self.followers, self.habits)
+        self.housemates = housemates_at(
+            self.user, self.wanted, self.followers, self.habits, self.larder.candidates.catalogue
+        )
         self.pots = pots_around(self.user, week[0].date, dates[0])
         self._slots: dict[tuple[object, ...], Slot] = {}
 

@@ -26,6 +26,7 @@ _THAWED_COST = 0.05
 _THAW_GAIN = 0.65  # of a serving from the freezer, which outweighs having had the dish last week
 _RESCUE_GAIN = 0.8  # of one that would go off
 _LEFTOVER_NIGHT_GAIN = 2.0
+_FREE_LEFTOVER_NIGHTS = 2  # of one dish, before they count as eating it again
 _NEXT_LUNCH_GAIN = 0.08
 _TWO_NIGHTS_COST = 0.1
 _THIRD_DAY_COST = 0.12  # in a row
@@ -225,7 +226,7 @@ class Ledger:
                 elif is_leftover and days[place.day].wants_leftovers:
                     follows_dinner |= standing is not None and standing.day.toordinal() == place.date - 1
                     worth += _LEFTOVER_NIGHT_GAIN * (1 if follows_dinner else 0.7)
-                    times -= 1
+                    times = max(times - 1, len(places) - _FREE_LEFTOVER_NIGHTS)
                 elif place.in_week:
                     tally[bounds.dinners_again] += was_dinner and not place.slot.tie
                     worth -= _TWO_NIGHTS_COST * follows_dinner
