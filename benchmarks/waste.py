@@ -34,7 +34,7 @@ TABLES = {"One person": (), "Four people": (1, 0.75, 0.5)}  # the portions of th
 PEOPLE = [(1800, ()), (2200, ()), (1600, VEGETARIAN), (2000, {"gluten"})]
 PERISHABLES = {  # grams
     "spinach": 200,
-    "mushrooms": 250,
+    "mushroom": 250,
     "broccoli": 300,
     "zucchini": 400,
     "cherry-tomatoes": 250,
