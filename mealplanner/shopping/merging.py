@@ -146,7 +146,10 @@ def item_of(
 
 
 def in_shop_order(items: Iterable[Item]) -> list[Item]:
-    return sorted(items, key=lambda item: (AISLES.index(item.aisle), item.name.casefold(), item.key))
+    return sorted(
+        items,
+        key=lambda item: (AISLES.index(item.aisle), item.name.casefold().removeprefix("canned "), item.key),
+    )
 
 
 def by_aisle(items: Iterable[Item]) -> dict[str, list[Item]]:
