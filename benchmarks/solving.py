@@ -23,6 +23,7 @@ from benchmarks.load_site import add_site_arguments, running_stack, say
 from benchmarks.support import print_table
 
 MOST_SLOWDOWN = 3
+PATIENCE_SECONDS = 600  # as the page's: the last in line waits for all the others
 FIRST_MONDAY = date(2031, 3, 10)
 TIGHT_RULES = [
     {"measure": "energy_kcal", "per": "day", "min": 1750, "max": 1850},
@@ -66,7 +67,10 @@ users = [User.objects.create(username=f"planner:{{n}}", origin="simulated") for 
 for user in users:
     change_diet(user, rules={TIGHT_RULES!r}, exclude=[])
 print(json.dumps([ApiToken.issue(user, "Load")[1] for user in users]))""")
-    return [site.api(token) for token in tokens]
+    apis = [site.api(token) for token in tokens]
+    for api in apis:
+        api.connection.timeout = PATIENCE_SECONDS
+    return apis
 
 
 def plan_a_week(api, monday):

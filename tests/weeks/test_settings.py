@@ -3,6 +3,7 @@ from django.forms import model_to_dict
 from lxml import html
 from support.households import move_in
 
+from mealplanner.costs.shop import Shop
 from mealplanner.weeks.habits import change_habits
 from mealplanner.weeks.models import Habits
 
@@ -146,3 +147,20 @@ def test_bad_input_is_named_and_nothing_is_saved(fields, words, owner, client):
     assert not tab.save(same_breakfasts="on", **fields)
     assert words in tab.text
     assert not Habits.of(owner.pk).same_breakfasts
+
+
+def test_saving_a_budget_settles_its_currency(owner, client_for):
+    Tab(client_for(owner)).save(budget="60")
+    owner.time_zone = "Asia/Tokyo"
+    owner.save()
+    assert (Habits.of(owner.pk).budget, Shop.of(owner).currency) == (60, "GBP")
+
+
+def test_housemates_are_taken_in_and_left_out_from_the_week_page(owner, housemate, client_for):
+    client = client_for(owner)
+    change_habits(owner.pk, same_breakfasts=True, leftover_days=[1])
+    for wanted in (True, False):
+        (button,) = html.fromstring(client.get("/week/").text).xpath("//button[@name='for_housemates']")
+        client.post(SETTINGS, {"for_housemates": button.get("value")})
+        habits = Habits.of(owner.pk)
+        assert (habits.for_housemates, habits.same_breakfasts, habits.leftover_days) == (wanted, True, [1])

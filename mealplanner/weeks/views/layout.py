@@ -154,6 +154,7 @@ def week_context(week: Sequence[Day]) -> dict[str, Any]:
         "totals": totals,
         "unmet_wishes": unmet_wishes(week),
         "efforts": EFFORTS,
+        "for_housemates": habits.for_housemates,
         "effort": EFFORTS[habits.effort],
         "all_within": tones == {"good"} and any(day.diet.rules for day in week),
         "monday": week[0].date,
