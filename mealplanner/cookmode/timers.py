@@ -9,7 +9,7 @@ from mealplanner.foods.amounts import parse_number
 LONGEST_SECONDS = 24 * 3600
 
 _SECONDS_IN = {"h": 3600, "m": 60, "s": 1}
-_IN_WORDS = {"a": 1, "an": 1, "another": 1, "a further": 1, "a couple of": 2, "a few": 3}
+_IN_WORDS: dict[str, float] = {"a": 1, "an": 1, "another": 1, "a further": 1, "a couple of": 2, "a few": 3}
 _IN_WORDS |= {
     "half a": 0.5,
     "half an": 0.5,

@@ -2,7 +2,8 @@
 
 import datetime as dt
 
-from mealplanner.foods.shop_measures import Measure, plural, quantity
+from mealplanner.foods.plurals import plural
+from mealplanner.foods.shop_measures import Measure, quantity
 
 _QUARTERS = ("", "¼", "½", "¾")
 

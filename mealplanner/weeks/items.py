@@ -80,7 +80,8 @@ def _with_their_cookings(entries: Sequence[Entry]) -> list[Item]:
     if not entries:
         return []
     pots = load_pots(kitchen_of(entries[0].user_id), {entry.pot_id for entry in entries})
-    items, cookings = [], {}
+    items = []
+    cookings: dict[int, Entry] = {}
     for entry in entries:
         item = Item.of(entry)
         if pot := pots.get(entry.pot_id):
@@ -93,7 +94,7 @@ def _with_their_cookings(entries: Sequence[Entry]) -> list[Item]:
 
 def _cooked_afresh(items: Sequence[Item], pots: Collection[int]) -> list[Item]:
     """Those of these pots cook as much as their meals need, in an amount that the recipe can be made in."""
-    recipes = Recipe.objects.filter(pk__in={item.recipe_id for item in items if item.pot in pots} - {None})
+    recipes = Recipe.objects.filter(pk__in={item.recipe_id for item in items if item.pot in pots and item.recipe_id})
     batches: dict[int | None, float] = dict(recipes.values_list("pk", "batch_servings"))
     return [
         replace(item, cooked_servings=None, batch_servings=batches.get(item.recipe_id) or item.batch_servings)

@@ -68,7 +68,7 @@ def _source(entry: Entry, pot: Pot) -> Source | None:
 
 def to_thaw(own: Iterable[Entry], pots: Mapping[int, Pot], today: dt.date) -> dict[dt.date, list[str]]:
     """The titles to take out of the freezer on each day, for the next one."""
-    titles = defaultdict(list)
+    titles: dict[dt.date, list[str]] = defaultdict(list)
     for entry in own:
         eve, pot = entry.day - dt.timedelta(days=1), pots[entry.pk]
         is_ahead = entry.status == Entry.Status.PLANNED and eve >= max(today, pot.first.day)
