@@ -9,6 +9,7 @@ from mealplanner.plans.models import Entry
 from mealplanner.plans.pots import Pot
 from mealplanner.shopping.dates import Span
 from mealplanner.shopping.reading import Shopping
+from mealplanner.shopping.used_up import uses_up
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class Totals:
     unknown_minutes: int  # cookings that state none
     things: int  # on the household's list, from the plan
     cost: Cost
+    uses_up: str = ""  # of the kitchen's stock, in words
 
 
 def week_totals(user: User, monday: dt.date) -> Totals:
@@ -39,4 +41,5 @@ def week_totals(user: User, monday: dt.date) -> Totals:
         sum(not each for each in minutes),
         len(planned),
         Cost.total(item.cost for item in planned),
+        uses_up(shopping),
     )

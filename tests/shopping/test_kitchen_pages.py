@@ -97,3 +97,10 @@ def test_what_the_kitchen_covers_is_not_rounded_up(owner, site):
     have(owner, "half a cabbage")
     plan(owner, "400 g cabbage")
     assert row(owner, "cabbage").display == "½ head cabbage"
+
+
+def test_the_week_says_what_it_uses_up_but_not_what_was_bought_for_it(site, owner):
+    have(owner, "2 zucchini by Friday, 200 g spinach by Wednesday, 1 kg rice, 3 leeks")
+    plan(owner, "2 courgettes", "200 g spinach", "100 g rice", "100 g mushrooms", on=1)
+    buy_all(owner)
+    assert "Uses up your spinach (by Wednesday) and courgettes from" in site.get(f"/week/{day(0)}/").text
