@@ -94,7 +94,9 @@ def _with_their_cookings(entries: Sequence[Entry]) -> list[Item]:
 
 def _cooked_afresh(items: Sequence[Item], pots: Collection[int]) -> list[Item]:
     """Those of these pots cook as much as their meals need, in an amount that the recipe can be made in."""
-    recipes = Recipe.objects.filter(pk__in={item.recipe_id for item in items if item.pot in pots and item.recipe_id})
+    recipes = Recipe.objects.filter(
+        pk__in={item.recipe_id for item in items if item.pot in pots and item.recipe_id}
+    )
     batches: dict[int | None, float] = dict(recipes.values_list("pk", "batch_servings"))
     return [
         replace(item, cooked_servings=None, batch_servings=batches.get(item.recipe_id) or item.batch_servings)
