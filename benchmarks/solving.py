@@ -139,7 +139,7 @@ def main():
         f"\n{sum(planned)} of {len(planned)} got a compliant week, after {min(waits):.1f} to "
         f"{max(waits):.1f} s. Others' requests that failed: {failed}."
     )
-    sys.exit(not all(planned) or bool(failed) or max(slowdowns) > MOST_SLOWDOWN)
+    sys.exit(int(not all(planned) or bool(failed) or max(slowdowns) > MOST_SLOWDOWN))
 
 
 if __name__ == "__main__":
