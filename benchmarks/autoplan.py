@@ -29,13 +29,14 @@ CASES = {  # rules, exclusions, frequencies
     "High protein, no gluten": (preset_rules("high_protein"), ["gluten"], []),
     "Lower carbohydrate, weekly sodium, fish twice": ([*preset_rules("lower_carb"), SALT], [], FISH_TWICE),
 }
+_TEN_TIMES = "Ten times the search"
 HEADER = [
     "Diet",
     "Request, s",
     "Slowest",
     "Recipes",
     "Worth",
-    "Ten times the search",
+    _TEN_TIMES,
     "Day by day, s",
     "Its recipes",
 ]
@@ -81,13 +82,16 @@ def searched(problem: Problem, times: int) -> annealing.Search:
     return search
 
 
-def measure(case: str, number: int) -> list[str]:
+def measure(case: str, number: int, search_seconds: float | None, with_baseline: bool) -> list[str]:
     user = person_with(case, number)
     seconds = [request_seconds(user, week) for week in range(6)][1:]  # the first also loads the model
     problem = problem_of(user)
-    usual, long = searched(problem, 1).best, searched(problem, 10).best
     started = time.perf_counter()
-    by_day = find_plan(replace(problem, household=None), 60)
+    usual = searched(problem, 1).best
+    times = max(round(search_seconds / (time.perf_counter() - started)), 1) if search_seconds else 10
+    long = searched(problem, times).best
+    started = time.perf_counter()
+    by_day = find_plan(replace(problem, household=None), 60) if with_baseline else None
     by_day_seconds = time.perf_counter() - started
 
     def recipes(plan) -> str:
@@ -100,13 +104,14 @@ def measure(case: str, number: int) -> list[str]:
         recipes(usual.servings()),
         f"{usual.worth:.1f}",
         f"{long.worth:.1f}",
-        f"{by_day_seconds:.2f}",
-        recipes(by_day),
+        *([f"{by_day_seconds:.2f}", recipes(by_day)] if with_baseline else ["", ""]),
     ]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--search-seconds", type=float, help="for the long search, in place of ten times")
+    parser.add_argument("--baselines", type=int, default=len(CASES), help="how many diets to plan day by day")
     parser.add_argument("--keep-in", type=Path, help="a data folder to reuse, which spares the import")
     options = parser.parse_args()
     foodcom = data_path("foodcom")
@@ -116,8 +121,12 @@ def main() -> None:
             install.run("import_ratings", foodcom / "ratings.csv")
         install.run("retrain")
         enter(install)
-        rows = [measure(case, number) for number, case in enumerate(CASES)]
-    print_table(HEADER, rows)
+        rows = [
+            measure(case, number, options.search_seconds, number < options.baselines)
+            for number, case in enumerate(CASES)
+        ]
+    long = f"{options.search_seconds:g} s of search" if options.search_seconds else _TEN_TIMES
+    print_table([long if name == _TEN_TIMES else name for name in HEADER], rows)
 
 
 if __name__ == "__main__":
