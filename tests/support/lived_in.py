@@ -20,7 +20,8 @@ from mealplanner.costs.models import PriceList
 from mealplanner.imports.duplicates import merge
 from mealplanner.plans import entries
 from mealplanner.recipes.models import Recipe
-from mealplanner.shopping.models import Receipt, ShoppingList
+from mealplanner.shopping.models import Receipt
+from mealplanner.shopping.reading import list_of
 from mealplanner.weeks.models import Habits
 from recommender import feedback, retention
 from recommender.live_algorithm import set_live_spec
@@ -77,10 +78,8 @@ def _adas_habits(ada):
     feedback.correct_taste(ada.pk, "lentil", 1)
     Habits.objects.create(user=ada, max_minutes={"0": 30}, frequencies=[{"kind": "fish", "min": 2, "max": 3}])
     PriceList.objects.create(user=ada, currency="EUR", foods={"rice": {"pack_grams": 5000}})
-    ShoppingList.objects.get().ticks.create(
-        key="red-lentils", pot=ada.entries.get(day=DAY).pk, day=DAY, amount=150
-    )
-    ShoppingList.objects.get().stock_notes.create(kind="counted", key="egg", grams=300)
+    list_of(ada).ticks.create(key="red-lentils", pot=ada.entries.get(day=DAY).pk, day=DAY, amount=150)
+    list_of(ada).stock_notes.create(kind="counted", key="egg", grams=300)
     Receipt.objects.create(user=ada, change_id="a1")
 
 
