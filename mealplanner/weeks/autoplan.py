@@ -79,7 +79,7 @@ class Planner(Question):
 
     def plan(self) -> Edits | Refusal | None:
         """None where the check fails, as it does when a recipe was edited a moment ago."""
-        failures = []
+        failures: list[tuple[Problem, DeadEnd]] = []
         for problem in self.problems():
             found = solving.run(find_plan, problem, _SEARCH_SECONDS / (1 + len(failures)))
             if not isinstance(found, DeadEnd):

@@ -37,7 +37,7 @@ def housemates_at(
     if not meals or not (leaving or habits.for_housemates):
         return []
     members = household_members(user.pk)
-    shared = next((member.meals for member in members if member.user_id == user.pk), [])
+    shared: list[str] = next((member.meals for member in members if member.user_id == user.pk), [])
     first, last = min(meals)[0], max(meals)[0]
     housemates = []
     for member in (member for member in members if member.user_id != user.pk):

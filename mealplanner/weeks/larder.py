@@ -15,11 +15,12 @@ from mealplanner.diets.fitting import Floats
 from mealplanner.foods.current import current_table
 from mealplanner.foods.food import ANIMAL_FAMILIES, FAMILIES, Food
 from mealplanner.foods.measures import MEASURES, VEGETARIAN
+from mealplanner.foods.nutrition import Nutrition
 from mealplanner.foods.table import builtin_table
 from mealplanner.households.sharing import eaters_by_meal, exclusions_by_meal
 from mealplanner.panel.candidates import Candidates
 from mealplanner.plans.days import Day
-from mealplanner.plans.models import Entry
+from mealplanner.plans.models import Entry, copy_of_food
 from mealplanner.recipes.catalogue import Catalogue
 from mealplanner.recipes.courses import MEALS
 from mealplanner.recipes.derived import Derived, Rows
@@ -100,7 +101,7 @@ class Larder:
 
         padded = partial(_padded, foods=len(foods))
         liked = liking(candidates.history) if len(catalogue) else np.empty(0)
-        helpings = [food.nutrition(helping_grams(food)).amounts for food in foods]
+        helpings = [_as_stored(food).amounts for food in foods]
         family = np.full(len(catalogue), NO_FAMILY)
         for positions, codes in _families.parts(catalogue):
             family[positions[positions >= 0]] = codes[positions >= 0]
@@ -210,6 +211,11 @@ class Larder:
 
 def helping_grams(food: Food) -> float:
     return _PLAIN_FOODS[food.key][0]
+
+
+def _as_stored(food: Food) -> Nutrition:
+    """An entry's figures are rounded, which can decide whether a helping meets a minimum."""
+    return Entry(servings=1, grams=helping_grams(food), **copy_of_food(food)).nutrition
 
 
 def _padded(of_recipes: NDArray[Any], filler: float, foods: int) -> NDArray[Any]:

@@ -30,6 +30,7 @@ from mealplanner.weeks.wishes import Meal, Wish
 
 _POOR_STAND_IN_COST = 0.6  # of a dish that cannot be cooked as the one that it replaces was
 _USUAL_BREAKFAST_GAIN = 1.0
+_BUDGET_SHARE = 0.985  # the list rounds what is counted up to whole pieces, which the solver does not see
 
 
 @dataclass(frozen=True)
@@ -106,7 +107,7 @@ class Question:
         if budget is not None:
             # What has been ticked is in the stock, where it would seem to cost nothing.
             items = Shopping.load(user, Span.week_from(monday)).items
-            budget = max(budget - sum(item.cost.amount for item in items if item.checked), 0)
+            budget = max(_BUDGET_SHARE * budget - sum(item.cost.amount for item in items if item.checked), 0)
         return Household(
             replace(style, frozen_meals=0) if self.wish.is_swap else style,
             *cookery_and_things(self.larder, user, shop_day),

@@ -24,6 +24,7 @@ def shortfalls(
     if not added:
         return []
     notes = [*_leftover_nights(user, added, habits), *_breakfasts(added, habits), *_housemates(housemates)]
+    notes += _unshared(user, added, housemates) if habits.for_housemates else ()
     is_whole_week = len({(entry.day, entry.meal) for entry in added}) >= _WHOLE_WEEK
     is_whole_week &= habits.effort != Habits.Effort.VARIED
     if is_whole_week or habits.budget is not None:
@@ -65,6 +66,20 @@ def _housemates(housemates: Sequence[Housemate]) -> Iterator[str]:
         full = (days[date] for date in sorted({date for date, _ in seats}) if all(days[date].meals.values()))
         if short := [f"{day.date:%A}" for day in full if not day.compliant]:
             yield f"{name}’s portions do not meet all of their own diet on {listed(short)}."
+
+
+def _unshared(user: User, added: Sequence[Entry], housemates: Sequence[Housemate]) -> Iterator[str]:
+    days = {entry.day for entry in added}
+    own = set(Entry.objects.of(user.pk).filter(day__in=days).values_list("day", "meal"))
+    for each in housemates:
+        seats = each.guest.seats
+        theirs = Entry.objects.of(each.member.user_id).filter(day__in=days).values_list("day", "meal")
+        shared = {meal for _, meal in seats}
+        if missed := [
+            f"{day:%A}’s {meal}" for day, meal in sorted(own - {*theirs, *seats}) if meal in shared
+        ]:
+            name = each.member.name
+            yield f"You had planned {listed(missed)} already, so {name} has no portion until you share it."
 
 
 def _effort(user: User, monday: dt.date, totals: Totals, habits: Habits) -> Iterator[str]:

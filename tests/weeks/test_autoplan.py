@@ -122,6 +122,13 @@ def test_a_side_or_a_plain_food_only_ever_joins_a_dish(kitchen, owner, api):
         assert mains >= {"breakfast", "lunch", "dinner"}
 
 
+def test_a_helping_that_is_stored_as_a_hair_under_a_minimum_is_not_trusted(owner, api):
+    for course in ("breakfast", "lunch", "dinner"):
+        dish(f"Plain {course}", course, 500, ["200 g chicken breast"])
+    set_diet(owner, {"measure": "bread_units", "min": 1})
+    assert plan(api, days=[DATES[0]])["days"][0]["compliant"]
+
+
 def test_weekly_rules_hold(kitchen, owner, api):
     set_diet(owner, energy(1000, 2500), energy(12_000, 12_200, per="week"))
     assert 12_000 <= sum(day["totals"]["energy_kcal"] for day in plan(api)["days"]) <= 12_200

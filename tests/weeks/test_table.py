@@ -58,6 +58,12 @@ def test_housemates_get_portions_inside_their_own_diet_and_no_dislike(owner, hou
         assert (theirs.compliant, theirs.warnings, theirs.meals["lunch"]) == (True, [], [])
 
 
+def test_a_dinner_that_was_planned_before_is_said_to_be_unshared(owner, housemate, api, book):
+    entries.add_recipe(owner, day(2), "dinner", book["Beef stew"])
+    (note,) = auto_plan(api, for_housemates=True)["notes"]
+    assert note.startswith("You had planned Wednesday’s dinner already, so housemate has no portion")
+
+
 def test_a_swapped_dinner_is_still_cooked_for_four(owner, api, book):
     cook_for_four(api, book["Leek hotpot"])
     swap(api)

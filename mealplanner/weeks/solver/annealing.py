@@ -6,6 +6,7 @@ It is limited by the steps that it takes, not by the clock, so a busy machine fi
 import math
 import random
 from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from mealplanner.weeks.solver.menu import NOTHING
 from mealplanner.weeks.solver.problem import Serving
 from mealplanner.weeks.solver.proposals import Proposer
 
-STEPS_A_MEAL = 65
+STEPS_A_MEAL = 60
 
 _FULL_MENU = 120  # options; among fewer, fewer steps will do
 _HOT, _COLD = 0.12, 0.015
@@ -66,7 +67,7 @@ class Search:
         return bool(misses[bounds.is_hard if not self.holds else bounds.is_firm].sum() < _NEAR_MISS)
 
     def run(self) -> None:
-        choice = min(max(len(self.ledger.menu) / _FULL_MENU, 0.45), 1)
+        choice = min(max(len(self.ledger.menu) / _FULL_MENU, 0.5), 1)
         steps = round(STEPS_A_MEAL * choice * (len(self._mains) + 2)) if self._mains else 0
         for step in range(steps):
             if step % _REPRICE_EVERY == 0:
@@ -74,6 +75,17 @@ class Search:
                 self._reprice()
             if (other := self._neighbour()) is not None:
                 self._consider(other)
+        self._polish()
+
+    def _polish(self) -> None:
+        """Tries every exchange of lunches and dinners, of which chance has met only a few."""
+        for one, other in combinations((at for at, _ in self.ledger.cooked_mains), 2):
+            for wholly in (False, True):
+                self.draft = self.best
+                if other in self._proposer.mates[one] and (
+                    draft := self._exchanged(one, other, wholly=wholly)
+                ):
+                    self._consider(draft)
 
     def _score(self, draft: Draft) -> float:
         return draft.worth - float(self._prices @ draft.misses)
@@ -103,7 +115,7 @@ class Search:
             return self._refilled(self._some_extras(), joining=self._chance.random() < 0.25)
         if roll < 0.88:
             return self._retuned()
-        return self._exchanged() if roll < 0.98 else self._stocked_up()
+        return self._some_exchange() if roll < 0.98 else self._stocked_up()
 
     def _refilled(self, places: Sequence[int], *, joining: bool) -> Draft | None:
         places = self._with_ties(places)
@@ -164,7 +176,7 @@ class Search:
             .reshape(bounds.week, len(bounds.lines))
             .any(axis=1)
         )
-        (own,) = chance.choices(self._of_day, (1 + 5 * missed).tolist())
+        (own,) = chance.choices(self._of_day, [6 if each else 1 for each in missed.flat])
         person = chance.randrange(len(ledger.portions))
         plain = [at for at in own if at in self._extras and not ledger.menu.is_recipe[draft.filling[at][0]]]
         extra = chance.choice(plain) if plain and not person and chance.random() < 0.6 else None
@@ -175,13 +187,19 @@ class Search:
         steps = self._proposer.portions_for(draft, places, extra, person, self._heat / 2)
         return draft.after(steps) if self._changes(steps) else None
 
-    def _exchanged(self) -> Draft | None:
-        """Two meals trade their dishes, each with its extras if the meals are alike."""
-        places, filling = self.ledger.places, self.draft.filling
+    def _some_exchange(self) -> Draft | None:
         one = self._chance.choice(self._mains)
         other = self._near(one, self._chance.choice([(0,), (1, 2), (1, 2), (3, 4, 5, 6)]))
+        return self._exchanged(one, other, wholly=self._chance.random() < 0.3)
+
+    def _exchanged(self, one: int, other: int, *, wholly: bool) -> Draft | None:
+        """Two meals trade their dishes: `wholly` at all their meals, or else with their extras if alike."""
+        places, filling = self.ledger.places, self.draft.filling
         if filling[one][0] == filling[other][0] or places[one].slot.tie or places[other].slot.tie:
             return None
+        if wholly:
+            sides = ((one, other), (other, one))
+            return self.draft.after((at, *filling[to]) for own, to in sides for at in self._places_of(own))
         pairs = [(one, other)]
         if places[one].meal == places[other].meal:
             meals = ([at for at in self._extras if places[at].main == main] for main in (one, other))

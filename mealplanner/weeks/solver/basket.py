@@ -18,7 +18,7 @@ _LOOSE = 1e-3  # as a pack
 _HANDFUL = 100.0  # grams
 _IDLE_PACK_KILOS = 0.012  # of waste that are as bad as the price of a usual pack lying unused
 _SECOND_SHOP_COST = 0.08  # of a cooking with something that does not keep from the week's first day
-_STOCK_GAIN = 1.0  # for using a food that is near its date; half of it for using any of it at all
+_STOCK_GAIN = 1.5  # for using a food that is near its date; half of it for using any of it at all
 _NEAR_DAYS = 3  # after the week's end
 
 

@@ -25,6 +25,7 @@ MEAT_GAIN = 0.4
 DISHES_WITH_MEAT = 3
 
 _PUT_BY_GAIN = 0.25  # of a meal in the freezer, up to what the style wants
+_CLASH_COST = 5.0  # of a side that never goes with its dish
 _SAME_KIND_COST = 0.12  # of two dishes with one main ingredient on one day
 _DISHES_OF_A_KIND = 2
 _ANOTHER_OF_A_KIND_COST = 0.15
@@ -99,49 +100,46 @@ class Draft:
         """Of each bound, in parts of its scale."""
         bounds = self.ledger.bounds
         outside = np.maximum(bounds.low - self.sums, self.sums - bounds.high)
-        return np.where(outside > TOLERANCE / 2, outside, 0) / bounds.scale
+        return np.asarray(np.where(outside > TOLERANCE / 2, outside, 0) / bounds.scale)
 
     @cached_property
     def worth(self) -> float:
         ledger = self.ledger
         put_by = min(self.tally[ledger.frozen_at] / ledger.table_size, ledger.style.frozen_meals)
-        return float(
-            self.tally[ledger.worth_at] + self.shopping.worth + _PUT_BY_GAIN * put_by + self._harmony()
-        )
+        together = self._worth_of_sides() + self._variety() + _PUT_BY_GAIN * put_by
+        return float(self.tally[ledger.worth_at] + self.shopping.worth + together)
 
-    def _harmony(self) -> float:
-        """Of dishes with each other: sides with their main dish, and main ingredients across the week."""
-        ledger, filling, worth = self.ledger, self.filling, 0.0
-        menu, families = ledger.menu, ledger.families
-        sided = set()
+    def _worth_of_sides(self) -> float:
+        """Beside their main dishes."""
+        ledger, menu, worth, sided = self.ledger, self.ledger.menu, 0.0, set()
         for option, helpings in self.helpings.items():
             if (pairing := menu.pairing.get(option)) is not None:
                 for at, _ in helpings:
                     meal = ledger.places[at].main
-                    main = filling[meal][0]
+                    main = self.filling[meal][0]
                     fit = pairing[main] / (2 if meal in sided else 1)
-                    worth += (
-                        SIDE_GAIN * fit * menu.wants_side[main] - MISMATCH_COST * (1 - fit) if fit else -5
-                    )
+                    worth += SIDE_GAIN * fit * menu.wants_side[main] - MISMATCH_COST * (1 - fit)
+                    worth -= _CLASH_COST * (not fit)
                     sided.add(meal)
-        eaten = dict(ledger.planned_mains)
+        return worth
+
+    def _variety(self) -> float:
+        """Of titles and of main ingredients, across the week."""
+        ledger, eaten, in_use = self.ledger, dict(self.ledger.planned_mains), list(self.helpings)
+        worth = -float(ledger.menu.sameness.take(in_use, axis=0).take(in_use, axis=1).sum()) / 2
         for at, key in ledger.cooked_mains:
-            option = filling[at][0]
-            eaten[key] = (ledger.dishes[option], families[option])
+            option = self.filling[at][0]
+            eaten[key] = (ledger.dishes[option], ledger.families[option])
         for (date, meal), (dish, family) in eaten.items():
             if meal == "dinner" and family != NO_FAMILY:
                 for key, cost in (((date, "lunch"), _SAME_KIND_COST), ((date - 1, meal), NEXT_NIGHT_COST)):
                     other = eaten.get(key)
                     if other and other[1] == family and other[0] != dish:
                         worth -= cost
-        in_use = list(self.helpings)
-        worth -= menu.sameness.take(in_use, axis=0).take(in_use, axis=1).sum() / 2
         mains = set(eaten.values())
         worth += MEAT_GAIN * min(sum(dish in ledger.with_meat for dish, _ in mains), DISHES_WITH_MEAT)
         kinds = Counter(family for _, family in mains if family != NO_FAMILY)
-        return worth - _ANOTHER_OF_A_KIND_COST * sum(
-            max(count - _DISHES_OF_A_KIND, 0) for count in kinds.values()
-        )
+        return worth - _ANOTHER_OF_A_KIND_COST * sum(max(n - _DISHES_OF_A_KIND, 0) for n in kinds.values())
 
     @property
     def is_possible(self) -> bool:

@@ -1,6 +1,7 @@
 """What all the meals of one option add to a week: to its bounded sums, its worth and its shopping."""
 
 import itertools
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -26,7 +27,7 @@ _THAWED_COST = 0.05
 _THAW_GAIN = 0.65  # of a serving from the freezer, which outweighs having had the dish last week
 _RESCUE_GAIN = 0.8  # of one that would go off
 _LEFTOVER_NIGHT_GAIN = 2.0
-_FREE_LEFTOVER_NIGHTS = 2  # of one dish, before they count as eating it again
+
 _NEXT_LUNCH_GAIN = 0.08
 _TWO_NIGHTS_COST = 0.1
 _THIRD_DAY_COST = 0.12  # in a row
@@ -226,7 +227,7 @@ class Ledger:
                 elif is_leftover and days[place.day].wants_leftovers:
                     follows_dinner |= standing is not None and standing.day.toordinal() == place.date - 1
                     worth += _LEFTOVER_NIGHT_GAIN * (1 if follows_dinner else 0.7)
-                    times = max(times - 1, len(places) - _FREE_LEFTOVER_NIGHTS)
+                    times = len(places) - 1  # only one such night is not held against the dish
                 elif place.in_week:
                     tally[bounds.dinners_again] += was_dinner and not place.slot.tie
                     worth -= _TWO_NIGHTS_COST * follows_dinner
@@ -274,5 +275,5 @@ class Ledger:
         is_frozen = standing.usable_until > standing.fresh_until
         used = standing.spare - (pot.servings - pot.eaten)
         if used > 0:
-            return (_THAW_GAIN if is_frozen else _RESCUE_GAIN) * (used / self.table_size) ** 0.5
+            return (_THAW_GAIN if is_frozen else _RESCUE_GAIN) * math.sqrt(used / self.table_size)
         return (FROZEN_COST if self.menu.freezes[option] else WASTED_COST) * used

@@ -18,6 +18,7 @@ from mealplanner.weeks.solver.rows import MOST_EXTRAS
 NEVER = -1e6  # the worth of what may not be there; finite, so that sums of it can be compared
 
 _BARE_COST = 0.35  # of a dish that is no meal without a side, which a side more than makes up for
+_DINNER_WEIGHT = 1.4  # favourites belong in the evening
 _LIGHT_DINNER_COST = 0.15  # of a lunch dish in the evening
 _SIDE_COST = 0.03
 _FOOD_COST = 0.22
@@ -110,7 +111,7 @@ def _offered(problem: Problem, menu: Menu, day: OpenDay, slot: Slot, *, is_main:
 
 
 def _liking(problem: Problem, menu: Menu, slot: Slot) -> Floats:
-    return (problem.dishes.liking if slot.liking is None else slot.liking)[menu.dish]
+    return (problem.dishes.liking if slot.liking is None else slot.liking).take(menu.dish)
 
 
 def _main_worth(problem: Problem, menu: Menu, slot: Slot, aim: float, weight: float) -> Floats:
@@ -120,14 +121,15 @@ def _main_worth(problem: Problem, menu: Menu, slot: Slot, aim: float, weight: fl
     costs = size_costs(energy / aim, weight * (0.4 if slot.meal == "snack" else 1))
     costs += _BARE_COST * menu.wants_side * (slot.meal in COOKED_MEALS)
     costs += _LIGHT_DINNER_COST * ~problem.dishes.is_dinner[menu.dish] * (slot.meal == "dinner")
-    return np.asarray(_liking(problem, menu, slot) - costs - np.array([*PORTION_COSTS.values()])[:, None])
+    liking = _liking(problem, menu, slot) * (_DINNER_WEIGHT if slot.meal == "dinner" else 1)
+    return np.asarray(liking - costs - np.array([*PORTION_COSTS.values()])[:, None])
 
 
 def _extra_worth(problem: Problem, menu: Menu, slot: Slot, number: int) -> Floats:
     """An extra always costs, so it is there only when a rule or the main dish wants it."""
     as_side = np.minimum(_liking(problem, menu, slot) - 0.8, 0) / 2 - _SIDE_COST
     sides = as_side - np.array([*PORTION_COSTS.values()])[:, None]
-    foods = np.array([{1: 0, 2: -0.12}.get(portion, NEVER) for portion in PORTIONS])[:, None] - _FOOD_COST
+    foods = np.array([{1.0: 0, 2.0: -0.12}.get(portion, NEVER) for portion in PORTIONS])[:, None] - _FOOD_COST
     return np.asarray(np.where(menu.is_food, foods, sides) - _SECOND_EXTRA_COST * (number - 1))
 
 

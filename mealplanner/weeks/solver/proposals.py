@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mealplanner.diets.fitting import Floats
+from mealplanner.diets.fitting import Floats, Mask
 from mealplanner.weeks.solver.basket import PACK_SLACK
 from mealplanner.weeks.solver.draft import DISHES_WITH_MEAT, MEAT_GAIN, MISMATCH_COST, SIDE_GAIN, Draft, Step
 from mealplanner.weeks.solver.ledger import FROZEN_COST, WASTED_COST, Ledger
@@ -23,7 +23,7 @@ class _Pattern(NamedTuple):
     cookings: Floats
     costs: Floats
     minutes: Floats
-    by_day: list[tuple[int, Floats]]  # whether it is cooked that day
+    by_day: list[tuple[int, Mask]]  # whether it is cooked that day
 
 
 class Pool:
@@ -195,7 +195,7 @@ class Proposer:
             )
             costs -= 0.7 * np.einsum("ij,ij->i", waiting[pool.things], np.sign(taken))
 
-        added: list[tuple[int, Floats]] = [(bounds.minutes, pattern.minutes), (bounds.things, things)]
+        added: list[tuple[int, Floats | Mask]] = [(bounds.minutes, pattern.minutes), (bounds.things, things)]
         added.append((bounds.recipes, pool.is_recipe))
         if ledger.household.budget is not None:
             added.append((bounds.cost, np.einsum("ij,ij->i", pool.price, bought)))
@@ -257,7 +257,7 @@ class Proposer:
             )
             sizes = ledger.portion_arrays[person]
             worth = worth - pool.spare_cost[index] * ((sizes[now] - eaten - sizes) % batch)
-        return (loads - loads[now]).T, worth
+        return (loads - loads[now]).T, np.asarray(worth, dtype=float)
 
     def _foods(self, draft: Draft, at: int) -> tuple[Indexes, Floats, Floats]:
         """The planner's portions of plain foods for a place, as flat indexes, with their loads and worth."""

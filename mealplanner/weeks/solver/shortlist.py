@@ -47,7 +47,7 @@ def _of_slot(problem: Problem, household: Household, slot: Slot, suitability: Fl
 
     yield _best(worth, slot.mains, _BEST)
     yield _best(worth - 8 * work, slot.mains, _SPECIAL)
-    for limit in {day.dish_minutes for day in problem.days} - {None}:
+    for limit in {day.dish_minutes for day in problem.days if day.dish_minutes is not None}:
         yield _best(worth, slot.mains & (dishes.minutes <= limit), _SPECIAL)
     if slot.meal in COOKED_MEALS:
         for frequency in problem.frequencies:
