@@ -75,7 +75,7 @@ def measure(user, effort: str, read: bool) -> dict:
             print_week(week)
     return figures | {
         "days": min(figures["days"], compliant_days(second)),
-        "saved": sum(entry["cooked_with"] in earlier for entry in mains),
+        "saved": sum(entry["cooked_with"] in earlier and entry["from_freezer"] for entry in mains),
         "again": sum(entry["cooked_with"] is None and entry["title"] in cooked for entry in mains),
     }
 
@@ -121,7 +121,7 @@ def main() -> None:
         if effort != "varied":
             saved, again = ([week[name] for week in own] for name in ("saved", "again"))
             print(
-                f"  The second week eats {min(saved)} to {max(saved)} main meals that the first put by, "
+                f"  The second week eats {min(saved)} to {max(saved)} main meals that the first froze, "
                 f"and cooks {min(again)} to {max(again)} of its dishes again."
             )
 

@@ -25,6 +25,7 @@ MEAT_GAIN = 0.4
 DISHES_WITH_MEAT = 3
 
 _PUT_BY_GAIN = 0.25  # of a meal in the freezer, up to what the style wants
+_FREEZER_HABIT_GAIN = 1.0  # of putting any meal by, and of eating any that was
 _CLASH_COST = 5.0  # of a side that never goes with its dish
 _SAME_KIND_COST = 0.12  # of two dishes with one main ingredient on one day
 _DISHES_OF_A_KIND = 2
@@ -107,7 +108,17 @@ class Draft:
         ledger = self.ledger
         put_by = min(self.tally[ledger.frozen_at] / ledger.table_size, ledger.style.frozen_meals)
         together = self._worth_of_sides() + self._variety() + _PUT_BY_GAIN * put_by
+        together += _FREEZER_HABIT_GAIN * ((put_by > 0.99) + self._eats_from_freezer())
         return float(self.tally[ledger.worth_at] + self.shopping.worth + together)
+
+    def _eats_from_freezer(self) -> bool:
+        """What was cooked before, and is past its time in the fridge."""
+        places = self.ledger.places
+        return any(
+            places[self.helpings[option][-1][0]].date > fresh_until
+            for option, fresh_until in self.ledger.put_by.items()
+            if option in self.helpings
+        )
 
     def _worth_of_sides(self) -> float:
         """Beside their main dishes."""

@@ -77,6 +77,11 @@ class Ledger:
         }
         known = [*self.dishes, *(dish for dish, _ in self.planned_mains.values())]
         self.with_meat = {dish for dish in known if not problem.dishes.is_meat_free[dish]}
+        self.put_by = {  # dinners with something to spare, and until when they keep unfrozen
+            at: pot.fresh_until.toordinal()
+            for at, option in enumerate(menu.options)
+            if (pot := option.pot) and pot.spare >= 0.5 and problem.dishes.is_dinner[pot.dish]
+        }
         self.table_size = (
             1 + max((place.slot.others for place in self.places), default=0) + len(household.guests)
         )
@@ -257,7 +262,9 @@ class Ledger:
                 waiting = sum(weekday in self.household.rest_days for weekday in range(min(days_left, 2)))
                 worth += _REST_DAY_GAIN * min(spare / (1 + place.slot.others), waiting)
             if self.menu.freezes[option] and spare >= 0.5:
-                tally[self.frozen_at] += spare * (is_meal and spare >= 1)
+                tally[self.frozen_at] += spare * (
+                    is_meal and spare >= 1 and self.problem.dishes.is_dinner[self.dishes[option]]
+                )
                 worth -= FROZEN_COST * spare
             else:
                 carried = min(spare, max(days_left, 0) * (1 + place.slot.others)) if spare >= 0.5 else 0
