@@ -23,9 +23,9 @@ MISMATCH_COST = 0.25
 # Beans keep longer than meat or fish and leave less in the pack, so without this everyone would live on them.
 MEAT_GAIN = 0.4
 DISHES_WITH_MEAT = 3
+FREEZER_HABIT_GAIN = 1.0  # of putting any meal by, and of eating any that was
 
 _PUT_BY_GAIN = 0.25  # of a meal in the freezer, up to what the style wants
-_FREEZER_HABIT_GAIN = 1.0  # of putting any meal by, and of eating any that was
 _CLASH_COST = 5.0  # of a side that never goes with its dish
 _SAME_KIND_COST = 0.12  # of two dishes with one main ingredient on one day
 _DISHES_OF_A_KIND = 2
@@ -108,10 +108,11 @@ class Draft:
         ledger = self.ledger
         put_by = min(self.tally[ledger.frozen_at] / ledger.table_size, ledger.style.frozen_meals)
         together = self._worth_of_sides() + self._variety() + _PUT_BY_GAIN * put_by
-        together += _FREEZER_HABIT_GAIN * ((put_by > 0.99) + self._eats_from_freezer())
+        together += FREEZER_HABIT_GAIN * ((put_by > 0.99) + self.eats_from_freezer)
         return float(self.tally[ledger.worth_at] + self.shopping.worth + together)
 
-    def _eats_from_freezer(self) -> bool:
+    @property
+    def eats_from_freezer(self) -> bool:
         """What was cooked before, and is past its time in the fridge."""
         places = self.ledger.places
         return any(

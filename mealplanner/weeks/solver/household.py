@@ -28,12 +28,49 @@ class Style:
     small_again_costs: tuple[float, ...]  # the same for a breakfast, a snack or a side
     frozen_meals: int  # worth putting by for next week
     waste_cost: float = 2.0  # of a kilogram that is bought and goes off
+    liking_weight: float = 1.0  # the fewer the dishes, the more each one matters
 
 
 STYLES = {
-    "light": Style(10, 200, 35, 3, 0.12, 0.004, 0.03, (0, 0.1, 0.45, 1.5), (0, 0, 0.05, 0.2, 0.35), 2),
-    "usual": Style(14, 300, 45, 4, 0.02, 0.003, 0.025, (0, 0.4, 1, 2), (0, 0.05, 0.15, 0.5, 0.8), 2),
-    "varied": Style(math.inf, math.inf, math.inf, None, 0, 0.0005, 0.005, (0.3, 1, 2), (0.3, 0.6, 0.9), 0, 1),
+    "light": Style(
+        recipes=10,
+        minutes=200,
+        things=35,
+        dinners=3,
+        recipe_cost=0.12,
+        minute_cost=0.004,
+        thing_cost=0.03,
+        again_costs=(0, 0.1, 0.55, 1.7),
+        small_again_costs=(0, 0, 0.1, 0.3, 0.45),
+        frozen_meals=2,
+        waste_cost=2.8,
+        liking_weight=1.3,
+    ),
+    "usual": Style(
+        recipes=14,
+        minutes=300,
+        things=45,
+        dinners=4,
+        recipe_cost=0.02,
+        minute_cost=0.003,
+        thing_cost=0.025,
+        again_costs=(0, 0.4, 1, 2),
+        small_again_costs=(0, 0.05, 0.15, 0.5, 0.8),
+        frozen_meals=2,
+    ),
+    "varied": Style(
+        recipes=math.inf,
+        minutes=math.inf,
+        things=math.inf,
+        dinners=None,
+        recipe_cost=0,
+        minute_cost=0.0005,
+        thing_cost=0.005,
+        again_costs=(0.3, 1, 2),
+        small_again_costs=(0.3, 0.6, 0.9),
+        frozen_meals=0,
+        waste_cost=1,
+    ),
 }
 
 

@@ -10,7 +10,7 @@ from mealplanner.diets.fitting import MEAL_SHARES, PORTIONS, Floats, Mask
 from mealplanner.foods.measures import MEASURE_INDEX
 from mealplanner.weeks.solver.bounds import Bounds
 from mealplanner.weeks.solver.choices import PORTION_COSTS, energy_aims, size_costs
-from mealplanner.weeks.solver.household import Household
+from mealplanner.weeks.solver.household import Household, Style
 from mealplanner.weeks.solver.menu import NOTHING, Menu
 from mealplanner.weeks.solver.problem import COOKED_MEALS, NO_DISH, OpenDay, Problem, Slot
 from mealplanner.weeks.solver.rows import MOST_EXTRAS
@@ -55,7 +55,7 @@ def portions_of(household: Household) -> list[tuple[float, ...]]:
 def lay_places(problem: Problem, household: Household, menu: Menu, bounds: Bounds) -> list[Place]:
     """In the order in which they are eaten."""
     places: list[Place] = []
-    week = problem.days[0].date.isocalendar()[:2]
+    week, style = problem.days[0].date.isocalendar()[:2], household.style
     for index, day in sorted(enumerate(problem.days), key=lambda each: each[1].date):
         today = [serving for serving in problem.planned if serving.day == day.date]
         aims, weight = energy_aims(day, today)
@@ -69,7 +69,7 @@ def lay_places(problem: Problem, household: Household, menu: Menu, bounds: Bound
                 allowed = possible & _offered(problem, menu, day, slot, is_main=not number)
                 if number and not allowed.any():
                     break
-                own = _main_worth(problem, menu, slot, aims[slot.meal], weight) if not number else None
+                own = None if number else _main_worth(problem, style, menu, slot, aims[slot.meal], weight)
                 worth = [_extra_worth(problem, menu, slot, number) if own is None else own]
                 worth[0][:, ~allowed] = NEVER
                 worth[0][:, NOTHING] = (
@@ -114,14 +114,15 @@ def _liking(problem: Problem, menu: Menu, slot: Slot) -> Floats:
     return (problem.dishes.liking if slot.liking is None else slot.liking).take(menu.dish)
 
 
-def _main_worth(problem: Problem, menu: Menu, slot: Slot, aim: float, weight: float) -> Floats:
+def _main_worth(problem: Problem, style: Style, menu: Menu, slot: Slot, aim: float, weight: float) -> Floats:
     portions = np.array(PORTIONS)[:, None]
     # A dish that wants a side leaves room for one.
     energy = menu.amounts[_ENERGY] * portions / (1 - 0.25 * menu.wants_side)
     costs = size_costs(energy / aim, weight * (0.4 if slot.meal == "snack" else 1))
     costs += _BARE_COST * menu.wants_side * (slot.meal in COOKED_MEALS)
-    costs += _LIGHT_DINNER_COST * ~problem.dishes.is_dinner[menu.dish] * (slot.meal == "dinner")
-    liking = _liking(problem, menu, slot) * (_DINNER_WEIGHT if slot.meal == "dinner" else 1)
+    is_dinner = slot.meal == "dinner"
+    costs += _LIGHT_DINNER_COST * ~problem.dishes.is_dinner[menu.dish] * is_dinner
+    liking = _liking(problem, menu, slot) * style.liking_weight * (_DINNER_WEIGHT if is_dinner else 1)
     return np.asarray(liking - costs - np.array([*PORTION_COSTS.values()])[:, None])
 
 

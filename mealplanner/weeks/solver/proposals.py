@@ -8,7 +8,15 @@ import numpy as np
 
 from mealplanner.diets.fitting import Floats, Mask
 from mealplanner.weeks.solver.basket import PACK_SLACK
-from mealplanner.weeks.solver.draft import DISHES_WITH_MEAT, MEAT_GAIN, MISMATCH_COST, SIDE_GAIN, Draft, Step
+from mealplanner.weeks.solver.draft import (
+    DISHES_WITH_MEAT,
+    FREEZER_HABIT_GAIN,
+    MEAT_GAIN,
+    MISMATCH_COST,
+    SIDE_GAIN,
+    Draft,
+    Step,
+)
 from mealplanner.weeks.solver.ledger import FROZEN_COST, WASTED_COST, Ledger
 from mealplanner.weeks.solver.menu import NOTHING
 from mealplanner.weeks.solver.places import NEVER
@@ -61,6 +69,7 @@ class Pool:
         self.is_side = np.array([option in menu.pairing for option in own.tolist()])
         self.sameness = menu.sameness[:, own]
         self.has_meat = ~ledger.problem.dishes.is_meat_free[menu.dish[own]] & menu.is_recipe[own]
+        self.fresh_until = np.array([ledger.put_by.get(option, math.inf) for option in own.tolist()])
         self._patterns: dict[tuple[int, ...], _Pattern] = {}
 
     def pattern(self, places: tuple[int, ...]) -> _Pattern:
@@ -160,6 +169,8 @@ class Proposer:
             )
             worth -= pool.sameness.take(list(rest.helpings), axis=0).sum(axis=0)
             if ledger.places[places[0]].meal in COOKED_MEALS:
+                if ledger.put_by and not rest.eats_from_freezer:
+                    worth += FREEZER_HABIT_GAIN * (pool.fresh_until < ledger.places[places[-1]].date)
                 worth += MEAT_GAIN * pool.has_meat * (pool.has_meat[in_use].sum() < DISHES_WITH_MEAT)
             worth[[index for index in in_use if not ledger.menu.is_food[pool.options[index]]]] = NEVER
         if not len(among):
