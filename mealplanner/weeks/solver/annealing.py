@@ -21,11 +21,12 @@ STEPS_A_MEAL = 60
 
 _FULL_MENU = 120  # options; among fewer, fewer steps will do
 _HOT, _COLD = 0.12, 0.015
+_REHEATED = 0.6  # another run begins under the high prices of what was missed, and must shake loose
 _REPRICE_EVERY = 15  # steps
 _FIRST_PRICE, _LOWEST_PRICE = 2.0, 1.0
 _HIGHEST_PRICE, _HIGHEST_WISH_PRICE = 500.0, 40.0
 _RISE, _FALL = 1.2, 0.97
-_NEAR_MISS = 0.25
+_NEAR_MISS, _NEAR_WISH_MISS = 0.25, 0.4
 _HARD_MISS_RANK, _WISH_MISS_RANK = 1e4, 30.0  # in choosing the best draft seen
 
 
@@ -44,7 +45,7 @@ class Search:
         self._of_day = [
             [at for at, place in enumerate(places) if place.day == day] for day in range(bounds.week)
         ]
-        self._heat = _HOT
+        self._heat = self._first_heat = _HOT
         self.draft = self._from(start) if start else self._first_draft()
         self.best, self._best_rank = self.draft, self._rank(self.draft)
 
@@ -64,18 +65,21 @@ class Search:
     def is_near(self) -> bool:
         """Whether another run may well meet what this one missed."""
         bounds, misses = self.ledger.bounds, self.best.misses
-        return bool(misses[bounds.is_hard if not self.holds else bounds.is_firm].sum() < _NEAR_MISS)
+        if self.holds:
+            return bool(misses[bounds.is_firm].sum() < _NEAR_WISH_MISS)
+        return bool(misses[bounds.is_hard].sum() < _NEAR_MISS)
 
     def run(self) -> None:
         choice = min(max(len(self.ledger.menu) / _FULL_MENU, 0.5), 1)
         steps = round(STEPS_A_MEAL * choice * (len(self._mains) + 2)) if self._mains else 0
         for step in range(steps):
             if step % _REPRICE_EVERY == 0:
-                self._heat = _HOT * (_COLD / _HOT) ** (step / steps)
+                self._heat = self._first_heat * (_COLD / self._first_heat) ** (step / steps)
                 self._reprice()
             if (other := self._neighbour()) is not None:
                 self._consider(other)
         self._polish()
+        self._first_heat = _REHEATED
 
     def _polish(self) -> None:
         """Tries every exchange of lunches and dinners, of which chance has met only a few."""

@@ -27,7 +27,7 @@ class Style:
     again_costs: tuple[float, ...]  # of the second, third … time that a lunch or dinner is eaten
     small_again_costs: tuple[float, ...]  # the same for a breakfast, a snack or a side
     frozen_meals: int  # worth putting by for next week
-    waste_cost: float = 2.0  # of a kilogram that is bought and goes off
+    waste_cost: float = 2.8  # of a kilogram that is bought and goes off
     liking_weight: float = 1.0  # the fewer the dishes, the more each one matters
 
 
@@ -43,7 +43,6 @@ STYLES = {
         again_costs=(0, 0.1, 0.55, 1.7),
         small_again_costs=(0, 0, 0.1, 0.3, 0.45),
         frozen_meals=2,
-        waste_cost=2.8,
         liking_weight=1.3,
     ),
     "usual": Style(
