@@ -56,6 +56,13 @@ def shared_data():
 
 
 @pytest.fixture(autouse=True)
+def _same_plans_in_every_run(monkeypatch, request):
+    """Auto-plan's seed is made of an id and a date, which differ from one run to the next."""
+    if {"db", "transactional_db"} & set(request.fixturenames) or request.node.get_closest_marker("django_db"):
+        monkeypatch.setattr("mealplanner.weeks.larder.seed_of", lambda user_id, monday: (0,))
+
+
+@pytest.fixture(autouse=True)
 def _own_files_and_cache(settings, tmp_path_factory, request):
     """A test that uses the database gets its own stored files and empty caches."""
     if {"db", "transactional_db"} & set(request.fixturenames) or request.node.get_closest_marker("django_db"):

@@ -88,6 +88,7 @@ class Larder:
     exclude: dict[str, Exclusions]  # by meal: the person's own, and of those who share that meal
     liking: Floats = field(default_factory=lambda: np.empty(0))  # the recommender's, of the recipes
     dislikes: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by meal: of those with no account
+    seed: int = 0
 
     @classmethod
     def load(cls, week: Sequence[Day], turned_down: Collection[int] = ()) -> "Larder":
@@ -125,6 +126,7 @@ class Larder:
             {meal: Exclusions.together(exclude, shared[meal]) for meal in MEALS},
             liked,
             {meal: tuple(text for eater in eaters[meal] for text in eater.dislikes) for meal in MEALS},
+            sum(seed_of(day.user.pk, day.date)) + len(turned_down),
         )
 
     def padded(self, of_recipes: NDArray[Any], filler: float) -> NDArray[Any]:
@@ -209,6 +211,11 @@ class Larder:
         return {food.key: dish for dish, food in enumerate(self.foods, len(self.candidates.catalogue))}
 
 
+def seed_of(user_id: int, monday: dt.date) -> tuple[int, ...]:
+    """Other people and other weeks get other plans, and asking twice gets the same."""
+    return user_id, monday.toordinal()
+
+
 def helping_grams(food: Food) -> float:
     return _PLAIN_FOODS[food.key][0]
 
@@ -240,7 +247,7 @@ def _appeal(catalogue: Catalogue, liked: Floats, monday: Day, turned_down: Colle
             staleness[catalogue.positions([recipe_id])] = 1 - (monday.date - day).days / _RECENT_DAYS
     appeal -= _RECENT_COST * staleness
     np.subtract.at(appeal, catalogue.positions(removed), _TURNED_DOWN_COST)
-    chance = np.random.default_rng([user_id, monday.date.toordinal(), len(removed)])
+    chance = np.random.default_rng([*seed_of(user_id, monday.date), len(removed)])
     return np.asarray(appeal + chance.uniform(-_CHANCE, _CHANCE, len(catalogue)))
 
 

@@ -116,7 +116,7 @@ class Question:
             guests=tuple(each.guest for each in self.housemates),
             budget=budget,
             rest_days=rest_days(self.habits),
-            seed=user.pk + monday.toordinal() + len(self.turned_down),
+            seed=self.larder.seed,
         )
 
     def _problem(self, *, with_trials: bool) -> Problem:

@@ -47,6 +47,7 @@ def test_the_best_liked_come_first_and_the_unwelcome_never(kitchen, owner, stran
     dish("Mushroom toast", "breakfast", 370, ["100 g mushrooms"])
     make_recipe("Secret", course="breakfast", nutrition={"energy_kcal": 370}, owner=stranger)
     set_diet(owner, energy(1400, 1600), dislikes=["mushrooms"])
+    plan(api, effort="varied", meals=["dinner"])
     plan(api, effort="varied")
     assert sorted(titles(owner, meal="dinner")) == [f"dinner {n}" for n in range(3, 10)]
     assert not {"lunch 0", "breakfast 0", "Mushroom toast", "Secret"} & set(titles(owner))
