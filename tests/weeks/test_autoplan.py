@@ -174,12 +174,12 @@ def test_a_leftover_night_eats_from_yesterdays_pot(kitchen, owner, api):
     assert (tuesday.cooked_with, tuesday.recipe, friday.cooked_with) == (monday, monday.recipe, cooked)
 
 
-def test_a_perishable_that_is_bought_anyway_settles_a_tie(owner, api, monkeypatch):
+def test_the_rest_of_a_pack_that_is_bought_anyway_settles_a_tie(owner, api, monkeypatch):
     monkeypatch.setattr("mealplanner.weeks.larder._CHANCE", 0)
     monkeypatch.setattr("mealplanner.weeks.larder.liking", lambda history: history.catalogue.ids * 0 + 0.5)
     for herb in ("dill", "basil", "mint"):
         dish(f"{herb} toast", "breakfast", 500, [f"20 g fresh {herb}"])
-    put(owner, 3, "dinner", dish("Pesto", "dinner", 500, ["50 g fresh basil"]))
+    put(owner, 3, "dinner", dish("Pesto", "dinner", 500, ["5 g fresh basil"]))
     plan(api, days=[DATES[0]], meals=["breakfast"])
     assert titles(owner, meal="breakfast") == ["basil toast"]
 
