@@ -143,6 +143,11 @@ class Pot:
         return wanted
 
     @property
+    def own_amount(self) -> float:
+        """What the person said to cook; 0 if they did not."""
+        return 0 if self.batch_servings else max(entry.cooked_servings or 0 for entry in self.entries)
+
+    @property
     def taken_along(self) -> dict[str, float]:
         """The servings of those who have left the household since the cooking."""
         people = self.as_cooked["people"] if self.as_cooked else {}

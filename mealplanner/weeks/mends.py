@@ -62,18 +62,13 @@ def _leeway(entry: Entry, pot: Pot) -> Leeway:
     eaters = pot.eaters_at(sitting(entry.day, entry.meal))
     return Leeway(
         most=entry.servings + pot.spare_servings if pot.is_cooked else math.inf,
-        is_relied_on=bool(eaters or len(pot.portions) > 1 or _own_amount(pot)),
+        is_relied_on=bool(eaters or len(pot.portions) > 1 or pot.own_amount),
         may_go=not (eaters and entry.recipe and entry.recipe.course != "side"),
     )
 
 
-def _own_amount(pot: Pot) -> float:
-    """What the person said to cook."""
-    return 0 if pot.batch_servings else max(entry.cooked_servings or 0 for entry in pot.entries)
-
-
 def _in_place_of(item: Item, pot: Pot) -> Item:
     """A pot that others still eat from keeps its amount. Otherwise the new dish takes it over."""
-    if len(pot.portions) == 1 and (amount := _own_amount(pot)):
+    if len(pot.portions) == 1 and (amount := pot.own_amount):
         return replace(item, cooked_servings=whole(amount, item.batch_servings or 0), batch_servings=None)
     return item

@@ -176,9 +176,8 @@ class Question:
             recipe = pot.first.recipe
             if pot.first.pk == pk and recipe and recipe.course != "side":
                 meals = [(each.day, each.meal) for each in pot.portions if each in self.replaced]
-                amount = 0 if pot.batch_servings else max(each.cooked_servings or 0 for each in pot.entries)
-                if len(meals) > 1 or amount:
-                    found[pot.id] = _StandIn(meals, amount)
+                if len(meals) > 1 or pot.own_amount:
+                    found[pot.id] = _StandIn(meals, pot.own_amount)
         return found
 
     def _standing_in(self, slot: Slot, pot_id: int) -> Slot:
