@@ -21,6 +21,9 @@ class Items:
     features: sparse.csr_array
     feature_names: Sequence[str]
     titles: Sequence[str] | None = None
+    # A number for each item, NaN where unknown: "minutes", and nutrients for a serving such as "energy_kcal".
+    measures: Mapping[str, Floats] = field(default_factory=dict)
+    tags: Sequence[Sequence[str]] | None = None  # for each item, in lower case: its cuisine, method and so on
 
     def __len__(self) -> int:
         return len(self.ids)
