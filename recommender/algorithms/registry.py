@@ -10,6 +10,7 @@ from recommender.algorithms.cb import ContentBased
 from recommender.algorithms.cf import Collaborative
 from recommender.algorithms.ease import Ease
 from recommender.algorithms.hybrid import HybridIngredient, HybridRecipe
+from recommender.algorithms.tfidf import TfIdf
 from recommender.algorithms.trending import Trending
 
 DEFAULT = "blend"
@@ -23,6 +24,7 @@ _BUILT_IN: tuple[type[Algorithm], ...] = (
     HybridRecipe,
     HybridIngredient,
     Ease,
+    TfIdf,
     Trending,
     Popular,
     Mean,
