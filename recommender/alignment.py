@@ -42,12 +42,14 @@ class Alignment:
         features = padded[positions]
         features.sort_indices()
         same_order = bool(np.array_equal(ids, catalogue.ids))
-        titles = catalogue.titles
-        if titles is not None and not same_order:
-            titles = [titles[position] if position >= 0 else "" for position in positions.tolist()]
-        return cls(
-            catalogue, Items(ids, features, list(columns), titles), positions, rows, columns, same_order
-        )
+        titles, measures, tags = catalogue.titles, catalogue.measures, catalogue.tags
+        if not same_order:
+            places = positions.tolist()
+            titles = None if titles is None else [titles[place] if place >= 0 else "" for place in places]
+            tags = None if tags is None else [tags[place] if place >= 0 else () for place in places]
+            measures = {key: np.append(values, np.nan)[positions] for key, values in measures.items()}
+        items = Items(ids, features, list(columns), titles, measures, tags)
+        return cls(catalogue, items, positions, rows, columns, same_order)
 
     def to_model(self, mask: Mask) -> Mask:
         return mask if self.same_order else np.append(mask, False)[self.positions]

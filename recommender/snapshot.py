@@ -5,7 +5,7 @@ from itertools import islice
 import numpy as np
 from django.db.models import Max
 
-from recommender.algorithms.data import Dataset, Floats, Indexes, Interactions, Items
+from recommender.algorithms.data import Dataset, Floats, Interactions
 from recommender.models import Feedback
 from recommender.source import current_items
 
@@ -18,7 +18,8 @@ def live_dataset(*, include_private: bool = True, up_to_id: int | None = None) -
     There are times unless no feedback at all is dated. Undated imports count as older than everything else.
     """
     source = current_items()
-    items = source.items if include_private else _only(source.items, np.flatnonzero(source.public))
+    # Ingredient names and tags that occur only in private items go with them.
+    items = source.items if include_private else source.items.take(np.flatnonzero(source.public))
     user_ids, item_ids, values, times = _feedback_columns(up_to_id)
     known = np.isin(item_ids, items.ids)
     user_ids, users = np.unique(user_ids[known].astype(np.int64), return_inverse=True)
@@ -43,11 +44,3 @@ def _feedback_columns(up_to_id: int | None) -> Floats:
     while batch := list(islice(rows, _ROWS_AT_ONCE)):
         blocks.append(np.array(batch, dtype=np.float64))
     return np.concatenate(blocks).T
-
-
-def _only(items: Items, rows: Indexes) -> Items:
-    """Ingredient names that occur only in the other items go too, as they may be private."""
-    features = items.features[rows]
-    used = np.unique(features.indices)
-    titles = None if items.titles is None else [items.titles[row] for row in rows]
-    return Items(items.ids[rows], features[:, used], [items.feature_names[column] for column in used], titles)

@@ -1,9 +1,10 @@
 """Every recipe as arrays, cached in each process and kept in step with the database."""
 
+import sys
 import threading
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, fields
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -41,6 +42,8 @@ _FIELDS = [
     "freezes",
     "batch_servings",
     "groceries",
+    "cuisine",
+    "tags",
 ]
 _ROWS_AT_ONCE = 5000
 _ALL = slice(None)
@@ -70,6 +73,8 @@ class Columns:
     keeps_days: NDArray[np.int32] = field(kw_only=True, default_factory=lambda: np.zeros(0, np.int32))
     freezes: Mask = field(kw_only=True, default_factory=lambda: np.zeros(0, bool))
     batch_servings: Floats = field(kw_only=True, default_factory=lambda: np.zeros(0))
+    # A tuple for each recipe, in lower case: its cuisine, then its tags. None of them unless given.
+    tags: NDArray[np.object_] = field(kw_only=True, default_factory=lambda: np.zeros(0, object))
 
     def __post_init__(self) -> None:
         if len(self.contained_mask) != len(self.ids):
@@ -77,6 +82,8 @@ class Columns:
         for name in ("keeps_days", "freezes", "batch_servings"):
             if len(given := getattr(self, name)) != len(self.ids):
                 object.__setattr__(self, name, np.zeros(len(self.ids), given.dtype))
+        if len(self.tags) != len(self.ids):
+            object.__setattr__(self, "tags", np.fromiter([()] * len(self.ids), object))
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +113,10 @@ class Catalogue(Columns):
 
     @cached_property
     def items(self) -> Items:
-        return Items(self.ids, self.features, list(self.feature_columns), self.titles.tolist())
+        measures = dict(zip(MEASURES, self.amounts, strict=True))
+        measures["minutes"] = np.where(self.minutes > 0, self.minutes, np.nan)
+        names = list(self.feature_columns)
+        return Items(self.ids, self.features, names, self.titles.tolist(), measures, self.tags.tolist())
 
     @cached_property
     def public(self) -> Mask:
@@ -254,7 +264,14 @@ def _columns(rows: list[Any]) -> Columns:
         batch_servings=column("batch_servings", np.float64),
         titles=np.array([row.title for row in rows], dtype=object),
         amounts=np.array(amounts, dtype=np.float64).reshape(len(rows), len(MEASURES)).T,
+        tags=np.fromiter((_tags(row.cuisine, *row.tags) for row in rows), object),
     )
+
+
+@lru_cache(maxsize=2**12)
+def _tags(*given: str) -> tuple[str, ...]:
+    """Recipes share their strings, and mostly their tuples: a large catalogue has millions of tags."""
+    return tuple(dict.fromkeys(sys.intern(name) for tag in given if (name := tag.strip().lower())))
 
 
 def _brands_of(row: Any) -> list[Brand]:

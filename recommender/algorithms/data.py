@@ -28,6 +28,19 @@ class Items:
     def __len__(self) -> int:
         return len(self.ids)
 
+    def take(self, rows: Indexes) -> "Items":
+        """These items, with only the features that they hold."""
+        features = sparse.csr_array(self.features[rows])
+        used, places = np.unique(features.indices), rows.tolist()
+        return Items(
+            self.ids[rows],
+            sparse.csr_array(features[:, used]).sorted_indices(),
+            [self.feature_names[column] for column in used],
+            None if self.titles is None else [self.titles[row] for row in places],
+            {key: values[rows] for key, values in self.measures.items()},
+            None if self.tags is None else [self.tags[row] for row in places],
+        )
+
 
 @dataclass(frozen=True, eq=False)
 class Interactions:

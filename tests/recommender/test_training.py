@@ -9,6 +9,7 @@ from mealplanner.panel.tasks import retrain_if_stale
 from mealplanner.recipes.catalogue import current_catalogue
 from recommender import feedback, training
 from recommender.algorithms.live import LiveModel
+from recommender.alignment import Alignment
 from recommender.fold import zeta
 from recommender.live_algorithm import live_spec, set_live_spec
 from recommender.loaded import UNTRAINED, model_for
@@ -103,6 +104,23 @@ def test_a_researchers_snapshot_holds_nothing_private(recipe, owner):
     dataset = live_dataset(include_private=False)
     assert (dataset.items.titles, dataset.items.feature_names) == ([recipe.title], recipe.features)
     np.testing.assert_array_equal(dataset.interactions.values, [4])
+
+
+def test_a_snapshot_holds_the_measures_and_tags_of_public_recipes(owner):
+    make_recipe("Secret", ["100 g salmon"], owner=owner, cuisine="Ours", minutes=5)
+    known = make_recipe("Rice", ["100 g rice"], cuisine="Thai", tags=["Steamed ", "thai"], minutes=20)
+    make_recipe("Mystery", ["100 g zzqx"])
+    items = live_dataset(include_private=False).items
+    assert items.tags == [("thai", "steamed"), ()]
+    np.testing.assert_array_equal(items.measures["minutes"], [20, np.nan])
+    np.testing.assert_array_equal(items.measures["energy_kcal"], [known.nutrition["energy_kcal"], np.nan])
+
+
+def test_measures_and_tags_follow_the_models_order(db):
+    recipe = make_recipe(cuisine="Thai", minutes=20)
+    items = Alignment.of(np.array([recipe.pk + 1, recipe.pk]), [], current_catalogue().items).items
+    assert items.tags == [(), ("thai",)]
+    np.testing.assert_array_equal(items.measures["minutes"], [np.nan, 20])
 
 
 def test_importing_ratings_twice_changes_nothing(recipe, owner, stranger):
