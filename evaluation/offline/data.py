@@ -2,8 +2,8 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -14,6 +14,8 @@ from scipy import sparse
 from evaluation.offline.errors import EvaluationError
 from recommender.algorithms.data import Dataset, Indexes, Interactions, Items, Mask
 
+PLAIN = 5.0
+
 _WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _NUMBER = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,30})?")
 
@@ -23,7 +25,7 @@ class Data:
     """Ratings ready to evaluate on. Make one with `load`, `simulate` or `Data.from_dataset`.
 
     `log` is sorted by user, time and item, and may hold a user and item more than once. `items` are those
-    that occur in it. `notes` say what was left out on the way in.
+    that occur in it, or in `test`. `notes` say what was left out on the way in.
     """
 
     user_ids: NDArray[Any]
@@ -31,6 +33,11 @@ class Data:
     log: Interactions
     simulated: bool = False
     notes: tuple[str, ...] = ()
+    test: Interactions | None = None  # the researcher's own test file, sorted as `log` is
+    has_ratings: bool = True  # False for plain interactions, which all have the value `PLAIN`
+    # For a diet's exclusions, each item's ingredient lines as written, or else its allergens (None: unknown).
+    lines: Sequence[Sequence[str]] | None = None
+    allergens: Sequence[Collection[str] | None] | None = None
 
     @classmethod
     def from_dataset(cls, dataset: Dataset, simulated: bool = False, notes: Iterable[str] = ()) -> "Data":
@@ -40,17 +47,18 @@ class Data:
             raise EvaluationError("There are no ratings to evaluate on.")
         user_rows, users = np.unique(given.users, return_inverse=True)
         item_rows, columns = np.unique(given.items, return_inverse=True)
-        features = sparse.csr_array(items.features[item_rows])
-        used = np.unique(features.indices)
-        catalogue = Items(
-            items.ids[item_rows],
-            sparse.csr_array(features[:, used]).sorted_indices(),
-            [items.feature_names[column] for column in used],
-            None if items.titles is None else [items.titles[row] for row in item_rows],
+        log = in_order(Interactions(users, columns, given.values, given.times))
+        return cls(dataset.user_ids[user_rows], items.take(item_rows), log, simulated, tuple(notes))
+
+    def part(self, rows: Interactions) -> "Data":
+        """The data that these rows would have made on their own. It holds no trace of the others."""
+        kept = np.unique(rows.items).tolist()
+        return replace(
+            Data.from_dataset(self.dataset(rows), self.simulated),
+            has_ratings=self.has_ratings,
+            lines=self.lines and [self.lines[row] for row in kept],
+            allergens=self.allergens and [self.allergens[row] for row in kept],
         )
-        log = Interactions(users, columns, given.values, given.times)
-        order = np.lexsort((columns, users) if log.times is None else (columns, log.times, users))
-        return cls(dataset.user_ids[user_rows], catalogue, log.take(order), simulated, tuple(notes))
 
     @cached_property
     def ratings(self) -> Interactions:
@@ -72,15 +80,14 @@ class Data:
         log, items = self.log, self.items
         for texts in (self.user_ids, items.ids, items.feature_names, items.titles or ()):
             digest.update("\0".join(map(str, texts)).encode(errors="replace") + b"\1")
-        for numbers in (
-            log.users,
-            log.items,
-            log.values,
-            log.times,
-            items.features.indptr,
-            items.features.indices,
-        ):
+        arrays = [*vars(log).values(), items.features.indptr, items.features.indices]
+        arrays += [] if self.test is None else vars(self.test).values()
+        measures = sorted(items.measures)
+        arrays += [np.nan_to_num(items.measures[key], nan=-1).round(6) for key in measures]
+        for numbers in arrays:
             digest.update(np.asarray(() if numbers is None else numbers, dtype="<f8").tobytes() + b"\1")
+        for texts in (measures, *(items.tags or ())) if measures or items.tags else ():
+            digest.update("\0".join(texts).encode(errors="replace") + b"\1")
         return digest.hexdigest()
 
     def dataset(self, interactions: Interactions) -> Dataset:
@@ -116,6 +123,12 @@ def build(
     log = Interactions(user_rows, item_rows, np.asarray(values, dtype=np.float64), moments)
     dataset = Dataset(user_ids, Items(item_ids, features, names.tolist(), named), log)
     return Data.from_dataset(dataset, simulated, notes)
+
+
+def in_order(log: Interactions) -> Interactions:
+    """Sorted by user, time and item. Rows that agree in all three keep their order."""
+    keys = (log.items, log.users) if log.times is None else (log.items, log.times, log.users)
+    return log.take(np.lexsort(keys))
 
 
 def latest(log: Interactions) -> Interactions:

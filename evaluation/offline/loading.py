@@ -4,53 +4,21 @@ import csv
 import io
 import json
 import os
-import unicodedata
-from collections.abc import Callable, Collection, Mapping
-from functools import cache
+from collections.abc import Collection, Mapping
 from typing import Any
 
+from evaluation.offline.bad_rows import SHOWN_BAD_ROWS, BadRows
 from evaluation.offline.data import Data, build
 from evaluation.offline.errors import EvaluationError
+from evaluation.offline.recipe_book import RecipeBook, read_recipes
 from mealplanner.tabular import (
-    Column,
     DateOrder,
     Source,
     TableError,
-    clean_id,
-    open_table,
     read_ratings,
-    split_list,
 )
 
-SHOWN_BAD_ROWS = 10
-_RECIPE_COLUMNS = (
-    Column("recipe_id", ("id", "recipe", "item_id", "movie_id")),
-    Column("title", ("name", "recipe_name"), required=False),
-    Column("ingredients", ("ingredients_list", "ingredient_list", "features", "genres"), required=False),
-)
-
-
-class _BadRows:
-    """Collects bad rows, so that one message names several. Unless they are skipped, it stops at ten."""
-
-    def __init__(self, skip: bool) -> None:
-        self.skip, self.count = skip, 0
-        self.shown: list[str] = []
-
-    def add(self, error: TableError) -> None:
-        self.count += 1
-        if len(self.shown) < SHOWN_BAD_ROWS:
-            self.shown.append(str(error))
-        elif not self.skip:
-            raise EvaluationError("\n".join([*self.shown, "There are more bad rows after these."]))
-
-    def check(self) -> None:
-        if self.shown and not self.skip:
-            raise EvaluationError("\n".join(self.shown))
-
-    @property
-    def notes(self) -> list[str]:
-        return [f"Bad rows skipped: {self.count:,}.", *self.shown] if self.count else []
+__all__ = ["SHOWN_BAD_ROWS", "load"]
 
 
 def load(
@@ -67,24 +35,21 @@ def load(
     have recipe_id, ingredients and perhaps title. With `resolve_foods`, each ingredient is read as a recipe
     line and replaced by its food.
     """
-    bad = _BadRows(skip_bad_rows)
+    bad = BadRows(skip_bad_rows)
     try:
         source = _source(ratings, "ratings")
         users, items, values, times, notes = _ratings(source, bad, date_order)
-        titles: dict[str, str] = {}
-        ingredients: dict[str, list[str]] = {}
+        book = RecipeBook()
         if recipes is not None:
-            rated = set(items)
-            titles, ingredients = _recipes(_source(recipes, "recipes"), rated, bad, _naming(resolve_foods))
-            if missing := len(rated) - sum(map(bool, ingredients.values())):
-                notes.append(f"Rated recipes with no ingredients: {missing:,} of {len(rated):,}.")
+            book = read_recipes(_source(recipes, "recipes"), set(items), bad, resolve_foods)
     except TableError as error:
         raise EvaluationError(str(error)) from None
-    return build(users, items, values, times, ingredients, titles, notes=[*notes, *bad.notes])
+    notes += [*book.notes, *bad.notes]
+    return book.described(build(users, items, values, times, book.features, book.titles, notes=notes))
 
 
 def _ratings(
-    source: Source, bad: _BadRows, date_order: DateOrder | None
+    source: Source, bad: BadRows, date_order: DateOrder | None
 ) -> tuple[list[str], list[str], list[float], list[float] | None, list[str]]:
     users: list[str] = []
     items: list[str] = []
@@ -116,40 +81,6 @@ def _ratings(
         raise EvaluationError("\n".join([f"{source.name}: there are no ratings in it.", *bad.shown]))
     notes = [f"Reviews without stars (a rating of 0) left out: {starless:,}."] if starless else []
     return users, items, values, times if dated else None, notes
-
-
-def _recipes(
-    source: Source, rated: Collection[str], bad: _BadRows, features_of: Callable[[str], Collection[str]]
-) -> tuple[dict[str, str], dict[str, list[str]]]:
-    table = open_table(source, _RECIPE_COLUMNS)
-    titles, ingredients = {}, {}
-    for line, (recipe, title, cell) in table.rows(bad.add):
-        recipe = clean_id(recipe)
-        if not recipe:
-            bad.add(table.error("recipe_id is missing.", line))
-        elif recipe in rated:
-            try:
-                names = split_list(cell)
-            except ValueError as error:
-                bad.add(table.error(f"ingredients: {error}", line))
-            else:
-                titles[recipe] = _plain(title)
-                ingredients[recipe] = [feature for name in names for feature in features_of(_plain(name))]
-    bad.check()
-    return titles, ingredients
-
-
-def _plain(text: str) -> str:
-    """One spelling for texts that look the same."""
-    return text if text.isascii() else unicodedata.normalize("NFC", text).replace("\xa0", " ")
-
-
-def _naming(resolve_foods: bool) -> Callable[[str], Collection[str]]:
-    if not resolve_foods:
-        return lambda name: (name.lower(),)
-    from mealplanner.foods.analysis import features_for  # slow to import, and seldom needed
-
-    return cache(features_for)
 
 
 def _source(given: Any, name: str) -> Source:

@@ -28,25 +28,47 @@ def save_data(data: Data) -> str:
         "titles": items.titles and list(items.titles),
         "simulated": data.simulated,
         "notes": data.notes,
+        "tags": items.tags,
+        "has_ratings": data.has_ratings,
+        "lines": data.lines,
+        "allergens": data.allergens and [None if held is None else sorted(held) for held in data.allergens],
     }
     arrays: dict[str, Any] = pack(data.log) | {
         "texts": np.frombuffer(json.dumps(texts).encode(), dtype=np.uint8),
         "feature_columns": items.features.indices,
         "feature_starts": items.features.indptr,
     }
+    arrays |= {f"measures.{key}": amounts for key, amounts in items.measures.items()}
+    if data.test is not None:
+        arrays |= {f"test.{key}": column for key, column in pack(data.test).items()}
     content = io.BytesIO()
     np.savez_compressed(content, **arrays)
     return default_storage.save(f"offline/{uuid.uuid4().hex}.npz", ContentFile(content.getvalue()))
 
 
 def read_data(name: str) -> Data:
+    """Files of earlier releases lack measures, tags, a test part and what exclusions need."""
     with default_storage.open(name) as stream, np.load(stream) as arrays:
         texts = json.loads(arrays["texts"].tobytes())
         columns, starts, log = arrays["feature_columns"], arrays["feature_starts"], unpack(arrays)
+        measures, test = (
+            {key.removeprefix(prefix): arrays[key] for key in arrays if key.startswith(prefix)}
+            for prefix in ("measures.", "test.")
+        )
     names = texts["feature_names"]
     features = sparse.csr_array((np.ones(len(columns)), columns, starts), shape=(len(starts) - 1, len(names)))
-    items = Items(np.array(texts["item_ids"]), features, names, texts["titles"])
-    return Data(np.array(texts["user_ids"]), items, log, texts["simulated"], tuple(texts["notes"]))
+    items = Items(np.array(texts["item_ids"]), features, names, texts["titles"], measures, texts.get("tags"))
+    return Data(
+        np.array(texts["user_ids"]),
+        items,
+        log,
+        texts["simulated"],
+        tuple(texts["notes"]),
+        unpack(test) if test else None,
+        texts.get("has_ratings", True),
+        texts.get("lines"),
+        texts.get("allergens"),
+    )
 
 
 def describe(data: Data) -> dict[str, Any]:
@@ -77,4 +99,7 @@ def describe(data: Data) -> dict[str, Any]:
         "long_tail": list(zip(ranks.tolist(), per_item[ranks - 1].tolist(), strict=True)),
         "head_share": float(per_item[: max(1, round(len(per_item) * _HEAD_SHARE))].sum() / len(ratings)),
         "notes": list(data.notes),
+        "has_ratings": data.has_ratings,
+        "test": None if data.test is None else len(data.test),
+        "measures": [key for key, amounts in data.items.measures.items() if not np.isnan(amounts).all()],
     }

@@ -79,6 +79,11 @@ def open_recipe_table(source: Source, mapping: Mapping[str, str], limits: Limits
     return open_table(source, sorted(columns, key=lambda column: column.header is None), limits=limits)
 
 
+def optional_columns(*fields: str) -> list[Column]:
+    """For a table that is opened elsewhere, and then given to `RowReader`."""
+    return [Column(field, _ALIASES[field], required=False) for field in fields]
+
+
 def recognised_columns(header: Sequence[str]) -> dict[str, str]:
     positions = match_columns(header, [Column(field, aliases) for field, aliases in _ALIASES.items()])
     return {field: header[at] for field, at in positions.items()}
@@ -87,7 +92,7 @@ def recognised_columns(header: Sequence[str]) -> dict[str, str]:
 def read_spreadsheet(file: RecipeFile) -> Iterator[Result]:
     limits = Limits(file.limits.file_bytes, file.limits.unpacked_bytes)
     table = open_recipe_table(file.source, file.mapping, limits)
-    reader = _RowReader(table)
+    reader = RowReader(table)
     errors: list[TableError] = []
 
     def skipped_rows() -> Iterator[Failure]:
@@ -101,7 +106,7 @@ def read_spreadsheet(file: RecipeFile) -> Iterator[Result]:
     yield from skipped_rows()
 
 
-class _RowReader:
+class RowReader:
     def __init__(self, table: Table) -> None:
         self.table = table
         self.numbers: dict[str, Callable[[str, int], float | None]] = {
