@@ -81,6 +81,14 @@ def rating_matrix(interactions: Interactions, item_count: int) -> sparse.csr_arr
     return compact(sparse.csr_array((rows.values, (rows.users, rows.items)), shape=shape))
 
 
+def liked_matrix(interactions: Interactions, item_count: int, min_rating: float) -> sparse.csr_array:
+    """Users × items, with a 1 for each rating of `min_rating` or more."""
+    ratings = rating_matrix(interactions, item_count)
+    liked = with_data(ratings, (ratings.data >= min_rating).astype(np.float32))
+    liked.eliminate_zeros()
+    return liked
+
+
 def largest(values: NDArray[Any], count: int) -> Indexes:
     """The positions of the `count` largest values, in no order. Which of several ties is arbitrary."""
     if count >= len(values):

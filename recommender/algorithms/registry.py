@@ -3,6 +3,7 @@
 import re
 from typing import TypeVar
 
+from recommender.algorithms.als import Als
 from recommender.algorithms.base import Algorithm
 from recommender.algorithms.baselines import Mean, Popular, Random, UserMean
 from recommender.algorithms.blend.model import Blend
@@ -10,6 +11,7 @@ from recommender.algorithms.cb import ContentBased
 from recommender.algorithms.cf import Collaborative
 from recommender.algorithms.ease import Ease
 from recommender.algorithms.hybrid import HybridIngredient, HybridRecipe
+from recommender.algorithms.item_knn import ItemKnn
 from recommender.algorithms.tfidf import TfIdf
 from recommender.algorithms.trending import Trending
 
@@ -24,6 +26,8 @@ _BUILT_IN: tuple[type[Algorithm], ...] = (
     HybridRecipe,
     HybridIngredient,
     Ease,
+    ItemKnn,
+    Als,
     TfIdf,
     Trending,
     Popular,

@@ -75,8 +75,8 @@ def test_the_profile_replaces_the_training_row(spec):
     stale = stale.take((rows.users != 4) | (rows.items != PERSON.items[0]))
     scores = create(spec).fit(replace(DATA, interactions=stale)).score(PERSON)
     same = np.allclose(scores, create(spec).fit(DATA).score(PERSON), rtol=1e-7, atol=1e-9, equal_nan=True)
-    # These two fit item-to-item weights or seasons to everyone's rows together.
-    assert same == (spec not in ("ease", "blend"))
+    # These fit item-to-item weights, factors or seasons to everyone's rows together.
+    assert same == (spec not in ("ease", "item_knn", "als", "blend"))
 
 
 def test_threads_get_the_same_scores(spec):
