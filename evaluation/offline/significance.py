@@ -25,6 +25,9 @@ class Estimate:
     value: float
     resampled: Floats
     users: int
+    by_user: Floats | None = None  # one value for each user of the data, NaN where they have none
+    by_seed: tuple[float, ...] = ()
+    better: str = ""  # of a researcher's own metric: higher, lower or neither
 
     @property
     def interval(self) -> Interval | None:
