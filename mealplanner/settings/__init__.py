@@ -19,6 +19,7 @@ WSGI_APPLICATION = "mealplanner.wsgi.application"
 INSTALLED_APPS = [
     "mealplanner.operations",
     "evaluation.studies",
+    "evaluation.off_policy",
     "evaluation.experiments",
     "evaluation.runs",
     "mealplanner.onboarding",

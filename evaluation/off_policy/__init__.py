@@ -1,0 +1,1 @@
+"""Off-policy estimates: the item CTR that one policy would have had, from the log of another."""
