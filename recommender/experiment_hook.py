@@ -9,6 +9,10 @@ from typing import Protocol
 class Assignment:
     spec: str | None  # None: this person sees no suggestions
     arm: str = ""
+    rival: str | None = None  # a second spec, whose list is interleaved with the first's
+    length: int | None = None  # of the list, where the arm sets it
+    reasons: bool = True
+    stars: bool = False  # whether predicted stars are shown
 
 
 class Experiments(Protocol):

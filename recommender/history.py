@@ -6,11 +6,10 @@ import numpy as np
 from django.utils import timezone
 
 from recommender.algorithms.data import Floats, Indexes, Items, Mask, Profile
+from recommender.algorithms.live import LOWEST_WELCOME_RATING
 from recommender.alignment import find
 from recommender.loaded import LoadedModel
 from recommender.sql import rows
-
-LOWEST_WELCOME_RATING = 3
 
 
 @dataclass(frozen=True, eq=False)

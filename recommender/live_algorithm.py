@@ -1,6 +1,7 @@
 """Which algorithm serves whom."""
 
 from recommender.algorithms import registry
+from recommender.algorithms.specs import scorer_of
 from recommender.experiment_hook import Assignment, registered
 from recommender.models import LiveAlgorithm
 from recommender.sql import rows
@@ -29,5 +30,6 @@ def assignment_for(user_id: int) -> Assignment:
 
 
 def specs_in_use() -> list[str]:
+    """The scorers that need a trained model."""
     of_arms = [spec for experiments in registered for spec in experiments.specs()]
-    return list(dict.fromkeys([live_spec(), *of_arms]))
+    return list(dict.fromkeys(map(scorer_of, [live_spec(), *of_arms])))

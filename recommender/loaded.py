@@ -10,6 +10,7 @@ from django.db import DatabaseError
 
 from recommender.algorithms.data import Dataset, Interactions, Items
 from recommender.algorithms.live import LiveModel
+from recommender.algorithms.specs import scorer_of
 from recommender.alignment import Alignment, find
 from recommender.model_files import read_model
 from recommender.models import ModelVersion
@@ -86,8 +87,8 @@ _loading = threading.Lock()
 
 @contextmanager
 def model_for(spec: str, catalogue: Items, asker: int | None = None) -> Iterator[LoadedModel]:
-    """The newest model of `spec`, laid over `catalogue`, for this thread alone until the block ends."""
-    loaded = _newest(spec, catalogue)
+    """The newest model of `spec`'s scorer, over `catalogue`, for this thread alone until the block ends."""
+    loaded = _newest(scorer_of(spec), catalogue)
     with loaded.lock:
         loaded.follow(catalogue)
         loaded.observe_news(asker)

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from recommender import current_client
-from recommender.tasks import store_event, store_impression
+from recommender.tasks import store_event, store_impression, store_pool
 from recommender.tokens import Placement, ServedList
 
 logger = logging.getLogger(__name__)
@@ -21,7 +21,12 @@ _broker_failed_at = -float("inf")
 
 def log_impression(served: ServedList) -> None:
     fields = {name: value for name, value in vars(served).items() if name != "id"}
-    _send(store_impression, fields | {"list_id": served.id})
+    _send(store_impression, fields | {"list_id": served.id} | _client())
+
+
+def log_pool(fields: dict[str, Any]) -> None:
+    """As the list is served, since a pool is too large for its tokens."""
+    _send(store_pool, fields)
 
 
 def log_event(
@@ -43,11 +48,15 @@ def log_event(
             "model_version": served.model_version,
             "arm": served.arm,
         }
-    _send(store_event, fields)
+    _send(store_event, fields | _client())
+
+
+def _client() -> dict[str, int]:
+    return {"client": int(current_client.get())}
 
 
 def _send(task: Any, fields: dict[str, Any]) -> None:
-    fields |= {"time": timezone.now().isoformat(), "client": int(current_client.get())}
+    fields = fields | {"time": timezone.now().isoformat()}
     if settings.REDIS_URL:
         transaction.on_commit(lambda: _queue(task, fields), robust=True)
     else:

@@ -1,4 +1,4 @@
-"""Researchers' own algorithms, named in the settings."""
+"""Researchers' own scorers and rerankers, named in the settings."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -9,7 +9,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.utils.module_loading import import_string
 from numpy.typing import NDArray
 
-from recommender.algorithms import registry
+from recommender.algorithms import registry, rerankers
 from recommender.algorithms.base import Algorithm, State
 from recommender.algorithms.data import Dataset, Floats, Interactions, Items, Profile
 
@@ -18,11 +18,16 @@ def register_paths(paths: Iterable[str]) -> None:
     for path in paths:
         try:
             cls = import_string(path.replace(":", "."))
-            if not (isinstance(cls, type) and issubclass(cls, Algorithm)):
-                raise TypeError("it is not a subclass of recommender.algorithms.base.Algorithm")
+            if not (isinstance(cls, type) and issubclass(cls, Algorithm | rerankers.Reranker)):
+                raise TypeError(
+                    "it is not a subclass of recommender.algorithms.base.Algorithm, nor a Reranker"
+                )
             if cls.__abstractmethods__:
                 raise TypeError(f"it has no {' or '.join(sorted(cls.__abstractmethods__))}")
-            registry.register(servable(cls))
+            if issubclass(cls, Algorithm):
+                registry.register(servable(cls))
+            else:
+                rerankers.register(cls)
         except Exception as error:  # importing someone's module may raise anything
             raise ImproperlyConfigured(f"MEALPLANNER_ALGORITHMS names {path}, but: {error}") from None
 

@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Callable
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import Exists, F, OuterRef
 
-from recommender.models import DailyTotal, Event, Impression
+from recommender.models import DailyTotal, Event, Impression, Pool
 
 _ROWS_AT_ONCE = 900
+_POOLS_WAIT = dt.timedelta(days=7)  # for their lists to be seen
 
 _Key = tuple[dt.date, str, str, str]
 
@@ -22,6 +23,12 @@ def roll_up(before: dt.datetime, progress: Callable[[int], None] = lambda done: 
             done += rows
             progress(done)
     return done
+
+
+def forget_unused_pools(now: dt.datetime) -> None:
+    """Those whose lists were never seen, or have been rolled up."""
+    shown = Impression.objects.filter(pool=OuterRef("pk"))
+    Pool.objects.filter(~Exists(shown), time__lt=now - _POOLS_WAIT).delete()
 
 
 @transaction.atomic

@@ -5,22 +5,31 @@ Masks and positions are those of the catalogue in the `History`.
 
 import logging
 import uuid
-import zlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TypeVar
 
+import numpy as np
+
+from recommender import logbook, pools
 from recommender.algorithms import registry
 from recommender.algorithms.data import Floats, Indexes, Mask
-from recommender.algorithms.live import describe
+from recommender.algorithms.interleaving import team_draft
+from recommender.algorithms.live import Pick, describe, list_seed
+from recommender.algorithms.pipeline import Pipeline
+from recommender.algorithms.rerankers import Request
+from recommender.algorithms.samplers import Top
+from recommender.algorithms.stage import name_in
 from recommender.experiment_hook import Assignment
 from recommender.history import History
-from recommender.live_algorithm import live_spec
+from recommender.live_algorithm import MAX_SPEC_LENGTH, assignment_for, live_spec
 from recommender.loaded import UNTRAINED, model_for
 from recommender.tokens import ServedList
 
 logger = logging.getLogger(__name__)
 
 Nudge = Callable[[Indexes], Floats]
+Answer = TypeVar("Answer")
 
 
 @dataclass(frozen=True)
@@ -30,12 +39,19 @@ class Recommendation:
     reason: str
     source: str  # the algorithm or fallback that placed it
     token: str
+    probability: float = 1.0  # that it got this place
+    team: int | None = None  # in an interleaved list: 0 for the assignment's spec, 1 for its rival
 
 
 @dataclass(frozen=True)
 class _Ranking:
+    """One pipeline's list, as positions in the catalogue."""
+
     version: int
-    picks: list[tuple[int, str, str]]  # position, reason, source
+    picks: list[Pick]
+    reasons: dict[int, str]
+    scorer: str | None  # the source of what is no fallback; None where the model asked for did not serve
+    pool: dict[str, object] | None
 
 
 def recommend(
@@ -49,44 +65,73 @@ def recommend(
     nudge: Nudge | None = None,
     preferred: Sequence[Mask] = (),
 ) -> list[Recommendation]:
-    """The best `k` of `allowed`, those in `last` after all others. `nudge` moves a shortlist by -1 to 1.
+    """The best `k` of `allowed`. The arguments are those of a `Request`.
 
-    The algorithm's best of each of the `preferred` groups gets a place near the top.
-    `context` names the place of the list. It also seeds any chance, so a list holds still while its day does.
+    `context` names the place of the list. It also seeds any chance.
     """
     if assignment.spec is None:
         return []
-    seed = zlib.crc32(f"{history.user_id} {context}".encode())
-    try:
-        ranking = _rank(assignment.spec, history, allowed, k, last, nudge, seed, preferred)
-    except Exception:  # a researcher's own algorithm may raise anything
-        if assignment.spec == registry.DEFAULT:
-            raise
-        logger.exception("%s failed, so %s serves in its place.", assignment.spec, registry.DEFAULT)
-        ranking = _rank(registry.DEFAULT, history, allowed, k, last, nudge, seed, preferred)
-    name = assignment.spec.partition(":")[0].strip().lower()
+    last = np.zeros_like(allowed) if last is None else last
+    request = Request(allowed, k, last, nudge, list_seed(history.user_id, context), preferred)
+    specs = [assignment.spec, *filter(None, [assignment.rival])]
+    # A draft would make the samplers' probabilities untrue.
+    rankings = [_rank_or_fall_back(spec, history, request, may_sample=len(specs) == 1) for spec in specs]
+    first, picks = rankings[0], rankings[0].picks
+    if assignment.rival:
+        picks = team_draft(picks, rankings[1].picks, k, request.seed)
+    if first.pool:
+        logbook.log_pool(first.pool)
     served = ServedList(
         id=uuid.uuid4().hex,
         user_id=history.user_id,
         context=context,
-        items=[int(history.catalogue.ids[position]) for position, _, _ in ranking.picks],
-        algorithm=assignment.spec,
-        fallback=ranking.version == UNTRAINED or any(source != name for _, _, source in ranking.picks),
-        model_version=ranking.version,
+        items=[int(history.catalogue.ids[pick.item]) for pick in picks],
+        algorithm=" vs ".join(specs)[:MAX_SPEC_LENGTH],
+        fallback=any(pick.source != rankings[pick.team or 0].scorer for pick in picks),
+        model_version=first.version,
         arm=assignment.arm,
+        sources=[pick.source for pick in picks],
+        teams=[pick.team or 0 for pick in picks] if assignment.rival else None,
+        probabilities=[pick.probability for pick in picks] if first.pool else None,
+        pool_id=str(first.pool["id"]) if first.pool else None,
     )
     return [
-        Recommendation(position, item_id, reason, source, token)
-        for (position, reason, source), item_id, token in zip(
-            ranking.picks, served.items, served.tokens(), strict=True
+        Recommendation(
+            pick.item,
+            item_id,
+            rankings[pick.team or 0].reasons[pick.item],
+            pick.source,
+            token,
+            pick.probability,
+            pick.team,
         )
+        for pick, item_id, token in zip(picks, served.items, served.tokens(), strict=True)
     ]
 
 
 def liking(history: History, spec: str | None = None) -> Floats:
-    """From 0 to 1, for every item of the catalogue."""
-    with model_for(spec or live_spec(), history.catalogue, history.user_id) as loaded:
-        return loaded.model.liking(history.profile(loaded))[loaded.alignment.rows]
+    """From 0 to 1, for every item of the catalogue. By default, through the stages of the person's panel."""
+    if spec is None:
+        assignment = assignment_for(history.user_id)
+        # Neither side of an interleaving may choose what the person goes on to eat.
+        spec = (None if assignment.rival else assignment.spec) or live_spec()
+
+    def of(spec: str) -> Floats:
+        with model_for(spec, history.catalogue, history.user_id) as loaded:
+            pipeline = Pipeline.after(loaded.model.algorithm, spec)
+            return loaded.model.liking(history.profile(loaded), pipeline)[loaded.alignment.rows]
+
+    return _or_by_default(of, spec)
+
+
+def predicted_stars(history: History, spec: str, positions: Indexes | Sequence[int]) -> Floats:
+    """What the person would give these items; NaN where the scorer cannot say."""
+    try:
+        with model_for(spec, history.catalogue, history.user_id) as loaded:
+            return loaded.model.stars(history.profile(loaded))[loaded.alignment.rows[list(positions)]]
+    except Exception:  # a researcher's own algorithm may raise anything
+        logger.exception("%s failed, so no stars are shown.", spec)
+        return np.full(len(positions), np.nan)
 
 
 def taste(history: History) -> list[tuple[str, float]]:
@@ -99,31 +144,48 @@ def taste(history: History) -> list[tuple[str, float]]:
         ]
 
 
-def _rank(
-    spec: str,
-    history: History,
-    allowed: Mask,
-    k: int,
-    last: Mask | None,
-    nudge: Nudge | None,
-    seed: int,
-    preferred: Sequence[Mask],
-) -> _Ranking:
+def _or_by_default(answer: Callable[[str], Answer], spec: str) -> Answer:
+    try:
+        return answer(spec)
+    except Exception:  # a researcher's own algorithm may raise anything
+        if spec == registry.DEFAULT:
+            raise
+        logger.exception("%s failed, so %s serves in its place.", spec, registry.DEFAULT)
+        return answer(registry.DEFAULT)
+
+
+def _rank_or_fall_back(spec: str, history: History, request: Request, may_sample: bool) -> _Ranking:
+    def by(serving: str) -> _Ranking:
+        ranking = _rank(serving, history, request, may_sample)
+        return ranking if serving == spec else replace(ranking, scorer=None)
+
+    return _or_by_default(by, spec)
+
+
+def _rank(spec: str, history: History, request: Request, may_sample: bool) -> _Ranking:
     with model_for(spec, history.catalogue, history.user_id) as loaded:
-        alignment = loaded.alignment
-        picks = loaded.model.rank(
-            history.profile(loaded),
-            alignment.to_model(allowed),
-            k,
-            last=None if last is None else alignment.to_model(last),
+        alignment, pipeline = loaded.alignment, Pipeline.after(loaded.model.algorithm, spec)
+        if not may_sample:
+            pipeline = replace(pipeline, sampler=Top())
+        noted = pools.NotedNudge(request.nudge, len(history.catalogue)) if pipeline.samples else None
+        nudge = noted or request.nudge
+        in_model = replace(
+            request,
+            allowed=alignment.to_model(request.allowed),
+            last=alignment.to_model(request.last),
             nudge=None if nudge is None else lambda rows: nudge(alignment.positions[rows]),
-            seed=seed,
-            preferred=[alignment.to_model(group) for group in preferred],
+            preferred=[alignment.to_model(group) for group in request.preferred],
         )
-        return _Ranking(
-            loaded.version,
-            [
-                (int(alignment.positions[pick.item]), describe(pick.reason, alignment.items), pick.source)
-                for pick in picks
-            ],
-        )
+        draw = loaded.model.answer(history.profile(loaded), in_model, pipeline)
+    picks = [replace(pick, item=int(alignment.positions[pick.item])) for pick in draw.picks]
+    pool = None
+    if noted and picks:
+        drawn = replace(draw, pool=alignment.positions[list(draw.pool)].tolist())
+        pool = pools.fields_of(history.user_id, drawn, request, noted, history.catalogue.ids)
+    return _Ranking(
+        loaded.version,
+        picks,
+        {pick.item: describe(pick.reason, alignment.items) for pick in picks},
+        None if loaded.version == UNTRAINED else name_in(pipeline.scorer),
+        pool,
+    )

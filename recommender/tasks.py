@@ -7,7 +7,7 @@ from celery import shared_task
 from django.contrib.auth import get_user_model
 from django.db import DatabaseError, InterfaceError, connection, transaction
 
-from recommender.models import Event, Impression
+from recommender.models import Event, Impression, Pool
 from recommender.sql import rows
 
 REPEAT_WINDOW = dt.timedelta(minutes=30)
@@ -52,6 +52,16 @@ def store_impression(fields: dict[str, Any]) -> None:
         )
         impression.time = min([impression.time, *(click.time for click in clicks)])
         _save_among_repeats(impression)
+
+
+@shared_task(ignore_result=True, **_RETRY)
+def store_pool(fields: dict[str, Any]) -> None:
+    if rows("SELECT 1 FROM recommender_pool WHERE id = %s", fields["id"]):
+        return
+    pool = Pool(**fields | {"time": dt.datetime.fromisoformat(fields["time"])})
+    with transaction.atomic(savepoint=False):
+        if _lock_person(pool.user_id):
+            Pool.objects.bulk_create([pool], ignore_conflicts=True)
 
 
 def _stored(time: dt.datetime) -> Any:

@@ -9,10 +9,12 @@ import hmac
 import json
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 from django.conf import settings
 
 MAX_TOKEN_LENGTH = 4000
+_OF_ITEMS = ("sources", "teams", "probabilities")
 
 
 class InvalidToken(ValueError):
@@ -29,10 +31,16 @@ class ServedList:
     fallback: bool
     model_version: int
     arm: str
+    # One for each item, as in `Impression`.
+    sources: list[str] | None = None
+    teams: list[int] | None = None
+    probabilities: list[float] | None = None
+    pool_id: str | None = None
 
     def tokens(self) -> list[str]:
         """One for each item."""
-        encoded = _encode(json.dumps(list(vars(self).values()), separators=(",", ":")).encode())
+        fields = [_packed(value) if name in _OF_ITEMS else value for name, value in vars(self).items()]
+        encoded = _encode(json.dumps(fields, separators=(",", ":")).encode())
         bodies = (f"{encoded}.{position}" for position in range(1, len(self.items) + 1))
         return [f"{body}.{_signature(body)}" for body in bodies]
 
@@ -57,12 +65,30 @@ def read_token(token: str, user_id: int, item_id: int | None = None) -> Placemen
     ):
         raise InvalidToken("This is not the token of a suggestion.")
     encoded, _, position = body.partition(".")
-    placement = Placement(ServedList(*json.loads(base64.urlsafe_b64decode(encoded + "=="))), int(position))
+    values = zip(
+        ServedList.__dataclass_fields__, json.loads(base64.urlsafe_b64decode(encoded + "==")), strict=False
+    )
+    fields: dict[str, Any] = {
+        name: _unpacked(value) if name in _OF_ITEMS else value for name, value in values
+    }
+    placement = Placement(ServedList(**fields), int(position))
     if placement.served.user_id != user_id:
         raise InvalidToken("This suggestion was not made to you.")
     if item_id not in (None, placement.item_id):
         raise InvalidToken("This token belongs to the suggestion of another recipe.")
     return placement
+
+
+def _packed(values: list[Any] | None) -> list[Any] | None:
+    """Few values recur, so each is written once, followed by a letter for each item."""
+    if not values:
+        return None
+    distinct = list(dict.fromkeys(values))
+    return [*distinct, "".join(chr(ord("a") + distinct.index(value)) for value in values)]
+
+
+def _unpacked(packed: list[Any] | None) -> list[Any] | None:
+    return None if packed is None else [packed[ord(letter) - ord("a")] for letter in packed[-1]]
 
 
 def _encode(data: bytes) -> str:

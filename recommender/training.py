@@ -15,6 +15,7 @@ from django.utils import timezone
 
 from recommender.algorithms.data import Dataset
 from recommender.algorithms.live import LiveModel
+from recommender.algorithms.specs import scorer_of
 from recommender.live_algorithm import specs_in_use
 from recommender.loaded import model_for
 from recommender.model_files import Trained, write_model
@@ -66,7 +67,8 @@ def needs_retraining() -> bool:
 
 
 def ready_version(spec: str) -> ModelVersion | None:
-    return ModelVersion.objects.filter(spec=spec, status=ModelVersion.Status.READY).order_by("-pk").first()
+    ready = ModelVersion.objects.filter(spec=scorer_of(spec), status=ModelVersion.Status.READY)
+    return ready.order_by("-pk").first()
 
 
 def _is_stale(spec: str, stamp: str) -> bool:

@@ -30,6 +30,7 @@ class Als(Algorithm):
     name = "als"
     label = "Matrix factorisation (ALS)"
     predicts_ratings = False
+    grounds = "neighbours"
 
     @dataclass(frozen=True)
     class Parameters:

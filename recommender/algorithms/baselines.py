@@ -35,6 +35,7 @@ class Random(Untrained):
 
     name = "random"
     label = "Random"
+    grounds = "chance"
 
     def score(self, profile: Profile) -> Floats:
         history = zlib.crc32(np.sort(profile.items).astype("<i8").tobytes())
@@ -45,6 +46,7 @@ class Random(Untrained):
 class UserMean(Untrained):
     name = "user_mean"
     label = "The person's mean rating"
+    grounds = "ties"
 
     def score(self, profile: Profile) -> Floats:
         return np.full(self._size, profile.values.mean() if len(profile.values) else np.nan)
@@ -53,6 +55,7 @@ class UserMean(Untrained):
 class Mean(Memorising):
     name = "mean"
     label = "The mean of all ratings"
+    grounds = "ties"
 
     def _build(self) -> None:
         self._sum = float(self.interactions.values.sum())
@@ -70,6 +73,7 @@ class Popular(Memorising):
     name = "popular"
     label = "Most popular"
     predicts_ratings = False
+    grounds = "acclaim"
 
     def _build(self) -> None:
         self._counts = totals(self.interactions.items, None, len(self.items))

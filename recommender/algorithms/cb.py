@@ -32,6 +32,7 @@ class ContentBased(Algorithm):
     name = "cb"
     label = "Content-based"
     needs_features = True
+    grounds = "ingredients"
 
     def fit(self, dataset: Dataset) -> Self:
         return self.restore({}, dataset.items)

@@ -16,6 +16,7 @@ class Collaborative(Memorising):
 
     name = "cf"
     label = "Collaborative filtering"
+    grounds = "neighbours"
 
     @dataclass(frozen=True)
     class Parameters:

@@ -22,6 +22,7 @@ def ingredient_table(ratings: sparse.csr_array, features: sparse.csr_array) -> s
 
 class Hybrid(Memorising):
     needs_features = True
+    grounds = "ingredients"
 
     @dataclass(frozen=True)
     class Parameters:

@@ -19,6 +19,7 @@ class ItemLinks(Algorithm):
     """A subclass has the parameter `min_rating`, and works out the weights."""
 
     predicts_ratings = False
+    grounds = "together"
 
     @abstractmethod
     def _blocks(self, by_item: sparse.csr_array) -> Iterator[sparse.csr_array]:

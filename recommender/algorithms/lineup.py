@@ -31,6 +31,25 @@ class Pick:
     item: int
     source: str  # the algorithm or fallback that placed it, or "taste" for a person's own correction
     reason: Reason
+    probability: float = 1.0  # that this item got this place
+    team: int | None = None  # in an interleaved list, the ranker that placed it
+
+
+@dataclass(frozen=True)
+class Rules:
+    """What a list does beyond following the scores."""
+
+    variety: bool = True  # like dishes push each other back
+    favourites: bool = True  # what was cooked rests, then comes round again
+    new: bool = True  # a place for what nobody has rated
+    convictions: bool = True  # a clear like keeps places, and a clear dislike comes last
+
+    def unwanted(self, opinion: Opinion) -> Mask:
+        """Items that come after the rest, whatever their score."""
+        return opinion.clearly_disliked if self.convictions else opinion.unwanted
+
+
+NO_RULES = Rules(variety=False, favourites=False, new=False, convictions=False)
 
 
 class Candidate(NamedTuple):
@@ -43,25 +62,33 @@ class Lineup:
     """Every stream of candidates is lazy, so a fallback costs nothing until the list needs it."""
 
     def __init__(
-        self, opinion: Opinion, k: int, nudge: Callable[[Indexes], Floats] | None, seed: int, trained: int
+        self,
+        opinion: Opinion,
+        k: int,
+        nudge: Callable[[Indexes], Floats] | None,
+        seed: int,
+        trained: int,
+        rules: Rules | None = None,
     ) -> None:
+        self._rules = rules or (Rules() if opinion.curated else NO_RULES)
+        self._unwanted = self._rules.unwanted(opinion)
         self._opinion, self._k, self._nudge, self._seed, self._trained = opinion, k, nudge, seed, trained
         is_newcomer = not (len(opinion.profile.items) or opinion.profile.taste)
         self._name, self._balance = opinion.algorithm.name, Balance(opinion.content, k, is_newcomer)
         self._ties: list[Key] = [lambda items: opinion.taste.evidence_for(items), shuffled(seed)]
 
     def picks(self, first: Mask, last: Mask, preferred: Sequence[Mask] = ()) -> list[Pick]:
-        opinion = self._opinion
+        opinion, rules = self._opinion, self._rules
         main = chain(self._in_order(first), self._in_order(last))
-        welcome = first & ~opinion.unwanted
+        welcome = first & ~self._unwanted
         kept: dict[int, Iterator[Candidate]] = {}
-        if opinion.curated and (opinion.taste.convictions >= CONVINCED).any():
+        if rules.convictions and (opinion.taste.convictions >= CONVINCED).any():
             kept |= dict.fromkeys(CONVICTION_PLACES, self._clearly_liked(welcome))
         if opinion.profile.taste:
             kept |= dict.fromkeys(CORRECTION_PLACES, self._asked_for(welcome))
-        if opinion.curated and len(opinion.profile.items):
+        if rules.favourites and len(opinion.profile.items):
             kept |= dict.fromkeys(FAVOURITE_PLACES, self._favourites(welcome))
-        if opinion.curated:
+        if rules.new:
             kept |= dict.fromkeys(NEW_PLACES, self._untried(welcome))
         groups = cycle([self._in_order(group & welcome) for group in preferred])
         ahead = dict(zip(PREFERRED_PLACES, groups, strict=False))
@@ -73,7 +100,7 @@ class Lineup:
                 break
             item, source, reason = found
             picks[item] = Pick(item, source, reason or opinion.reason(item, source))
-            if opinion.curated:
+            if rules.variety:
                 self._balance.add(item)
         return list(picks.values())
 
@@ -82,11 +109,11 @@ class Lineup:
         if not group.any():
             return
         opinion, scores = self._opinion, self._opinion.scores
-        welcome = group & ~opinion.unwanted
+        welcome = group & ~self._unwanted
         resting = np.zeros(opinion.size, bool)
-        resting[opinion.profile.items] = opinion.curated
+        resting[opinion.profile.items] = self._rules.favourites
         fresh, unscored = welcome & ~resting, np.isnan(scores)
-        placed = fresh & (scores >= NEUTRAL if opinion.in_stars else ~unscored)
+        placed = fresh & self._recommended()
         yield from self._balanced(placed, scores, self._name)
         if (gaps := fresh & unscored).any():
             fallback, fans = opinion.fallback_scores, opinion.crowd.fans(opinion.size)
@@ -103,12 +130,16 @@ class Lineup:
                 fallback = np.nan_to_num(opinion.fallback_scores, nan=NEUTRAL)
                 yield from self._stage(part & unscored, fallback, "cb", doubtful)
 
+    def _recommended(self) -> Mask:
+        scores = self._opinion.scores
+        return scores >= NEUTRAL if self._opinion.in_stars else ~np.isnan(scores)
+
     def _balanced(
         self, members: Mask, scores: Floats, source: str, vary: bool | None = None
     ) -> Iterator[Candidate]:
         """However much someone likes curry or fish, other dishes take over once the list has its share."""
         content, left, full = self._opinion.content, members.copy(), self._balance.full
-        for _ in range(3 if self._opinion.curated else 0):
+        for _ in range(3 if self._rules.variety else 0):
             open_to = left & ~content.holding(full) if full else left
             for candidate in self._stage(open_to, scores, source, vary=vary):
                 if self._balance.admits(candidate.item):
@@ -128,7 +159,7 @@ class Lineup:
         if not len(candidates):
             return
         if vary is None:
-            vary = opinion.curated or not (opinion.in_stars or len(opinion.profile.items))
+            vary = self._rules.variety or not (opinion.in_stars or len(opinion.profile.items))
         depth = 3 * self._k + 10
         ranked = best(candidates, [scores.take, *self._ties], max(depth, DEPTH) if vary else depth)
         places = sampled_places(len(ranked), self._k)
@@ -146,7 +177,7 @@ class Lineup:
         opinion, taste = self._opinion, self._opinion.taste
         members = welcome & opinion.content.holding([int(taste.convictions.argmax())])
         members[opinion.profile.items] = False
-        for candidate in self._stage(members & ~np.isnan(opinion.scores), opinion.scores, self._name):
+        for candidate in self._stage(members & self._recommended(), opinion.scores, self._name):
             if self._balance.admits(candidate.item):
                 yield candidate
 
@@ -154,7 +185,7 @@ class Lineup:
         """The best items that hold something which the person said they like."""
         opinion, taste = self._opinion, self._opinion.taste
         members = welcome & (taste.corrected >= CLEAR / 2)
-        members[opinion.profile.items] &= not opinion.curated
+        members[opinion.profile.items] &= not self._rules.favourites
         scores = np.where(np.isnan(opinion.scores), NEUTRAL, opinion.scores)
         for item, _, _ in self._stage(members, scores, "taste"):
             if features := taste.liked_in(item, taste.corrections):

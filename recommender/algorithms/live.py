@@ -1,32 +1,34 @@
-"""Live serving without the web: one algorithm, its fallbacks, and lists with reasons."""
+"""Live serving without the web: one fitted scorer, its fallbacks, and the lists that are made of them."""
 
 import copy
 import math
 import threading
+import zlib
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import special
 
 from recommender.algorithms.base import Algorithm, State
-from recommender.algorithms.blend.model import Blend
-from recommender.algorithms.blend.opinion import BlendOpinion
 from recommender.algorithms.cb import ContentBased
 from recommender.algorithms.content import Content
 from recommender.algorithms.crowd import Crowd
 from recommender.algorithms.data import Dataset, Floats, Indexes, Interactions, Items, Mask, Profile
 from recommender.algorithms.discovery import items_to_rate, similar_items
-from recommender.algorithms.lineup import Lineup, Pick
+from recommender.algorithms.lineup import Pick
 from recommender.algorithms.opinion import Opinion
+from recommender.algorithms.pipeline import Pipeline
 from recommender.algorithms.reasons import Reason, describe
 from recommender.algorithms.registry import create
-from recommender.algorithms.taste import NEUTRAL, Taste
+from recommender.algorithms.rerankers import Request
+from recommender.algorithms.samplers import Draw
+from recommender.algorithms.taste import Taste
 
 __all__ = ["LiveModel", "Pick", "Reason", "describe", "items_to_rate", "similar_items"]
 
+LOWEST_WELCOME_RATING = 3  # what a person rated lower is not suggested to them again
 TICK = 600  # seconds. The clock is read as the end of the current tick, so that scores can be reused
 REMEMBERED_SCORES = 700_000  # people × items; at most about 70 MB
 
@@ -47,12 +49,18 @@ class LiveModel:
 
     def __init__(self, spec: str, algorithm: Algorithm, items: Items, crowd: Crowd, trained: int) -> None:
         self.spec, self._trained = spec, trained
+        self.pipeline = Pipeline.after(algorithm, spec)
         self._snapshot = _Snapshot(algorithm, ContentBased().restore({}, items), Content.of(items), crowd)
         self._updating, self._remembering = threading.Lock(), threading.Lock()
 
     @classmethod
     def train(cls, spec: str, dataset: Dataset, seed: int = 0) -> Self:
-        algorithm = create(spec, seed).fit(dataset)
+        return cls.around(create(spec, seed).fit(dataset), dataset, spec)
+
+    @classmethod
+    def around(cls, algorithm: Algorithm, dataset: Dataset, pipeline: Pipeline | str | None = None) -> Self:
+        """Serve a scorer that was fitted on `dataset`, through the later stages of `pipeline` or its own."""
+        spec = str(pipeline or algorithm.name)
         return cls(spec, algorithm, dataset.items, Crowd.of(dataset.interactions), len(dataset.items))
 
     def state(self) -> State:
@@ -106,19 +114,23 @@ class LiveModel:
         nudge: Callable[[Indexes], Floats] | None = None,
         seed: int = 0,
         preferred: Sequence[Mask] = (),
+        pipeline: Pipeline | None = None,
     ) -> list[Pick]:
-        """The best `k` allowed items, or all of them. Those in `last` come after all others.
+        """The best `k` allowed items, or all of them. The arguments are those of a `Request`."""
+        last = np.zeros_like(allowed) if last is None else last
+        return self.answer(profile, Request(allowed, k, last, nudge, int(seed), preferred), pipeline).picks
 
-        `nudge` gives -1 to 1 for each item of a shortlist, and moves it mildly. `seed` settles the ties.
-        The best of each of the `preferred` groups gets a place near the top, in their order.
-        """
+    def answer(self, profile: Profile, request: Request, pipeline: Pipeline | None = None) -> Draw:
+        """The list, and the pool that it was drawn from. `pipeline` replaces the stages after the scorer."""
         opinion = self._opinion(profile)
-        allowed = _fitted(allowed, opinion.size)
-        later = np.zeros(opinion.size, bool) if last is None else _fitted(last, opinion.size)
-        lineup = Lineup(opinion, k, nudge, int(seed), self._trained)
-        return lineup.picks(
-            allowed & ~later, allowed & later, [_fitted(group, opinion.size) for group in preferred]
+        request = replace(
+            request,
+            allowed=_fitted(request.allowed, opinion.size),
+            last=_fitted(request.last, opinion.size),
+            preferred=[_fitted(group, opinion.size) for group in request.preferred],
+            first_new=self._trained,
         )
+        return (pipeline or self.pipeline).run(opinion, request)
 
     def taste(self, profile: Profile) -> list[tuple[int, float]]:
         """Features with a strength from -1 to 1, best liked first. Corrections are always among them."""
@@ -130,24 +142,13 @@ class LiveModel:
         features = features[np.argsort(-strengths[features], kind="stable")]
         return list(zip(features.tolist(), strengths[features].tolist(), strict=True))
 
-    def liking(self, profile: Profile) -> Floats:
+    def liking(self, profile: Profile, pipeline: Pipeline | None = None) -> Floats:
         """From 0 to 1 for every item, where 0.5 is no opinion. The person's own ratings count most."""
-        opinion = self._opinion(profile)
-        scores, profile = opinion.scores, opinion.profile
-        known = ~np.isnan(scores)
-        liking = (np.nan_to_num(opinion.fallback_scores, nan=NEUTRAL) - 1) / 4
-        if opinion.in_stars:
-            liking[known] = (scores[known] - 1) / 4
-        elif known.any():
-            liking[known] = special.expit(
-                (scores[known] - scores[known].mean()) / (scores[known].std() + 1e-9)
-            )
-        fans = opinion.crowd.fans(opinion.size)
-        liking = 0.7 * liking + 0.3 * special.expit(3.0 * opinion.taste.evidence + 0.3 * np.log1p(fans))
-        liking += 0.5 * (1 - liking) * np.clip(opinion.taste.corrected, 0, 1)
-        liking[profile.items] = 0.2 * liking[profile.items] + 0.8 * (profile.values - 1) / 4
-        liking[opinion.unwanted] *= 0.2
-        return np.asarray(np.clip(liking, 0, 1))
+        return (pipeline or self.pipeline).reranker.liking(self._opinion(profile))
+
+    def stars(self, profile: Profile) -> Floats:
+        """What the person would give each item; NaN where the scorer cannot say."""
+        return np.clip(self._opinion(profile).stars, 1, 5)
 
     def _opinion(self, profile: Profile) -> Opinion:
         snapshot = self._snapshot
@@ -158,7 +159,7 @@ class LiveModel:
         arrays = (profile.items, profile.values, profile.times)
         history = tuple(None if array is None else array.tobytes() for array in arrays)
         key = (profile.user, profile.now, history, frozenset(profile.taste.items()))
-        kind = BlendOpinion if isinstance(snapshot.algorithm, Blend) else Opinion
+        kind = snapshot.algorithm.opinion_type or Opinion
         with self._remembering:
             opinions = snapshot.opinions
             opinion = opinions.pop(key, None) or kind(
@@ -168,6 +169,11 @@ class LiveModel:
             if len(opinions) > min(64, REMEMBERED_SCORES // (size + 1) + 1):
                 del opinions[next(iter(opinions))]
         return opinion
+
+
+def list_seed(user_id: int, context: str) -> int:
+    """The same for a person's day and meal, so that a list holds still while its day does."""
+    return zlib.crc32(f"{user_id} {context}".encode())
 
 
 def _fitted(mask: Mask, size: int) -> Mask:

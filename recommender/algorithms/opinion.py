@@ -5,19 +5,21 @@ from functools import cached_property
 import numpy as np
 
 from recommender.algorithms.arrays import ratio, resized, round_predictions
-from recommender.algorithms.base import Algorithm
+from recommender.algorithms.base import Algorithm, Grounds
 from recommender.algorithms.cb import ContentBased, ingredient_scores
 from recommender.algorithms.content import Content
 from recommender.algorithms.crowd import Crowd
 from recommender.algorithms.data import Floats, Mask, Profile
-from recommender.algorithms.ease import Ease
+from recommender.algorithms.ordering import ALIKE
 from recommender.algorithms.reasons import Reason
 from recommender.algorithms.taste import CLEAR, LIKED, NEUTRAL, Taste
 
+AVERSION = 0.6  # the strength from which a dislike is clear
+
+_FALLBACK_GROUNDS: dict[str, Grounds] = {"cb": "ingredients", "popular": "acclaim"}
+
 
 class Opinion:
-    curated = False  # whether lists are varied, and keep places for favourites and for new recipes
-
     def __init__(
         self, algorithm: Algorithm, fallback: ContentBased, content: Content, crowd: Crowd, profile: Profile
     ) -> None:
@@ -32,7 +34,21 @@ class Opinion:
 
     @property
     def in_stars(self) -> bool:
-        return self.algorithm.predicts_ratings and not self.curated
+        return self.algorithm.predicts_ratings and self.algorithm.ranks_by_stars
+
+    @property
+    def curated(self) -> bool:
+        """Whether the scorer's lists are varied where a spec names no reranker."""
+        return self.algorithm.default_reranker == "varied"
+
+    @cached_property
+    def stars(self) -> Floats:
+        """What the person would give each item, or NaN."""
+        if not self.algorithm.predicts_ratings:
+            return np.full(self.size, np.nan)
+        if self.in_stars:
+            return self.scores
+        return resized(self.algorithm.predict(self.profile), self.size, np.nan)
 
     @cached_property
     def scores(self) -> Floats:
@@ -46,16 +62,24 @@ class Opinion:
 
     @cached_property
     def fallback_scores(self) -> Floats:
-        if isinstance(self.algorithm, ContentBased):
+        if self.algorithm.name == self._fallback.name:
             return self.scores
         return round_predictions(self._fallback.score(self.profile))
 
     @cached_property
     def unwanted(self) -> Mask:
-        """Items that come after the rest, whatever their score."""
+        """Whatever holds an ingredient that the person said they dislike."""
         if not self.profile.taste:
             return np.zeros(self.size, bool)
         return self.content.holding(np.flatnonzero(self.taste.corrections <= -CLEAR))
+
+    @cached_property
+    def clearly_disliked(self) -> Mask:
+        """That, and whatever holds an ingredient that their history speaks clearly against."""
+        taste = self.taste
+        return self.content.holding(
+            np.flatnonzero((taste.strengths <= -AVERSION) | (taste.corrections <= -CLEAR))
+        )
 
     @cached_property
     def own_values(self) -> dict[int, float]:
@@ -68,25 +92,40 @@ class Opinion:
         return self._reasons[item, source]
 
     def _reason(self, item: int, source: str) -> Reason:
-        if source == "random":
+        is_own = source == self.algorithm.name
+        grounds = self.algorithm.grounds if is_own else _FALLBACK_GROUNDS.get(source, "")
+        if grounds == "chance":
             return Reason("random")
-        if source == "cf" and self.scores[item] >= LIKED:
+        if grounds == "neighbours" and self._others_enjoyed(item):
             return Reason("neighbours")
-        if isinstance(self.algorithm, Ease) and source == "ease" and self.scores[item] > 0:
-            because = self.algorithm.strongest_link(self.profile, item)
-            if self.own_values.get(because, 0) >= LIKED and self.crowd.acclaim(item, self.profile):
-                return Reason("together", items=(because,))
-        if source in ("popular", "trending") and (kind := self.crowd.acclaim(item, self.profile)):
+        if grounds in ("together", "similar") and (reason := self._by_link(item, grounds)):
+            return reason
+        if grounds == "acclaim" and (kind := self.crowd.acclaim(item, self.profile)):
             return Reason(kind)
-        if source in ("cb", "hybrid_recipe", "hybrid_ingr"):
-            return self._by_ingredients(item, self.fallback_scores if source == "cb" else self.scores)
-        return self._by_evidence(item, source)
+        if grounds == "ingredients":
+            return self._by_ingredients(item, self.scores if is_own else self.fallback_scores)
+        return self._by_evidence(item, breaks_ties=grounds in ("acclaim", "ties"))
 
-    def _by_evidence(self, item: int, source: str) -> Reason:
+    def _others_enjoyed(self, item: int) -> bool:
+        if self.in_stars:
+            return bool(self.scores[item] >= LIKED)
+        return bool(self.scores[item] > 0 and self.crowd.acclaim(item, self.profile))
+
+    def _by_link(self, item: int, kind: str) -> Reason | None:
+        because = self.algorithm.strongest_link(self.profile, item) if self.scores[item] > 0 else None
+        if because is None or because == item or self.own_values.get(because, 0) < LIKED:
+            return None
+        if kind == "similar":
+            both = self.content.dense(np.array([item, because]))
+            is_true = bool(both[0] @ both[1] >= ALIKE)
+        else:
+            is_true = self.crowd.acclaim(item, self.profile) is not None
+        return Reason(kind, items=(because,)) if is_true else None
+
+    def _by_evidence(self, item: int, breaks_ties: bool) -> Reason:
         """Where the source had nothing to say, the tie was broken by ingredients or by chance."""
         if self.own_values.get(item, 0) >= LIKED:
             return Reason("again")
-        breaks_ties = source in ("popular", "trending", "mean", "user_mean")
         if (
             breaks_ties
             and self.taste.strengths[self.content.held_by(item)].sum() > 0

@@ -34,6 +34,7 @@ class TfIdf(Algorithm):
     label = "TF-IDF cosine"
     needs_features = True
     predicts_ratings = False
+    grounds = "similar"
 
     @dataclass(frozen=True)
     class Parameters:

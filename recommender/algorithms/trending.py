@@ -14,6 +14,7 @@ class Trending(Memorising):
     label = "Trending"
     needs_times = True
     predicts_ratings = False
+    grounds = "acclaim"
 
     def _build(self) -> None:
         self._timeline = Timeline(self.interactions, (7, 30, 365))

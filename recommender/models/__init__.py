@@ -1,5 +1,5 @@
 from recommender.models.feedback import Feedback, TasteCorrection
-from recommender.models.logs import DailyTotal, Event, Impression
+from recommender.models.logs import DailyTotal, Event, Impression, Pool
 from recommender.models.versions import LiveAlgorithm, ModelVersion
 
 __all__ = [
@@ -9,5 +9,6 @@ __all__ = [
     "Impression",
     "LiveAlgorithm",
     "ModelVersion",
+    "Pool",
     "TasteCorrection",
 ]

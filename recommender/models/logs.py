@@ -2,6 +2,21 @@ from django.conf import settings
 from django.db import models
 
 
+class Pool(models.Model):
+    """What a sampled list was drawn from. `recommender.pools` writes and reads it."""
+
+    id = models.CharField(max_length=32, primary_key=True)  # a hash of the rest
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="+")
+    time = models.DateTimeField(db_index=True)  # when it was first served
+    items = models.JSONField()  # best first, beginning with the list as it would be without sampling
+    share = models.FloatField()
+    request = models.JSONField()
+    candidates = models.TextField()  # all that fitted, packed
+
+    def __str__(self) -> str:
+        return self.id
+
+
 class Impression(models.Model):
     """One list, shown to one person at one time."""
 
@@ -19,6 +34,12 @@ class Impression(models.Model):
     model_version = models.BigIntegerField()
     arm = models.CharField(max_length=100, blank=True)
     client = models.PositiveSmallIntegerField(default=0, db_default=0)  # a `recommender.clients.Client`
+    # One for each item. Lists from before these were logged have none.
+    sources = models.JSONField(null=True)  # the scorer or fallback that placed it
+    teams = models.JSONField(null=True)  # if interleaved: 0 for the first ranker, 1 for its rival
+    probabilities = models.JSONField(null=True)  # if sampled: that this item got this place
+    # With no constraint, since the tasks that write the two may run in either order.
+    pool = models.ForeignKey(Pool, models.DO_NOTHING, null=True, db_constraint=False, related_name="+")
 
     class Meta:
         indexes = [models.Index(fields=["user", "time"])]

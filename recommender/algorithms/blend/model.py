@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from recommender.algorithms.base import Algorithm, State
 from recommender.algorithms.blend.learning import learn_weights
+from recommender.algorithms.blend.opinion import BlendOpinion
 from recommender.algorithms.blend.signals import GROUPS, ROW, SHIPPED_WEIGHTS, Reading, Signals
 from recommender.algorithms.blend.stars import Stars
 from recommender.algorithms.data import Dataset, Floats, Interactions, Items, Profile
@@ -22,6 +23,9 @@ class Blend(Algorithm):
 
     name = "blend"
     label = "Blend"
+    ranks_by_stars = False
+    default_reranker = "varied"
+    opinion_type = BlendOpinion
 
     @dataclass(frozen=True)
     class Parameters:

@@ -1,30 +1,32 @@
 """`blend` served live: each reason names the signal that lifted the item most."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from recommender.algorithms.arrays import entries, totals
-from recommender.algorithms.blend.model import Blend
 from recommender.algorithms.blend.signals import GROUPS, ROW, Reading
-from recommender.algorithms.data import Floats, Indexes, Mask
+from recommender.algorithms.data import Floats, Indexes
+from recommender.algorithms.opinion import AVERSION as AVERSION
 from recommender.algorithms.opinion import Opinion
 from recommender.algorithms.reasons import Reason
-from recommender.algorithms.taste import CLEAR, LIKED, NOTABLE, Taste
+from recommender.algorithms.taste import LIKED, NOTABLE, Taste
+
+if TYPE_CHECKING:
+    from recommender.algorithms.blend.model import Blend
 
 SLIGHT = 0.05  # a lift in log-odds that is not worth a word
-AVERSION = 0.6
 
 _NAMES = ("taste", "trails", "kin", "trend", "popularity", "season")
 _MEMBERS = np.array(_NAMES)[:, None] == GROUPS
 
 
 class BlendOpinion(Opinion):
-    curated = True
+    algorithm: "Blend"
 
     @cached_property
     def _weighed(self) -> tuple[Reading, Floats]:
-        assert isinstance(self.algorithm, Blend)
         return self.algorithm.weigh(self.profile)
 
     def _score(self) -> Floats:
@@ -34,14 +36,6 @@ class BlendOpinion(Opinion):
     @cached_property
     def taste(self) -> Taste:
         return self._weighed[0].taste
-
-    @cached_property
-    def unwanted(self) -> Mask:
-        """Whatever holds an ingredient that the person clearly dislikes, or said that they do."""
-        taste = self.taste
-        return self.content.holding(
-            np.flatnonzero((taste.strengths <= -AVERSION) | (taste.corrections <= -CLEAR))
-        )
 
     @cached_property
     def _typical(self) -> Floats:
