@@ -1,6 +1,6 @@
 """Which questionnaires a person is asked, and taking their answers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -11,12 +11,20 @@ from django.utils import timezone
 
 from evaluation.experiments.models import Experiment, Participant
 from evaluation.online.allocation import arm_in_period
-from evaluation.studies.models import LIKERT, Questionnaire, Reply
+from evaluation.studies.models import LIKERT, LastShown, Questionnaire, Reply
 from mealplanner.accounts.models import User
 
 BEFORE_STAYS_OPEN = timedelta(days=2)
 AFTER_STAYS_OPEN = timedelta(days=30)
 LONGEST_ANSWER = 2000
+
+
+class QuestionsChanged(ValidationError):
+    def __init__(self, questionnaire: Questionnaire) -> None:
+        super().__init__(
+            "The questions have just been changed. Please check your answers, and send them again."
+        )
+        self.questionnaire = questionnaire  # as it is now
 
 
 @dataclass(frozen=True)
@@ -60,10 +68,46 @@ def due_one(user: User, questionnaire_id: int) -> Due | None:
     return next((due for due in due_for(user) if due.questionnaire.pk == questionnaire_id), None)
 
 
+def note_shown(shown: Iterable[Due]) -> None:
+    LastShown.objects.bulk_create(
+        [
+            LastShown(
+                questionnaire=due.questionnaire, participant=due.place, version=due.questionnaire.version
+            )
+            for due in shown
+        ],
+        update_conflicts=True,
+        update_fields=["version"],
+        unique_fields=["questionnaire", "participant"],
+    )
+
+
+def check_unchanged(due: Due, version: str | None, current: Questionnaire | None = None) -> None:
+    """Raises QuestionsChanged. Without a `version`, the person is answering what they last fetched."""
+    current = current or due.questionnaire
+    last = LastShown.objects.filter(questionnaire=current, participant=due.place)
+    version = version or last.values_list("version", flat=True).first() or due.questionnaire.version
+    if version != current.version:
+        raise QuestionsChanged(current)
+
+
 @transaction.atomic
-def reply(due: Due, answers: Sequence[object]) -> None:
+def skip(due: Due) -> None:
+    """Whatever the questions are by now."""
+    current = _locked(due)
+    reply(due, [None] * len(current.questions), current.version)
+
+
+def _locked(due: Due) -> Questionnaire:
+    return Questionnaire.objects.select_for_update().get(pk=due.questionnaire.pk)
+
+
+@transaction.atomic
+def reply(due: Due, answers: Sequence[object], version: str | None = None) -> None:
     """Any question may be skipped, with None. A second reply changes nothing. Raises ValidationError."""
-    questions = Questionnaire.objects.select_for_update().get(pk=due.questionnaire.pk).questions
+    current = _locked(due)
+    check_unchanged(due, version, current)
+    questions = current.questions
     if len(answers) != len(questions):
         raise ValidationError(f"Give {len(questions)} answers, one for each question, with null to skip one.")
     kept = [

@@ -34,6 +34,7 @@ class QuestionnaireSerializer(serializers.Serializer[Any]):
         min_value=0, max_value=365, default=7, help_text="For the phase `during`."
     )
     questions = QuestionSerializer(many=True)
+    version = serializers.CharField(read_only=True, help_text="Changes with the questions.")
 
 
 class StudySchema(serializers.Serializer[Standing]):
@@ -53,6 +54,16 @@ class ReplySerializer(serializers.Serializer[Any]):
         max_length=writing.MOST_QUESTIONS,
         help_text="One for each question: 1 to 5, a text, or null to skip it.",
     )
+    version = serializers.CharField(
+        required=False,
+        max_length=64,
+        help_text="Of the questions that these answer. By default, those that you last fetched.",
+    )
+
+
+def _shown(standing: Standing) -> Any:
+    answering.note_shown(standing.due)
+    return StudySchema(standing).data
 
 
 @extend_schema(tags=["studies"])
@@ -60,7 +71,7 @@ class MyStudies(APIView):
     @extend_schema(responses=StudySchema(many=True))
     def get(self, request: Request) -> Response:
         """The study that is open to you, and those that you were in."""
-        return Response([StudySchema(one).data for one in standings(user_of(request))])
+        return Response([_shown(one) for one in standings(user_of(request))])
 
 
 @extend_schema(tags=["studies"])
@@ -69,7 +80,7 @@ class Consent(APIView):
     def put(self, request: Request, pk: int) -> Response:
         """Agree to take part."""
         participation.take_part(self._standing(pk).experiment, user_of(request), consent=True)
-        return Response(StudySchema(self._standing(pk)).data)
+        return Response(_shown(self._standing(pk)))
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, pk: int) -> Response:
@@ -85,12 +96,15 @@ class Consent(APIView):
 
 @extend_schema(tags=["studies"])
 class Replies(APIView):
-    @extend_schema(request=ReplySerializer, responses={204: None})
+    @extend_schema(request=ReplySerializer, responses={204: None, 409: OpenApiTypes.OBJECT})
     def post(self, request: Request, pk: int) -> Response:
-        """Answer a questionnaire that is due."""
+        """Answer a questionnaire that is due. If its questions have changed, 409, and nothing is stored."""
         if not (due := answering.due_one(user_of(request), pk)):
             raise Http404("No such questionnaire is due.")
-        answering.reply(due, valid(ReplySerializer, request.data)["answers"])
+        try:
+            answering.reply(due, **valid(ReplySerializer, request.data))
+        except answering.QuestionsChanged as changed:
+            return Response({"detail": changed.messages[0]}, status=409)
         return Response(status=204)
 
 

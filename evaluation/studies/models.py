@@ -1,10 +1,23 @@
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from evaluation.experiments.models import Experiment, Participant
+from evaluation.experiments.models import UNDO_PERIOD, Experiment, Participant
 
 LIKERT = ("Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree")  # answered as 1 to 5
+
+Questions = Sequence[Mapping[str, str]]
+
+
+def version_of(questions: Questions) -> str:
+    """Differs where the wording, the kinds or the order do."""
+    wording = json.dumps([[question["text"], question["kind"]] for question in questions])
+    return hashlib.sha256(wording.encode()).hexdigest()[:16]
 
 
 class Questionnaire(models.Model):
@@ -28,6 +41,30 @@ class Questionnaire(models.Model):
 
     def get_absolute_url(self) -> str:
         return f"{reverse('studies:results', args=[self.experiment_id])}#questionnaire-{self.pk}"
+
+    @property
+    def version(self) -> str:
+        return version_of(self.questions)
+
+    @property
+    def restorable_until(self) -> datetime | None:
+        return self.deleted_at + UNDO_PERIOD if self.deleted_at else None
+
+
+class LastShown(models.Model):
+    """The questions that a person last fetched, for a reply that does not say which it answers."""
+
+    questionnaire = models.ForeignKey(Questionnaire, models.CASCADE, related_name="+", db_index=False)
+    participant = models.ForeignKey(Participant, models.CASCADE, related_name="+")
+    version = models.CharField(max_length=16)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["questionnaire", "participant"], name="one_last_shown")
+        ]
+
+    def __str__(self) -> str:
+        return self.version
 
 
 class Reply(models.Model):

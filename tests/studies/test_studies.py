@@ -2,6 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 from django.core.exceptions import ValidationError
+from lxml import html
 from support.experiments import person_in, start_experiment
 
 from evaluation.experiments import lifecycle, participation
@@ -158,3 +159,114 @@ def test_a_study_runs_over_the_api(study, owner, researcher, api_for):
     assert api_for(researcher).get(url).json()["questionnaires"][0]["replies"] == 1
     api.delete(f"/api/v1/studies/{study.pk}/consent/")
     assert api.get("/api/v1/studies/").json()[0]["state"] == "withdrawn"
+
+
+REWORDED = [
+    {"text": "It is quick.", "kind": "likert"},
+    {"text": "I dislike it.", "kind": "likert"},
+    {"text": "Why not?", "kind": "text"},
+]
+CHANGED = "The questions have just been changed"
+
+
+def filled_in(page):
+    """What a browser would send of the page's reply form, untouched."""
+    (form,) = html.fromstring(page.text).find_class("reply")
+    return dict(form.form_values())
+
+
+def test_answers_to_reworded_questions_are_shown_again_and_not_filed(study, client_for):
+    questionnaire, client = ask(study, "before"), client_for(joined(study))
+    writing.save(questionnaire, questions=[QUESTIONS[0], REWORDED[0], QUESTIONS[1]])
+    url = f"/studies/questionnaires/{questionnaire.pk}/"
+    sent = filled_in(client.get(url)) | {"answer_1": "5", "answer_2": "2", "answer_3": "<b>Tasty</b>"}
+    writing.save(questionnaire, questions=REWORDED)
+    client.get(url)  # a second tab, which has the new wording
+    page = client.post(url, sent)
+    assert CHANGED in page.text
+    assert not Reply.objects.exists()
+    assert page.context["form"].set_aside == [("I like it.", "Strongly agree"), ("Why?", "<b>Tasty</b>")]
+    assert "<b>Tasty" not in page.text
+    assert client.post(url, filled_in(page)).status_code == 302
+    assert Reply.objects.get().answers == [2, None, "<b>Tasty</b>"]
+
+
+@pytest.mark.parametrize("questions", [REWORDED[:2], REWORDED[:1]])
+@pytest.mark.parametrize("says_what_it_showed", [True, False])
+def test_typed_words_outlive_their_question(study, client_for, questions, says_what_it_showed):
+    questionnaire, client = ask(study, "before"), client_for(joined(study))
+    url = f"/studies/questionnaires/{questionnaire.pk}/"
+    sent = filled_in(client.get(url))
+    writing.save(questionnaire, questions=questions)
+    page = client.post(url, (sent if says_what_it_showed else {}) | {"answer_2": "A long story"}).text
+    assert (CHANGED in page, "A long story" in page, "valid choice" in page) == (True, True, False)
+    client.post(url, sent | {"skip": ""})
+    assert Reply.objects.get().answers == [None] * len(questions)
+
+
+def test_a_new_title_changes_no_question(study, client_for):
+    questionnaire, client = ask(study, "before"), client_for(joined(study))
+    url = f"/studies/questionnaires/{questionnaire.pk}/"
+    sent = filled_in(client.get(url)) | {"answer_1": "4"}
+    writing.save(questionnaire, title="Another")
+    client.post(url, sent)
+    assert Reply.objects.get().answers == [4, None]
+
+
+@pytest.mark.parametrize("names_version", [True, False])
+def test_the_api_refuses_answers_to_an_earlier_wording(study, api_for, names_version):
+    questionnaire, api = ask(study, "before"), api_for(joined(study))
+
+    def fetched():
+        version = api.get("/api/v1/studies/").json()[0]["questionnaires"][0]["version"]
+        return {"answers": [5, "Yes"]} | ({"version": version} if names_version else {})
+
+    url, stale = f"/api/v1/questionnaires/{questionnaire.pk}/reply/", fetched()
+    writing.save(questionnaire, questions=REWORDED[1:])
+    for _ in range(2):
+        refusal = api.post(url, stale)
+        assert (refusal.status_code, CHANGED in refusal.json()["detail"]) == (409, True)
+    assert not Reply.objects.exists()
+    assert api.post(url, fetched()).status_code == 204
+
+
+@pytest.mark.parametrize(("statement", "kept"), [("I like it.", 1), ("I dislike it.", 0)])
+def test_a_withdrawn_reply_freezes_nothing_and_never_returns_under_other_words(
+    study, researcher, client_for, statement, kept
+):
+    questionnaire, user = ask(study, "before"), joined(study)
+    answer(user, 5, None)
+    participation.withdraw(study, user)
+    client, url = client_for(researcher), f"/studies/research/questionnaires/{questionnaire.pk}/edit/"
+    assert "erases their answers" in client.get(url).text
+    fields = {"phase": "before", "after_days": 7, "statements": statement, "open_questions": "Why?"}
+    assert client.post(url, fields | {"title": "New"}).status_code == 302
+    client_for(user).post(f"/studies/{study.pk}/stay/")
+    found = findings.findings(Questionnaire.objects.get())
+    assert (found["title"], found["replies"], due(user)) == ("New", kept, [] if kept else ["before"])
+
+
+def test_a_copy_takes_the_questions_and_no_replies(study):
+    ask(study, "before")
+    ask(study, "during", after_days=7)
+    writing.delete(ask(study, "after"))
+    answer(joined(study), 3, None)
+    lifecycle.end(study)
+    copy = start_experiment(name="Copy", period_days=4)
+    writing.copy_questionnaires(study, copy)
+    copied = [(one.phase, one.after_days, one.questions) for one in copy.questionnaires.all()]
+    assert copied == [("before", 7, QUESTIONS), ("during", 2, QUESTIONS)]
+    assert (study.questionnaires.count(), Reply.objects.get().questionnaire.experiment) == (3, study)
+
+
+def test_a_deleted_questionnaire_can_be_restored_for_a_week(study, clock, researcher, client_for):
+    questionnaire, client = ask(study, "before"), client_for(researcher)
+    answer(joined(study), 3, None)
+    page, url = f"/studies/research/{study.pk}/", f"/studies/research/questionnaires/{questionnaire.pk}/"
+    for days, is_offered in ((6, True), (8, False)):
+        client.post(f"{url}delete/", follow=True)
+        clock.wait(days * DAY)
+        tasks.erase()
+        assert (f"{url}restore/" in client.get(page).text) == is_offered
+        client.post(f"{url}restore/")
+        assert Reply.objects.filter(questionnaire__deleted_at=None).exists() == is_offered

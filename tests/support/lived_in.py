@@ -85,6 +85,7 @@ def _adas_habits(ada):
 
 def _study(ada, running):
     for due in answering.due_for(ada):
+        answering.note_shown([due])
         answering.reply(
             due, [4 if each["kind"] == "likert" else "Fine" for each in due.questionnaire.questions]
         )

@@ -1,5 +1,7 @@
 """A dieter's pages: what is logged, taking part, withdrawing and answering."""
 
+from dataclasses import replace
+
 from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import ValidationError
@@ -59,17 +61,24 @@ def answer(request: UserRequest, pk: int) -> HttpResponse:
         get_object_or_404(Questionnaire, pk=pk, experiment__participants__user=request.user)
         messages.info(request, "That questionnaire is answered or closed.")
         return redirect("studies:mine")
-    form = ReplyForm(due.questionnaire, request.POST if request.method == "POST" else None)
-    if form.is_valid():
-        skipped = "skip" in request.POST
+    if "skip" in request.POST:
+        answering.skip(due)
+        messages.success(request, "Skipped.")
+        return _next_questionnaire(request, "panel:today")
+    form, notice = ReplyForm(due.questionnaire, request.POST if request.method == "POST" else None), ""
+    if form.is_bound:
         try:
-            answering.reply(due, [None] * len(form.fields) if skipped else form.answers())
-        except ValidationError:
-            form.add_error(None, "The questions have just been changed. Please check your answers.")
-        else:
-            messages.success(request, "Skipped." if skipped else "Thank you for your answers.")
-            return _next_questionnaire(request, "panel:today")
-    return render(request, "studies/answer.html", {"form": form, "questionnaire": due.questionnaire})
+            answering.check_unchanged(due, form.version_sent())  # before errors against the wrong questions
+            if form.is_valid():
+                answering.reply(due, form.answers(), due.questionnaire.version)
+                messages.success(request, "Thank you for your answers.")
+                return _next_questionnaire(request, "panel:today")
+        except answering.QuestionsChanged as changed:
+            due, notice = replace(due, questionnaire=changed.questionnaire), changed.messages[0]
+            form = ReplyForm.reworded(due.questionnaire, request.POST)
+    answering.note_shown([due])
+    context = {"form": form, "questionnaire": due.questionnaire, "notice": notice}
+    return render(request, "studies/answer.html", context)
 
 
 def _next_questionnaire(request: UserRequest, otherwise: str) -> HttpResponse:

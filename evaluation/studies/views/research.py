@@ -9,7 +9,6 @@ from django.db.models import Count, Q
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from evaluation.experiments.figures import reading
@@ -19,7 +18,7 @@ from evaluation.online.metrics import Metric
 from evaluation.online.sequential import Effect
 from evaluation.studies import findings, writing
 from evaluation.studies.forms import QuestionnaireForm
-from evaluation.studies.models import LIKERT, Questionnaire
+from evaluation.studies.models import LIKERT, Questionnaire, Reply
 from mealplanner.accounts.requests import UserRequest
 
 _AGREEMENT = Metric("agreement", "Agreement", "From 1 to 5", unit="", is_rate=False)
@@ -43,6 +42,7 @@ def results(request: UserRequest, pk: int) -> HttpResponse:
     context = {
         "found": [_with_readings(findings.findings(one)) for one in findings.in_order(experiment)],
         "agreed": experiment.participants.counted().exclude(consented_at=None).count(),
+        "deleted": writing.restorable(experiment),
         "phases": Questionnaire.Phase.values,
         "likert": LIKERT,
     }
@@ -88,18 +88,25 @@ def _edit(request: UserRequest, questionnaire: Questionnaire) -> HttpResponse:
             return redirect(writing.save(questionnaire, **form.questionnaire_fields()))
         except ValidationError as error:
             form.add_error(None, error)
-    return render(request, "studies/edit.html", {"form": form, "questionnaire": questionnaire})
+    replies = Reply.objects.filter(questionnaire_id=questionnaire.pk or 0)
+    frozen = replies.filter(participant__withdrawn_at=None).exists()
+    context = {"form": form, "questionnaire": questionnaire, "withdrawn": 0 if frozen else replies.count()}
+    return render(request, "studies/edit.html", context)
 
 
 @require_POST
 @researcher_only
 def set_deleted(request: UserRequest, pk: int, deleted: bool) -> HttpResponse:
     questionnaire = _own(request, pk)
-    questionnaire.deleted_at = timezone.now() if deleted else None
-    questionnaire.save(update_fields=["deleted_at"])
     if deleted:
+        writing.delete(questionnaire)
         undo = f"undo:{reverse('studies:restore', args=[pk])}"
         messages.success(request, f"Deleted {questionnaire}.", extra_tags=undo)
+    else:
+        try:
+            writing.restore(questionnaire)
+        except ValidationError as error:
+            messages.error(request, error.messages[0])
     return redirect("studies:results", questionnaire.experiment_id)
 
 
