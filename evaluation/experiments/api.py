@@ -48,7 +48,7 @@ def _with_options_read(given: dict[str, Any]) -> dict[str, Any]:
     return given | {name: read(given[name]) for name, read in readers.items() if name in given}
 
 
-class _ResearchView(APIView):
+class ResearchView(APIView):
     permission_classes = [IsResearcher]
 
     def handle_exception(self, exc: Exception) -> Response:
@@ -57,7 +57,7 @@ class _ResearchView(APIView):
 
 
 @_tagged
-class Experiments(_ResearchView, viewsets.ModelViewSet[Experiment]):
+class Experiments(ResearchView, viewsets.ModelViewSet[Experiment]):
     """A/B tests on the live planner. Only a draft can be changed."""
 
     queryset = Experiment.objects.filter(deleted_at=None)
@@ -109,18 +109,18 @@ class Experiments(_ResearchView, viewsets.ModelViewSet[Experiment]):
 
 
 @_tagged
-class ReportOnFiles(_ResearchView):
+class ReportOnFiles(ResearchView):
     @extend_schema(
         request={"multipart/form-data": serializers.LogFilesSerializer}, responses=OpenApiTypes.OBJECT
     )
     def post(self, request: Request) -> Response:
         """What `online_report` prints for two log files. Nothing is stored."""
         given = _with_options_read(valid(serializers.LogFilesSerializer, request.data))
-        impressions, events = _source(given.pop("impressions")), _source(given.pop("events"))
+        impressions, events = uploaded_source(given.pop("impressions")), uploaded_source(given.pop("events"))
         return Response(report_on_files(impressions, events, Options(**given)))
 
 
-def _source(file: "UploadedFile[bytes]") -> Source:
+def uploaded_source(file: "UploadedFile[bytes]") -> Source:
     if temporary_path := getattr(file, "temporary_file_path", None):
         source = Source.of_path(temporary_path(), str(file.name))
     else:
@@ -130,7 +130,7 @@ def _source(file: "UploadedFile[bytes]") -> Source:
 
 
 @_tagged
-class ModelSelection(_ResearchView):
+class ModelSelection(ResearchView):
     @extend_schema(parameters=[serializers.SelectionQuery], responses=OpenApiTypes.OBJECT)
     def get(self, request: Request) -> Response:
         """For each offline metric, how often it picked the online winner of a finished experiment."""
