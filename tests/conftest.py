@@ -9,7 +9,13 @@ from benchmarks.support import DATA
 
 IN_CI = os.environ.get("CI", "").lower() in ("1", "true")
 
-pytest_plugins = ["support.people", "support.households", "support.browser", "support.services"]
+pytest_plugins = [
+    "support.people",
+    "support.clock",
+    "support.households",
+    "support.browser",
+    "support.services",
+]
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

@@ -1,4 +1,4 @@
-from datetime import UTC, date, datetime
+from datetime import date
 from io import BytesIO
 from zipfile import ZipFile
 
@@ -78,8 +78,8 @@ def test_the_last_admin_cannot_leave_others_without_one(admin, owner, client_for
 
 
 @pytest.mark.parametrize(("zone", "day"), [("Pacific/Auckland", 3), ("America/Los_Angeles", 2)])
-def test_today_is_in_the_persons_own_zone(owner, client_for, monkeypatch, zone, day):
+def test_today_is_in_the_persons_own_zone(owner, client_for, time_machine, zone, day):
     client_for(owner).post("/account/", {"time_zone": zone, "units": "us", "energy_unit": "kJ"})
     owner.refresh_from_db()
-    monkeypatch.setattr("django.utils.timezone.now", lambda: datetime(2026, 3, 2, 20, tzinfo=UTC))
+    time_machine.move_to("2026-03-02T20:00Z")
     assert owner.today() == date(2026, 3, day)

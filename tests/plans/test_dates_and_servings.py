@@ -1,7 +1,6 @@
 import datetime as dt
 
 import pytest
-from django.utils import timezone
 from support.kitchen import make_recipe
 from support.people import make_user
 
@@ -18,8 +17,8 @@ from mealplanner.plans.days import load_days
         ("Asia/Kathmandu", "2027-03-09T18:20", "2027-03-10"),
     ],
 )
-def test_today_is_the_persons_own_date(db, monkeypatch, client_for, zone, utc, today):
-    monkeypatch.setattr(timezone, "now", lambda: dt.datetime.fromisoformat(f"{utc}Z"))
+def test_today_is_the_persons_own_date(db, time_machine, client_for, zone, utc, today):
+    time_machine.move_to(f"{utc}Z")
     user, date = make_user("traveller", time_zone=zone), dt.date.fromisoformat(today)
     for offset, line in ((-1, "1 leek"), (0, "1 onion"), (6, "1 carrot"), (7, "1 egg")):
         entries.add_recipe(user, date + dt.timedelta(days=offset), "dinner", make_recipe(line, [line]))

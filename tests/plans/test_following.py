@@ -5,7 +5,6 @@ import datetime as dt
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
-from django.utils import timezone
 from support.households import day, plan
 from support.kitchen import make_recipe, set_diet
 from support.people import make_user
@@ -77,8 +76,8 @@ def test_eaten_and_past_entries_keep_their_figures(owner):
     assert "It was called “Pilaf”." in note(coming)
 
 
-def test_today_is_each_persons_own(owner, monkeypatch):
-    monkeypatch.setattr(timezone, "now", lambda: dt.datetime(2030, 5, 2, 6, tzinfo=dt.UTC))
+def test_today_is_each_persons_own(owner, time_machine):
+    time_machine.move_to("2030-05-02T06:00Z")
     recipe = shared(owner)
     people = [make_user("west", time_zone="Pacific/Honolulu"), make_user("east", time_zone="Asia/Tokyo")]
     planned = [entries.add_recipe(user, dt.date(2030, 5, 1), "dinner", recipe) for user in people]

@@ -1,23 +1,16 @@
-from datetime import UTC, datetime
-
 import pytest
 from django.core.exceptions import ValidationError
 from lxml import html
 from support.experiments import person_in, start_experiment
 
 from evaluation.experiments import lifecycle, participation
-from evaluation.experiments.demo.clock import simulated_time
 from evaluation.studies import answering, findings, tasks, writing
 from evaluation.studies.models import Questionnaire, Reply
 
+pytestmark = pytest.mark.django_db
+
 DAY = 86_400
 QUESTIONS = [{"text": "I like it.", "kind": "likert"}, {"text": "Why?", "kind": "text"}]
-
-
-@pytest.fixture
-def clock(db):
-    with simulated_time(datetime(2025, 3, 3, 9, tzinfo=UTC)) as running:
-        yield running
 
 
 @pytest.fixture

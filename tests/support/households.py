@@ -3,7 +3,6 @@
 import datetime as dt
 
 import pytest
-from django.utils import timezone
 
 from mealplanner.diets.compliance import monday_of
 from mealplanner.households import membership
@@ -53,11 +52,10 @@ def keeping(entry, days, freezes=False):
 
 
 @pytest.fixture
-def go_to(monkeypatch):
+def go_to(time_machine):
     """Lets it be noon on a day of `WEEK`, or after it."""
 
     def travel(offset):
-        noon = dt.datetime.combine(day(offset), dt.time(12), dt.UTC)
-        monkeypatch.setattr(timezone, "now", lambda: noon)
+        time_machine.move_to(dt.datetime.combine(day(offset), dt.time(12), dt.UTC), tick=False)
 
     return travel
