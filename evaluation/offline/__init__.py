@@ -5,6 +5,7 @@ from evaluation.offline.engine import evaluate
 from evaluation.offline.errors import EvaluationError
 from evaluation.offline.loading import load
 from evaluation.offline.models import sweep
+from evaluation.offline.own_metrics import RankedList, register_metric
 from evaluation.offline.report import Report, Result
 from evaluation.offline.significance import Comparison
 from evaluation.offline.simulation import simulate
@@ -15,10 +16,12 @@ __all__ = [
     "Comparison",
     "Data",
     "EvaluationError",
+    "RankedList",
     "Report",
     "Result",
     "evaluate",
     "load",
+    "register_metric",
     "simulate",
     "sweep",
 ]

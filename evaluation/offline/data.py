@@ -125,6 +125,14 @@ def build(
     return Data.from_dataset(dataset, simulated, notes)
 
 
+def in_half(data: Data, half: str | None) -> Mask:
+    """Which users are in half "a" or "b". A hash of the id decides, so no seed or other file moves anyone."""
+    if half is None:
+        return np.ones(len(data.user_ids), dtype=bool)
+    coins = [hashlib.sha256(str(user).encode(errors="replace")).digest()[0] % 2 for user in data.user_ids]
+    return np.asarray(np.array(coins) == (half == "b"))
+
+
 def in_order(log: Interactions) -> Interactions:
     """Sorted by user, time and item. Rows that agree in all three keep their order."""
     keys = (log.items, log.users) if log.times is None else (log.items, log.times, log.users)

@@ -4,21 +4,25 @@ import csv
 import io
 import json
 import os
+import re
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from typing import Any
 
-from evaluation.offline.bad_rows import SHOWN_BAD_ROWS, BadRows
-from evaluation.offline.data import Data, build
-from evaluation.offline.errors import EvaluationError
-from evaluation.offline.recipe_book import RecipeBook, read_recipes
-from mealplanner.tabular import (
-    DateOrder,
-    Source,
-    TableError,
-    read_ratings,
-)
+import numpy as np
 
-__all__ = ["SHOWN_BAD_ROWS", "load"]
+from evaluation.offline.bad_rows import SHOWN_BAD_ROWS, BadRows
+from evaluation.offline.data import Data, build, in_order
+from evaluation.offline.errors import EvaluationError
+from evaluation.offline.interaction_files import Rows, read_interactions
+from evaluation.offline.recipe_book import RecipeBook, read_recipes
+from mealplanner.tabular import DateOrder, Source, TableError
+from recommender.algorithms.data import Interactions
+from recommender.fold import LIVE, Values
+
+__all__ = ["SHOWN_BAD_ROWS", "Zeta", "load", "zeta_values"]
+
+Zeta = str | Mapping[str, Any] | Values | None
 
 
 def load(
@@ -28,59 +32,80 @@ def load(
     resolve_foods: bool = False,
     skip_bad_rows: bool = False,
     date_order: DateOrder | None = None,
+    test: Any = None,
+    implicit: bool = False,
+    zeta: Zeta = None,
 ) -> Data:
     """Read ratings, and recipes if there are any. Each is a path, a pandas frame or a dict of columns.
 
-    Ratings have user_id, recipe_id, rating and perhaps date, or Food.com's or MovieLens's layout. Recipes
-    have recipe_id, ingredients and perhaps title. With `resolve_foods`, each ingredient is read as a recipe
-    line and replaced by its food.
+    Ratings have user_id, recipe_id, rating and perhaps date, or Food.com's or MovieLens's layout. Without a
+    rating, or with `implicit`, they are plain interactions; with a kind they are events, which fold into the
+    values of `zeta`. `test` has the same layouts, and is for the protocol `split`. Recipes have recipe_id,
+    ingredients and perhaps title, nutrition, minutes and tags. With `resolve_foods`, each ingredient is read
+    as a recipe line and replaced by its food.
     """
-    bad = BadRows(skip_bad_rows)
+    bad, worth, book = BadRows(skip_bad_rows), zeta_values(zeta), RecipeBook()
     try:
-        source = _source(ratings, "ratings")
-        users, items, values, times, notes = _ratings(source, bad, date_order)
-        book = RecipeBook()
+        sources = [_source(ratings, "ratings"), *([] if test is None else [_source(test, "test")])]
+        files = [read_interactions(source, bad, date_order, implicit, worth) for source in sources]
+        users, items = (
+            [user for rows in files for user in rows.users],
+            [i for rows in files for i in rows.items],
+        )
         if recipes is not None:
             book = read_recipes(_source(recipes, "recipes"), set(items), bad, resolve_foods)
     except TableError as error:
         raise EvaluationError(str(error)) from None
-    notes += [*book.notes, *bad.notes]
-    return book.described(build(users, items, values, times, book.features, book.titles, notes=notes))
+    if zeta and all(rows.layout != "events" for rows in files):
+        raise EvaluationError(
+            f"ζ folds events into values, and {sources[0].name} holds none: it has no column of their kinds."
+        )
+    notes = [*(note for rows in files for note in rows.notes), *book.notes, *bad.notes]
+    values, times = (
+        [value for rows in files for value in rows.values],
+        files[0].times if test is None else None,
+    )
+    data = build(users, items, values, times or None, book.features, book.titles, notes=notes)
+    if test is not None:
+        data = replace(data, log=_numbered(files[0], data), test=_numbered(files[1], data))
+    return book.described(replace(data, has_ratings=all(rows.layout != "plain" for rows in files)))
 
 
-def _ratings(
-    source: Source, bad: BadRows, date_order: DateOrder | None
-) -> tuple[list[str], list[str], list[float], list[float] | None, list[str]]:
-    users: list[str] = []
-    items: list[str] = []
-    values: list[float] = []
-    times: list[float] = []
-    undated: list[tuple[int, int]] = []
-    ids: dict[str, str] = {}  # one string for each id, however many rows hold it
-    starless = 0
-    for line, user, item, value, time in read_ratings(source, on_error=bad.add, date_order=date_order):
-        if value is None:
-            starless += 1
-            continue
-        if time is None:
-            undated.append((len(values), line))
-        users.append(ids.setdefault(user, user))
-        items.append(ids.setdefault(item, item))
-        values.append(value)
-        times.append(time.timestamp() if time else 0.0)
-    dated = len(undated) < len(values)
-    if dated and undated:
-        for _, line in undated:
-            bad.add(TableError(source.name, "the date is missing, though other rows have one.", line))
-        dropped = {row for row, _ in undated}
-        kept = [row for row in range(len(values)) if row not in dropped]
-        users, items = [users[row] for row in kept], [items[row] for row in kept]
-        values, times = [values[row] for row in kept], [times[row] for row in kept]
-    bad.check()
-    if not values:
-        raise EvaluationError("\n".join([f"{source.name}: there are no ratings in it.", *bad.shown]))
-    notes = [f"Reviews without stars (a rating of 0) left out: {starless:,}."] if starless else []
-    return users, items, values, times if dated else None, notes
+def zeta_values(given: Zeta) -> Values:
+    """From a mapping, or text such as "eaten=5,printed=none". What is not named keeps its live value."""
+    if isinstance(given, Values):
+        given = vars(given)
+    if isinstance(given, str):
+        pairs = [
+            part.partition("=")[::2] for part in re.sub(r"\s*=\s*", "=", given).replace(",", " ").split()
+        ]
+    elif isinstance(given, Mapping | None):
+        pairs = list((given or {}).items())
+    else:
+        raise EvaluationError(f"Write ζ as eaten=5,planned=3.5, not {given!r}.")
+    chosen: dict[str, float | None] = {}
+    for name, value in pairs:
+        deed, text = str(name).lower(), str(value).lower()
+        if deed not in vars(LIVE):
+            raise EvaluationError(
+                f"ζ has no {name!r}. Set {', '.join(vars(LIVE))}, as in eaten=5,planned=3.5."
+            )
+        if deed in chosen:
+            raise EvaluationError(f"ζ: {deed} is given twice.")
+        if text != "none" and not (re.fullmatch(r"[1-5](\.[0-9]*)?", text) and float(text) <= 5):
+            raise EvaluationError(f"ζ: {deed} must be from 1 to 5, or none to pass it over, not {value!r}.")
+        chosen[deed] = None if text == "none" else float(text)
+    return Values(**chosen)
+
+
+def _numbered(rows: Rows, data: Data) -> Interactions:
+    """One file's rows, in the numbering that was made for both."""
+    numbers = []
+    for ids, given in ((data.user_ids, rows.users), (data.items.ids, rows.items)):
+        row_of = {str(name): row for row, name in enumerate(ids)}
+        numbers.append(np.array([row_of[name] for name in given], dtype=np.int64))
+    times = np.array(rows.times) if rows.times else None
+    return in_order(Interactions(numbers[0], numbers[1], np.array(rows.values), times))
 
 
 def _source(given: Any, name: str) -> Source:

@@ -2,7 +2,7 @@
 
 import copy
 import dataclasses
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,9 +10,10 @@ import numpy as np
 from evaluation.offline.data import Data
 from evaluation.offline.errors import CannotRun, EvaluationError
 from evaluation.offline.settings import Settings
-from recommender.algorithms import registry
+from recommender.algorithms import registry, specs
 from recommender.algorithms.base import Algorithm
 from recommender.algorithms.data import Floats, Interactions, Profile
+from recommender.algorithms.stage import Stage
 
 MOST_ALGORITHMS = 40
 RATING_BASELINES = ("mean", "user_mean", "popular", "random")
@@ -24,21 +25,24 @@ Choice = str | Algorithm | type[Algorithm]
 
 def named(choices: Choice | Iterable[Choice] | Mapping[str, Choice], seed: int) -> dict[str, Algorithm]:
     """An unfitted algorithm for each choice, under the name that the report will use."""
+    return {name: create(choice, seed) for name, choice in by_name(choices).items()}
+
+
+def by_name(choices: Choice | Iterable[Choice] | Mapping[str, Choice]) -> dict[str, Choice]:
     if isinstance(choices, Mapping):
-        models = {str(name): create(choice, seed) for name, choice in choices.items()}
+        found = {str(name): choice for name, choice in choices.items()}
     else:
-        models = {}
+        found = {}
         for choice in [choices] if isinstance(choices, str) or not isinstance(choices, Iterable) else choices:
-            model = create(choice, seed)
-            name = choice if isinstance(choice, str) else _name(model)
-            if name in models and not isinstance(choice, str):
+            name = choice if isinstance(choice, str) else _name(create(choice, 0))
+            if name in found and not isinstance(choice, str):
                 raise EvaluationError(
                     f"Two algorithms are called {name}. Name them: {{'a': one, 'b': other}}."
                 )
-            models[name] = model
-    if not 1 <= len(models) <= MOST_ALGORITHMS:
-        raise EvaluationError(f"A run takes from 1 to {MOST_ALGORITHMS} algorithms, not {len(models)}.")
-    return models
+            found[name] = choice
+    if not 1 <= len(found) <= MOST_ALGORITHMS:
+        raise EvaluationError(f"A run takes from 1 to {MOST_ALGORITHMS} algorithms, not {len(found)}.")
+    return found
 
 
 def create(choice: Choice, seed: int) -> Algorithm:
@@ -56,8 +60,9 @@ def create(choice: Choice, seed: int) -> Algorithm:
     raise EvaluationError(f"{choice!r} is not an algorithm. Give a name such as 'cf', or subclass Algorithm.")
 
 
-def baselines_for(settings: Settings) -> tuple[str, ...]:
-    return RATING_BASELINES if settings.predicts_ratings else TOP_K_BASELINES
+def baselines_for(settings: Settings, data: Data | None = None) -> tuple[str, ...]:
+    in_stars = settings.predicts_ratings or (settings.protocol == "split" and (not data or data.has_ratings))
+    return RATING_BASELINES if in_stars else TOP_K_BASELINES
 
 
 def sweep(algorithms: str | Iterable[str], parameter: str, values: Iterable[object]) -> list[str]:
@@ -66,23 +71,31 @@ def sweep(algorithms: str | Iterable[str], parameter: str, values: Iterable[obje
     >>> sweep(["cb", "cf"], "neighbours", [5, 20])
     ['cb', 'cf:neighbours=5', 'cf:neighbours=20']
     """
-    texts, specs, found = [str(value).strip() for value in values], [], False
-    if not texts:
-        raise EvaluationError(f"Give the values of {parameter} to sweep.")
-    for spec in [algorithms] if isinstance(algorithms, str) else algorithms:
-        if parameter not in parameters_of(create(spec, 0)):
-            specs.append(spec)
-            continue
-        found = True
-        name, _, given = spec.partition(":")
-        kept = [part for part in given.split(",") if part.partition("=")[0].strip() not in ("", parameter)]
-        specs += [f"{name}:{','.join([*kept, f'{parameter}={text}'])}" for text in texts]
-    if not found:
+    values = list(values)
+    given = [algorithms] if isinstance(algorithms, str) else list(algorithms)
+    swept = [with_values(spec, parameter, values) for spec in given]
+    if not any(swept):
         raise EvaluationError(f"None of the chosen algorithms has a parameter {parameter!r} to sweep.")
-    return list(dict.fromkeys(specs))
+    return list(dict.fromkeys(new for spec, made in zip(given, swept, strict=True) for new in made or [spec]))
 
 
-def parameters_of(algorithm: Algorithm) -> dict[str, Any]:
+def with_values(spec: str, parameter: str, values: Sequence[object]) -> list[str]:
+    """The spec with each value, set in the first of its stages that has the parameter. Empty if none has."""
+    if not values:
+        raise EvaluationError(f"Give the values of {parameter} to sweep.")
+    scorer, parts = create(spec, 0), specs.split(spec)
+    for place, stage in enumerate([scorer, *filter(None, specs.stages(parts[1:]))]):
+        if parameter in parameters_of(stage):
+            name, _, given = parts[place].partition(":")
+            kept = [
+                part for part in given.split(",") if part.partition("=")[0].strip() not in ("", parameter)
+            ]
+            changed = (f"{name}:{','.join([*kept, f'{parameter}={str(value).strip()}'])}" for value in values)
+            return ["+".join([*parts[:place], text, *parts[place + 1 :]]) for text in changed]
+    return []
+
+
+def parameters_of(algorithm: Stage) -> dict[str, Any]:
     """Every parameter, defaults included, as values that JSON can hold."""
     given = algorithm.parameters
     values = (
@@ -117,6 +130,16 @@ def answers(given: Any, item_count: int, algorithm: Algorithm) -> Floats:
         )
     infinite = np.isinf(scores)
     return np.where(infinite, np.nan, scores) if infinite.any() else scores
+
+
+def predictions_of(algorithm: Algorithm, profile: Profile, item_count: int) -> Floats:
+    """Stars where the algorithm predicts them, and otherwise its scores."""
+    given = algorithm.predict(profile) if algorithm.predicts_ratings else algorithm.score(profile)
+    return answers(given, item_count, algorithm)
+
+
+def learns_from_events(algorithm: Algorithm) -> bool:
+    return getattr(algorithm, "_observes", type(algorithm).observe is not Algorithm.observe)
 
 
 def _name(algorithm: Algorithm) -> str:

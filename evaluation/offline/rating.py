@@ -1,18 +1,21 @@
 """The rating protocols, `loo-rating` and `kfold`: every rating is predicted once, without itself."""
 
+from collections.abc import Mapping
+from dataclasses import replace
+
 import numpy as np
 
-from evaluation.offline.data import Data, user_starts
-from evaluation.offline.errors import CannotRun
+from evaluation.offline.data import Data, in_half, user_starts
+from evaluation.offline.errors import CannotRun, EvaluationError
 from evaluation.offline.exact.folds import collaborative_fold
 from evaluation.offline.exact.predictions import DOWN_DATES
-from evaluation.offline.models import answers, profile_of
+from evaluation.offline.models import predictions_of, profile_of
 from evaluation.offline.outcome import Advance, Outcome, item_shares
 from evaluation.offline.ranking import rank_held_out
 from evaluation.offline.settings import Settings
 from recommender.algorithms.base import Algorithm
 from recommender.algorithms.cf import Collaborative
-from recommender.algorithms.data import Floats, Profile
+from recommender.algorithms.data import Floats
 from recommender.algorithms.trending import Trending
 
 MOST_REFITS = 5000
@@ -24,35 +27,56 @@ class RatingProtocol:
 
     def __init__(self, data: Data, settings: Settings) -> None:
         self.data, self.settings = data, settings
-        self.targets = ratings = data.ratings
+        self.ratings = ratings = data.ratings
         self.starts = user_starts(ratings, len(data.user_ids))
         self.item_shares = item_shares(ratings, len(data.items))
-        relevant = ratings.users[ratings.values >= settings.relevant]
-        self.users_left_out = len(data.user_ids) - len(np.unique(relevant))
+        self.folds = np.random.default_rng([settings.seed, _FOLD_STREAM]).permutation(len(ratings))
+        self.folds %= settings.folds
         if settings.protocol == "kfold":
-            self.folds = np.random.default_rng([settings.seed, _FOLD_STREAM]).permutation(len(ratings))
-            self.folds %= settings.folds
-            self.lists = np.unique(ratings.users * settings.folds + self.folds, return_inverse=True)[1]
-            held_out = np.bincount(self.lists)[self.lists]
+            lists = ratings.users * settings.folds + self.folds
+            held_out = np.bincount(lists)[lists]
         else:
-            self.lists, held_out = ratings.users, np.ones(len(ratings), dtype=np.int64)
-        self.profile_sizes = np.diff(self.starts)[ratings.users] - held_out
+            lists, held_out = ratings.users, np.ones(len(ratings), dtype=np.int64)
+        # Tuning needs ratings that are not tested, so then only the first fold is.
+        self.tested = in_half(data, settings.half)[ratings.users] & ((self.folds == 0) | (not settings.tune))
+        self.targets = targets = ratings.take(self.tested)
+        if not len(targets):
+            raise EvaluationError(
+                f"There is nothing to predict: no rating is left in --half {settings.half}."
+            )
+        self.lists = np.unique(lists[self.tested], return_inverse=True)[1]
+        self.profile_sizes = (np.diff(self.starts)[ratings.users] - held_out)[self.tested]
+        relevant = targets.users[targets.values >= settings.relevant]
+        self.users_left_out = len(np.unique(targets.users)) - len(np.unique(relevant))
+
+    def validation(self) -> tuple["RatingProtocol", str]:
+        """The same protocol on the ratings that are not tested, and what it is in words."""
+        settings = replace(self.settings, tune=False)
+        rest = RatingProtocol(self.data.part(self.ratings.take(self.folds != 0)), settings)
+        return (
+            rest,
+            f"{settings.protocol} on {settings.folds - 1} folds of {settings.folds}; the other is the test",
+        )
+
+    def notes(self, algorithms: Mapping[str, Algorithm]) -> list[str]:
+        return []
 
     def check(self, algorithm: Algorithm) -> None:
         refits = type(algorithm) not in DOWN_DATES and type(algorithm) is not Trending
-        if self.settings.protocol == "loo-rating" and refits and len(self.targets) > MOST_REFITS:
+        if self.settings.protocol == "loo-rating" and refits and len(self.ratings) > MOST_REFITS:
             raise CannotRun(
-                f"it has no exact down-date, so loo-rating would refit it {len(self.targets):,} times "
+                f"it has no exact down-date, so loo-rating would refit it {len(self.ratings):,} times "
                 f"(the limit is {MOST_REFITS:,}). Use kfold."
             )
 
-    def run(self, algorithm: Algorithm, advance: Advance) -> Outcome:
+    def run(self, algorithm: Algorithm, advance: Advance, spec: str | None = None) -> Outcome:
         if self.settings.protocol == "kfold":
             predictions = self._by_folds(algorithm, advance)
         elif down_date := DOWN_DATES.get(type(algorithm)):
             predictions = down_date(algorithm, self.data, advance)
         else:
             predictions = self._one_by_one(algorithm, advance)
+        predictions = predictions[self.tested]
         length, seed = self.settings.list_length, self.settings.seed
         ranks, lists = rank_held_out(self.targets, predictions, self.lists, length, seed)
         return Outcome(
@@ -60,8 +84,8 @@ class RatingProtocol:
         )
 
     def _by_folds(self, algorithm: Algorithm, advance: Advance) -> Floats:
-        predictions = np.empty(len(self.targets))
-        for fold in np.unique(self.folds).tolist():
+        predictions = np.empty(len(self.ratings))
+        for fold in np.unique(self.folds[self.tested]).tolist():
             predictions[self.folds == fold] = self._fold(algorithm, fold, advance)
         return predictions
 
@@ -69,7 +93,7 @@ class RatingProtocol:
         def advance_fold(share: float) -> None:
             advance((fold + share) / self.settings.folds)
 
-        ratings, held_out = self.targets, self.folds == fold
+        ratings, held_out = self.ratings, self.folds == fold
         training = self.data.dataset(ratings.take(~held_out))
         if type(algorithm) is Collaborative:
             return collaborative_fold(algorithm, training, ratings.take(held_out), advance_fold)
@@ -80,26 +104,25 @@ class RatingProtocol:
             own = np.arange(self.starts[user], self.starts[user + 1])
             advance_fold(own[0] / len(ratings))
             profile = profile_of(ratings.take(own[~held_out[own]]), user, now)
-            predictions.append(self._ask(algorithm, profile)[ratings.items[own[held_out[own]]]])
+            predictions.append(
+                predictions_of(algorithm, profile, len(self.data.items))[ratings.items[own[held_out[own]]]]
+            )
         return np.concatenate(predictions)
 
     def _one_by_one(self, algorithm: Algorithm, advance: Advance) -> Floats:
-        ratings = self.targets
+        ratings = self.ratings
         predictions = np.empty(len(ratings))
         # Trending counts only what came strictly before the rating, so one fit serves for all of them.
         refit = type(algorithm) is not Trending
         if not refit:
             algorithm.fit(self.data.dataset(ratings))
-        for row, user in enumerate(ratings.users):
+        for row in np.flatnonzero(self.tested).tolist():
+            user = ratings.users[row]
             advance(row / len(ratings))
             if refit:
                 algorithm.fit(self.data.dataset(ratings.take(np.arange(len(ratings)) != row)))
             own = np.arange(self.starts[user], self.starts[user + 1])
             now = None if ratings.times is None else float(ratings.times[row])
             profile = profile_of(ratings.take(own[own != row]), user, now)
-            predictions[row] = self._ask(algorithm, profile)[ratings.items[row]]
+            predictions[row] = predictions_of(algorithm, profile, len(self.data.items))[ratings.items[row]]
         return predictions
-
-    def _ask(self, algorithm: Algorithm, profile: Profile) -> Floats:
-        given = algorithm.predict(profile) if algorithm.predicts_ratings else algorithm.score(profile)
-        return answers(given, len(self.data.items), algorithm)

@@ -1,164 +1,139 @@
-"""The top-K protocols, `loo`, `lloo` and `replay`: each target is sought in the whole catalogue."""
+"""The top-K protocols: each target is sought in the whole catalogue."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+import math
+from collections.abc import Mapping
 
 import numpy as np
 
-from evaluation.offline.data import Data, is_first, latest, pair_keys, user_starts
-from evaluation.offline.errors import EvaluationError
-from evaluation.offline.models import answers, profile_of
+from evaluation.offline.data import Data
+from evaluation.offline.diet import Menu
+from evaluation.offline.listing import AsServed, ByScore
+from evaluation.offline.metrics import share_beaten
+from evaluation.offline.models import answers, learns_from_events, predictions_of, profile_of
 from evaluation.offline.outcome import PADDING, Advance, Outcome, item_shares
-from evaluation.offline.ranking import TieBreaker, rank_of, top
-from evaluation.offline.settings import Settings, iso, seconds
+from evaluation.offline.ranking import rank_held_out
+from evaluation.offline.refitting import Clock, refit_note
+from evaluation.offline.settings import Settings
+from evaluation.offline.splits import SPLITS, OwnTest, Query, Split, default_start, times_of
 from recommender.algorithms.arrays import round_predictions
 from recommender.algorithms.base import Algorithm
-from recommender.algorithms.data import Floats, Indexes, Interactions, Mask, Profile
+from recommender.algorithms.data import Floats, Profile
 
-_SPLIT_STREAM = 3
-_DEFAULT_TRAINING_SHARE = 0.8
-
-
-@dataclass(frozen=True, eq=False)
-class _Query:
-    """One request for a list, and the targets that it may hit."""
-
-    targets: range
-    user: int
-    now: float | None
-    history: Interactions
-    identity: tuple[float, ...]
+__all__ = ["TopKProtocol", "default_start"]
 
 
 class TopKProtocol:
     """Splits the data once; `run` then puts the same queries to each algorithm."""
 
-    def __init__(self, data: Data, settings: Settings) -> None:
+    def __init__(self, data: Data, settings: Settings, split: Split | None = None) -> None:
         self.data, self.settings = data, settings
-        self.log = data.ratings if settings.protocol == "loo" else data.log
-        self.later: Interactions | None = None
-        if settings.protocol == "replay":
-            training, tested = self._split_by_time()
-        else:
-            tested = np.isin(self.log.users, self._test_users())
-            training = ~tested
-        self.starts = user_starts(self.log, len(data.user_ids))
-        self.has_repeats = len(data.log) > len(data.ratings)
-        self.training = latest(self.log.take(training))
-        self.item_shares = item_shares(self.training, len(data.items))
-        targets = self.log.take(tested & self._may_be_target())
-        if not len(targets):
-            raise EvaluationError(
-                f"There is nothing to predict: no test user has a rating of {settings.relevant:g} or more"
-                + (" in the window, after an earlier rating." if self.later is not None else ".")
-            )
-        if self.later is not None:
-            targets = targets.take(np.argsort(_times(targets), kind="stable"))
-        self.targets = targets
-        self.users_left_out = len(np.unique(self.log.users[tested])) - len(np.unique(targets.users))
+        self.split = split = split or SPLITS[settings.protocol](data, settings)
+        self.targets = split.held_out if isinstance(split, OwnTest) and data.has_ratings else split.targets
+        self.users_left_out = split.users_left_out
+        self.item_shares = item_shares(split.counted(), len(data.items))
+        self.menu = None if settings.diet is None else Menu(data, settings.diet, settings.meal)
 
-    def run(self, algorithm: Algorithm, advance: Advance) -> Outcome:
-        count, item_count, length = len(self.targets), len(self.data.items), self.settings.list_length
+    def validation(self) -> tuple["TopKProtocol", str]:
+        split, words = self.split.validation()
+        return TopKProtocol(split.data, split.settings, split), words
+
+    def notes(self, algorithms: Mapping[str, Algorithm]) -> list[str]:
+        notes = list(self.split.notes)
+        frozen = [name for name, algorithm in algorithms.items() if not learns_from_events(algorithm)]
+        if self.split.later is not None and frozen:
+            notes.append(refit_note(frozen, self.split.later, self.settings))
+        if self.settings.as_served:
+            notes.append(
+                f"Lists are scored as they would be served, {self.settings.list_length} long. They may bring "
+                "back recipes that the person rated well, which are no hits."
+                if not self.settings.repeats
+                else f"Lists are scored as they would be served, {self.settings.list_length} long."
+            )
+            if self.split.one_list_a_user:
+                notes.append("AUC judges the scores, before any list is made of them.")
+        if self.menu:
+            fitting = self.menu.fits[self.split.targets.items].mean()
+            notes += self.menu.notes
+            notes.append(
+                f"{fitting:.1%} of the targets fit the diet, so pooled recall cannot pass that."
+                if self.settings.as_served
+                else "The lists are not filtered by the diet: diet_breaks is the share of them that does not "
+                "fit. --as-served filters them."
+            )
+        return notes
+
+    def run(self, algorithm: Algorithm, advance: Advance, spec: str | None = None) -> Outcome:
+        """`spec` names the stages that follow the algorithm when lists are scored as served."""
+        split, settings, menu = self.split, self.settings, self.menu
+        targets, count = split.targets, len(split.targets)
+        list_of_target = np.arange(count)
+        if split.one_list_a_user:
+            list_of_target = np.unique(targets.users, return_inverse=True)[1]
+        shape = (int(list_of_target[-1]) + 1, settings.list_length)
+        lists, list_scores = np.full(shape, PADDING, dtype=np.int32), np.full(shape, np.nan)
         predictions, ranks, sizes = np.empty(count), np.empty(count), np.empty(count, dtype=np.int64)
-        lists = np.full((count, length), PADDING, dtype=np.int32)
-        ties = TieBreaker(item_count, self.settings.seed)
-        algorithm.fit(self.data.dataset(self.training))
-        observed = 0
-        for query in self._queries():
+        list_times, beaten = np.empty(shape[0]), np.empty(count)
+        lister = AsServed(algorithm, split, spec, menu) if settings.as_served else ByScore(algorithm, split)
+        lister.fit(split.dataset())
+        clock = Clock(split, lister)
+        for query in split.queries():
             advance(query.targets.start / count)
-            if self.later is not None and query.now is not None:
-                due = int(_times(self.later).searchsorted(query.now))
-                if due > observed:
-                    algorithm.observe(self.later.take(slice(observed, due)))
-                    observed = due
-            profile = self._profile(query)
-            given = answers(algorithm.score(profile), item_count, algorithm)
-            scores = np.fmax(round_predictions(given), -np.inf)
-            if not self.settings.repeats:
-                scores[query.history.items] = -np.inf
-            luck = ties.order(*query.identity)
-            best = top(scores, luck, length)
-            for row in query.targets:
-                item = self.targets.items[row]
-                predictions[row], ranks[row] = given[item], rank_of(item, scores, luck)
-                sizes[row], lists[row, : len(best)] = len(profile.items), best
-        return Outcome(self.targets, predictions, ranks, sizes, np.arange(count), lists, self.item_shares)
+            clock.move_to(query.now)
+            rows, profile = slice(query.targets.start, query.targets.stop), self._profile(query)
+            given = answers(lister.algorithm.score(profile), len(self.data.items), algorithm)
+            best, ranks[rows] = lister.listed(query, profile, given)
+            predictions[rows], sizes[rows] = given[targets.items[rows]], len(profile.items)
+            own = slice(list_of_target[rows.start], list_of_target[rows.stop - 1] + 1)
+            lists[own, : len(best)], list_scores[own, : len(best)] = best, given[best]
+            list_times[own] = math.nan if query.now is None else query.now
+            if split.one_list_a_user:
+                beaten[rows] = self._beaten(query, given)
+        return Outcome(
+            targets,
+            predictions,
+            ranks,
+            sizes,
+            list_of_target,
+            lists,
+            self.item_shares,
+            beaten=beaten if split.one_list_a_user else None,
+            list_scores=list_scores,
+            list_times=None if np.isnan(list_times).all() else list_times,
+            diet_fits=menu.fits if menu else None,
+            diet_unknown=menu.unknown if menu else None,
+            held_out=self._held_out(split, algorithm, advance)
+            if isinstance(split, OwnTest) and self.data.has_ratings
+            else None,
+            diet_fits_serving=menu.fits_serving if menu else None,
+            candidates=split.candidates,
+        )
 
-    def _test_users(self) -> Indexes:
-        count = len(self.data.user_ids)
-        if count < 2:
-            raise EvaluationError(
-                f"{self.settings.protocol} needs two users or more: one to train on, one to test."
-            )
-        tested = min(max(round(count * self.settings.test_users), 1), count - 1)
-        return np.random.default_rng([self.settings.seed, _SPLIT_STREAM]).permutation(count)[:tested]
+    def _beaten(self, query: Query, given: Floats) -> Floats:
+        sought = self.split.targets.items[query.targets.start : query.targets.stop]
+        scores, others = round_predictions(given), np.ones(len(given), dtype=bool)
+        others[query.history.items] = others[sought] = False
+        return share_beaten(scores[sought], scores[others])
 
-    def _split_by_time(self) -> tuple[Mask, Mask]:
-        until, times = self.settings.until, _times(self.log)
-        start = self.settings.start or default_start(self.data, until)
-        span = f"The ratings run from {iso(times.min())} to {iso(times.max())}."
-        if until:
-            self.log = self.log.take(times < seconds(until))
-        before = _times(self.log) < seconds(start)
-        if not before.any():
-            raise EvaluationError(
-                f"No rating is earlier than --from {start}, so there is nothing to fit. {span}"
-            )
-        if before.all():
-            raise EvaluationError(
-                f"No rating lies from {start} {f'until {until}' if until else 'on'}. {span}"
-            )
-        later = self.log.take(~before)
-        self.later = later.take(np.argsort(_times(later), kind="stable"))
-        return before, ~before
+    def _held_out(self, split: OwnTest, algorithm: Algorithm, advance: Advance) -> Outcome:
+        """Every rating of the test file, predicted in stars."""
+        rated = split.held_out
+        predictions, sizes = np.empty(len(rated)), np.empty(len(rated), dtype=np.int64)
+        for query in split.queries_for(rated):
+            advance(1)
+            rows, profile = slice(query.targets.start, query.targets.stop), self._profile(query)
+            predictions[rows] = predictions_of(algorithm, profile, len(self.data.items))[rated.items[rows]]
+            sizes[rows] = len(profile.items)
+        users = np.unique(rated.users, return_inverse=True)[1]
+        ranks, lists = rank_held_out(rated, predictions, users, self.settings.list_length, self.settings.seed)
+        return Outcome(rated, predictions, ranks, sizes, users, lists, self.item_shares)
 
-    def _may_be_target(self) -> Mask:
-        log, threshold = self.log, self.settings.relevant
-        if self.settings.repeats:
-            eligible = log.values >= threshold
-        else:
-            folded = latest(log)
-            eligible = is_first(log) & np.isin(pair_keys(log), pair_keys(folded)[folded.values >= threshold])
-        if self.later is not None:
-            eligible &= _times(log) > _times(log)[self.starts[log.users]]
-        return eligible
-
-    def _queries(self) -> Iterator[_Query]:
-        targets, held_out_alone = self.targets, self.settings.protocol == "loo"
-        apart = targets.items if held_out_alone else _times(targets)
-        changes = np.flatnonzero((np.diff(targets.users) != 0) | (np.diff(apart) != 0)) + 1
-        for first, end in zip([0, *changes], [*changes, len(targets)], strict=True):
-            user = int(targets.users[first])
-            now = None if targets.times is None else float(targets.times[first])
-            own = self.log.take(slice(self.starts[user], self.starts[user + 1]))
-            if held_out_alone:
-                history = own.take(own.items != targets.items[first])
-            else:
-                history = own.take(slice(0, int(_times(own).searchsorted(apart[first]))))
-                history = latest(history) if self.has_repeats else history
-            yield _Query(range(first, end), user, now, history, (user, apart[first]))
-
-    def _profile(self, query: _Query) -> Profile:
+    def _profile(self, query: Query) -> Profile:
         """The part of the history that the algorithm is shown."""
         shown, settings = query.history, self.settings
         if settings.history == "relevant":
             shown = shown.take(shown.values >= settings.relevant)
         if settings.history_window and query.now is not None:
-            shown = shown.take(_times(shown) >= query.now - settings.window_seconds)
-            recent = np.argsort(_times(shown), kind="stable")
+            shown = shown.take(times_of(shown) >= query.now - settings.window_seconds)
+            recent = np.argsort(times_of(shown), kind="stable")
             shown = shown.take(recent[-(settings.window_count or len(recent)) :])
-        return profile_of(shown, query.user, query.now)
-
-
-def default_start(data: Data, until: str | None) -> str:
-    """The time by which four fifths of the ratings before `until` had been made."""
-    times = np.sort(_times(data.log))
-    count = int(times.searchsorted(seconds(until))) if until else len(times)
-    after_the_first = min(int(times.searchsorted(times[0], "right")), len(times) - 1)
-    return iso(times[max(int(count * _DEFAULT_TRAINING_SHARE), after_the_first)])
-
-
-def _times(log: Interactions) -> Floats:
-    if log.times is None:
-        raise EvaluationError("lloo and replay need dates, and these ratings have none. Use loo instead.")
-    return log.times
+        return profile_of(shown, self.split.row_of(query.user), query.now)

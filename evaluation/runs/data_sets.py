@@ -8,6 +8,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.utils import timezone
 
 from evaluation.offline import Data, EvaluationError, load, simulate
+from evaluation.offline.loading import Zeta, zeta_values
 from evaluation.runs.data_files import describe, read_data, save_data
 from evaluation.runs.live import live_data
 from evaluation.runs.models import DataSet, Work
@@ -19,9 +20,9 @@ from mealplanner.tabular.source import MB, size_text
 MOST_UPLOAD_BYTES = 500 * MB
 
 
-def snapshot(owner: User | None = None, name: str = "") -> DataSet:
+def snapshot(owner: User | None = None, name: str = "", zeta: Zeta = None) -> DataSet:
     """The live ratings and implicit events, as they are when the job starts."""
-    return _start(DataSet.Kind.LIVE, name or snapshot_name(), owner, {})
+    return _start(DataSet.Kind.LIVE, name or snapshot_name(), owner, _checked_zeta(zeta))
 
 
 def snapshot_name() -> str:
@@ -42,10 +43,15 @@ def upload(
     ratings: "UploadedFile[Any]",
     recipes: "UploadedFile[Any] | None" = None,
     name: str = "",
+    test: "UploadedFile[Any] | None" = None,
+    zeta: Zeta = None,
     **reading: Any,
 ) -> DataSet:
     """`reading` holds the keyword arguments of `evaluation.offline.load`."""
-    given = {role: file for role, file in (("ratings", ratings), ("recipes", recipes)) if file}
+    reading |= _checked_zeta(zeta)
+    given = {
+        role: file for role, file in (("ratings", ratings), ("recipes", recipes), ("test", test)) if file
+    }
     for file in given.values():
         if (file.size or 0) > MOST_UPLOAD_BYTES:
             raise EvaluationError(
@@ -101,6 +107,11 @@ def start_job(work: Work, kind: str) -> None:
     work.save(update_fields=["job"])
 
 
+def _checked_zeta(zeta: Zeta) -> dict[str, Any]:
+    """A mistake is told at once, not by the job."""
+    return {"zeta": vars(zeta_values(zeta))} if zeta else {}
+
+
 def _start(kind: str, name: str, owner: User | None, source: dict[str, Any]) -> DataSet:
     data_set = DataSet.objects.create(kind=kind, name=name, owner=owner, source=source)
     start_job(data_set, "prepare_data_set")
@@ -111,9 +122,9 @@ def _from_source(data_set: DataSet) -> Data:
     if data_set.kind == DataSet.Kind.SIMULATED:
         return simulate(data_set.source["seed"])
     if data_set.kind == DataSet.Kind.LIVE:
-        return live_data()
+        return live_data(data_set.source.get("zeta"))
     files = {role: _stored(**file) for role, file in data_set.source["files"].items()}
-    return load(files["ratings"], files.get("recipes"), **data_set.source["reading"])
+    return load(files["ratings"], files.get("recipes"), test=files.get("test"), **data_set.source["reading"])
 
 
 def _stored(name: str, stored: str) -> Source:

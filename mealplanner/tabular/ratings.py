@@ -10,10 +10,10 @@ from mealplanner.tabular.header import Column
 from mealplanner.tabular.numbers import clean_id
 from mealplanner.tabular.opening import open_table
 from mealplanner.tabular.source import Limits, Source
-from mealplanner.tabular.table import OnError
+from mealplanner.tabular.table import OnError, Table
 from mealplanner.tabular.times import DateOrder
 
-_COLUMNS = (
+COLUMNS = (
     Column("user_id", ("user", "author_id", "member_id", "rater_id", "rater", "uid", "username")),
     Column("recipe_id", ("recipe", "item_id", "item", "movie_id", "movie", "product_id", "iid")),
     Column("rating", ("stars", "score", "value", "rate")),
@@ -42,18 +42,21 @@ def read_ratings(
     limits: Limits | None = None,
 ) -> Iterator[RatingRow]:
     """Ratings above 0 and up to 5. A bad row goes to `on_error` and is skipped; without one it is raised."""
-    table = open_table(file, _COLUMNS, headerless=[column.name for column in _COLUMNS], limits=limits)
+    table = open_table(file, COLUMNS, headerless=[column.name for column in COLUMNS], limits=limits)
+    yield from ratings_in(table, on_error, date_order)
+
+
+def ratings_in(table: Table, on_error: OnError | None, date_order: DateOrder | None) -> Iterator[RatingRow]:
+    """For a table whose first columns are `COLUMNS`."""
     number, moment = table.number_reader("rating"), table.time_reader("date", date_order)
-    for line, (user, recipe, rating, date) in table.rows(on_error):
+    for line, (user, recipe, rating, date, *_) in table.rows(on_error):
         try:
             value = number(rating, line)
-            if value is None or not (user and recipe):
-                empty = "user_id" if not user else "recipe_id" if not recipe else "rating"
-                raise table.error(f"{empty} is missing.", line)
+            check_ids(table, line, user, recipe)
+            if value is None:
+                raise table.error("rating is missing.", line)
             if not 0 <= value <= 5:
                 raise table.error(f"rating {quoted(rating)} is not on the scale of 1 to 5.", line)
-            if len(user) > _MAX_ID_CHARS or len(recipe) > _MAX_ID_CHARS:
-                raise table.error(f"an id is over {_MAX_ID_CHARS} characters.", line)
             time = moment(date, line) if date else None
         except TableError as error:
             if on_error is None or isinstance(error, AmbiguousTableError):
@@ -61,3 +64,10 @@ def read_ratings(
             on_error(error)
         else:
             yield RatingRow(line, clean_id(user), clean_id(recipe), value or None, time)
+
+
+def check_ids(table: Table, line: int, user: str, recipe: str) -> None:
+    if not (user and recipe):
+        raise table.error(f"{'recipe_id' if user else 'user_id'} is missing.", line)
+    if len(user) > _MAX_ID_CHARS or len(recipe) > _MAX_ID_CHARS:
+        raise table.error(f"an id is over {_MAX_ID_CHARS} characters.", line)

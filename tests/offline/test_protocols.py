@@ -1,19 +1,15 @@
 import numpy as np
 import pytest
-from support.ratings import Constant, Spy, log_of, random_data, with_values
+from support.ratings import Constant, Spy, log_of, quick, random_data, with_values
 from support.reference import DAY
 
-from evaluation.offline import EvaluationError, evaluate, load
+from evaluation.offline import EvaluationError, load
 from evaluation.offline.data import build
-from evaluation.offline.settings import PROTOCOLS, TOP_K_PROTOCOLS
+from evaluation.offline.settings import TOP_K_PROTOCOLS
 from recommender.algorithms import registry
 
 # Whichever of the two is tested, the history is the same.
 TWINS = [f"{user} {row}" for user in "12" for row in ("a 5 1", "b 2 2", "c 4 10", "d 5 10", "e 5 40")]
-
-
-def quick(data, algorithms, protocol, **options):
-    return evaluate(data, algorithms, protocol, baselines=False, resamples=100, **options)
 
 
 def profiles(data, protocol, **options):
@@ -27,7 +23,7 @@ def prediction_for(report, user, item):
     return report.results[0].predictions[row]
 
 
-@pytest.mark.parametrize("protocol", PROTOCOLS)
+@pytest.mark.parametrize("protocol", ["loo-rating", "kfold", "loo", "lloo", "replay"])
 @pytest.mark.parametrize("spec", registry.available())
 def test_a_held_out_rating_never_changes_its_own_prediction(protocol, spec):
     data = random_data(1, users=10, items=9, density=0.6)

@@ -6,7 +6,7 @@ import sys
 
 import numpy as np
 import pytest
-from support.ratings import Constant, csv_of, log_of, random_data
+from support.ratings import Constant, csv_of, log_of, random_data, suited
 
 from benchmarks.support import ROOT
 from evaluation.offline import EvaluationError, evaluate, sweep
@@ -30,7 +30,9 @@ def test_the_documented_example_runs_without_django(tmp_path):
 @pytest.mark.parametrize("protocol", PROTOCOLS)
 def test_a_run_repeats_to_the_same_numbers(protocol):
     def numbers(seed):
-        report = evaluate(random_data(), ["cf", Constant], protocol, seed=seed).to_dict(every_metric=True)
+        report = evaluate(suited(random_data(), protocol), ["cf", Constant], protocol, seed=seed).to_dict(
+            every_metric=True
+        )
         for result in Summary(report).results:
             del result["seconds"], result["cpu_seconds"]
         return json.dumps(report["results"] + report["baselines"] + report["comparisons"], allow_nan=False)

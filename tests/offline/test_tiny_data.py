@@ -6,7 +6,7 @@ import json
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.ratings import log_of
+from support.ratings import log_of, suited
 
 from evaluation.offline import EvaluationError, evaluate
 from evaluation.offline.settings import PROTOCOLS
@@ -28,7 +28,9 @@ ALGORITHMS = ["cb", "cf", "cf:neighbourhood=per_item", "hybrid_recipe", "hybrid_
 def test_shares_stay_between_zero_and_one(protocol, rows):
     data = log_of(*rows, ingredients={"a": ["rice"], "b": ["rice", "peas"], "c": ["peas", "egg"]})
     with contextlib.suppress(EvaluationError):
-        report = evaluate(data, ALGORITHMS, protocol, skip_unrunnable=True, resamples=100, k=1000).to_dict()
+        report = evaluate(
+            suited(data, protocol), ALGORITHMS, protocol, skip_unrunnable=True, resamples=100, k=1000
+        ).to_dict()
         json.dumps(report, allow_nan=False)
         for name, value in (pair for result in report["results"] for pair in result["metrics"].items()):
             if value is not None and name.startswith(

@@ -4,13 +4,25 @@ from dataclasses import replace
 
 import numpy as np
 
-from evaluation.offline import Algorithm, Data
+from evaluation.offline import Algorithm, Data, evaluate
 from evaluation.offline.data import build
 from support.reference import DAY, random_dataset
 
 
 def random_data(seed=0, **shape):
     return Data.from_dataset(random_dataset(seed, **shape))
+
+
+def suited(data, protocol):
+    """Under split, every fourth rating becomes the test file."""
+    if protocol != "split":
+        return data
+    held = np.arange(len(data.log)) % 4 == 3
+    return replace(data, log=data.log.take(~held), test=data.log.take(held))
+
+
+def quick(data, algorithms, protocol, **options):
+    return evaluate(data, algorithms, protocol, baselines=False, resamples=100, **options)
 
 
 def log_of(*rows, ingredients=None):
