@@ -1,5 +1,6 @@
 from collections import Counter
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -159,3 +160,15 @@ def test_a_draft_takes_turns_with_a_fair_coin():
         starts.append([drafted[place].team for place in (0, 2, 4, 6)])
     assert np.mean(starts, axis=0) == pytest.approx(0.5, abs=0.09)
     assert len(set(map(tuple, starts))) == 16
+
+
+def test_the_manuals_own_reranker_works(monkeypatch):
+    monkeypatch.setattr(rerankers, "_classes", rerankers.available())
+    page = (Path(__file__).parents[2] / "docs" / "pipeline.md").read_text()
+    exec(page.split("```python\n")[1].split("```")[0], {})
+    minutes = np.arange(len(ITEMS), 0.0, -1)
+    items = replace(ITEMS, titles=list(ITEMS.titles), measures={"minutes": minutes})
+    picks = LiveModel.train("blend+quickest", crowd_of(items, [])).rank(CURRY_FAN, ALL, 10)
+    taken = minutes[[pick.item for pick in picks]].tolist()
+    assert len(taken) == 10
+    assert taken == sorted(taken)
