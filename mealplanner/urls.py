@@ -22,6 +22,7 @@ PAGES = {
     "mealplanner.cookmode": "cook/",
     "evaluation.runs": "research/offline/",
     "evaluation.experiments": "research/online/",
+    "evaluation.off_policy": "research/off-policy/",
     "evaluation.studies": "studies/",
     "mealplanner.panel": "",
 }

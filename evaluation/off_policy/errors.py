@@ -1,2 +1,5 @@
-class OffPolicyError(ValueError):
-    """Bad input to an estimate. The message names the cause."""
+from evaluation.online.errors import OnlineError
+
+
+class OffPolicyError(OnlineError):
+    """An estimate that cannot be made on the site's logs. The message names the cause."""

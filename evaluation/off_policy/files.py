@@ -61,14 +61,16 @@ def report_on_files(log: File, target: File) -> dict[str, Any]:
     by_name = _ranks(ids)[logged.items]
     keys = (logged.clicks, logged.propensities, logged.positions, by_name)
     rows = known[np.lexsort([key[known] for key in keys])]
+    policy = sparse.csr_array((probabilities, (positions, items)), shape)
     sample = Sample(
         None if logged.users is None else logged.users[rows],
         logged.items[rows],
         logged.positions[rows],
         logged.clicks[rows],
         logged.propensities[rows],
+        chances=policy[logged.positions[rows], logged.items[rows]],
         slots=logged.positions[rows],
-        target=sparse.csr_array((probabilities, (positions, items)), shape),
+        target=policy,
         unsupported=float(probabilities[~shown].sum() / probabilities.sum()),
     )
     without = len(logged.items) - len(known)

@@ -13,7 +13,7 @@ from evaluation.online.logs import Floats, Ints
 class Sample:
     """One row for each logged item that has a probability.
 
-    A slot is a place for which the target chooses an item: a position, or a position in one list.
+    A slot is a position, or a position in one person's lists.
     """
 
     users: Ints | None
@@ -21,8 +21,9 @@ class Sample:
     positions: Ints
     clicks: Floats  # 0 or 1
     propensities: Floats  # the logged probability of this item at this position
+    chances: Floats  # the target's probability of the same
     slots: Ints  # each row's row in `target`
-    target: sparse.csr_array  # slots × items: the target's probabilities
+    target: sparse.csr_array  # slots × items: the target's probabilities, averaged over a slot's rows
     unsupported: float  # the share of the target's probability that the log could never have shown
 
     def __len__(self) -> int:
@@ -30,7 +31,7 @@ class Sample:
 
     @cached_property
     def weights(self) -> Floats:
-        return np.asarray(self.target[self.slots, self.items] / self.propensities)
+        return np.asarray(self.chances / self.propensities)
 
     @cached_property
     def filled(self) -> float:

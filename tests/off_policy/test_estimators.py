@@ -21,7 +21,15 @@ def logged(seed, rows, policy, target, rates, people=0, spread=0.5):
     clicks = (rng.random(rows) < rates[items] * keenness).astype(float)
     unsupported = float(target[policy == 0].sum())
     return Sample(
-        users, items, first, clicks, policy[items], first, sparse.csr_array(target[None]), unsupported
+        users,
+        items,
+        first,
+        clicks,
+        policy[items],
+        target[items],
+        first,
+        sparse.csr_array(target[None]),
+        unsupported,
     )
 
 
