@@ -36,7 +36,7 @@ class ByScore(Lister):
     def __init__(self, algorithm: Algorithm, split: Split) -> None:
         super().__init__(algorithm, split)
         self._ties = TieBreaker(len(split.data.items), split.settings.seed)
-        self._barred = [] if split.candidates is None else np.flatnonzero(~split.candidates)
+        self._barred = np.flatnonzero(() if split.candidates is None else ~split.candidates)
 
     def listed(self, query: Query, profile: Profile, given: Floats) -> tuple[Indexes, list[float]]:
         scores = np.fmax(round_predictions(given), -np.inf)

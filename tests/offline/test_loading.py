@@ -137,3 +137,97 @@ def test_the_simulation_has_the_shape_of_the_study(seed):
 
 def test_the_simulation_follows_its_seed():
     assert simulate(3).hash == simulate(3).hash != simulate(4).hash
+
+
+@pytest.mark.parametrize(
+    "recipes",
+    [
+        "recipe_id,energy_kcal,sodium_mg,minutes,tags\n7,500,600,90,Oven|easy\n",
+        "recipe_id;Calories;Sodium (g);Total time;Cuisine;Keywords\n7;500;0,6;1 hr 30 min;oven;Easy\n",
+        "recipe_id,calories,sodium_pdv,minutes,tags\n7,500.0,25.0,90,oven | easy\n8,,,,\n",
+        "id,minutes,tags,nutrition\n7,90,\"['oven', 'easy']\",\"[500.0, , , 25.0, , , ]\"\n",
+    ],
+    ids=["measure keys", "a spreadsheet", "daily values", "Food.com's raw layout"],
+)
+def test_nutrition_minutes_and_tags_are_read_and_unknown_stays_unknown(recipes):
+    data = read(RATINGS, recipes)
+    expected = {"energy_kcal": [500, np.nan], "sodium_mg": [600, np.nan], "minutes": [90, np.nan]}
+    np.testing.assert_equal(data.items.measures, expected)
+    assert data.items.tags == [("oven", "easy"), ()]
+    assert data.hash != read(RATINGS, recipes.replace("500", "501")).hash
+
+
+def test_a_figure_that_makes_no_sense_is_unknown_and_counted():
+    data = read(RATINGS, "recipe_id,ingredients,calories,fruit_units\n7,rice,lots,1.5\n8,peas,200,-1\n")
+    np.testing.assert_equal(data.items.measures, {"energy_kcal": [np.nan, 200], "fruit_units": [1.5, np.nan]})
+    assert "unknown: 2. recipes.csv, line 2" in data.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("user_id,recipe_id\n1,7\n2,8\n", {}),
+        (",user,item\n0,1,7\n1,2,8\n", {}),
+        ("1\t7\n2\t8\n", {}),
+        ("user,item,plays\n1,7,90\n2,8,0\n", {"implicit": True}),
+        ("user,item,rating\n1,7,1\n2,8,2\n", {"implicit": True}),
+    ],
+)
+def test_plain_interactions_need_no_rating(text, options):
+    data = read(text, **options)
+    assert (data.hash, data.has_ratings) == (read("user,item,rating\n1,7,5\n2,8,5\n").hash, False)
+
+
+def test_stars_under_another_name_are_not_taken_for_plain_interactions():
+    with pytest.raises(EvaluationError, match="If 'Note' holds the stars"):
+        read("user,item,Note\n1,7,2\n")
+
+
+EVENTS = """user_id,recipe_id,time,kind,impression_id,value
+1,eaten,2020-01-02,eat,,
+1,eaten,2020-01-01,add,a1,
+1,viewed,2020-01-01,view,,
+1,removed,2020-01-01,add,,
+1,removed,2020-01-02,remove,,
+1,rated,2020-01-01,rate,,3
+1,rated,2020-01-02,dismiss,,
+1,printed,2020-01-01,Print,,
+1,dismissed,2020-01-01,dismiss,,
+"""
+
+
+@pytest.mark.parametrize(
+    ("zeta", "expected"),
+    [
+        (None, {"eaten": 4.5, "rated": 3, "printed": 4, "dismissed": 2}),
+        ("eaten=5, printed=none", {"eaten": 5, "rated": 3, "dismissed": 2}),
+        (
+            {"eaten": None, "planned": 3.5, "dismissed": 1},
+            {"eaten": 3.5, "rated": 3, "printed": 4, "dismissed": 1},
+        ),
+    ],
+)
+def test_events_fold_into_the_values_of_zeta(zeta, expected):
+    data = read(EVENTS, zeta=zeta)
+    assert dict(zip(data.items.ids[data.ratings.items], data.ratings.values, strict=True)) == expected
+
+
+def test_a_later_event_does_not_change_an_earlier_value():
+    data = read(EVENTS)
+    assert data.log.values[data.items.ids[data.log.items] == "eaten"].tolist() == [4, 4.5]
+
+
+@pytest.mark.parametrize(
+    ("text", "zeta", "cause"),
+    [
+        (EVENTS, "cooked=5", "has no 'cooked'"),
+        (EVENTS, "eaten=6", "from 1 to 5"),
+        (EVENTS, "eaten=4,eaten=5", "twice"),
+        (RATINGS, "eaten=5", "holds none"),
+        (EVENTS + "1,x,2020-01-01,click,,\n", None, "line 11: kind 'click'"),
+        (EVENTS + "1,x,2020-01-01,rate,,\n", None, "line 11: a rate event needs a value"),
+    ],
+)
+def test_bad_events_and_a_bad_zeta_name_their_cause(text, zeta, cause):
+    with pytest.raises(EvaluationError, match=cause):
+        read(text, zeta=zeta)

@@ -51,6 +51,21 @@ def test_the_table_shows_a_sweep_beside_the_baselines(command):
     assert names[2:6] == ["cf:neighbours=2", "cf:neighbours=5", "mean", "user_mean"]
 
 
+def test_a_tuned_split_writes_its_lists_and_users_and_prints_a_table(command, tmp_path):
+    (tmp_path / "t.csv").write_text("user_id,recipe_id,rating\n0,new,5\n2,new,4\n")
+    table = command(
+        "--protocol split --test t.csv --algorithm cf --sweep neighbours=2,5 --tune --k 2 "
+        "--lists lists.csv --per-user users.csv --table latex"
+    )
+    assert table.count("cf:neighbours") >= 1 < table.count("\\\\")
+    lists, users = (
+        list(csv.DictReader((tmp_path / name).read_text().splitlines()))
+        for name in ("lists.csv", "users.csv")
+    )
+    assert list(lists[0]) == ["algorithm", "user_id", "time", "rank", "recipe_id", "score"]
+    assert {row["user_id"] for row in lists} == {row["user_id"] for row in users} == {"0", "2"}
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -60,6 +75,13 @@ def test_the_table_shows_a_sweep_beside_the_baselines(command):
         ("--algorithm cf --recipes none.csv", "no such file"),
         ("--algorithm cf --predictions r.csv", "overwrite"),
         ("--algorithm cf --predictions no/out.csv", "cannot write"),
+        ("--algorithm cf --lists a.csv --per-user ./a.csv", "overwrite what --lists"),
+        ("--algorithm cf --test r.csv", "go together"),
+        ("--algorithm cf --protocol loo --diet none.json", "no such file"),
+        ("--algorithm cf --as-served", "applies to loo, lloo"),
+        ("--algorithm cf --protocol loo --established 5", "applies to replay"),
+        ("--algorithm cf --protocol replay --established 500", "had 500 ratings"),
+        ("--algorithm cf --protocol replay --refit often", "--refit must be"),
         ("--algorithm cf --sweep neighbours", "values of neighbours"),
     ],
 )
