@@ -129,8 +129,10 @@ def _x_axis(chart: Chart, left: float, right: float) -> tuple[list[float], list[
     low, high = min(numbers), max(numbers)
     scale = _scale(low, high, left + 15, right - 15)
     if isinstance(chart.x[0], datetime):
-        moments = {low + (high - low) * quarter / 4 for quarter in range(5)}
-        labels = [(scale(at), f"{datetime.fromtimestamp(at, UTC):%Y-%m-%d}") for at in sorted(moments)]
+        # A date that would stand twice, over a short span, keeps its first place.
+        moments = [low + (high - low) * quarter / 4 for quarter in range(4, -1, -1)]
+        dates = {f"{datetime.fromtimestamp(at, UTC):%Y-%m-%d}": scale(at) for at in moments}
+        labels = sorted((place, date) for date, place in dates.items())
     else:
         labels = [(scale(tick), _number(tick)) for tick in _ticks(low, high) if low <= tick <= high]
     return [scale(number) for number in numbers], labels

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from html import escape
 from typing import Any, Literal
 
@@ -78,13 +78,12 @@ class Chart:
                 "barmode": "overlay",
             }
         else:
-            scale = {"type": "category"} if all(isinstance(x, str) for x in self.x) else {}
             layout = {
                 "xaxis": {
                     "title": {"text": _text(self.x_title)},
                     "showgrid": False,
                     "zeroline": False,
-                    **scale,
+                    **self._scale(),
                 },
                 "yaxis": value_axis,
             }
@@ -93,6 +92,16 @@ class Chart:
             "data": [self._trace(series, row) for row, series in enumerate(self.series)],
             "layout": layout,
         }
+
+    def _scale(self) -> dict[str, Any]:
+        """Left alone, plotly spreads a single day over a millisecond, and ticks a few days in hours."""
+        times, day = [x for x in self.x if isinstance(x, datetime)], timedelta(days=1)
+        if not times:
+            return {"type": "category"} if all(isinstance(x, str) for x in self.x) else {}
+        if max(times) - min(times) >= 7 * day:
+            return {"type": "date"}
+        ends = [min(times) - day, max(times) + day]
+        return {"type": "date", "range": ends, "dtick": 1000 * day.total_seconds(), "tickformat": "%-d %b"}
 
     def _trace(self, series: Series, row: int) -> dict[str, Any]:
         bounds = [(series.interval(at), value) for at, value in enumerate(series.values)]

@@ -15,7 +15,14 @@ from evaluation.offline.outcome import PADDING, Outcome
 from evaluation.offline.scoring import Key, ProfileCell, RecallCell
 from evaluation.offline.settings import Settings, iso
 from evaluation.offline.significance import Comparison, Estimate, Interval, compare
-from evaluation.offline.summary import Summary, best_baseline, main_metrics, pooled_and_per_user, summary_text
+from evaluation.offline.summary import (
+    Summary,
+    best_baseline,
+    leader,
+    main_metrics,
+    pooled_and_per_user,
+    summary_text,
+)
 from evaluation.offline.table import table_text
 from mealplanner import __version__
 from mealplanner.tabular import write_csv
@@ -116,7 +123,7 @@ class Report:
         """Plain JSON values, with null for NaN.
 
         All pairs are compared on the main metrics. With `every_metric`, each algorithm is also compared with
-        the best trivial baseline on all the others.
+        the best trivial baseline and with the leader on all the others.
         """
         data = self.data
         document: dict[str, Any] = _plain(
@@ -236,8 +243,9 @@ class Report:
                 yield from self.compare(name)
             elif every_metric:
                 values = {key: found.value for key, found in estimates.items()}
-                baseline = best_baseline(values, name, own)
-                yield from (pair for pair in self.compare(name) if baseline in (pair.algorithm, pair.against))
+                # The grids' cells go in no table for a paper, so their leaders need no tests.
+                ahead = {best_baseline(values, name, own), None if "[" in name else leader(values, name, own)}
+                yield from (pair for pair in self.compare(name) if ahead & {pair.algorithm, pair.against})
 
     def _notes(self) -> list[str]:
         notes = [*self.data.notes, *self.notes]

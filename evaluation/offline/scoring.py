@@ -222,7 +222,7 @@ def _by_profile_size(metrics: Metrics, settings: Settings, in_stars: bool) -> It
 
 def _recall_grid(metrics: Metrics, settings: Settings) -> Iterator[tuple[Key, Ratio]]:
     # A served list ends at K, so recall beyond it would only repeat the last value.
-    further = () if getattr(settings, "as_served", False) else GRID_KS
+    further = () if settings.as_served else GRID_KS
     for k in sorted({*settings.cutoffs, *further}):
         for beta in sorted({*GRID_BETAS, *settings.beta}):
             recall = metrics.recall(k, beta)

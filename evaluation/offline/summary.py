@@ -10,6 +10,11 @@ from evaluation.offline.models import RATING_BASELINES
 from evaluation.offline.settings import RATING_PROTOCOLS
 from evaluation.offline.significance import LEVEL, Interval
 
+OUTDATED = (
+    "In this run, made by an earlier version, nDCG and MRR fall with every missing prediction, so they "
+    "mostly measure coverage. Repeat it to judge ordering."
+)
+
 
 @dataclass(frozen=True)
 class Difference:
@@ -67,6 +72,16 @@ class Summary:
     def metrics(self) -> list[str]:
         return list(self._values)
 
+    @property
+    def outdated(self) -> list[str]:
+        """The metrics that an earlier version stored under another definition."""
+        earlier = self.report["protocol"] in RATING_PROTOCOLS and "auc" not in self._values
+        return [metric for metric in self._values if earlier and names.family(metric) in ("ndcg", "mrr")]
+
+    @property
+    def notes(self) -> list[str]:
+        return [*self.report["notes"], *[OUTDATED] * bool(self.outdated)]
+
     def reading(self, metric: str, algorithm: str) -> Reading:
         values = self._values.get(metric, {})
         baseline = best_baseline(values, metric, self.own)
@@ -75,7 +90,7 @@ class Summary:
         return Reading(values.get(algorithm), interval, difference, algorithm == baseline)
 
     def leader(self, metric: str) -> str | None:
-        return _best(self._values.get(metric, {}), self.better(metric))
+        return leader(self._values.get(metric, {}), metric, self.own)
 
     def better(self, metric: str) -> str:
         """Which values are better: higher, lower or neither."""
@@ -103,7 +118,7 @@ class Summary:
             found.append(f"{first} leads on {self.label(views[0])}, but {second} leads per user.")
         baselines = [best_baseline(self._values.get(metric, {}), metric) for metric in views]
         asked = [result["algorithm"] for result in self.report["results"]]
-        pairs = [(leader, name) for leader in (first, second) for name in asked]
+        pairs = [(ahead, name) for ahead in (first, second) for name in asked]
         pairs += [(name, baseline) for name in asked for baseline in baselines]
         seen = set()
         for one, other in pairs:
@@ -140,7 +155,7 @@ def main_metrics(
         more = ["auc", f"ndcg@{k}", "spearman"] if protocol == "kfold" else []
         main = ["mae", "mae_user_normalised", "rmse", "accuracy@3", "accuracy@4", *more]
     elif protocol == "alone":
-        main = ["auc", f"recall@{k}", f"ndcg@{k}"]
+        main = ["auc", "auc_pooled", f"recall@{k}", f"ndcg@{k}"]
     else:
         main = [f"recall@{k}", f"recall_user_normalised@{k}", f"recall_stratified@{k}", f"ndcg@{k}"]
         main += ["mae", "rmse", "auc"] if protocol == "split" else []
@@ -170,7 +185,17 @@ def best_baseline(
     values: Mapping[str, float | None], metric: str, own: Mapping[str, str] | None = None
 ) -> str | None:
     """The strongest trivial baseline, whether it was asked for or added."""
-    return _best({name: value for name, value in values.items() if is_baseline(name)}, _better(metric, own))
+    return leader({name: value for name, value in values.items() if is_baseline(name)}, metric, own)
+
+
+def leader(
+    values: Mapping[str, float | None], metric: str, own: Mapping[str, str] | None = None
+) -> str | None:
+    sign = 1 if _better(metric, own) == "lower" else -1
+    known = {
+        name: sign * value for name, value in values.items() if value is not None and math.isfinite(value)
+    }
+    return min(known, key=known.__getitem__, default=None)
 
 
 def figure(value: float | None) -> str:
@@ -208,7 +233,7 @@ def summary_text(report: Mapping[str, Any]) -> str:
             *(f"Pooled and per-user results disagree. {sentence}" for sentence in summary.disagreements()),
             *tuning_lines(report),
             *(f"{entry['algorithm']} cannot run: {entry['reason']}" for entry in report["cannot_run"]),
-            *report["notes"],
+            *summary.notes,
         ]
     )
 
@@ -248,11 +273,3 @@ def _in_words(difference: Difference) -> str:
 
 def _better(metric: str, own: Mapping[str, str] | None) -> str:
     return (own or {}).get(names.family(metric)) or names.better(metric)
-
-
-def _best(values: Mapping[str, float | None], better: str) -> str | None:
-    sign = 1 if better == "lower" else -1
-    known = {
-        name: sign * value for name, value in values.items() if value is not None and math.isfinite(value)
-    }
-    return min(known, key=known.__getitem__, default=None)

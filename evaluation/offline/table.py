@@ -9,7 +9,7 @@ from typing import Any
 from evaluation.offline.errors import EvaluationError
 from evaluation.offline.names import in_order
 from evaluation.offline.significance import LEVEL
-from evaluation.offline.summary import Summary, figure, seeds_text
+from evaluation.offline.summary import Difference, Summary, figure, seeds_text
 
 STYLES = ("markdown", "latex")
 _ARROWS = {"higher": " ↑", "lower": " ↓", "neither": ""}
@@ -52,7 +52,7 @@ def table_text(report: Mapping[str, Any], style: str, metrics: Sequence[str] | N
         raise EvaluationError(f"This run has no metric {unknown[0]!r}. Choose from {known}.")
     header = [summary.label(metric) + _ARROWS[summary.better(metric)] for metric in columns]
     rows = {name: [_cell(summary, metric, name) for metric in columns] for name in summary.algorithms}
-    return (_latex if style == "latex" else _markdown)(header, rows, _caption(summary))
+    return (_latex if style == "latex" else _markdown)(header, rows, _caption(summary, columns))
 
 
 def _cell(summary: Summary, metric: str, algorithm: str) -> _Cell:
@@ -60,8 +60,7 @@ def _cell(summary: Summary, metric: str, algorithm: str) -> _Cell:
     directed = summary.better(metric) != "neither"
     gap = reading.difference
     marks = "*" if gap and gap.verdict in ("better", "higher", "lower") else ""
-    others = [name for name in summary.algorithms if summary.reading(metric, name).value is not None]
-    gaps = [summary.difference(metric, algorithm, other) for other in others if other != algorithm]
+    gaps = _gaps(summary, metric, algorithm)
     if gaps and all(one and one.verdict == "better" for one in gaps):
         marks += "†"
     interval = f"[{', '.join(map(figure, reading.interval))}]" if reading.interval else ""
@@ -69,7 +68,13 @@ def _cell(summary: Summary, metric: str, algorithm: str) -> _Cell:
     return _Cell(figure(reading.value), interval, marks, best)
 
 
-def _caption(summary: Summary) -> str:
+def _gaps(summary: Summary, metric: str, algorithm: str) -> list[Difference | None]:
+    """Against every other row that has a value."""
+    others = [name for name in summary.algorithms if summary.reading(metric, name).value is not None]
+    return [summary.difference(metric, algorithm, other) for other in others if other != algorithm]
+
+
+def _caption(summary: Summary, columns: Sequence[str]) -> str:
     report, settings = summary.report, summary.report["settings"]
     conditions = [
         f" from {settings['start']}" if settings["start"] else "",
@@ -78,6 +83,7 @@ def _caption(summary: Summary) -> str:
         ", lists as served" if settings.get("as_served") else "",
         ", under a diet" if settings.get("diet") else "",
     ]
+    untested = [metric for metric in columns if None in _gaps(summary, metric, summary.leader(metric) or "")]
     sentences = [
         f"Protocol {report['protocol']}{''.join(conditions)}: {report['targets']:,} targets of "
         f"{report['users']:,} users, {seeds_text(report)}, data {report['data']['hash'][:12]}.",
@@ -88,6 +94,8 @@ def _caption(summary: Summary) -> str:
         "* marks a value better than the best trivial baseline's (with no arrow, different from the highest "
         "baseline's), and † one better than every other row's, in two-sided tests paired by user at "
         f"p < {1 - LEVEL:.2f}, Holm-corrected for all pairs of rows within the column.",
+        *(f"Not every pair was tested on {summary.label(metric)}." for metric in untested),
+        "nDCG and MRR count a missing prediction as a miss." if {*columns} & {*summary.outdated} else "",
         "Pooled and per-user results disagree." if summary.disagreements() else "",
         *(f"{entry['algorithm']} could not run." for entry in report["cannot_run"]),
     ]
@@ -140,13 +148,15 @@ def _latex(header: Sequence[str], rows: Mapping[str, Sequence[_Cell]], caption: 
             r"\begin{table}",
             r"  \centering\footnotesize\setlength{\tabcolsep}{3pt}",
             rf"  \caption{{{_latex_text(caption)}}}",
+            # A table that is wider than the text stays centred.
+            r"  \makebox[\linewidth]{%",
             rf"  \begin{{tabular}}{{l{'c' * len(header)}}}",
             r"    \hline",
             line("Algorithm", *map(heading, header)),
             r"    \hline",
             *body,
             r"    \hline",
-            r"  \end{tabular}",
+            r"  \end{tabular}}",
             r"\end{table}",
         ]
     )

@@ -3,7 +3,7 @@
 from typing import Any, TypeVar
 
 from django.db.models import QuerySet
-from django.http import HttpResponse
+from django.http.response import HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import mixins, status, viewsets
@@ -63,7 +63,7 @@ class DataSets(_WorkViewSet[DataSet]):
             return self.created(data_sets.upload(owner, **given))
         if kind == DataSet.Kind.SIMULATED:
             return self.created(data_sets.simulated(owner, seed, given["name"]))
-        return self.created(data_sets.snapshot(owner, given["name"]))
+        return self.created(data_sets.snapshot(owner, given["name"], given["zeta"]))
 
 
 @extend_schema(tags=["offline evaluation"])
@@ -101,12 +101,17 @@ class Runs(_WorkViewSet[Run]):
         return Response(self.get_serializer(run).data)
 
     @extend_schema(
-        parameters=[OpenApiParameter("chart", description="One chart of the SVG, such as mae or recall")],
+        parameters=[
+            OpenApiParameter("chart", description="One chart of the SVG, such as mae or recall"),
+            OpenApiParameter("metric", many=True, description="The columns of an md or tex table"),
+        ],
         responses={(200, "*/*"): OpenApiTypes.BINARY},
     )
-    @action(["GET"], detail=True, url_path="export/(?P<kind>csv|json|svg)")
-    def export(self, request: Request, pk: str, kind: str) -> HttpResponse:
-        return exports.export_run(self.get_object(), kind, request.query_params.get("chart", ""))
+    @action(["GET"], detail=True, url_path=f"export/(?P<kind>{'|'.join(exports.KINDS)})")
+    def export(self, request: Request, pk: str, kind: str) -> HttpResponseBase:
+        """`md` and `tex` are tables for a paper. `lists` and `per-user` are CSV."""
+        query = request.query_params
+        return exports.export_run(self.get_object(), kind, query.get("chart", ""), query.getlist("metric"))
 
 
 def _valid(serializer: BaseSerializer[Any]) -> dict[str, Any]:

@@ -1,13 +1,17 @@
-"""Finished runs as CSV, JSON and SVG."""
+"""Finished runs as CSV, JSON and SVG, and as tables for a paper."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
-from django.http import Http404, HttpResponse, JsonResponse
+from django.http import Http404, HttpResponse, JsonResponse, StreamingHttpResponse
+from django.http.response import HttpResponseBase
 
 from evaluation.chart_svg import svg
 from evaluation.charts import Chart
-from evaluation.offline.summary import Summary
+from evaluation.offline import EvaluationError
+from evaluation.offline.summary import Summary, seeds_text
+from evaluation.offline.table import table_text
+from evaluation.runs import run_files
 from evaluation.runs.figures import run_figures
 from evaluation.runs.labels import in_order
 from evaluation.runs.models import Run
@@ -18,9 +22,14 @@ _COLUMNS = (
     *("algorithm", "metric", "value", "low", "high"),
     *("best_baseline", "difference", "difference_low", "difference_high", "p_holm"),
 )
+_TABLES = {"md": "markdown", "tex": "latex"}
+KINDS = ("csv", "json", "svg", *_TABLES, *run_files.KINDS)
+
+_Response = TypeVar("_Response", bound=HttpResponseBase)
 
 
-def export_run(run: Run, kind: str, chart: str = "") -> HttpResponse:
+def export_run(run: Run, kind: str, chart: str = "", metrics: Sequence[str] = ()) -> HttpResponseBase:
+    """`chart` picks one of the SVG's, and `metrics` the columns of a table."""
     if not run.finished_at:
         raise Http404
     name = f"run-{run.pk}"
@@ -31,6 +40,14 @@ def export_run(run: Run, kind: str, chart: str = "") -> HttpResponse:
         return json_file(document_of(run), name)
     if kind == "csv":
         return csv_file([run], name)
+    if kind in _TABLES:
+        text = table_text(run.report, _TABLES[kind], metrics) + "\n"
+        return _attached(HttpResponse(text, content_type="text/plain; charset=utf-8"), f"{name}.{kind}")
+    if kind in run_files.kept(run.files):
+        rows = StreamingHttpResponse(run_files.read(run.files[kind]), content_type="text/csv; charset=utf-8")
+        return _attached(rows, f"{name}-{kind}.csv")
+    if kind in run_files.KINDS:
+        raise EvaluationError("This run kept no lists or per-user results. Repeat it to get them.")
     raise Http404
 
 
@@ -41,7 +58,7 @@ def document_of(run: Run) -> dict[str, Any]:
 def caption_of(runs: Sequence[Run]) -> str:
     sources = (
         f"Run {run.pk}: {run.protocol} on {run.data_set.name}{' (simulated data)' * run.data_set.simulated}, "
-        f"seed {run.options['seed']}, data {run.report['data']['hash'][:12]}."
+        f"{seeds_text(run.report)}, data {run.report['data']['hash'][:12]}."
         for run in runs
     )
     return " ".join(["Whiskers are 95% intervals.", *sources])
@@ -68,7 +85,7 @@ def svg_file(charts: Sequence[Chart], name: str, caption: str, only: str = "") -
 def _rows(run: Run) -> Iterator[list[object]]:
     report, summary = run.report, Summary(run.report)
     origin = [run.pk, run.data_set.name, report["data"]["simulated"], report["data"]["hash"], run.protocol]
-    origin += [report["settings"]["seed"], report["version"]]
+    origin += [" ".join(map(str, report.get("seeds") or [report["settings"]["seed"]])), report["version"]]
     metrics = dict.fromkeys([*in_order(summary.metrics), *summary.metrics])
     for algorithm, result in zip(summary.algorithms, summary.results, strict=True):
         for metric in metrics:
@@ -87,6 +104,6 @@ def _rows(run: Run) -> Iterator[list[object]]:
         yield [*origin, algorithm, "seconds", result["seconds"], *[None] * 7]
 
 
-def _attached(response: HttpResponse, filename: str) -> HttpResponse:
+def _attached(response: _Response, filename: str) -> _Response:
     response["Content-Disposition"] = f'attachment; filename="{filename}"'
     return response

@@ -1,5 +1,6 @@
 """The charts of one run, each with the table of its values, intervals and verdicts."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -7,11 +8,22 @@ from typing import Any, Literal
 from evaluation.charts import Chart, Series
 from evaluation.offline.metrics import ACCURACY_CUTOFFS
 from evaluation.offline.scoring import RecallCell
-from evaluation.offline.settings import RATING_PROTOCOLS, STANDARD_KS
-from evaluation.offline.summary import Reading, Summary, is_baseline
-from evaluation.runs.labels import metric_label
+from evaluation.offline.settings import LONGEST_KEPT_LIST, RATING_PROTOCOLS, STANDARD_KS
+from evaluation.offline.summary import OUTDATED, Reading, Summary, is_baseline
+from recommender.algorithms import specs
 
 BIASED = "Biased under loo-rating: holding out a high rating lowers its own prediction. Judge it under kfold."
+_POOLED = "Every target counts the same."
+_PER_USER = "Every user counts the same."
+_CONTENTS = {
+    "diet_breaks": "The share of a list that fits the diet at no portion, or is not known to.",
+    "diet_breaks_serving": "The same, for one whole serving.",
+    "healthiness": "The share of fat, saturates, sugars and salt that get no red light for a serving.",
+    "healthiness_known": "The share of a list for which all four are known. Healthiness is over these.",
+    "gini": "0 if all recipes are listed equally often, 1 if one has every place.",
+    "long_tail": "The share of a list from outside the most rated fifth of the recipes.",
+    "calibration_error": "How far a list's mix is from what the user likes, in bits. Lower is better.",
+}
 
 
 @dataclass(frozen=True)
@@ -32,7 +44,20 @@ def table_of(summary: Summary, metrics: Sequence[str], header: Sequence[str] = (
     """Algorithms × metrics, without the algorithms that have none of them."""
     rows = [(name, [summary.reading(metric, name) for metric in metrics]) for name in summary.algorithms]
     measured = [row for row in rows if any(reading.value is not None for reading in row[1])]
-    return Table("Algorithm", header or [metric_label(metric) for metric in metrics], measured)
+    return Table("Algorithm", header or [summary.label(metric) for metric in metrics], measured)
+
+
+def seeds_table(summary: Summary) -> Table | None:
+    """The headline under each seed, where there were several."""
+    metric = summary.main_metrics[0]
+    found = {result["algorithm"]: result.get("by_seed", {}).get(metric) for result in summary.results}
+    rows = [
+        (name, [Reading(value, None, None, False) for value in (*one["values"], one["sd"])])
+        for name, one in found.items()
+        if one
+    ]
+    header = [*(f"Seed {seed}" for seed in summary.report.get("seeds", ())), "Standard deviation"]
+    return Table("Algorithm", header, rows) if rows else None
 
 
 def series_of(table: Table, names: Sequence[str]) -> list[Series]:
@@ -51,62 +76,92 @@ def series_of(table: Table, names: Sequence[str]) -> list[Series]:
 
 def run_figures(summary: Summary, swept: str = "") -> list[Figure]:
     figures = _Figures(summary)
-    first = figures.of_ratings() if summary.report["protocol"] in RATING_PROTOCOLS else figures.of_lists()
-    found = [*(figures.of_sweep(swept) if swept else ()), *first, *figures.of_reach()]
+    # A tuned run tested only the winners.
+    found = list(figures.of_sweep(swept)) if swept and not summary.report.get("tuning") else []
+    if summary.report["protocol"] not in RATING_PROTOCOLS:
+        found += figures.of_lists()
+    found += figures.of_ratings()
+    if summary.report["protocol"] in RATING_PROTOCOLS or "ordering_coverage" in summary.metrics:
+        found += figures.of_ordering()
+    found += [*figures.of_contents(), *figures.of_reach()]
     return [figure for figure in found if figure.table.rows]
 
 
 class _Figures:
     def __init__(self, summary: Summary) -> None:
         self.summary, self.section = summary, ""
-        self.ks = sorted({*STANDARD_KS, *summary.report["settings"]["k"]})
+        self.protocol: str = summary.report["protocol"]
+        ks = sorted({*STANDARD_KS, *summary.report["settings"]["k"]})
+        self.ks = [k for k in ks if f"recall@{k}" in summary.metrics]
 
     def of_ratings(self) -> Iterator[Figure]:
         self.section = "Predicting ratings"
         note = "The mean over users of each user's error, in stars. Lower is better."
-        yield self._figure("mae", "Mean absolute error", "rows", {"MAE": "mae_user_normalised"}, "MAE", note)
+        yield self._bars("mae", "mae_user_normalised", note, "Mean absolute error, per user")
         note = "The same, but large errors count for more."
-        yield self._figure(
-            "rmse", "Root mean square error", "rows", {"RMSE": "rmse_user_normalised"}, "RMSE", note
-        )
+        yield self._bars("rmse", "rmse_user_normalised", note, "Root mean square error, per user")
         for stars in ACCURACY_CUTOFFS:
-            title, metric = f"Classification accuracy at {stars} stars", f"accuracy_user_normalised@{stars}"
+            title = f"Classification accuracy at {stars} stars, per user"
             note = f"How often prediction and rating agree on “{stars} or more”, as the mean over users."
-            yield self._figure(f"accuracy-{stars}", title, "rows", {"Accuracy": metric}, "Accuracy", note)
+            yield self._bars(f"accuracy-{stars}", f"accuracy_user_normalised@{stars}", note, title)
+
+    def of_ordering(self) -> Iterator[Figure]:
         self.section = "Ordering each user's held-out recipes"
-        note = BIASED if self.summary.report["protocol"] == "loo-rating" else ""
-        yield self._by_k("precision", "Precision", self.ks, note)
-        yield self._by_k("recall", "Recall", self.ks, note, family="recall_user_normalised")
-        yield self._by_k("f1", "F1", self.ks, note)
-        yield self._by_k("ndcg", "nDCG", self.ks, note)
+        biased = f" {BIASED}" * (self.protocol == "loo-rating")
+        note = "How often a like is predicted above a dislike, where both have a prediction. Chance is 0.5."
+        yield self._bars("auc", "auc", note + biased)
+        note = "Of the lists with a like and a dislike, the share with a prediction for one of each."
+        yield self._bars("ordering-coverage", "ordering_coverage", note)
+        if self.protocol not in RATING_PROTOCOLS:
+            return
+        note = OUTDATED if self.summary.outdated else "Of what was predicted, as the mean over those lists."
+        yield self._by_k("ndcg", "nDCG", note + biased)
+        missing = f"A recipe with no prediction is a miss.{biased}"
+        yield self._by_k("precision", "Precision", f"The mean over lists. {missing}")
+        yield self._by_k("recall-pooled", "Recall", f"{_POOLED} {missing}", "recall", ", pooled")
+        yield self._by_k("recall", "Recall", f"{_PER_USER} {missing}", "recall_user_normalised", ", per user")
+        yield self._by_k("f1", "F1", f"The mean over lists. {missing}")
 
     def of_lists(self) -> Iterator[Figure]:
         self.section, k = "Finding what people liked", self.summary.k
+        if "ordering_coverage" not in self.summary.metrics:
+            note = "How often a liked recipe is scored above another of the catalogue. Chance is 0.5."
+            yield self._bars("auc", "auc", note)
         grid = self.summary.results[0]["recall_by_k_and_beta"]
         ks, betas = (sorted({cell[axis] for cell in grid}) for axis in ("k", "beta"))
-        note = "The share of targets in the top K of the whole catalogue."
-        by_k = {str(length): str(RecallCell(length, 0, False)) for length in ks}
-        yield self._figure("recall", "Recall by K", "lines", by_k, "Recall", note, x_title="K")
-        yield self._by_k("ndcg", "nDCG", self.ks, "A hit counts for more the higher it stands.")
-        for key, title, per_user, note in (
-            ("beta", "Recall by β", False, "A larger β gives more weight to finding unpopular recipes."),
-            ("beta-per-user", "Recall by β, per user", True, "The same, with every user weighted equally."),
-        ):
+        views = (("", "pooled", False, _POOLED), ("-per-user", "per user", True, _PER_USER))
+        for key, view, per_user, weighting in views:
+            by_k = {str(length): str(RecallCell(length, 0, per_user)) for length in ks}
+            note = f"The share of targets in the top K of the whole catalogue. {weighting}"
+            yield self._figure(
+                f"recall{key}", f"Recall by K, {view}", "lines", by_k, f"Recall, {view}", note, "K"
+            )
+        for key, view, per_user, weighting in views:
             cells = {f"{beta:g}": str(RecallCell(k, beta, per_user)) for beta in betas}
-            yield self._figure(key, title, "lines", cells, f"Stratified recall@{k}", note, "β", betas)
-        yield self._by_k(
-            "precision", "Precision", self.ks, "Each list has one target, so this is recall / K."
-        )
-        yield self._by_k("f1", "F1", self.ks, "The harmonic mean of precision and recall.")
+            note = f"A larger β gives more weight to finding unpopular recipes. {weighting}"
+            title, label = f"Recall by β, {view}", f"Stratified recall@{k}, {view}"
+            yield self._figure(f"beta{key}", title, "lines", cells, label, note, "β", betas)
+        yield self._by_k("ndcg", "nDCG", "A hit counts for more the higher it stands. The mean over lists.")
+        one_each = self.protocol not in ("alone", "split")
+        note = "Each list has one target, so this is pooled recall / K." if one_each else "Hits / K."
+        yield self._by_k("precision", "Precision", note)
+        yield self._by_k("f1", "F1", "The harmonic mean of a list's precision and recall.")
+
+    def of_contents(self) -> Iterator[Figure]:
+        self.section = "What the lists hold"
+        own = dict.fromkeys(self.summary.own, "Your own metric, as the mean over lists.")
+        for name, note in (_CONTENTS | own).items():
+            yield self._bars(name.replace("_", "-"), f"{name}@{min(self.summary.k, LONGEST_KEPT_LIST)}", note)
 
     def of_reach(self) -> Iterator[Figure]:
-        self.section, headline = "Cold start, coverage and cost", self.summary.main_metrics[0]
+        self.section = "Cold start, coverage and cost"
+        headline = "mae" if self.protocol in RATING_PROTOCOLS else f"recall@{self.summary.k}"
         for key, metric in (("cold-start", headline), ("cold-start-coverage", "coverage")):
             cells = [cell for result in self.summary.results for cell in result["by_profile_size"]]
             groups = {_sizes(cell): cell["name"] for cell in cells if cell["metric"] == metric}
-            label, x_title = metric_label(metric), "Recipes in the profile"
+            label, x_title = self.summary.label(metric), "Recipes in the profile"
             note = "Each prediction is grouped by how much the algorithm knew of the user."
-            yield self._figure(key, f"{label} by profile size", "lines", groups, label, note, x_title)
+            yield self._figure(key, f"{label}, by profile size", "lines", groups, label, note, x_title)
         for space, metric in (
             ("ratings", "coverage"),
             ("recipes", "item_coverage"),
@@ -126,29 +181,32 @@ class _Figures:
         summary = self.summary
         lines: dict[str, dict[Any, str]] = {}
         for result in summary.results:
-            name, _, given = result["algorithm"].partition(":")
-            others = [part for part in given.split(",") if part and not part.startswith(f"{parameter}=")]
-            line = lines.setdefault(f"{name}:{','.join(others)}" if others else name, {})
-            line[result["parameters"].get(parameter)] = result["algorithm"]
-        values = sorted({value for line in lines.values() for value in line if value is not None})
+            name, given = _without(result["algorithm"], parameter)
+            lines.setdefault(name, {})[result["parameters"].get(parameter, given)] = result["algorithm"]
+        found = {value for line in lines.values() for value in line if value is not None}
+        values = sorted(found, key=lambda value: (isinstance(value, str), value))
         for key, metric in (("sweep", summary.main_metrics[0]), ("sweep-coverage", "coverage")):
             rows = [
                 (name, [summary.reading(metric, line.get(value, line.get(None, ""))) for value in values])
                 for name, line in lines.items()
             ]
             measured = [row for row in rows if any(reading.value is not None for reading in row[1])]
-            x = [str(value) for value in values]
+            x = [f"{value:g}" if isinstance(value, float) else str(value) for value in values]
             table, label = (
                 Table("Algorithm", [f"{parameter} = {value}" for value in x], measured),
-                metric_label(metric),
+                summary.label(metric),
             )
             series = series_of(table, list(lines))
-            chart = Chart(key, f"{label} by {parameter}", "lines", x, series, parameter, label)
+            chart = Chart(key, f"{label}, by {parameter}", "lines", x, series, parameter, label)
             yield Figure(chart, table, f"Sweep of {parameter}")
 
-    def _by_k(self, key: str, label: str, ks: Sequence[int], note: str, family: str = "") -> Figure:
-        metrics = {str(k): f"{family or key}@{k}" for k in ks}
-        return self._figure(key, f"{label} at K", "lines", metrics, label, note, x_title="K")
+    def _bars(self, key: str, metric: str, note: str, title: str = "") -> Figure:
+        label = self.summary.label(metric)
+        return self._figure(key, title or label, "rows", {label: metric}, label, note)
+
+    def _by_k(self, key: str, label: str, note: str, family: str = "", view: str = "") -> Figure:
+        metrics = {str(k): f"{family or key}@{k}" for k in self.ks}
+        return self._figure(key, f"{label} at K{view}", "lines", metrics, label + view, note, x_title="K")
 
     def _figure(
         self,
@@ -168,6 +226,19 @@ class _Figures:
         return Figure(
             Chart(key, title, kind, x or list(metrics), series, x_title, y_title, note), table, self.section
         )
+
+
+def _without(spec: str, parameter: str) -> tuple[str, float | str | None]:
+    """The spec less one parameter, in whichever stage that is, and the value that it had."""
+    stages, value = [], None
+    for stage in specs.split(spec):
+        name, _, given = stage.partition(":")
+        settings = {
+            key.strip(): text for key, _, text in (part.partition("=") for part in given.split(",")) if key
+        }
+        value = settings.pop(parameter, value)
+        stages.append(f"{name}:{','.join(map('='.join, settings.items()))}".removesuffix(":"))
+    return "+".join(stages), float(value) if value and re.fullmatch(r"[0-9]*\.?[0-9]+", value) else value
 
 
 def _sizes(cell: dict[str, Any]) -> str:

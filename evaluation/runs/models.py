@@ -59,6 +59,14 @@ class DataSet(Work):
     def simulated(self) -> bool:
         return self.kind == self.Kind.SIMULATED or bool(self.summary.get("simulated"))
 
+    @property
+    def has_ratings(self) -> bool:
+        return bool(self.summary.get("has_ratings", True))
+
+    @property
+    def rows_are(self) -> str:
+        return "ratings" if self.has_ratings else "interactions"
+
 
 class Run(Work):
     """`options` are those of `evaluation.offline.evaluate`; `report` is its report as JSON."""
@@ -71,6 +79,12 @@ class Run(Work):
     repeat_of = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     report = models.JSONField(default=dict)
     headline = models.JSONField(default=dict)  # small enough for lists: the main metric of each algorithm
+    files = models.JSONField(default=dict)  # the stored names of its lists and per-user results
 
     def get_absolute_url(self) -> str:
         return reverse("runs:run", args=[self.pk])
+
+    @property
+    def sweep_text(self) -> str:
+        values = ", ".join(map(str, self.sweep.get("values", ())))
+        return f"{self.sweep['parameter']} = {values}" if self.sweep else ""

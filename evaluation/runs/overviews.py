@@ -23,7 +23,7 @@ def data_set_charts(data_set: DataSet) -> list[Chart]:
     )
     head = f"The most rated fifth of the recipes has {summary['head_share']:.0%} of the ratings."
     labels, tail = [f"{star:g}" for star in stars], Series("Ratings", ratings, style=1)
-    return [
+    charts = [
         Chart(
             "distribution",
             "Rating distribution",
@@ -46,13 +46,18 @@ def data_set_charts(data_set: DataSet) -> list[Chart]:
             show_zero=True,
         ),
     ]
+    return charts if data_set.has_ratings else charts[1:]
 
 
 def comparison_figures(summaries: dict[Run, Summary], metric: str) -> list[Figure]:
     """One metric across runs, and recall by β where the runs have it."""
     names = list(dict.fromkeys(name for summary in summaries.values() for name in summary.algorithms))
     rows = [(name, [summary.reading(metric, name) for summary in summaries.values()]) for name in names]
-    header, label = [f"Run {run.pk}: {run.protocol}" for run in summaries], metric_label(metric)
+    labels = {run: summary.label(metric) for run, summary in summaries.items() if metric in summary.metrics}
+    alike = len(set(labels.values())) == 1
+    label = next(iter(labels.values())) if alike else metric_label(metric)
+    header = [f"Run {run.pk}: {run.protocol}" for run in summaries]
+    note = "" if alike else " ".join(f"Run {run.pk} has {words}." for run, words in labels.items())
     table = Table(
         "Algorithm", header, [row for row in rows if any(cell.value is not None for cell in row[1])]
     )
@@ -62,13 +67,13 @@ def comparison_figures(summaries: dict[Run, Summary], metric: str) -> list[Figur
         for at, (run, value) in enumerate(zip(summaries, series.values, strict=True))
         if value is not None
     ]
-    figures = [Figure(Chart("runs", f"{label} by run", "rows", [""], bars, "", label), table)]
+    figures = [Figure(Chart("runs", f"{label}, by run", "rows", [""], bars, "", label, note), table)]
     k = int(metric.partition("@")[2] or 10)
     cells = [str(RecallCell(k, beta, False)) for beta in GRID_BETAS]
     for run, summary in summaries.items():
         table = table_of(summary, cells, [f"β = {beta:g}" for beta in GRID_BETAS])
         if table.rows:
-            title, series = f"Recall by β, run {run.pk}: {run.protocol}", series_of(table, names)
+            title, series = f"Recall by β, pooled, run {run.pk}: {run.protocol}", series_of(table, names)
             chart = Chart(f"beta-{run.pk}", title, "lines", GRID_BETAS, series, "β", f"Stratified recall@{k}")
             figures.append(Figure(chart, table))
     return figures
@@ -83,7 +88,10 @@ def tracking_figure(runs: Sequence[Run]) -> Figure:
     names = sorted(dict.fromkeys(name for day in days for name in day), key=is_baseline)
     rows = [(name, [day.get(name, _NOTHING) for day in days]) for name in names]
     dates = [f"{run.created_at:%Y-%m-%d}" for run in runs]
-    label, series = metric_label(runs[-1].headline["metric"]), series_of(Table("", dates, rows), names)
+    label, series = (
+        f"{metric_label(runs[-1].headline['metric'])}, pooled",
+        series_of(Table("", dates, rows), names),
+    )
     note = "Each point replays the latest feedback of that day's snapshot."
     # A time axis needs a span to choose sensible ticks.
     x = (
@@ -94,5 +102,5 @@ def tracking_figure(runs: Sequence[Run]) -> Figure:
     by_day = [
         (date, [day.get(name, _NOTHING) for name in names]) for date, day in zip(dates, days, strict=True)
     ]
-    chart = Chart("tracking", f"{label} of the live models", "lines", x, series, "", label, note)
+    chart = Chart("tracking", f"{label}, of the live models", "lines", x, series, "", label, note)
     return Figure(chart, Table("Day", names, by_day[::-1]))

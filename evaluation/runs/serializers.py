@@ -31,12 +31,22 @@ class NewOfflineDataSetSerializer(serializers.Serializer[Any]):
     resolve_foods = serializers.BooleanField(default=False)
     skip_bad_rows = serializers.BooleanField(default=False)
     date_order = serializers.ChoiceField(["day-first", "month-first"], required=False)
+    test = serializers.FileField(max_length=200, required=False, help_text="For the protocol split")
+    implicit = serializers.BooleanField(default=False, help_text="Read every row as a plain interaction")
+    zeta = serializers.CharField(
+        max_length=200, default="", allow_blank=True, help_text="What events are worth: eaten=5,planned=3"
+    )
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if (attrs["kind"] == DataSet.Kind.UPLOAD) != ("ratings" in attrs):
             raise serializers.ValidationError(
                 {"ratings": "Send this file with the kind 'upload', and only then."}
             )
+        if attrs["kind"] != DataSet.Kind.UPLOAD:
+            for name in filter(attrs.get, ("test", "implicit")):
+                raise serializers.ValidationError({name: "This goes only with the kind 'upload'."})
+        if attrs["kind"] == DataSet.Kind.SIMULATED and attrs["zeta"]:
+            raise serializers.ValidationError({"zeta": "The simulation has only ratings, and no events."})
         return attrs
 
 
@@ -71,7 +81,9 @@ class NewOfflineRunSerializer(serializers.Serializer[Any]):
     protocol = serializers.ChoiceField(PROTOCOLS)
     algorithms = serializers.ListField(child=serializers.CharField(max_length=200), max_length=40)
     options = serializers.DictField(
-        required=False, help_text='Such as {"k": 20, "seed": 1, "start": "2012-04-02"}'
+        required=False,
+        help_text='Those of evaluate(), such as {"k": 20, "start": "2012-04-02", "established": 5, '
+        '"seeds": 3, "tune": true, "as_served": true, "diet": {"exclude": ["peanut"]}, "metrics": ["mine"]}',
     )
     sweep = OfflineSweepSerializer(required=False)
     name = serializers.CharField(max_length=120, required=False, allow_blank=True)

@@ -1,9 +1,10 @@
-"""Researchers' own algorithms, how long raw logs are kept, and the demo."""
+"""Researchers' own algorithms and metrics, how long raw logs are kept, and the demo."""
 
 from mealplanner.settings import environment
 from mealplanner.settings.services import DATA_DIR
 
 OWN_ALGORITHMS = environment.text("MEALPLANNER_ALGORITHMS").replace(",", " ").split()
+OWN_METRICS = environment.text("MEALPLANNER_METRICS").replace(",", " ").split()
 LOG_RETENTION_DAYS = min(environment.number("MEALPLANNER_LOG_RETENTION_DAYS", 365), 36_500)  # 0: for ever
 
 # The mark is in the folder, so that whatever command serves it says that its people are simulated.

@@ -7,7 +7,7 @@ import pytest
 from pytest import approx  # noqa: PT013
 from scipy import sparse, stats
 
-from evaluation.offline.metrics import Metrics
+from evaluation.offline.metrics import Metrics, share_beaten
 from evaluation.offline.outcome import Outcome
 from evaluation.offline.ranking import rank_held_out
 from recommender.algorithms.data import Interactions
@@ -153,3 +153,33 @@ def test_more_relevant_items_than_k_ranked_perfectly():
 
 def test_a_user_with_no_relevant_item_is_left_out():
     assert metrics_of((0, 0, 5, 4), (1, 0, 1, 4)).precision(1).value == 1
+
+
+def test_auc_is_the_share_of_dislikes_under_a_like_with_ties_as_half():
+    metrics = metrics_of(
+        *((0, 0, 5, 4), (0, 1, 5, 2), (0, 2, 1, 2), (0, 3, 1, 3), (0, 4, 1, nan), (0, 5, 5, nan)),
+        *((1, 0, 5, 2), (1, 1, 1, 1), (2, 0, 5, 1), (2, 1, 1, nan)),
+    )
+    assert metrics.auc().by_user == approx([(1 + 0.25) / 2, 1, nan], nan_ok=True)
+    assert metrics.ordering_coverage().value == 2 / 3
+
+
+def test_auc_equals_the_rank_sum_statistic():
+    generator = np.random.default_rng(0)
+    ratings, predictions = generator.integers(1, 6, 20), generator.integers(1, 6, 20)
+    metrics = metrics_of(*zip([0] * 20, range(20), ratings, predictions, strict=True))
+    likes, dislikes = predictions[ratings >= 4], predictions[ratings < 4]
+    expected = stats.mannwhitneyu(likes, dislikes).statistic / len(likes) / len(dislikes)
+    assert metrics.auc().value == approx(expected)
+
+
+def test_a_score_beats_what_has_none_and_ties_count_half():
+    assert share_beaten(np.array([2, nan]), np.array([1, 2, 3, nan])).tolist() == [2.5 / 4, 0.5 / 4]
+
+
+def test_the_order_of_what_was_predicted_does_not_depend_on_coverage():
+    ordered = [(0, 0, 1, 5), (0, 1, 5, 4)]
+    for more in ([], [(0, 2, 5, nan), (1, 0, 5, nan), (1, 1, 1, nan)], [(1, 0, 5, 3), (1, 1, 1, nan)]):
+        metrics = metrics_of(*ordered, *more)
+        assert metrics.ndcg(10, of_predicted=True).value == approx(1 / log2(3))
+        assert metrics.mrr(of_predicted=True).value == 1 / 2

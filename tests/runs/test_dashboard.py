@@ -47,10 +47,10 @@ def test_an_empty_install_runs_the_simulated_study_in_one_click(lab, monkeypatch
     }
 
 
-@pytest.mark.parametrize("protocol", PROTOCOLS[:5])
+@pytest.mark.parametrize("protocol", [name for name in PROTOCOLS if name != "split"])
 def test_every_protocol_has_a_page_and_exports(lab, data_set, protocol):
     page = start(lab, data_set, protocol=protocol, folds=3, history_window="60d")
-    assert ("beta" in chart_keys(page)) == (protocol in ("loo", "lloo", "replay"))
+    assert ("beta" in chart_keys(page)) == (protocol not in ("loo-rating", "kfold"))
     run = page.context["run"]
     csv_text, json_text, svg_text = (
         lab.get(reverse("runs:export", args=[run.pk, kind])).text for kind in ("csv", "json", "svg")

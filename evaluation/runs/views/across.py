@@ -11,6 +11,7 @@ from evaluation.runs.figures import table_of
 from evaluation.runs.labels import in_order, setting_text
 from evaluation.runs.models import Run
 from evaluation.runs.overviews import comparison_figures, tracking_figure
+from evaluation.runs.record import applied
 from evaluation.runs.views.shared import ids_in, researcher_only
 from mealplanner.accounts.requests import UserRequest
 from mealplanner.jobs.models import Job
@@ -19,15 +20,16 @@ from recommender.live_algorithm import specs_in_use
 
 MOST_COMPARED = 6
 _DAYS_SHOWN = 365
+_UNFINISHED = {"queued": "has not started", "running": "is still running", "cancelled": "was cancelled"}
 
 
 @require_safe
 @researcher_only
 def compare(request: UserRequest, kind: str = "") -> HttpResponse:
-    finished = Run.objects.filter(deleted_at=None).exclude(finished_at=None).select_related("data_set")
-    runs = list(finished.filter(pk__in=ids_in(request, "run")[:100]).order_by("pk")[: MOST_COMPARED + 1])
+    runs, left_out = _ticked(sorted(set(ids_in(request, "run")))[:100])
     if not 2 <= len(runs) <= MOST_COMPARED:
-        messages.warning(request, f"Tick from 2 to {MOST_COMPARED} finished runs to compare them.")
+        advice = f"Tick from 2 to {MOST_COMPARED} finished runs to compare them."
+        messages.warning(request, " ".join([*left_out[:MOST_COMPARED], advice]))
         return redirect("runs:home")
     summaries = {run: Summary(run.report) for run in runs}
     metrics = in_order([metric for summary in summaries.values() for metric in summary.metrics])
@@ -40,19 +42,25 @@ def compare(request: UserRequest, kind: str = "") -> HttpResponse:
     if kind == "csv":
         return exports.csv_file(runs, "comparison")
     if kind == "json":
-        return exports.json_file({"runs": [exports.document_of(run) for run in runs]}, "comparison")
+        document = {"runs": [exports.document_of(run) for run in runs], "left_out": left_out}
+        return exports.json_file(document, "comparison")
     if kind == "svg":
-        charts = [figure.chart for figure in figures]
-        return exports.svg_file(charts, "comparison", exports.caption_of(runs), request.GET.get("chart", ""))
+        charts, caption = (
+            [figure.chart for figure in figures],
+            " ".join([exports.caption_of(runs), *left_out]),
+        )
+        return exports.svg_file(charts, "comparison", caption, request.GET.get("chart", ""))
     if kind:
         raise Http404
     context = {
         "runs": runs,
+        "left_out": left_out,
+        "same_targets": len({_targets(run) for run in runs}) == 1,
         "metrics": metrics,
         "metric": metric,
         "figures": figures,
         "differences": _differences(runs),
-        "tables": [(run, table_of(summary, summary.main_metrics)) for run, summary in summaries.items()],
+        "tables": [(run, one, table_of(one, one.main_metrics)) for run, one in summaries.items()],
     }
     return render(request, "runs/compare.html", context)
 
@@ -88,13 +96,46 @@ def export_tracking(request: UserRequest) -> HttpResponse:
     return exports.svg_file(charts, "tracking", caption)
 
 
+def _ticked(ids: list[int]) -> tuple[list[Run], list[str]]:
+    """The finished runs among these, and a sentence for each of the others."""
+    found = Run.objects.filter(deleted_at=None).select_related("data_set", "job").defer("report").in_bulk(ids)
+    runs, left_out = [], []
+    for pk in ids:
+        if pk in found and found[pk].finished_at:
+            runs.append(found[pk])
+        else:
+            why = (
+                _UNFINISHED.get(found[pk].status, "failed")
+                if pk in found
+                else "was deleted, or never existed"
+            )
+            left_out.append(f"Run {pk} is left out: it {why}.")
+    return runs, left_out
+
+
+def _targets(run: Run) -> tuple[object, ...]:
+    return run.report["data"]["hash"], run.protocol, run.report["targets"], run.report["users"]
+
+
 def _differences(runs: list[Run]) -> list[tuple[str, list[object]]]:
-    """The settings in which the runs differ."""
+    """All in which the runs differ, besides the algorithms that were asked for."""
     described = [
-        {"data set": run.data_set.name, "data hash": run.report["data"]["hash"][:12]}
+        {
+            "data set": run.data_set.name,
+            "data hash": run.report["data"]["hash"][:12],
+            "protocol": run.protocol,
+        }
         | {"version": run.report["version"], "targets": f"{run.report['targets']:,}"}
-        | {name: setting_text(value) for name, value in sorted(run.report["settings"].items())}
+        | {"sweep": run.sweep_text or None}
+        | {"chosen by tuning": ", ".join(entry["chosen"] for entry in run.report.get("tuning", ())) or None}
+        | {name.replace("_", " "): setting_text(value) for name, value in applied(run).items()}
         for run in runs
     ]
-    rows = [(name.replace("_", " "), [one.get(name) for one in described]) for name in described[0]]
+    # A default may have changed between two runs of one spec.
+    parameters = [{one["algorithm"]: one["parameters"] for one in run.report["results"]} for run in runs]
+    for spec in sorted(set.intersection(*map(set, parameters))):
+        for one, of_run in zip(described, parameters, strict=True):
+            one |= {f"{spec}: {name}": setting_text(value) for name, value in of_run[spec].items()}
+    names = dict.fromkeys(name for one in described for name in one)
+    rows: list[tuple[str, list[object]]] = [(name, [one.get(name) for one in described]) for name in names]
     return [(name, values) for name, values in rows if any(value != values[0] for value in values)]

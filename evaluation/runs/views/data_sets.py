@@ -7,7 +7,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from evaluation.offline import EvaluationError
 from evaluation.runs import data_sets, exports
-from evaluation.runs.forms import SimulationForm, UploadForm
+from evaluation.runs.forms import SimulationForm, SnapshotForm, UploadForm
 from evaluation.runs.models import DataSet
 from evaluation.runs.overviews import data_set_charts
 from evaluation.runs.views.shared import researcher_only, work_context
@@ -22,8 +22,12 @@ def index(request: UserRequest) -> HttpResponse:
     kind = request.POST.get("kind", DataSet.Kind.UPLOAD) if request.method == "POST" else None
     upload = UploadForm(request.POST, request.FILES) if kind == DataSet.Kind.UPLOAD else UploadForm()
     simulation = SimulationForm(request.POST if kind == DataSet.Kind.SIMULATED else None)
-    if kind == DataSet.Kind.LIVE:
-        return redirect(data_sets.snapshot(request.user))
+    snapshot = SnapshotForm(request.POST if kind == DataSet.Kind.LIVE else None, auto_id="snapshot-%s")
+    if snapshot.is_valid():
+        try:
+            return redirect(data_sets.snapshot(request.user, **snapshot.cleaned_data))
+        except EvaluationError as error:
+            snapshot.add_error("zeta", str(error))
     if simulation.is_valid():
         return redirect(data_sets.simulated(request.user, simulation.cleaned_data["seed"]))
     if upload.is_valid():
@@ -32,7 +36,8 @@ def index(request: UserRequest) -> HttpResponse:
         except EvaluationError as error:
             upload.add_error(None, str(error))
     page = Paginator(_DATA_SETS.filter(tracking=False), 30).get_page(request.GET.get("page"))
-    return render(request, "runs/data_sets.html", {"page": page, "upload": upload, "simulation": simulation})
+    context = {"page": page, "upload": upload, "snapshot": snapshot, "simulation": simulation}
+    return render(request, "runs/data_sets.html", context)
 
 
 @require_safe

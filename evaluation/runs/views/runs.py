@@ -1,21 +1,22 @@
 """The pages of runs."""
 
-import shlex
+import json
 from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from evaluation.offline import EvaluationError
 from evaluation.offline.summary import Summary
-from evaluation.runs import exports, runner
-from evaluation.runs.figures import Table, run_figures, table_of
-from evaluation.runs.forms import OPTION_PROTOCOLS, RunForm
-from evaluation.runs.labels import PROTOCOL_LABELS, in_order, metric_label, setting_text
-from evaluation.runs.models import DataSet, Run
+from evaluation.runs import exports, record, run_files, runner
+from evaluation.runs.figures import Table, run_figures, seeds_table, table_of
+from evaluation.runs.forms import READY, RunForm
+from evaluation.runs.labels import PROTOCOL_LABELS, in_order, setting_text
+from evaluation.runs.models import Run
 from evaluation.runs.views.shared import ids_in, researcher_only, work_context
 from mealplanner.accounts.requests import UserRequest
 
@@ -40,15 +41,15 @@ def study(request: UserRequest) -> HttpResponse:
 @researcher_only
 def new(request: UserRequest) -> HttpResponse:
     like = _RUNS.filter(pk__in=ids_in(request, "like")).first()
-    initial = RunForm.like(like) if like else {"data_set": next(iter(ids_in(request, "data_set")), None)}
+    data_set = READY.filter(pk__in=ids_in(request, "data_set")).first() or READY.first()
+    initial = RunForm.like(like) if like else RunForm.suited_to(data_set)
     form = RunForm(request.POST if request.method == "POST" else None, initial=initial)
     if form.is_valid():
         try:
             return redirect(runner.start_run(**form.arguments(), owner=request.user))
         except EvaluationError as error:
             form.add_error(None, str(error))
-    has_data = DataSet.objects.filter(deleted_at=None).exclude(file="").exists()
-    return render(request, "runs/new.html", {"form": form, "has_data": has_data})
+    return render(request, "runs/new.html", {"form": form, "has_data": data_set is not None})
 
 
 @require_safe
@@ -67,8 +68,13 @@ def detail(request: UserRequest, pk: int) -> HttpResponse:
 
 @require_safe
 @researcher_only
-def export(request: UserRequest, pk: int, kind: str) -> HttpResponse:
-    return exports.export_run(get_object_or_404(_RUNS, pk=pk), kind, request.GET.get("chart", ""))
+def export(request: UserRequest, pk: int, kind: str) -> HttpResponseBase:
+    run = get_object_or_404(_RUNS, pk=pk)
+    try:
+        return exports.export_run(run, kind, request.GET.get("chart", ""), request.GET.getlist("metric"))
+    except EvaluationError as error:
+        messages.error(request, str(error))
+        return redirect(run)
 
 
 @require_POST
@@ -89,48 +95,34 @@ def _results(run: Run, pairs_on: str) -> dict[str, Any]:
     pairs_on = pairs_on if pairs_on in main else main[0]
     paired = [name for name in names if summary.reading(pairs_on, name).value is not None]
     every_metric = [
-        (metric_label(metric), [summary.reading(metric, name) for name in names])
+        (summary.label(metric), [summary.reading(metric, name) for name in names])
         for metric in in_order(summary.metrics)
     ]
     return {
         "report": run.report,
+        "summary": summary,
         "main_metrics": main,
+        "main_labels": [(metric, summary.label(metric)) for metric in main],
+        "table_metrics": [(metric, summary.label(metric)) for metric in _table_metrics(summary)],
+        "by_seed": seeds_table(summary),
+        "files": run_files.kept(run.files),
+        "pairs_label": summary.label(pairs_on),
         "main_table": table_of(summary, main),
         "figures": run_figures(summary, run.sweep.get("parameter", "")),
         "every_metric": Table("Metric", names, every_metric),
         "pairs_on": pairs_on,
         "pairs": [(name, [summary.difference(pairs_on, name, other) for other in paired]) for name in paired],
         "results": summary.results,
-        "applied": [
-            (name, setting_text(value)) for name, value in _applied(run).items() if value is not None
-        ],
-        "command": _command(run),
+        "applied": [(name, setting_text(value)) for name, value in record.applied(run).items()],
+        "command": record.command(run),
+        "diet": json.dumps(run.options["diet"]) if run.options.get("diet") else "",
         "same_numbers": runner.same_numbers(run, original) if original and original.finished_at else None,
     }
 
 
-def _applied(run: Run) -> dict[str, Any]:
-    """The settings that count under the run's protocol."""
-    return {
-        name: value
-        for name, value in sorted(run.report["settings"].items())
-        if name != "protocol" and run.protocol in OPTION_PROTOCOLS.get(name, (run.protocol,))
-    }
-
-
-def _command(run: Run) -> str:
-    """The command line that gives the same numbers, given the same files."""
-    source, options, words = run.data_set.source, _applied(run), ["mealplanner", "evaluate"]
-    if run.data_set.kind == DataSet.Kind.UPLOAD:
-        options = {role: file["name"] for role, file in source["files"].items()} | source["reading"] | options
-    elif run.data_set.kind == DataSet.Kind.SIMULATED and source["seed"] == options["seed"]:
-        words.append("--simulated")
-    else:
-        return ""
-    words += ["--protocol", run.protocol]
-    words += [word for result in run.report["results"] for word in ("--algorithm", result["algorithm"])]
-    for name, value in options.items():
-        if value is not None and value is not False:
-            words.append("--from" if name == "start" else f"--{name.replace('_', '-')}")
-            words += [] if value is True else map(str, value if isinstance(value, list) else [value])
-    return shlex.join(words)
+def _table_metrics(summary: Summary) -> list[str]:
+    """The main metrics, then the others at the values of K that were asked for."""
+    ks = ("", *map(str, summary.report["settings"]["k"]))
+    others = [metric for metric in in_order(summary.metrics) if metric.partition("@")[2] in ks]
+    found = dict.fromkeys([*summary.main_metrics, *others])
+    return [metric for metric in found if summary.leader(metric)]
