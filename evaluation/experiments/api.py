@@ -4,6 +4,7 @@ from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpResponseBase
+from django.shortcuts import get_object_or_404
 from django.urls import path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -16,7 +17,7 @@ from rest_framework.routers import SimpleRouter
 from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
-from evaluation.experiments import exports, lifecycle, offline, results, serializers
+from evaluation.experiments import exports, lifecycle, offline, promotion, results, serializers
 from evaluation.experiments.models import Experiment
 from evaluation.experiments.views.shared import own
 from evaluation.online.errors import OnlineError
@@ -58,7 +59,7 @@ class ResearchView(APIView):
 
 @_tagged
 class Experiments(ResearchView, viewsets.ModelViewSet[Experiment]):
-    """A/B tests on the live planner. Only a draft can be changed."""
+    """A/B and interleaving tests on the live planner. Only a draft can be changed."""
 
     queryset = Experiment.objects.filter(deleted_at=None)
     serializer_class = serializers.ExperimentSerializer
@@ -81,13 +82,21 @@ class Experiments(ResearchView, viewsets.ModelViewSet[Experiment]):
         _STEPS[step](experiment := self.get_object())
         return Response(self.get_serializer(experiment).data)
 
-    @extend_schema(request=serializers.PromotionSerializer)
+    @extend_schema(request=None)
+    @action(["POST"], detail=True)
+    def restore(self, request: Request, pk: str) -> Response:
+        """Undo its deletion, within a week."""
+        experiment = own(get_object_or_404(Experiment, pk=pk), user_of(request))
+        lifecycle.restore(experiment)
+        return Response(self.get_serializer(experiment).data)
+
+    @extend_schema(request=serializers.PromotionSerializer, responses=serializers.PromotedSerializer)
     @action(["POST"], detail=True)
     def promote(self, request: Request, pk: str) -> Response:
         """End it, and make an arm's algorithm the default for everyone."""
         experiment = self.get_object()
-        lifecycle.promote(experiment, valid(serializers.PromotionSerializer, request.data)["arm"])
-        return Response(self.get_serializer(experiment).data)
+        warnings = promotion.promote(experiment, valid(serializers.PromotionSerializer, request.data)["arm"])
+        return Response(serializers.PromotedSerializer(experiment, context={"warnings": warnings}).data)
 
     @extend_schema(parameters=[serializers.FullReportQuery], responses=OpenApiTypes.OBJECT)
     @action(["GET"], detail=True)
@@ -98,13 +107,15 @@ class Experiments(ResearchView, viewsets.ModelViewSet[Experiment]):
         if not experiment.started_at:
             raise OnlineError(f"{experiment} has not started, so it has no results.")
         summary = results.current_summary(experiment) or results.summarise(experiment)
-        make = results.fresh_report if given.keys() & {"now", "weights"} else results.report_of
-        return Response(make(experiment, summary, **given))
+        make = results.fresh_report if given.keys() & {"now", "weights", "control"} else results.report_of
+        return Response(
+            make(experiment, summary, **given) | {"out_of_date": results.is_out_of_date(experiment, summary)}
+        )
 
     @extend_schema(parameters=[serializers.ReportQuery], responses={(200, "text/csv"): OpenApiTypes.STR})
     @action(["GET"], detail=True, url_path=f"export/(?P<file>{'|'.join(exports.FILES)})")
     def export(self, request: Request, pk: str, file: str) -> HttpResponseBase:
-        """Pseudonymous CSV: impressions, events, serving or people."""
+        """Pseudonymous CSV: impressions, events, serving, people or items."""
         return exports.export(self.get_object(), file, **valid(serializers.ReportQuery, request.query_params))
 
 

@@ -24,6 +24,7 @@ class Reading:
     interval: str = ""
     p: str = ""
     direction: str = ""  # "higher" or "lower", once the interval leaves out zero
+    adjustment: str = ""  # what CUPED did to the difference
 
 
 def reading(metric: Metric, value: float | None, people: int, effect: Effect | None = None) -> Reading:
@@ -41,6 +42,7 @@ def reading(metric: Metric, value: float | None, people: int, effect: Effect | N
         f"{metric.text(low, signed=True)} to {metric.text(high, signed=True)}",
         p_text(effect.p),
         "higher" if low > 0 else "lower" if high < 0 else "",
+        "" if effect.unadjusted is None else f"CUPED: {effect.variance_removed:.0%} less variance",
     )
 
 
@@ -99,6 +101,7 @@ def charts(report: Report) -> list[Chart]:
 
     day = datetime.fromisoformat
     drawn = [
+        *([_preference_chart(report["interleaving"])] if report["interleaving"] else []),
         *([_effect_chart(report, followed)] if report["looks"] else []),
         Chart(
             "daily",
@@ -171,6 +174,23 @@ def _effect_chart(report: Report, metric: Metric) -> Chart:
         "",
         "Percentage points",
         "Whiskers are always-valid 95% intervals.",
+    )
+
+
+def _preference_chart(match: dict[str, Any]) -> Chart:
+    control, rival = (one["ranker"] for one in match["rankers"])
+    looks = match["looks"]
+    intervals = [
+        look["interval"] and (look["interval"][0] * 100, look["interval"][1] * 100) for look in looks
+    ]
+    series = [
+        Series(rival, [_scaled(look["preference"], 100) for look in looks], intervals, 1),
+        Series("No preference", [50] * len(looks), baseline=True),
+    ]
+    days = [datetime.fromisoformat(look["date"]) for look in looks]
+    title = f"Preference for {rival} over {control}, so far"
+    return Chart(
+        "preference", title, "lines", days, series, "", "%", "Whiskers are always-valid 95% intervals."
     )
 
 

@@ -5,10 +5,11 @@ from contextlib import contextmanager, suppress
 
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from evaluation.experiments import design, offline
-from evaluation.experiments.models import SETTLING, Experiment
+from evaluation.experiments import design, offline, pipelines
+from evaluation.experiments.models import SETTLING, UNDO_PERIOD, Experiment
 from evaluation.offline import EvaluationError
 from mealplanner.recipes.retraining import request_retrain
 from recommender.live_algorithm import live_spec, set_live_spec
@@ -81,17 +82,17 @@ def end(experiment: Experiment) -> None:
 
 @transaction.atomic
 def promote(experiment: Experiment, arm_name: str) -> str:
-    """Ends the experiment, and serves the arm's algorithm to everyone. Gives that algorithm."""
-    algorithm = next((arm.algorithm for arm in experiment.arm_list if arm.name == arm_name), None)
-    if not algorithm:
+    """Ends the experiment, and serves the arm's scorer and reranker to everyone. Gives the new default."""
+    tested = next((arm.algorithm for arm in experiment.arm_list if arm.name == arm_name), None)
+    if not tested:
         raise ValidationError(f"{experiment} has no arm with an algorithm called {arm_name[:50]!r}.")
     if experiment.status in (Status.RUNNING, Status.PAUSED):
         end(experiment)
     with _changing(experiment, "decided", Status.ENDED):
-        if algorithm != live_spec():
+        if not pipelines.is_default(tested):
             experiment.replaced_algorithm = live_spec()
-            _serve(experiment, algorithm)
-    return algorithm
+            _serve(experiment, tested)
+    return live_spec()
 
 
 def undo_promotion(experiment: Experiment) -> None:
@@ -103,7 +104,7 @@ def undo_promotion(experiment: Experiment) -> None:
 
 def _serve(experiment: Experiment, algorithm: str) -> None:
     try:
-        set_live_spec(algorithm)
+        set_live_spec(pipelines.promoted(algorithm))
     except ValueError as error:
         raise ValidationError(str(error)) from None
     request_retrain(experiment.owner, only_if_stale=True)
@@ -113,6 +114,10 @@ def delete(experiment: Experiment) -> None:
     """Hides it. `upkeep` removes it a week later."""
     with _changing(experiment, "deleted before it has ended", Status.DRAFT, Status.ENDED):
         experiment.deleted_at = timezone.now()
+
+
+def restorable() -> QuerySet[Experiment]:
+    return Experiment.objects.filter(deleted_at__gte=timezone.now() - UNDO_PERIOD).order_by("-deleted_at")
 
 
 def restore(experiment: Experiment) -> None:

@@ -1,6 +1,7 @@
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.conf import settings
 from django.db import models
@@ -16,6 +17,8 @@ from mealplanner.accounts.models import User
 # What people do for this long after the end still answers the lists that they were shown.
 SETTLING = timedelta(days=1)
 UNDO_PERIOD = timedelta(days=7)
+HISTORY_DAYS = 28
+INTERLEAVED = "interleaved"  # the one group of an interleaving test, whose arms are its two rankers
 
 
 def random_name() -> str:
@@ -27,6 +30,24 @@ class Arm:
     name: str
     algorithm: str | None  # None shows no panel
     weight: float
+    length: int | None = None  # of the list; None leaves it to the person
+    reasons: bool = True
+    stars: bool = False
+
+    def stored(self) -> dict[str, Any]:
+        """Without what it leaves as usual."""
+        values = ((field, getattr(self, field.name)) for field in fields(self))
+        return {field.name: value for field, value in values if value != field.default}
+
+    @property
+    def interface(self) -> str:
+        """How its panel differs from the usual one."""
+        parts = (
+            self.length and f"lists of {self.length}",
+            not self.reasons and "no reasons",
+            self.stars and "predicted stars",
+        )
+        return ", ".join(part for part in parts if isinstance(part, str))
 
 
 class Experiment(models.Model):
@@ -42,11 +63,15 @@ class Experiment(models.Model):
         CONSENT = "consent", "People who agree"
         EVERYONE = "everyone", "Everyone, unless they withdraw"
 
+    class Kind(models.TextChoices):
+        AB = "ab", "A/B test or crossover"
+        INTERLEAVING = "interleaving", "Interleaving"
+
     name = models.CharField(max_length=120)
     description = models.TextField(max_length=2000, blank=True)  # what people are told
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     simulated = models.BooleanField(default=False)
-    arms = models.JSONField(default=list)  # the fields of `Arm`, in order of name: the control is first
+    arms = models.JSONField(default=list)  # the fields of `Arm`: the control, then the others by name
     salt = models.CharField(max_length=32, default=random_name)
     enrolment = models.CharField(max_length=10, choices=Enrolment, default=Enrolment.CONSENT)
     period_days = models.PositiveSmallIntegerField(null=True, blank=True)  # makes it a crossover
@@ -63,6 +88,8 @@ class Experiment(models.Model):
     membership_changes = models.PositiveIntegerField(default=0)  # each one outdates the stored reports
     logs_pruned = models.BooleanField(default=False)
     offline_runs = models.ManyToManyField(Run, related_name="+")
+    kind = models.CharField(max_length=12, choices=Kind, default=Kind.AB)
+    history_days = models.PositiveSmallIntegerField(default=HISTORY_DAYS)  # before the start, for CUPED
 
     class Meta:
         ordering = ["-pk"]
@@ -81,6 +108,31 @@ class Experiment(models.Model):
     @property
     def arm_list(self) -> list[Arm]:
         return [Arm(**arm) for arm in self.arms]
+
+    @property
+    def control(self) -> str:
+        return str(self.arms[0]["name"])
+
+    @property
+    def is_interleaved(self) -> bool:
+        return self.kind == self.Kind.INTERLEAVING
+
+    @property
+    def groups(self) -> list[str]:
+        """What people are assigned to, as `Participant.first_arm` numbers it."""
+        return [INTERLEAVED] if self.is_interleaved else [arm.name for arm in self.arm_list]
+
+    @property
+    def decided_on(self) -> str:
+        return "preference" if self.is_interleaved else self.deciding_metric.label
+
+    @property
+    def history_from(self) -> datetime:
+        return (self.started_at or timezone.now()) - timedelta(days=self.history_days)
+
+    @property
+    def restorable_until(self) -> datetime | None:
+        return self.deleted_at and self.deleted_at + UNDO_PERIOD
 
     @property
     def algorithms(self) -> list[str]:
@@ -102,7 +154,7 @@ class Experiment(models.Model):
             for since, until in self.pauses
         ]
         period = timedelta(days=self.period_days) if self.period_days else None
-        return Schedule(self.started_at or end, end, pauses, period, len(self.arms))
+        return Schedule(self.started_at or end, end, pauses, period, len(self.groups))
 
     def horizon(self) -> datetime:
         """The last moment that counts."""
@@ -132,6 +184,9 @@ class Participant(models.Model):
     informed_at = models.DateTimeField(null=True)  # when they first answered the notice
     consented_at = models.DateTimeField(null=True)  # questionnaires and weight need it
     withdrawn_at = models.DateTimeField(null=True)
+    assigned_as = models.BigIntegerField(
+        null=True
+    )  # the id of the person whose arm they share; null: their own
 
     objects = ParticipantQuerySet.as_manager()
 
@@ -140,6 +195,11 @@ class Participant(models.Model):
 
     def __str__(self) -> str:
         return self.pseudonym
+
+    @property
+    def unit(self) -> int:
+        """Housemates have the same. It never changes, so whoever moves keeps their arm."""
+        return self.assigned_as or self.user_id
 
 
 class Summary(models.Model):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from evaluation.experiments import results
+from evaluation.experiments import pipelines, results
 from evaluation.experiments.models import Experiment
 from evaluation.offline import EvaluationError
 from evaluation.online.selection import Cell, Pick, picks
@@ -12,6 +12,7 @@ from evaluation.runs.models import Run
 from evaluation.runs.runner import start_run
 from evaluation.runs.tracking import FEWEST_INTERACTIONS
 from mealplanner.accounts.models import User
+from recommender.algorithms.specs import scorer_of
 from recommender.models import Feedback
 
 PROTOCOLS = ("loo", "lloo")
@@ -28,9 +29,18 @@ def evaluate_arms(experiment: Experiment, owner: User | None) -> None:
     name = experiment.name[:90]
     data_set = data_sets.snapshot(owner, f"Live feedback for {name}")
     experiment.offline_runs.set(
-        start_run(data_set, protocol, experiment.algorithms, name=f"{name}: {protocol}", owner=owner)
+        start_run(data_set, protocol, _offline_specs(experiment), name=f"{name}: {protocol}", owner=owner)
         for protocol in PROTOCOLS
     )
+
+
+def _offline_specs(experiment: Experiment) -> list[str]:
+    """The scorers, if they are all that differs. A spec that names a later stage is evaluated as served."""
+    scorers = list(dict.fromkeys(map(scorer_of, experiment.algorithms)))
+    suffice = len(scorers) == len(experiment.algorithms) and not pipelines.rerankers_differ(
+        experiment.arm_list
+    )
+    return scorers if suffice else experiment.algorithms
 
 
 @dataclass(frozen=True)
@@ -49,8 +59,12 @@ def agreement(experiment: Experiment, user_normalised: bool = False) -> Agreemen
         experiment.offline_runs.filter(deleted_at=None).select_related("job", "data_set").order_by("pk")
     )
     chosen: dict[Cell, Pick] = {}
+    in_arm = dict(zip(_offline_specs(experiment), experiment.algorithms, strict=True))
     for run in runs:
-        ran = run.report.get("results", [])
+        ran = [
+            result | {"algorithm": in_arm.get(result["algorithm"], result["algorithm"])}
+            for result in run.report.get("results", [])
+        ]
         if len(ran) == len(experiment.algorithms):
             chosen |= picks(run.protocol, ran, leader, user_normalised)
     return Agreement(experiment, runs, leader, clear, chosen)
@@ -67,6 +81,12 @@ def decided(agreements: list[Agreement], clear_only: bool = False) -> list[Agree
 
 
 def _online_leader(report: dict[str, Any]) -> tuple[str | None, bool]:
+    if report["verdict"]["state"] == "fallback":
+        return None, False
+    if match := report["interleaving"]:
+        if match["preference"] in (None, 0.5):
+            return None, False
+        return match["rankers"][match["preference"] > 0.5]["algorithm"], bool(report["verdict"]["winner"])
     metric = report["metric"]
     arms = [arm for arm in report["arms"] if arm["algorithm"]]
     if not arms or report["sample_ratio_mismatch"] or any(arm[metric] is None for arm in arms):

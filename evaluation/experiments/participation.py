@@ -6,7 +6,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from evaluation.experiments.models import UNDO_PERIOD, Experiment, Participant
-from evaluation.online.allocation import first_arm
+from evaluation.experiments.units import new_place
 from mealplanner.accounts.models import User
 
 
@@ -56,5 +56,5 @@ def _place(experiment: Experiment, user: User) -> Participant:
         return place
     if open_to(user) != experiment:
         raise ValidationError("This study is not taking people now.")
-    arm = first_arm(experiment.salt, user.pk, [arm.weight for arm in experiment.arm_list])
-    return places.get_or_create(experiment=experiment, user=user, defaults={"first_arm": arm})[0]
+    Participant.objects.bulk_create([new_place(experiment, user.pk)], ignore_conflicts=True)
+    return places.get()

@@ -3,7 +3,7 @@
 import datetime as dt
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import groupby, pairwise
 
 import numpy as np
@@ -12,6 +12,7 @@ from evaluation.experiments.models import Participant
 from evaluation.online.logs import DAY, Events, Floats, Ints, microseconds
 from evaluation.online.metrics import PLANNING_METRICS
 from evaluation.online.schedule import Schedule
+from mealplanner.accounts.models import User
 from mealplanner.diary.models import Weight
 from mealplanner.plans.days import load_days
 from mealplanner.plans.models import Entry
@@ -50,6 +51,34 @@ def outcomes(
     return {key: np.array(rows, dtype=float).reshape(-1, 4) for key, rows in totals.items()}
 
 
+def earlier_outcomes(
+    participants: Sequence[Participant], since: dt.datetime, start: dt.datetime
+) -> dict[str, Floats]:
+    """Days planned and compliance before the start, as `outcomes` gives them for one arm."""
+    planned, complied = [], []
+    for person, place in enumerate(participants):
+        first_day, start_day = (time.astimezone(place.user.zone).date() for time in (since, start))
+        entries = Entry.objects.filter(user_id=place.user_id, day__range=(first_day, start_day - _DAY))
+        rows = list(entries.values_list("day", "created_at", "changed_at", "removed_at"))
+        if begun := {day for day, created_at, _, _ in rows if created_at < start}:
+            planned.append((person, 0, len(begun), (start - since) / _DAY))
+        # A day that was changed after the start no longer shows how it stood before.
+        touched = {day for day, *times in rows if any(time and time >= start for time in times)}
+        kept = {day for day, _, _, removed_at in rows if not removed_at}
+        if judged := [compliant for _, compliant in _compliance(place.user, kept - touched)]:
+            complied.append((person, 0, sum(judged), len(judged)))
+    found = {"days_planned": planned, "compliance": complied}
+    return {key: np.array(rows, dtype=float).reshape(-1, 4) for key, rows in found.items()}
+
+
+def _compliance(user: User, dates: Collection[dt.date]) -> Iterator[tuple[dt.date, bool]]:
+    """Of those days that have rules and known totals."""
+    for day in load_days(user, min(dates), max(dates)) if dates else ():
+        has_rules = any(rule.per != "week" for rule in day.diet.rules)
+        if day.date in dates and has_rules and (compliant := day.compliant) is not None:
+            yield day.date, compliant
+
+
 class _History:
     def __init__(self, place: Participant, schedule: Schedule) -> None:
         self.place, self.schedule, self.since = place, schedule, place.enrolled_at or schedule.end
@@ -78,10 +107,8 @@ class _History:
                 yield "edits_to_finish", planned_in, sum(entry.edits for entry in entries), 1
             if meals >= MAIN_MEALS or date < today:
                 judged[date] = planned_in
-        for day in load_days(self.place.user, min(judged), max(judged)) if judged else ():
-            has_rules = any(rule.per != "week" for rule in day.diet.rules)
-            if day.date in judged and has_rules and (compliant := day.compliant) is not None:
-                yield "compliance", judged[day.date], compliant, 1
+        for date, compliant in _compliance(self.place.user, judged):
+            yield "compliance", judged[date], compliant, 1
 
     def weeks(self, event_times: Ints) -> Iterator[tuple[int, int, bool]]:
         """The arm, number and activity of each whole week since they joined. Seeing a list is no activity."""

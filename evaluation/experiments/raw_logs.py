@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,8 +10,10 @@ import numpy as np
 from evaluation.experiments.assigning import arm_tag
 from evaluation.experiments.models import Experiment, Participant
 from evaluation.online.logs import (
+    FILLED,
     KINDS,
     NO_LIST,
+    TEAMS,
     UNKNOWN_LIST,
     Events,
     Impressions,
@@ -19,9 +21,13 @@ from evaluation.online.logs import (
     Numbering,
     microseconds,
 )
+from recommender.algorithms.specs import scorer_of
+from recommender.algorithms.stage import name_in
+from recommender.loaded import UNTRAINED
 from recommender.models import Event, Impression
 
 _ROWS_AT_ONCE = 5000
+_OWN_CORRECTION = "taste"  # the source of what a person has asked for, which is no weakness of their arm
 
 
 class Shown(NamedTuple):
@@ -34,6 +40,15 @@ class Shown(NamedTuple):
     model_version: int
     fallback: bool
     client: int
+
+
+class Placed(NamedTuple):
+    """One item of a list. What the logs do not say of it is None."""
+
+    source: str | None
+    team: int | None
+    probability: float | None
+    filled: bool  # by a fallback
 
 
 class Done(NamedTuple):
@@ -49,14 +64,26 @@ class Done(NamedTuple):
 class RawLogs:
     def __init__(self, experiment: Experiment, participants: Iterable[Participant], until: datetime) -> None:
         self.experiment, self.participants = experiment, list(participants)
-        self._tag = arm_tag(experiment.pk)
+        self._tag, self._groups = arm_tag(experiment.pk), experiment.groups
         self._span = (experiment.started_at or until, until)
         self._people = {place.user_id: (at, place.enrolled_at) for at, place in enumerate(self.participants)}
-        self._showings = Impression.objects.filter(time__range=self._span, arm__startswith=self._tag)
+        scorers = {arm.name: name_in(scorer_of(arm.algorithm or "")) for arm in experiment.arm_list}
+        # For each group, the scorer of each of its teams.
+        self._scorers = {
+            group: list(scorers.values()) if experiment.is_interleaved else [scorers[group]]
+            for group in self._groups
+        }
+
+    @property
+    def _showings(self) -> Any:
+        return Impression.objects.filter(time__range=self._span, arm__startswith=self._tag)
 
     def lists(self) -> Iterator[Shown]:
         """First showings only."""
-        columns = (
+        return (shown for shown, _ in self.lists_with_items())
+
+    def lists_with_items(self) -> Iterator[tuple[Shown, list[Placed]]]:
+        of_list = (
             "first_list_id",
             "list_id",
             "arm",
@@ -66,9 +93,26 @@ class RawLogs:
             "fallback",
             "client",
         )
-        for person, time, (first, list_id, arm, *rest) in self._theirs(self._showings, columns):
+        rows = self._theirs(self._showings, (*of_list, "sources", "teams", "probabilities"))
+        for person, time, (first, list_id, arm, *rest) in rows:
             if first == list_id:
-                yield Shown(person, list_id, arm.removeprefix(self._tag), time, *rest)
+                shown = Shown(person, list_id, self._group(arm), time, *rest[:-3])
+                yield shown, self._placed(shown, *rest[-3:])
+
+    def _group(self, tag: str) -> str:
+        return tag.removeprefix(self._tag)
+
+    def _placed(self, shown: Shown, *columns: list[Any] | None) -> list[Placed]:
+        sources, teams, probabilities = (column or [None] * len(shown.items) for column in columns)
+        scorers = self._scorers[shown.arm]
+        by_another = [source != scorers[team or 0] for source, team in zip(sources, teams, strict=True)]
+        # No source tells of a model that was not yet trained.
+        is_untrained = shown.model_version == UNTRAINED or not any(by_another)
+        filled = [
+            shown.fallback and (is_untrained or (other and source != _OWN_CORRECTION))
+            for other, source in zip(by_another, sources, strict=True)
+        ]
+        return list(map(Placed, sources, teams, probabilities, filled))
 
     def events(self) -> Iterator[Done]:
         pairs = self._showings.values_list("list_id", "first_list_id").iterator(_ROWS_AT_ONCE)
@@ -87,16 +131,20 @@ class RawLogs:
                 yield person, time, rest
 
     def as_arrays(self) -> Logs:
-        names = [arm.name for arm in self.experiment.arm_list]
+        names, marks, has_sources = self._groups, array("b"), True
         clients, items, row_of = [0] * len(self.participants), Numbering(), {"": NO_LIST}
         shown, listed, done, values = array("q"), array("i"), array("q"), array("d")
-        for row, one in enumerate(self.lists()):
+        for row, (one, placed) in enumerate(self.lists_with_items()):
             row_of[one.list_id] = row
             clients[one.person] = max(clients[one.person], one.client)
             shown.extend(
                 (one.person, names.index(one.arm), microseconds(one.time), len(one.items), one.fallback)
             )
             listed.extend(map(items.__getitem__, one.items))
+            marks.extend(
+                FILLED * item.filled | (0 if item.team is None else TEAMS[item.team]) for item in placed
+            )
+            has_sources &= all(item.source or item.team is not None for item in placed)
         for event in self.events():
             clients[event.person] = max(clients[event.person], event.client)
             kind, through = KINDS.index(event.kind), row_of.get(event.list_id, UNKNOWN_LIST)
@@ -105,9 +153,37 @@ class RawLogs:
         users, arms, times, sizes, fallbacks = np.array(shown).reshape(-1, 5).T
         narrow_users, narrow_arms, narrow_sizes = (column.astype(np.int32) for column in (users, arms, sizes))
         who, what, when, kinds, lists = np.array(done).reshape(-1, 5).T
+        teams = [arm.name for arm in self.experiment.arm_list] if self.experiment.is_interleaved else []
+        units = np.unique([place.unit for place in self.participants], return_inverse=True)[1]
         return Logs(
             names,
             np.array(clients, np.int8),
-            Impressions(narrow_users, narrow_arms, times, narrow_sizes, np.array(listed), fallbacks > 0),
+            Impressions(
+                narrow_users,
+                narrow_arms,
+                times,
+                narrow_sizes,
+                np.array(listed),
+                fallbacks > 0,
+                np.array(marks, np.int8) if has_sources or teams else None,
+            ),
             Events(who, what, when, kinds, lists, np.array(values)),
+            teams,
+            units,
         )
+
+
+class EarlierLogs(RawLogs):
+    """All that the same people were shown and did from `since` up to the start, as one arm."""
+
+    def __init__(self, experiment: Experiment, participants: Iterable[Participant], since: datetime) -> None:
+        super().__init__(experiment, participants, since)
+        self._tag, self._groups = "", [""]
+        self._span = (since, self._span[0] - timedelta.resolution)
+        self._people = {user_id: (at, since) for user_id, (at, _) in self._people.items()}
+
+    def _group(self, tag: str) -> str:
+        return ""
+
+    def _placed(self, shown: Shown, *columns: list[Any] | None) -> list[Placed]:
+        return [Placed(None, None, None, False)] * len(shown.items)

@@ -10,10 +10,10 @@ from django.db import transaction
 from django.db.models import Count, Max, QuerySet
 from django.utils import timezone
 
-from evaluation.experiments import design, planning
-from evaluation.experiments.models import SETTLING, Experiment, StoredReport, Summary
+from evaluation.experiments import design, history, pipelines, planning, units
+from evaluation.experiments.models import INTERLEAVED, SETTLING, Experiment, StoredReport, Summary
 from evaluation.experiments.raw_logs import RawLogs
-from evaluation.online.digest import Digest
+from evaluation.online.digest import MOVED, Digest
 from evaluation.online.report import Options, report
 from evaluation.online.windows import DEFAULT_WINDOW, parse_window
 from mealplanner import __version__
@@ -27,6 +27,7 @@ DEFAULT_LEAVE_OUT = "robots"
 SMALL_PEOPLE, SMALL_ROWS = 50, 3000
 SMALL_KEEPS_FOR, LARGE_KEEPS_FOR = timedelta(minutes=1), timedelta(minutes=10)
 _REPORTS_KEPT = 20
+_REPORT_FORMAT = 2  # raise it when reports gain or change a key, and stored ones are made again
 
 Progress = Callable[[int, int | None, str], None]
 
@@ -46,6 +47,10 @@ def summarise(experiment: Experiment, progress: Progress = lambda done, total, m
         logs.events,
         lambda done, total: progress(done, total, "Reading the plans"),
     )
+    progress(0, None, "Reading the weeks before")
+    outcomes |= history.outcomes(experiment, raw.participants)
+    moved = units.who_moved(raw.participants, schedule.end)
+    outcomes[MOVED] = np.array([(person, 0, 1, 1) for person in moved], dtype=float).reshape(-1, 4)
     digest = replace(
         Digest.of(logs),
         people=np.array([place.pk for place in raw.participants], dtype=np.int64),
@@ -70,9 +75,25 @@ def current_summary(experiment: Experiment) -> Summary | None:
         return summary
     if _is_small(experiment):
         return summarise(experiment)
-    if age >= LARGE_KEEPS_FOR and not _failed_lately(experiment):
+    if not _failed_lately(experiment) and (
+        not summary or age >= LARGE_KEEPS_FOR or _cannot_wait(experiment, summary)
+    ):
         request_summary(experiment)
     return _stored(experiment).first()
+
+
+def is_out_of_date(experiment: Experiment, summary: Summary) -> bool:
+    return not summary.final and summary.stamp != _stamp(experiment)
+
+
+def _cannot_wait(experiment: Experiment, summary: Summary) -> bool:
+    """Whether the news would change the picture: the experiment has outgrown the digest, or has ended."""
+    if not is_out_of_date(experiment, summary):
+        return False
+    job, places = latest_job(experiment), experiment.participants.counted()
+    if job is None or (experiment.ended_at and experiment.ended_at > summary.as_of):
+        return True
+    return places.filter(enrolled_at__gt=summary.as_of).count() > places.count() / 10
 
 
 def request_summary(experiment: Experiment) -> Job:
@@ -97,7 +118,7 @@ def report_of(
 ) -> dict[str, Any]:
     """Stored, so that a page view reads one row. Raises `OnlineError`."""
     state = (summary.as_of.timestamp(), experiment.membership_changes, experiment.status, __version__)
-    key = ":".join(map(str, (*state, parse_window(window), leave_out[:40])))
+    key = ":".join(map(str, (*state, _REPORT_FORMAT, parse_window(window), leave_out[:40])))
     if stored := summary.reports.filter(key=key).first():
         return dict(stored.document)
     document = fresh_report(experiment, summary, window=window, leave_out=leave_out)
@@ -120,6 +141,7 @@ def fresh_report(experiment: Experiment, summary: Summary, **changes: Any) -> di
         lift=experiment.assumptions["lift"],
         without_panel=[arm.name for arm in experiment.arm_list if not arm.algorithm],
         ended=experiment.status == Experiment.Status.ENDED,
+        same_algorithm=len({pipelines.stages_of(spec).scorer for spec in experiment.algorithms}) == 1,
     )
     options = replace(options, **changes)
     document = report(
@@ -127,8 +149,17 @@ def fresh_report(experiment: Experiment, summary: Summary, **changes: Any) -> di
     )
     places = experiment.participants.exclude(enrolled_at=None)
     left = dict(places.exclude(withdrawn_at=None).values_list("first_arm").annotate(count=Count("pk")))
-    for at, (result, arm) in enumerate(zip(document["arms"], experiment.arm_list, strict=True)):
+    arms = {arm.name: arm for arm in experiment.arm_list}
+    if experiment.is_interleaved:
+        for ranker in document["interleaving"]["rankers"]:
+            ranker["algorithm"] = arms[ranker["ranker"]].algorithm
+        both = " vs ".join(str(arm.algorithm) for arm in arms.values())
+        arms = {INTERLEAVED: replace(experiment.arm_list[0], algorithm=both)}
+    for result in document["arms"]:
+        arm, at = arms[result["arm"]], experiment.groups.index(result["arm"])
         result |= {"algorithm": arm.algorithm, "weight": arm.weight, "withdrawn": left.get(at, 0)}
+        result["interface"] = arm.interface
+    document["arms_differ_in"] = pipelines.differences(experiment.arm_list)
     about = {"experiment": experiment.name, "status": experiment.status, "simulated": experiment.simulated}
     timing = {"as_of": summary.as_of.isoformat(), "final": summary.final}
     return about | document | timing | {"people_needed": design.needed(experiment).people}
@@ -146,9 +177,12 @@ def _stamp(experiment: Experiment) -> str:
 
 
 def _is_small(experiment: Experiment) -> bool:
-    span = (experiment.started_at or timezone.now(), experiment.horizon())
+    start = experiment.started_at or timezone.now()
+    spans = {(start, experiment.horizon()): SMALL_ROWS, (experiment.history_from, start): 3 * SMALL_ROWS}
     return not experiment.participants.all()[SMALL_PEOPLE:].exists() and not any(
-        model.objects.filter(time__range=span)[SMALL_ROWS:].exists() for model in (Impression, Event)
+        model.objects.filter(time__range=span)[most:].exists()
+        for span, most in spans.items()
+        for model in (Impression, Event)
     )
 
 

@@ -4,7 +4,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from evaluation.experiments import design
-from evaluation.experiments.models import Experiment
+from evaluation.experiments.models import HISTORY_DAYS, Experiment
 from evaluation.online.metrics import DECIDING_METRICS
 from evaluation.online.robots import LEAVE_OUT
 from evaluation.online.sample_size import Assumptions
@@ -14,11 +14,21 @@ _ASSUMED = Assumptions()
 
 
 class ArmSerializer(serializers.Serializer[Any]):
-    name = serializers.CharField(help_text="The first by name is the control.")
+    name = serializers.CharField()
     algorithm = serializers.CharField(
-        allow_null=True, help_text="Such as cf:neighbours=50. Null shows no panel."
+        allow_null=True,
+        help_text="Such as cf:neighbours=50 or cb+varied. Null shows no panel. "
+        "An arm that names no reranker gets the same one as the others.",
     )
     weight = serializers.FloatField(default=1)
+    length = serializers.IntegerField(
+        required=False, allow_null=True, help_text="Of the list, if the arm sets it."
+    )
+    reasons = serializers.BooleanField(required=False, help_text="False hides why each recipe is suggested.")
+    stars = serializers.BooleanField(required=False, help_text="True shows the predicted stars.")
+
+    def to_representation(self, instance: Any) -> dict[str, Any]:
+        return dict(instance)
 
 
 class AssumptionsSerializer(serializers.Serializer[Any]):
@@ -38,7 +48,9 @@ class AssumptionsSerializer(serializers.Serializer[Any]):
 class SampleSizeSchema(serializers.Serializer[Any]):
     people = serializers.IntegerField()
     per_arm = serializers.ListField(child=serializers.IntegerField())
-    fixed_horizon = serializers.IntegerField(help_text="What a test that is read only once would need.")
+    fixed_horizon = serializers.IntegerField(
+        allow_null=True, help_text="What a test that is read only once would need. Null for interleaving."
+    )
 
 
 class ExperimentSerializer(serializers.Serializer[Experiment]):
@@ -47,7 +59,19 @@ class ExperimentSerializer(serializers.Serializer[Experiment]):
     description = serializers.CharField(
         max_length=2000, allow_blank=True, default="", help_text="What people are told."
     )
+    kind = serializers.ChoiceField(
+        Experiment.Kind.choices, default=Experiment.Kind.AB, help_text="A crossover is ab with period_days."
+    )
     arms = ArmSerializer(many=True)
+    control = serializers.CharField(
+        required=False, allow_blank=True, help_text="An arm's name. By default the first, whatever its case."
+    )
+    history_days = serializers.IntegerField(
+        min_value=0,
+        max_value=design.LONGEST_HISTORY_DAYS,
+        default=HISTORY_DAYS,
+        help_text="How far before the start CUPED looks. 0 turns it off.",
+    )
     enrolment = serializers.ChoiceField(Experiment.Enrolment.choices, default=Experiment.Enrolment.CONSENT)
     period_days = serializers.IntegerField(
         min_value=1,
@@ -79,6 +103,13 @@ class PromotionSerializer(serializers.Serializer[Any]):
     arm = serializers.CharField()
 
 
+class PromotedSerializer(ExperimentSerializer):
+    warnings = serializers.SerializerMethodField(help_text="Why the results may not support this choice.")
+
+    def get_warnings(self, experiment: Experiment) -> list[str]:
+        return list(self.context["warnings"])
+
+
 class ReportQuery(serializers.Serializer[Any]):
     window = serializers.CharField(
         default=DEFAULT_WINDOW, max_length=80, help_text="iCTR's d, such as 90s or 2h."
@@ -95,6 +126,7 @@ class FullReportQuery(ReportQuery):
         required=False, max_length=80, help_text="Windows that end after it are still open."
     )
     weights = serializers.CharField(required=False, max_length=4000, help_text="Such as a=1,b=3.")
+    control = serializers.CharField(required=False, max_length=200, help_text="The arm to compare with.")
 
 
 class LogFilesSerializer(FullReportQuery):

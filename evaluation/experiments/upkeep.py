@@ -1,17 +1,17 @@
 """The daily round: results become final, withdrawn people are erased, and old logs are rolled up."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import numpy as np
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Min, Q
+from django.db.models import Q
 from django.utils import timezone
 
 from evaluation.experiments import results
 from evaluation.experiments.models import SETTLING, UNDO_PERIOD, Experiment, Summary
 from evaluation.online.digest import UNASSIGNED, Digest
-from recommender.retention import roll_up
+from recommender.retention import forget_unused_pools, roll_up
 
 
 def tidy(progress: results.Progress = lambda done, total, message: None) -> int:
@@ -22,14 +22,23 @@ def tidy(progress: results.Progress = lambda done, total, message: None) -> int:
         results.summarise(experiment, progress)
     for experiment in Experiment.objects.exclude(started_at=None):
         _erase_those_who_left(experiment)
-    if not settings.LOG_RETENTION_DAYS:
-        return 0
+    rolled_up = _roll_up_old_logs(now, progress) if settings.LOG_RETENTION_DAYS else 0
+    forget_unused_pools(now)
+    return rolled_up
+
+
+def _roll_up_old_logs(now: datetime, progress: results.Progress) -> int:
     before = now - timedelta(days=settings.LOG_RETENTION_DAYS)
     # An experiment keeps all its logs until the last of them is due.
     needed = Experiment.objects.filter(
-        Q(ended_at=None) | Q(ended_at__gt=before - SETTLING), logs_pruned=False
+        Q(ended_at=None) | Q(ended_at__gt=before - SETTLING), logs_pruned=False, started_at__isnull=False
     )
-    before = min(before, needed.aggregate(first=Min("started_at"))["first"] or before)
+    # Until its results are final, it also needs the weeks before its start.
+    firsts = [
+        one.started_at if one.ended_at and one.ended_at <= now - SETTLING else one.history_from
+        for one in needed
+    ]
+    before = min([before, *filter(None, firsts)])
     Experiment.objects.filter(started_at__lt=before).update(logs_pruned=True)
     return roll_up(before, lambda done: progress(done, None, "Rolling up old logs"))
 

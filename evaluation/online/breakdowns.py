@@ -97,17 +97,27 @@ class Days:
             for arm in range(self.arms)
         ]
 
-    def looks(
-        self, counts: Counts, control: int, arm: int, test: Callable[[Sums, Sums], Effect]
-    ) -> list[dict[str, Any]]:
-        """The arm's effect on the lists shown up to each day, or to every few days of a long experiment."""
+    def look_days(self) -> range:
+        """Each day, or every few days of a long experiment, ending with the last."""
         step = -(-len(self.dates) // _MOST_LOOKS) or 1
-        ends = range(len(self.dates) - 1, -1, -step)[::-1]
+        return range(len(self.dates) - 1, -1, -step)[::-1]
+
+    def looks(
+        self,
+        counts: Counts,
+        control: int,
+        arm: int,
+        test: Callable[[Sums, Sums], Effect],
+        units: Ints | None = None,
+    ) -> list[dict[str, Any]]:
+        """The arm's effect on the lists shown up to each of `look_days`. `units` has each person's unit."""
+        ends = self.look_days()
         rows = np.flatnonzero((self.lists.arms == control) | (self.lists.arms == arm))
         look_of = np.searchsorted(ends, np.arange(len(self.dates))).astype(np.uint8)[self.rows[rows]]
         rows = rows[np.argsort(look_of, kind="stable")]
-        people = int(self.lists.users.max(initial=0)) + 1
-        cells = (self.lists.arms[rows] == arm) * people + self.lists.users[rows]
+        units = np.arange(self.lists.users.max(initial=0) + 1) if units is None else units
+        people = len(units)
+        cells = (self.lists.arms[rows] == arm) * people + units[self.lists.users[rows]]
         edges = np.concatenate([[0], np.cumsum(np.bincount(look_of, minlength=len(ends)))])
         sides, totals = [side[rows] for side in counts], np.zeros((2, 2 * people))
         looks = []

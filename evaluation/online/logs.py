@@ -15,6 +15,8 @@ Mask = NDArray[np.bool_]
 KINDS = ("view", "print", "add", "eat", "rate", "dismiss", "remove")
 VIEW, PRINT, ADD, EAT, RATE, DISMISS, REMOVE = range(len(KINDS))
 NO_LIST, UNKNOWN_LIST = -1, -2
+# The bits that mark a listed item: which of two interleaved rankers placed it, and that a fallback stood in.
+TEAMS, FILLED = (1, 2), 4
 
 # Times are whole microseconds since the epoch, so that the edges of a window are exact.
 SECOND = 1_000_000
@@ -41,6 +43,7 @@ class Impressions:
     sizes: Ints
     items: Ints
     fallbacks: Mask
+    marks: Ints | None = None  # `TEAMS` and `FILLED` for each of `items`, where the logs tell
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,10 +60,18 @@ class Events:
 
 @dataclass(frozen=True, eq=False)
 class Logs:
-    arms: Sequence[str]  # in order of name, so the control is first
+    arms: Sequence[str]  # the control is first
     clients: Ints  # for each person, the highest `Client` that they were seen with
     impressions: Impressions
     events: Events
+    teams: Sequence[str] = ()  # the two rankers of interleaved lists, the control first
+    units: Ints | None = None  # for each person, a number that housemates share
+    notes: Sequence[str] = ()  # what the reader of the report should know of its source
+
+
+def by_name(name: str) -> tuple[str, str]:
+    """The order of arms, in which the first is the control unless another is chosen."""
+    return name.casefold(), name
 
 
 class Numbering(dict[Any, int]):

@@ -1,6 +1,7 @@
 """Matching events to the lists that they answer. What is left is enough for every metric and window."""
 
 from dataclasses import dataclass, fields
+from functools import cached_property
 
 import numpy as np
 
@@ -55,6 +56,7 @@ class Matched:
     lists: Lists
     reactions: Reactions
     strays: Ints  # for each person, events that name a list which they were not shown with that item
+    marks: Ints | None = None  # as `Impressions.marks`
 
     def only(self, people: Mask) -> "Matched":
         if people.all():
@@ -66,7 +68,24 @@ class Matched:
             Lists(*(getattr(self.lists, field.name)[kept] for field in fields(Lists))),
             Reactions(rows, reactions.positions[theirs], reactions.kinds[theirs]),
             self.strays * people,
+            None if self.marks is None else self.marks[np.repeat(kept, self.lists.sizes)],
         )
+
+    def marked(self, bits: int) -> Mask:
+        """For every listed item, end to end."""
+        return np.zeros(self._starts[-1], bool) if self.marks is None else self.marks & bits > 0
+
+    def count_by_list(self, items: Mask) -> Ints:
+        return np.diff(np.concatenate([[0], np.cumsum(items)])[self._starts])
+
+    @property
+    def slots(self) -> Ints:
+        """Where the item of each reaction is among all listed items."""
+        return self._starts[self.reactions.lists] + self.reactions.positions
+
+    @cached_property
+    def _starts(self) -> Ints:
+        return np.concatenate([[0], np.cumsum(self.lists.sizes, dtype=np.int64)])
 
     def items_with(self, kinds: int) -> Ints:
         """For each list, how many of its items had any of these kinds of event."""
@@ -88,7 +107,8 @@ def match(logs: Logs) -> Matched:
         found.append(np.stack([rows, slots - starts[rows], shown.items[slots]]))
     reactions, strays = _reactions(shown, events, np.concatenate(found, axis=1), width)
     lists = Lists(shown.users, shown.arms, shown.times, shown.sizes, shown.fallbacks, lags)
-    return Matched(lists, reactions, np.bincount(events.users[strays], minlength=len(logs.clients)))
+    strays_by_person = np.bincount(events.users[strays], minlength=len(logs.clients))
+    return Matched(lists, reactions, strays_by_person, shown.marks)
 
 
 class _History:

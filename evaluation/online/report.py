@@ -1,32 +1,28 @@
 """The report on an experiment or on two log files, as a JSON document."""
 
 import math
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from evaluation.online import breakdowns, robots
-from evaluation.online.digest import UNASSIGNED, Digest
+from evaluation.online.cautions import GUARDRAIL, Fallbacks, with_fallbacks, with_guardrail
+from evaluation.online.contests import Contest, contests, sums_before, sums_by_metric
+from evaluation.online.digest import MOVED, UNASSIGNED, Digest
 from evaluation.online.errors import OnlineError
 from evaluation.online.files import File, read_logs
 from evaluation.online.logs import SECOND, Mask, microseconds
-from evaluation.online.metrics import LIST_METRICS, METRICS
-from evaluation.online.sequential import (
-    DEFAULT_LIFT,
-    MISMATCH_P,
-    Effect,
-    Sums,
-    compare,
-    sample_ratio_p,
-    sums_by_arm,
-)
-from evaluation.online.verdicts import verdict
+from evaluation.online.sequential import DEFAULT_LIFT, MISMATCH_P, sample_ratio_p
+from evaluation.online.teams import Match
+from evaluation.online.verdicts import Verdict, verdict
 from evaluation.online.windows import DEFAULT_WINDOW, parse_window, window_text
 from mealplanner.tabular import parse_time
+
+__all__ = ["Options", "parse_now", "parse_weights", "report", "report_on_files", "sums_by_metric"]
 
 
 @dataclass(frozen=True)
@@ -39,31 +35,8 @@ class Options:
     lift: float = DEFAULT_LIFT
     ended: bool = False
     without_panel: Collection[str] = ()
-
-
-@dataclass(frozen=True)
-class _Contest:
-    """The arms that have one metric. For CTR, the first arm with a panel is the control."""
-
-    sums: dict[str, Sums]
-    test: Callable[[Sums, Sums], Effect]
-
-    @classmethod
-    def of(cls, key: str, sums: dict[str, Sums], options: Options) -> "_Contest":
-        metric = METRICS[key]
-        if metric in LIST_METRICS:
-            sums = {name: side for name, side in sums.items() if name not in options.without_panel}
-        return cls(
-            sums, partial(compare, lift=options.lift if metric.is_rate else None, comparisons=len(sums) - 1)
-        )
-
-    @property
-    def control(self) -> str:
-        return next(iter(self.sums))
-
-    @cached_property
-    def effects(self) -> dict[str, Effect]:
-        return {name: self.test(self.sums[self.control], side) for name, side in list(self.sums.items())[1:]}
+    control: str | None = None  # the first arm where not given
+    same_algorithm: bool = False  # in every arm, so that fallbacks favour none
 
 
 def parse_weights(text: str) -> dict[str, float]:
@@ -94,27 +67,39 @@ def report_on_files(impressions: File, events: File, options: Options | None = N
     """Raises `OnlineError` or `TableError`."""
     options = options or Options()
     parse_window(options.window)  # before the slow part
-    return report(Digest.of(read_logs(impressions, events)), options)
+    logs = read_logs(impressions, events)
+    return report(Digest.of(logs), options) | {"notes": list(logs.notes)}
 
 
 def report(everyone: Digest, options: Options) -> dict[str, Any]:
     window, now = parse_window(options.window), microseconds(options.now)
     excluded = robots.left_out(everyone.flags, options.leave_out)
     digest = everyone.only(~excluded)
+    digest = digest.with_control(options.control) if options.control else digest
     matched, names = digest.matched, list(digest.arms)
     counts = breakdowns.list_counts(matched, window, now)
     sums = sums_by_metric(digest, counts)
     if options.metric not in sums:
         raise OnlineError(f"Decide on one of {', '.join(sums)}, not on {options.metric!r}.")
     assigned = np.bincount(digest.first_arms[digest.first_arms != UNASSIGNED], minlength=len(names)).tolist()
-    ratio_p = _sample_ratio_p(dict(zip(names, assigned, strict=True)), options.weights)
-    contests = {key: _Contest.of(key, dict(zip(names, sums[key], strict=True)), options) for key in sums}
+    units = [int(own.sum()) for own in digest.assigned_units()]
+    ratio_p = None if digest.teams else _sample_ratio_p(dict(zip(names, units, strict=True)), options.weights)
+    by_metric = contests(digest, sums, options.lift, options.without_panel)
     days = breakdowns.Days(matched, len(names))
     daily, curves = days.series(counts), breakdowns.ictr_curves(matched, len(names), window, now)
-    fallbacks = np.bincount(matched.lists.arms[matched.lists.fallbacks], minlength=len(names))
+    fallbacks = {
+        name: Fallbacks.of_lists(matched, matched.lists.arms == arm) for arm, name in enumerate(names)
+    }
+    match = Match(digest) if digest.teams else None
+    if match:
+        found = match.verdict(options.lift, options.ended)
+    else:
+        found = _verdict(digest, by_metric, fallbacks, ratio_p, options)
+    if match or options.metric != GUARDRAIL:
+        found = with_guardrail(found, by_metric.get(GUARDRAIL))
     weeks = digest.outcomes.get("weeks")
     followed = options.metric if options.metric in counts else "ctr"
-    watched = contests[followed]
+    watched = by_metric[followed]
     return {
         "arms": [
             {
@@ -124,7 +109,9 @@ def report(everyone: Digest, options: Options) -> dict[str, Any]:
                 **{key: sides[arm].value for key, sides in sums.items()},
                 "assigned": assigned[arm],
                 "open_windows": int(sums["ctr"][arm].total - sums["ictr"][arm].total),
-                "fallbacks": int(fallbacks[arm]),
+                "units": units[arm],
+                "fallbacks": fallbacks[name].filled_lists,
+                "fallback_share": fallbacks[name].share,
                 "users_by_metric": {key: sides[arm].users for key, sides in sums.items()},
                 "funnel": breakdowns.funnel(matched, arm),
                 "by_position": breakdowns.by_position(matched, arm),
@@ -137,30 +124,25 @@ def report(everyone: Digest, options: Options) -> dict[str, Any]:
         "comparisons": [
             {"arm": name, "metric": key, **asdict(contest.effects[name]), "against": contest.control}
             for name in names
-            for key, contest in contests.items()
+            for key, contest in by_metric.items()
             if name in contest.effects
         ],
         "sample_ratio_p": ratio_p,
         "sample_ratio_mismatch": ratio_p is not None and ratio_p < MISMATCH_P,
-        "control": names[0] if names else None,
+        "control": next(iter(digest.teams or names), None),
         "metric": options.metric,
-        "verdict": asdict(
-            verdict(
-                METRICS[options.metric],
-                contests[options.metric].sums,
-                contests[options.metric].effects,
-                lift=options.lift,
-                sample_ratio_p=ratio_p,
-                ended=options.ended,
-            )
-        ),
+        "verdict": asdict(found) | {"warnings": list(found.warnings)},
         "looks": [
             {
                 "arm": name,
                 "metric": followed,
                 "against": watched.control,
                 "days": days.looks(
-                    counts[followed], names.index(watched.control), names.index(name), watched.test
+                    counts[followed],
+                    names.index(watched.control),
+                    names.index(name),
+                    partial(watched.test, name),
+                    digest.unit_of,
                 ),
             }
             for name in watched.effects
@@ -171,19 +153,42 @@ def report(everyone: Digest, options: Options) -> dict[str, Any]:
         "now": options.now.isoformat(),
         "robots": _robots(everyone, excluded, options.leave_out),
         "unmatched_events": int(matched.strays.sum()),
+        "households": _households(digest),
+        "users_with_history": {key: side.users for key, side in sums_before(digest).items()},
+        "interleaving": match.document(days) if match else None,
+        "notes": [],
     }
 
 
-def sums_by_metric(digest: Digest, counts: dict[str, breakdowns.Counts]) -> dict[str, list[Sums]]:
-    lists, shape = digest.matched.lists, (len(digest.arms), len(digest.people))
-    sums = {key: sums_by_arm(lists.arms, lists.users, x, n, shape) for key, (x, n) in counts.items()}
-    sums["uptake"] = [Sums(np.minimum(side.x, 1), np.minimum(side.n, 1)) for side in sums["conversion"]]
-    for key, rows in digest.outcomes.items():
-        if key in METRICS:
-            sums[key] = sums_by_arm(
-                rows[:, 1].astype(int), rows[:, 0].astype(int), rows[:, 2], rows[:, 3], shape
-            )
-    return {key: sums[key] for key in METRICS if key in sums}
+def _verdict(
+    digest: Digest,
+    by_metric: dict[str, Contest],
+    fallbacks: dict[str, Fallbacks],
+    ratio_p: float | None,
+    options: Options,
+) -> Verdict:
+    deciding = by_metric[options.metric]
+    found = verdict(
+        deciding.metric,
+        deciding.sums,
+        deciding.effects,
+        lift=options.lift,
+        sample_ratio_p=ratio_p,
+        ended=options.ended,
+        units="people or households" if _households(digest)["households"] else "people",
+    )
+    return with_fallbacks(found, fallbacks, next(iter(deciding.sums), ""), options.same_algorithm)
+
+
+def _households(digest: Digest) -> dict[str, int]:
+    """Those with more than one person in the experiment, their people, and whoever moved meanwhile."""
+    sizes = np.bincount(digest.unit_of[digest.first_arms != UNASSIGNED])
+    shared = sizes[sizes > 1]
+    return {
+        "households": len(shared),
+        "people": int(shared.sum()),
+        "moved": len(digest.outcomes.get(MOVED, ())),
+    }
 
 
 def _sample_ratio_p(assigned: dict[str, int], weights: Mapping[str, float] | None) -> float | None:

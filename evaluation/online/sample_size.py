@@ -59,7 +59,7 @@ class Assumptions:
 class SampleSize:
     people: int
     per_arm: list[int]
-    fixed_horizon: int  # what a test that may be read only once would need
+    fixed_horizon: int | None  # what a test that may be read only once would need; None for interleaving
 
 
 def sample_size(

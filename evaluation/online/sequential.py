@@ -47,6 +47,11 @@ class Sums:
     def value(self) -> float | None:
         return float(self.x.sum()) / self.total if self.total else None
 
+    def by_unit(self, units: Ints) -> "Sums":
+        """Housemates added up, so that they count as one."""
+        x, n = (np.bincount(units, side, len(units)).astype(float) for side in (self.x, self.n))
+        return Sums(x, n)
+
     @cached_property
     def influence(self) -> Floats:
         """A busy person pulls the ratio towards their own, which hides their residual. The root undoes it."""
@@ -63,6 +68,8 @@ class Effect:
     interval: tuple[float, float] | None = None
     p: float | None = None
     p_uncorrected: float | None = None
+    variance_removed: float | None = None  # by CUPED, as a share; None where it was not tried
+    unadjusted: float | None = None  # the plain difference, where CUPED has changed it
 
 
 def sums_by_arm(
@@ -87,10 +94,7 @@ def compare(control: Sums, arm: Sums, *, lift: float | None = DEFAULT_LIFT, comp
     relative = difference / control.value if control.value > 0 else None
     if min(control.users, arm.users) < FEWEST_USERS:
         return Effect(difference, relative)
-    # People who all did the same show no variance. One event more or less is the least doubt there can be.
-    variance = max(
-        float(np.square(arm.influence - control.influence).sum()), control.total**-2 + arm.total**-2
-    )
+    variance = variance_of_difference(control, arm)
     r = _mixture(control, arm, lift) ** 2 / variance or 1.0
     radius = math.sqrt(variance) * boundary(r, ALPHA / comparisons)
     evidence = r / (1 + r) * difference**2 / variance / 2 - math.log1p(r) / 2
@@ -98,6 +102,11 @@ def compare(control: Sums, arm: Sums, *, lift: float | None = DEFAULT_LIFT, comp
     return Effect(
         difference, relative, (difference - radius, difference + radius), min(1.0, p * comparisons), p
     )
+
+
+def variance_of_difference(control: Sums, arm: Sums) -> float:
+    # People who all did the same show no variance. One event more or less is the least doubt there can be.
+    return max(float(np.square(arm.influence - control.influence).sum()), control.total**-2 + arm.total**-2)
 
 
 def _mixture(control: Sums, arm: Sums, lift: float | None) -> float:

@@ -10,10 +10,11 @@ from evaluation.online.sequential import FEWEST_USERS, MISMATCH_P, Effect, Sums
 
 @dataclass(frozen=True)
 class Verdict:
-    state: Literal["too_early", "mismatch", "winner", "no_difference", "inconclusive"]
+    state: Literal["too_early", "mismatch", "winner", "no_difference", "inconclusive", "fallback"]
     headline: str
     text: str
     winner: str | None = None
+    warnings: tuple[str, ...] = ()
 
 
 def verdict(
@@ -24,8 +25,9 @@ def verdict(
     lift: float,
     sample_ratio_p: float | None,
     ended: bool,
+    units: str = "people",
 ) -> Verdict:
-    """`sums` starts with the control; `effects` has the other arms."""
+    """`sums` starts with the control; `effects` has the other arms. `units` is what `sums` are by."""
     if sample_ratio_p is not None and sample_ratio_p < MISMATCH_P:
         return Verdict(
             "mismatch",
@@ -34,12 +36,12 @@ def verdict(
             "lost from an arm, or the weights are not the ones that were used. Find the cause first.",
         )
     if len(sums) < 2:
-        return _undecided(ended, "A comparison needs two arms.")
+        return undecided(ended, "A comparison needs two arms.")
     control = next(iter(sums))
     if few := [name for name, side in sums.items() if side.users < FEWEST_USERS]:
         have = ", ".join(f"{name} has {sums[name].users}" for name in few)
-        return _undecided(
-            ended, f"A verdict on {metric.label} needs {FEWEST_USERS} people in each arm: {have}."
+        return undecided(
+            ended, f"A verdict on {metric.label} needs {FEWEST_USERS} {units} in each arm: {have}."
         )
     intervals = {name: effect.interval for name, effect in effects.items() if effect.interval}
     if better := [name for name, (low, _) in intervals.items() if low > 0]:
@@ -57,11 +59,11 @@ def verdict(
     if all(-worth_finding < low and high < worth_finding for low, high in intervals.values()):
         text = f"No arm's {metric.label} differs from {control}'s by as much as {lift:.0%} of it."
         return Verdict("no_difference", "No difference that matters", text)
-    ranges = "; ".join(f"{name} is likely {_span(metric, ends)}" for name, ends in intervals.items())
-    return _undecided(ended, f"{metric.label}, against arm {control}: {ranges}.")
+    ranges = "; ".join(f"{name} is likely {span(metric, ends)}" for name, ends in intervals.items())
+    return undecided(ended, f"{metric.label}, against arm {control}: {ranges}.")
 
 
-def _undecided(ended: bool, text: str) -> Verdict:
+def undecided(ended: bool, text: str) -> Verdict:
     if ended:
         return Verdict("inconclusive", "It ended too early to say", text)
     return Verdict("too_early", "Too early to say", text)
@@ -69,11 +71,11 @@ def _undecided(ended: bool, text: str) -> Verdict:
 
 def _gap(metric: Metric, winner: str, loser: str, sums: Mapping[str, Sums], ends: tuple[float, float]) -> str:
     ours, theirs = (metric.text(sums[name].value) for name in (winner, loser))
-    gap = f"The true gap is likely {_span(metric, ends)}."
+    gap = f"The true gap is likely {span(metric, ends)}."
     return f"{metric.label} is {ours} against {theirs} for {loser}. {gap}"
 
 
-def _span(metric: Metric, ends: tuple[float, float]) -> str:
+def span(metric: Metric, ends: tuple[float, float]) -> str:
     return f"{metric.text(ends[0], True)} to {metric.text(ends[1], True)} {metric.difference_unit}"
 
 

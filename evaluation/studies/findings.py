@@ -1,11 +1,13 @@
 """What people answered, by arm."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
 import numpy as np
-from django.db.models import QuerySet
+from django.db.models import BigIntegerField, QuerySet
+from django.db.models.functions import Coalesce
 from django.http import StreamingHttpResponse
 
 from evaluation.experiments.exports import csv_download
@@ -39,14 +41,18 @@ def _counted(questionnaire: Questionnaire) -> QuerySet[Reply]:
 
 
 def findings(questionnaire: Questionnaire) -> dict[str, Any]:
-    """Means are compared as any other amount is: by person, paired in a crossover, and always valid."""
-    names = [arm.name for arm in questionnaire.experiment.arm_list]
-    replies = list(_counted(questionnaire).values_list("participant_id", "arm", "answers"))
+    """Means are compared as any amount is: by household, paired in a crossover, and always valid."""
+    names = questionnaire.experiment.groups
+    unit_of = Coalesce("participant__assigned_as", "participant__user_id", output_field=BigIntegerField())
+    replies = list(_counted(questionnaire).values_list(unit_of, "participant", "arm", "answers"))
     questions = []
     for at, question in enumerate(questionnaire.questions):
-        given = [(person, arm, answers[at]) for person, arm, answers in replies if answers[at] is not None]
+        given = [(unit, arm, answers[at]) for unit, _, arm, answers in replies if answers[at] is not None]
         if question["kind"] == "likert":
-            by_arm = _agreement(given, len(names))
+            people = Counter(
+                arm for _, arm in {(who, arm) for _, who, arm, answers in replies if answers[at]}
+            )
+            by_arm = [{"people": people[arm]} | one for arm, one in enumerate(_agreement(given, len(names)))]
         else:
             by_arm = [{"texts": [text for _, own, text in given if own == arm]} for arm in range(len(names))]
         questions.append(
@@ -58,11 +64,10 @@ def findings(questionnaire: Questionnaire) -> dict[str, Any]:
 
 def _agreement(given: list[tuple[int, int, int]], arm_count: int) -> list[dict[str, Any]]:
     ids, arms, scores = np.array(given, dtype=np.int64).reshape(-1, 3).T
-    known, people = np.unique(ids, return_inverse=True)
-    sums = sums_by_arm(arms, people, scores, np.ones(len(scores)), (arm_count, len(known)))
+    known, units = np.unique(ids, return_inverse=True)
+    sums = sums_by_arm(arms, units, scores, np.ones(len(scores)), (arm_count, len(known)))
     return [
         {
-            "people": side.users,
             "mean": side.value,
             "counts": np.bincount(scores[arms == arm], minlength=len(LIKERT) + 1)[1:].tolist(),
             "effect": asdict(compare(sums[0], side, lift=None, comparisons=arm_count - 1)) if arm else None,
@@ -77,7 +82,7 @@ def export(experiment: Experiment) -> StreamingHttpResponse:
     def rows() -> Iterator[list[object]]:
         for questionnaire in in_order(experiment):
             for one in _counted(questionnaire).select_related("participant").iterator():
-                who = [one.participant.pseudonym, experiment.arms[one.arm]["name"]]
+                who = [one.participant.pseudonym, experiment.groups[one.arm]]
                 when = [questionnaire.title, questionnaire.phase, one.period + 1, one.time.date()]
                 for number, (question, answer) in enumerate(
                     zip(questionnaire.questions, one.answers, strict=True), 1

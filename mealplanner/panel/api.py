@@ -11,7 +11,7 @@ from rest_framework.views import APIView
 
 from mealplanner.accounts.requests import user_of
 from mealplanner.panel.making import what_can_i_make
-from mealplanner.panel.suggestions import MAX_SUGGESTIONS, Suggestion, suggest
+from mealplanner.panel.suggestions import MAX_SUGGESTIONS, USUAL_LENGTH, Suggestion, suggest
 from mealplanner.plans.api import DAY
 from mealplanner.plans.days import load_day
 from mealplanner.plans.representation import RuleStatusSchema, status_json
@@ -25,18 +25,24 @@ from recommender.tokens import MAX_TOKEN_LENGTH, InvalidToken, read_token
 
 class SuggestionsQuery(serializers.Serializer[Any]):
     meal = serializers.ChoiceField(MEALS, default="dinner")
-    k = serializers.IntegerField(min_value=1, max_value=MAX_SUGGESTIONS, default=10)
+    k = serializers.IntegerField(
+        min_value=1,
+        max_value=MAX_SUGGESTIONS,
+        required=False,
+        help_text="10, unless an experiment sets the length.",
+    )
 
 
 class SuggestionSchema(serializers.Serializer[Any]):
     recipe = RecipeSchema()
     servings = serializers.FloatField()
-    reason = serializers.CharField()
+    reason = serializers.CharField(allow_blank=True, help_text="Empty where an experiment hides it.")
     token = serializers.CharField(allow_blank=True, help_text="Send it with events and entries.")
     placed_by = serializers.CharField(
         allow_blank=True, help_text="The algorithm, or the fallback that filled in."
     )
     caution = serializers.CharField(allow_blank=True, help_text="Why it stands at the end of the list.")
+    stars = serializers.FloatField(allow_null=True, help_text="Predicted, where an experiment shows them.")
 
 
 class PanelSchema(serializers.Serializer[Any]):
@@ -110,7 +116,8 @@ class MakeableView(APIView):
         """What fits this meal, by how little of it is missing from the kitchen."""
         query = SuggestionsQuery(data=request.query_params)
         query.is_valid(raise_exception=True)
-        making = what_can_i_make(load_day(user_of(request), day, with_recipes=False), **query.validated_data)
+        asked = {"k": USUAL_LENGTH} | query.validated_data
+        making = what_can_i_make(load_day(user_of(request), day, with_recipes=False), **asked)
         return Response(
             {"items": [vars(item) | {"recipe": recipe_json(item.recipe)} for item in making.items]}
         )
@@ -150,6 +157,7 @@ def _suggestion_json(suggestion: Suggestion) -> dict[str, Any]:
         "token": suggestion.token,
         "placed_by": suggestion.source,
         "caution": suggestion.caution,
+        "stars": suggestion.stars,
     }
 
 

@@ -23,8 +23,9 @@ from recommender.algorithms.data import Floats, Indexes, Mask
 from recommender.algorithms.lineup import PREFERRED_PLACES
 from recommender.experiment_hook import Assignment
 from recommender.live_algorithm import assignment_for
-from recommender.serving import recommend
+from recommender.serving import predicted_stars, recommend
 
+USUAL_LENGTH = 10
 MAX_SUGGESTIONS = 100
 LEAST_OVER_COUNT = 5
 
@@ -37,6 +38,7 @@ class Suggestion:
     token: str = ""
     source: str = ""  # the algorithm or fallback that placed it
     caution: str = ""  # why it stands at the end of the list
+    stars: float | None = None  # predicted, where an experiment shows them
 
 
 @dataclass(frozen=True)
@@ -50,19 +52,27 @@ class Panel:
     blocked_by: RuleStatus | None = None
     least_over: list[Suggestion] = field(default_factory=list)
     housemates_exclude: list[str] = field(default_factory=list)  # left out for their sake alone, in words
+    has_fixed_length: bool = False  # an experiment has set it, so no more can be asked for
 
 
-def suggest(day: Day, meal: str, k: int = 10) -> Panel:
+def suggest(day: Day, meal: str, k: int | None = None) -> Panel:
+    """Without `k`, as many as the person's arm of an experiment shows. With it, never more than that."""
     assignment = assignment_for(day.user.pk)
     if assignment.spec is None:
         return Panel(meal, None)
+    usual = assignment.length or USUAL_LENGTH
+    k = usual if k is None else min(k, assignment.length or k)
     own = Exclusions.of(day.exclude)
     exclude = Exclusions.together(own, exclusions_for(day.user, meal))
     candidates = Candidates.load(day.user.pk, exclude, day.preferences)
     # Also where their exclusion is why this person's own brand does not count.
     theirs = (exclude - own).union(name for _, name in own.own_brands - exclude.own_brands)
     panel = _panel(day, meal, k, assignment, candidates)
-    return replace(panel, housemates_exclude=sorted(ALLERGEN_LABELS[name].lower() for name in theirs))
+    return replace(
+        panel,
+        housemates_exclude=sorted(ALLERGEN_LABELS[name].lower() for name in theirs),
+        has_fixed_length=bool(assignment.length),
+    )
 
 
 def _panel(day: Day, meal: str, k: int, assignment: Assignment, candidates: Candidates) -> Panel:
@@ -128,16 +138,22 @@ def _best(
     )
     portions = opening.best_portions(catalogue.amounts[:, [pick.position for pick in picks]])
     recipes = _recipes(day, [pick.item_id for pick in picks])
+    stars = np.full(len(picks), np.nan)
+    if assignment.stars and assignment.spec:
+        stars = predicted_stars(candidates.history, assignment.spec, [pick.position for pick in picks])
     return [
         Suggestion(
             recipes[pick.item_id],
             float(portion),
-            ". ".join(filter(None, [using_up.reason(pick.position), pick.reason])),
+            ". ".join(filter(None, [using_up.reason(pick.position), pick.reason]))
+            if assignment.reasons
+            else "",
             pick.token,
             pick.source,
             next((caution for caution, mask in cautions.items() if mask[pick.position]), ""),
+            None if np.isnan(predicted) else round(float(predicted), 1),
         )
-        for pick, portion in zip(picks, portions, strict=True)
+        for pick, portion, predicted in zip(picks, portions, stars, strict=True)
         if pick.item_id in recipes
     ]
 

@@ -5,12 +5,14 @@ from datetime import datetime
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
-from evaluation.experiments import exports, figures, results
-from evaluation.experiments.views.shared import frame, readable, researcher_only
+from evaluation.experiments import exports, figures, promotion, results
+from evaluation.experiments.views.shared import confounding, frame, readable, researcher_only
 from evaluation.online.errors import OnlineError
 from evaluation.online.metrics import LIST_METRICS, PLANNING_METRICS
+from evaluation.online.text import cuped_note, households_note, p_text, ranker_rows
 from evaluation.online.windows import CURVE_WINDOWS, DEFAULT_WINDOW
 from evaluation.runs.exports import json_file, svg_file
 from mealplanner.accounts.requests import UserRequest
@@ -42,11 +44,24 @@ def detail(request: UserRequest, pk: int) -> HttpResponse:
         report = results.report_of(experiment, summary, **_choices(request))
     except OnlineError as error:
         context["error"], report = str(error), results.report_of(experiment, summary)
-    winner = next((arm for arm in report["arms"] if arm["arm"] == report["verdict"]["winner"]), None)
+    offers = promotion.offers(experiment, report)
+    if match := report["interleaving"]:
+        context |= {
+            "ranker_rows": ranker_rows(report)[1:],
+            "p": match["p"] is not None and p_text(match["p"]),
+        }
+    if results.is_out_of_date(experiment, summary):
+        due = summary.as_of + results.LARGE_KEEPS_FOR - timezone.now()
+        context["renewed_in"] = max(round(due.total_seconds()), 0) + 30
     context |= {
         "report": report,
         "as_of": datetime.fromisoformat(report["as_of"]),
-        "winner": winner,
+        "offers": offers,
+        "winner": next((offer for offer in offers if offer.arm.name == report["verdict"]["winner"]), None),
+        "confounding": confounding(experiment),
+        "cuped": cuped_note(report),
+        "households": households_note(report),
+        "units": sum(arm["units"] for arm in report["arms"]),
         "live": live_spec(),
         "people": sum(arm["assigned"] for arm in report["arms"]),
         "lists": sum(arm["impressions"] for arm in report["arms"]),

@@ -6,18 +6,35 @@ from urllib.parse import urlencode
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from evaluation.experiments import design, lifecycle
+from evaluation.experiments import design, lifecycle, pipelines, promotion
 from evaluation.experiments.forms import DesignForm
 from evaluation.experiments.models import Experiment
-from evaluation.experiments.views.shared import frame, own, readable, researcher_only
+from evaluation.experiments.traffic import RECENT, traffic
+from evaluation.experiments.views.shared import (
+    confounding,
+    deleted_lately,
+    frame,
+    own,
+    readable,
+    researcher_only,
+)
+from evaluation.online.durations import WEEKS, durations
+from evaluation.online.metrics import LIST_METRICS
 from evaluation.online.sample_size import Assumptions
+from evaluation.studies.writing import copy_questionnaires
 from mealplanner.accounts.requests import UserRequest
+from mealplanner.panel.suggestions import USUAL_LENGTH
+from recommender.algorithms import rerankers, specs
+from recommender.algorithms.samplers import SAMPLERS
+from recommender.algorithms.stage import name_in
 from recommender.live_algorithm import live_spec
 
 _STEPS = {  # what each does, what is then said, and the step that undoes it
@@ -39,7 +56,11 @@ def index(request: UserRequest) -> HttpResponse:
         people=Count("participants", filter=counted)
     )
     page = Paginator(experiments.order_by("-pk"), 30).get_page(request.GET.get("page"))
-    return render(request, "experiments/list.html", {"page": page, "live": live_spec()})
+    return render(
+        request,
+        "experiments/list.html",
+        {"page": page, "live": live_spec(), "deleted": deleted_lately(request.user)},
+    )
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -50,25 +71,31 @@ def edit(request: UserRequest, pk: int | None = None, copy_of: int | None = None
         messages.error(request, "An experiment is frozen once it has started. Copy it to try another design.")
         return redirect(experiment)
     measured = design.measured_assumptions() if pk is None and copy_of is None else None
-    if copy_of is not None:
-        original = readable(copy_of)
+    original = None if copy_of is None else readable(copy_of)
+    if original:
         initial = DesignForm.values_of(original) | {"name": f"{original.name[:110]} (copy)"}
     elif pk is None:
-        arms = [
-            {"name": name, "algorithm": spec, "weight": 1} for name, spec in (("a", live_spec()), ("b", "cb"))
-        ]
+        site = "+".join(stage for stage in specs.split(live_spec()) if name_in(stage) not in SAMPLERS)
+        arms = [{"name": name, "algorithm": spec, "weight": 1} for name, spec in (("a", site), ("b", "cb"))]
         initial = DesignForm.values_of(Experiment(arms=arms, assumptions=asdict(measured or Assumptions())))
     else:
         initial = DesignForm.values_of(experiment)
     form = DesignForm(request.POST if request.method == "POST" else None, initial=initial)
     if form.is_valid():
         try:
-            return redirect(design.save_design(experiment, **form.design()))
+            with transaction.atomic():
+                design.save_design(experiment, **form.design())
+                copies = copy_questionnaires(original, experiment) if original else []
         except ValidationError as error:
             form.add_error(None, error)
-    return render(
-        request, "experiments/edit.html", {"form": form, "is_new": pk is None, "measured": measured}
-    )
+        else:
+            if copies:
+                messages.success(
+                    request, f"Copied, with {len(copies)} questionnaire{pluralize(copies)} and no replies."
+                )
+            return redirect(experiment)
+    context = {"form": form, "is_new": pk is None, "measured": measured, "original": original}
+    return render(request, "experiments/edit.html", context | {"rerankers": rerankers.available()})
 
 
 @require_POST
@@ -83,7 +110,7 @@ def estimate(request: UserRequest) -> HttpResponse:
         experiment = design.apply_design(Experiment(), **form.design())
     except ValidationError as error:
         return render(request, "experiments/parts/estimate.html", {"missing": error.messages[0]})
-    return render(request, "experiments/parts/estimate.html", _estimate(experiment))
+    return render(request, "experiments/parts/estimate.html", _estimate(experiment) | {"is_typed": True})
 
 
 @require_safe
@@ -97,11 +124,27 @@ def overview(request: UserRequest, pk: int) -> HttpResponse:
 def _estimate(experiment: Experiment) -> dict[str, object]:
     size = design.needed(experiment)
     arms = list(zip(experiment.arm_list, size.per_arm, strict=True))
+    assumed = Assumptions(**experiment.assumptions)
+    context = {"experiment": experiment, "size": size, "arms": arms, "assumed": assumed}
+    context["confounding"] = confounding(experiment)
+    return context if experiment.started_at else context | _kinds(experiment, assumed)
+
+
+def _kinds(experiment: Experiment, assumed: Assumptions) -> dict[str, object]:
+    """Which kinds of test could answer this design's question here, and how soon."""
+    site, arms, is_of_lists = traffic(), experiment.arm_list, experiment.deciding_metric in LIST_METRICS
+    per_week = assumed.per_person * 7 / RECENT.days
+    if site.lists_a_week and is_of_lists:
+        per_week = site.lists_a_week * (USUAL_LENGTH if experiment.metric == "item_ctr" else 1)
+    *separate, interleaving = durations(assumed, site.expected_units, per_week, [arm.weight for arm in arms])
+    can_interleave = is_of_lists and len(arms) == 2 and set(pipelines.differences(arms)) <= {"the scorer"}
     return {
-        "experiment": experiment,
-        "size": size,
-        "arms": arms,
-        "assumed": Assumptions(**experiment.assumptions),
+        "site": site,
+        "per_week": per_week,
+        "is_pace_measured": bool(site.lists_a_week and is_of_lists),
+        "durations": [*separate, interleaving] if can_interleave else separate,
+        "can_interleave": can_interleave,
+        "longest": WEEKS[-1],
     }
 
 
@@ -129,12 +172,13 @@ def promote(request: UserRequest, pk: int) -> HttpResponse:
     experiment = own(readable(pk), request.user)
     query = urlencode({"resume": 1} if experiment.status == Experiment.Status.RUNNING else {})
     try:
-        algorithm = lifecycle.promote(experiment, request.POST.get("arm", ""))
+        warnings = promotion.promote(experiment, request.POST.get("arm", ""))
     except ValidationError as error:
         messages.error(request, error.messages[0])
     else:
         undo = f"undo:{reverse('experiments:undo_promotion', args=[pk])}?{query}"
-        messages.success(request, f"{algorithm} is now the default for everyone.", extra_tags=undo)
+        said = " ".join([f"{live_spec()} is now the default for everyone.", *warnings])
+        messages.add_message(request, messages.WARNING if warnings else messages.SUCCESS, said, undo)
     return redirect(experiment)
 
 

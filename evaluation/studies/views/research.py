@@ -13,7 +13,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from evaluation.experiments.figures import reading
 from evaluation.experiments.models import Experiment
-from evaluation.experiments.views.shared import frame, own, readable, researcher_only
+from evaluation.experiments.views.shared import deleted_lately, frame, own, readable, researcher_only
 from evaluation.online.metrics import Metric
 from evaluation.online.sequential import Effect
 from evaluation.studies import findings, writing
@@ -32,7 +32,11 @@ def index(request: UserRequest) -> HttpResponse:
     counted = Count("replies", filter=Q(replies__participant__withdrawn_at=None))
     asked = Questionnaire.objects.filter(deleted_at=None).annotate(reply_count=counted).order_by("pk")
     studies = [(experiment, asked.filter(experiment=experiment)) for experiment in page]
-    return render(request, "studies/list.html", {"page": page, "studies": studies})
+    return render(
+        request,
+        "studies/list.html",
+        {"page": page, "studies": studies, "deleted": deleted_lately(request.user)},
+    )
 
 
 @require_safe

@@ -8,7 +8,7 @@ from typing import Any
 
 from mealplanner.diets.compliance import RuleStatus, monday_of
 from mealplanner.foods.nutrition import Nutrition
-from mealplanner.panel.suggestions import suggest
+from mealplanner.panel.suggestions import USUAL_LENGTH, suggest
 from mealplanner.panel.views.items import amount_of, for_preview, recipe_item
 from mealplanner.plans.cooking import PotNote, pot_notes
 from mealplanner.plans.days import Day
@@ -54,7 +54,7 @@ def first_empty_meal(day: Day) -> str | None:
 
 def day_context(day: Day, meal: str, k: int) -> dict[str, Any]:
     """For the parts that are drawn again after every change."""
-    panel = suggest(day, meal, k)
+    panel = suggest(day, meal, None if k == USUAL_LENGTH else k)
     cooking = pot_notes(day.user, day.entries)
     empty_meal = first_empty_meal(day)
     offered = [
@@ -73,7 +73,7 @@ def day_context(day: Day, meal: str, k: int) -> dict[str, Any]:
         "next_day": _shifted(day.date, 1),
         "panel": panel,
         "offered": offered,
-        "may_have_more": len(panel.items) == k,
+        "may_have_more": len(panel.items) == k and not panel.has_fixed_length,
     }
 
 

@@ -12,7 +12,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from mealplanner.accounts.requests import UserRequest
-from mealplanner.panel.suggestions import MAX_SUGGESTIONS
+from mealplanner.panel.suggestions import MAX_SUGGESTIONS, USUAL_LENGTH
 from mealplanner.panel.views.actions import perform
 from mealplanner.panel.views.browse import top_of_tree
 from mealplanner.panel.views.layout import calendar_context, day_context, first_empty_meal
@@ -22,8 +22,6 @@ from mealplanner.plans.undoing import in_short
 from mealplanner.recipes.courses import MEALS
 from mealplanner.web.dates import parse_day
 from mealplanner.web.errors import Busy
-
-_SUGGESTIONS_AT_ONCE = 10
 
 
 @require_safe
@@ -76,9 +74,9 @@ def _context(request: UserRequest, day: Day) -> dict[str, Any]:
     meal, count = request.GET.get("meal", ""), request.GET.get("k", "")
     if meal not in MEALS:
         meal = first_empty_meal(day) or "snack"
-    steps = range(_SUGGESTIONS_AT_ONCE, MAX_SUGGESTIONS + 1, _SUGGESTIONS_AT_ONCE)
-    k = next((k for k in steps if str(k) == count), _SUGGESTIONS_AT_ONCE)
-    longer = k + _SUGGESTIONS_AT_ONCE
+    steps = range(USUAL_LENGTH, MAX_SUGGESTIONS + 1, USUAL_LENGTH)
+    k = next((k for k in steps if str(k) == count), USUAL_LENGTH)
+    longer = k + USUAL_LENGTH
     return day_context(day, meal, k) | {"longer": longer if longer in steps else None}
 
 

@@ -33,6 +33,7 @@ researcher  GET         /api/v1/online/model-selection/
 researcher  GET,POST    /api/v1/online/experiments/
 researcher  GET,PUT,DELETE  /api/v1/online/experiments/{draft}/
 researcher  POST        /api/v1/online/experiments/{running}/pause/
+researcher  POST        /api/v1/online/experiments/{draft}/restore/
 researcher  POST        /api/v1/online/experiments/{running}/promote/  {"arm": "b"}
 researcher  GET         /api/v1/online/experiments/{running}/report/
 researcher  GET         /api/v1/online/experiments/{running}/export/impressions/

@@ -30,6 +30,9 @@ class Command(commands.Command):
             "--weights", metavar="a=1,b=1", help="for the sample-ratio check (default: equal)"
         )
         parser.add_argument(
+            "--control", metavar="ARM", help="default: the experiment's, or the first by name in any case"
+        )
+        parser.add_argument(
             "--leave-out", choices=list(LEAVE_OUT), help="default: robots for an experiment, nobody for files"
         )
         parser.add_argument(
@@ -43,14 +46,19 @@ class Command(commands.Command):
         if any(files) if options["experiment"] else not all(files):
             raise CommandError("Give either --experiment, or both --impressions and --events.")
         parse_window(options["window"])
-        given = {name: options[name] for name in ("window", "leave_out", "metric") if options[name]}
+        given = {
+            name: options[name] for name in ("window", "leave_out", "metric", "control") if options[name]
+        }
         if options["weights"]:
             given["weights"] = parse_weights(options["weights"])
         if options["now"]:
             given["now"] = parse_now(options["now"])
         if options["experiment"]:
             return self._on_experiment(options["experiment"], given)
-        return report_on_files(*files, Options(**given))
+        report = report_on_files(*files, Options(**given))
+        for note in report["notes"] if options["json"] else ():  # the text has them anyway
+            self.note(note)
+        return report
 
     def _on_experiment(self, name: str, given: dict[str, Any]) -> dict[str, Any]:
         # A report on files should not wait for the planner's code to load.
