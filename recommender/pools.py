@@ -17,11 +17,12 @@ from recommender.models import Pool
 # A request is two bytes for each id from the first candidate's to the last's: these flags, and the nudge.
 _ALLOWED, _LAST, _FIRST_GROUP = 1, 2, 4
 _MOST_GROUPS = 6
+_MOST_NUDGED = 2000  # of more candidates, only the shortlists' nudges are kept
 _STEPS = 127  # of a nudge on either side of 0. It is stored above 0, which stands for "never asked"
 
 
 class NotedNudge:
-    """Rounds nudges to what a pool can hold, and notes them. Only shortlists are ever asked about."""
+    """Rounds nudges to what a pool can hold, and notes them."""
 
     def __init__(self, nudge: Callable[[Indexes], Floats] | None, size: int) -> None:
         self._nudge, self.codes = nudge, np.zeros(size, np.uint8)
@@ -38,6 +39,8 @@ def fields_of(
     """A `Pool`'s. `draw` and `request` are over the sorted `item_ids`. The same list always gets one id."""
     candidates = np.flatnonzero(request.allowed)
     ids, groups = item_ids[candidates], request.preferred[:_MOST_GROUPS]
+    if len(candidates) <= _MOST_NUDGED:
+        nudge(candidates)
     flags = _ALLOWED + _LAST * request.last[candidates]
     for place, group in enumerate(groups):
         flags += (_FIRST_GROUP << place) * group[candidates]
