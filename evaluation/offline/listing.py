@@ -1,6 +1,7 @@
 """The two ways from a model to a list: the order of its scores, or the pipeline that serves it."""
 
 from abc import ABC, abstractmethod
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from evaluation.offline.splits import Query, Split
 from recommender.algorithms.arrays import round_predictions
 from recommender.algorithms.base import Algorithm
 from recommender.algorithms.data import Dataset, Floats, Indexes, Interactions, Profile
-from recommender.algorithms.live import LOWEST_WELCOME_RATING, LiveModel, list_seed
+from recommender.algorithms.live import LOWEST_WELCOME_RATING, TICK, LiveModel, list_seed
 
 
 class Lister(ABC):
@@ -72,6 +73,9 @@ class AsServed(Lister):
         allowed[history.items[history.values < LOWEST_WELCOME_RATING]] = False
         day = "" if query.now is None else iso(query.now)[:10]
         context = f"{day} {menu.meal if menu else DEFAULT_MEAL}"
+        if profile.now is not None and self._split.trains_on_all_dates:
+            # Serving reads the clock as the end of its tick, which must not lie after the target.
+            profile = replace(profile, now=profile.now - TICK)
         picks = self._model.rank(
             profile,
             allowed,

@@ -33,9 +33,9 @@ class Split(ABC):
     targets: Interactions
     users_left_out: int
     one_list_a_user = False  # otherwise each target has a list of its own
+    trains_on_all_dates = False  # so the model must be trusted to ignore what is not before `now`
     later: Interactions | None = None  # events that reach a model as their time passes
     candidates: Mask | None = None  # the items that may be listed, if not all
-    held_out: Interactions | None = None  # ratings to predict, relevant or not
 
     def __init__(self, data: Data, settings: Settings) -> None:
         self.data, self.settings = data, settings
@@ -103,6 +103,8 @@ class _EventByEvent(Split):
 
 class ByUser(_EventByEvent):
     """`loo` and `lloo`: some users are tested, and models are fitted on the others."""
+
+    trains_on_all_dates = True
 
     def __init__(self, data: Data, settings: Settings) -> None:
         super().__init__(data, settings)
@@ -231,7 +233,7 @@ class Alone(_UserByUser):
 class OwnTest(_UserByUser):
     """`split`: models are fitted on the ratings, and the researcher's test file is sought and predicted."""
 
-    held_out: Interactions
+    held_out: Interactions  # the ratings to predict, relevant or not
 
     def __init__(self, data: Data, settings: Settings) -> None:
         super().__init__(data, settings)

@@ -43,12 +43,9 @@ class TopKProtocol:
         if self.split.later is not None and frozen:
             notes.append(refit_note(frozen, self.split.later, self.settings))
         if self.settings.as_served:
-            notes.append(
-                f"Lists are scored as they would be served, {self.settings.list_length} long. They may bring "
-                "back recipes that the person rated well, which are no hits."
-                if not self.settings.repeats
-                else f"Lists are scored as they would be served, {self.settings.list_length} long."
-            )
+            notes.append(f"Lists are scored as they would be served, {self.settings.list_length} long.")
+            if not self.settings.repeats:
+                notes[-1] += " They may bring back recipes that the person rated well, which are no hits."
             if self.split.one_list_a_user:
                 notes.append("AUC judges the scores, before any list is made of them.")
         if self.menu:

@@ -99,3 +99,15 @@ def test_a_served_model_has_exactly_the_strictly_earlier_events():
     for profile, given in spy.calls:
         asked = times[times <= profile.now][-1]  # serving reads the clock as the end of ten minutes
         assert sum(map(len, given)) == np.count_nonzero(data.log.times < asked)
+
+
+def test_a_served_model_that_was_fitted_on_all_dates_is_never_told_a_later_time():
+    spy = Spy()
+    report = quick(random_data(), spy, "lloo", as_served=True)
+    assert {profile.now for profile, _ in spy.calls} == set(report.targets.times)
+
+
+def test_when_nothing_fits_the_lists_are_empty_and_the_report_says_so():
+    report, listed = run({"rules": [CAP | {"max": 1}]}, as_served=True)
+    assert not listed
+    assert "0 fit at half a serving" in repr(report)

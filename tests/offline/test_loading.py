@@ -158,7 +158,7 @@ def test_nutrition_minutes_and_tags_are_read_and_unknown_stays_unknown(recipes):
 
 
 def test_a_figure_that_makes_no_sense_is_unknown_and_counted():
-    data = read(RATINGS, "recipe_id,ingredients,calories,fruit_units\n7,rice,lots,1.5\n8,peas,200,-1\n")
+    data = read(RATINGS, "recipe_id,ingredients,calories,fruit_units\n7,rice,#DIV/0!,1.5\n8,peas,200,-1\n")
     np.testing.assert_equal(data.items.measures, {"energy_kcal": [np.nan, 200], "fruit_units": [1.5, np.nan]})
     assert "unknown: 2. recipes.csv, line 2" in data.notes[0]
 

@@ -45,7 +45,7 @@ def nutrient_amount(measure: str, value: Any, default_unit: str = "") -> float |
         amount, unit = float(value), default_unit
     else:
         content = plain_digits(text(value))
-        quantities = _QUANTITY.findall(content)
+        quantities = [] if content.startswith("#") else _QUANTITY.findall(content)  # #DIV/0! is no 0
         if not quantities:
             if content in MISSING or re.fullmatch(r"k?cal\w*|kj|m?g|grams?", content):
                 return None
