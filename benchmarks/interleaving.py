@@ -1,10 +1,12 @@
 """How many simulated people an interleaving needs, beside an A/B test of the same two rankers.
 
-python -m benchmarks.interleaving [--people 80] [--tests 400] [--keep-in lists.npz]
+python -m benchmarks.interleaving [--people 60] [--tests 200] [--keep-in lists.npz]
 """
 
 import argparse
 import sys
+from bisect import bisect_left
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,58 +16,89 @@ from benchmarks.support import print_table
 from evaluation.online.interleaving import preference
 from evaluation.online.sample_size import POWER
 from evaluation.online.sequential import Sums, compare
+from recommender.algorithms.interleaving import team_draft
+from recommender.algorithms.lineup import Pick
 
 DAYS, MEALS = 28, ("lunch", "dinner")
 PAIRS = [("cb", "blend"), ("popular", "blend"), ("cb", "hybrid_recipe"), ("tfidf", "cb"), ("random", "blend")]
 SAME = ("blend", "blend")
 RANKERS = sorted({name for pair in PAIRS for name in pair})
-COLUMNS = [*((name, None) for name in RANKERS), *PAIRS, SAME]
+DRAFTED = [*PAIRS, SAME]
+TOSSES = 2 ** (site.K // 2)
 CROWD = 20_000
-SIZES = np.unique(np.geomspace(10, 20_000, 90).round().astype(int) // 2 * 2)
+SIZES, STRIDE = np.geomspace(10, 10_240, 81).round().astype(int), 8
+
+
+def _seed_for_each_toss() -> list[int]:
+    """A draft tosses a coin for each round. These seeds give every outcome once."""
+    apart = [[Pick(team * site.K + place, "", None) for place in range(site.K)] for team in (0, 1)]
+    seeds = {tuple(pick.team for pick in team_draft(*apart, site.K, seed)): seed for seed in range(1000)}
+    assert len(seeds) == TOSSES
+    return list(seeds.values())
 
 
 def serve(people: int) -> dict[str, np.ndarray]:
-    """People × days × meals × columns × places: how much each suggestion is liked, and its team."""
-    shape = (people, DAYS, len(MEALS), len(COLUMNS), site.K)
-    liking, teams = np.zeros(shape, np.float32), np.zeros(shape, bool)
+    """How much each suggestion is liked, and its team: people × days × meals × list × places.
+
+    The lists are each ranker's own, and each pair's draft under every toss.
+    """
+    seeds, shape = _seed_for_each_toss(), (people, DAYS, len(MEALS))
+    own = np.zeros((*shape, len(RANKERS), site.K), np.float32)
+    drafted = np.zeros((*shape, len(DRAFTED), TOSSES, site.K), np.float32)
+    teams = np.zeros(drafted.shape, bool)
     with site.simulated_site(people, RANKERS) as served:
         from recommender.experiment_hook import Assignment
-        from recommender.tokens import read_token
 
-        assignments = [
-            Assignment(f"{own}+varied", rival=rival and f"{rival}+varied") for own, rival in COLUMNS
-        ]
+        alone = [Assignment(f"{name}+varied") for name in RANKERS]
+        rivals = [Assignment(f"{first}+varied", rival=f"{second}+varied") for first, second in DRAFTED]
         for day, date in enumerate(served.days(DAYS)):
             print(f"Serving day {day + 1} of {DAYS}", file=sys.stderr)
             for person, meal in np.ndindex(people, len(MEALS)):
-                dieter = served.dieters[person]
-                for column, offered in enumerate(served.lists(dieter, date, MEALS[meal], assignments)):
-                    liking[person, day, meal, column] = served.liking(dieter, offered)
-                    drafted = read_token(offered[0].token, dieter.user.pk).served.teams or []
-                    teams[person, day, meal, column, : len(drafted)] = drafted
-    return {"liking": liking, "teams": teams}
+                dieter, at, checked = (
+                    served.dieters[person],
+                    (person, day, meal),
+                    (person + day) % len(rivals),
+                )
+                *lists, live = served.lists(dieter, date, MEALS[meal], [*alone, rivals[checked]])
+                own[at] = [served.liking(dieter, offered) for offered in lists]
+                picks = {
+                    name: [Pick(served.kitchen.positions[one.recipe.pk], name, None) for one in offered]
+                    for name, offered in zip(RANKERS, lists, strict=True)
+                }
+                for pair, (first, second) in enumerate(DRAFTED):
+                    drafts = [team_draft(picks[first], picks[second], site.K, seed) for seed in seeds]
+                    drafted[at][pair] = dieter.liking[[[pick.item for pick in draft] for draft in drafts]]
+                    teams[at][pair] = [[pick.team for pick in draft] for draft in drafts]
+                is_live = np.isclose(drafted[at][checked], served.liking(dieter, live)).all(axis=1)
+                assert is_live.any(), "The panel's interleaved list is none of these drafts."
+    return {"own": own, "drafted": drafted, "teams": teams}
 
 
 class Crowd:
-    """Each member sees one served person's lists, with a readiness and a keenness of their own."""
+    """Each member sees one served person's lists, with a readiness, a keenness and coins of their own."""
 
     def __init__(self, lists: dict[str, np.ndarray], model: str) -> None:
         self._lists, self._model, chance = lists, model, np.random.default_rng(1)
-        self._whose = np.arange(CROWD) % len(lists["liking"])
-        self._readiness = chance.normal(site.READINESS, site.READINESS_SPREAD, (CROWD, 1, 1))
-        self._looks = chance.random((CROWD, DAYS, len(MEALS))) < chance.beta(1.5, 1, (CROWD, 1, 1))
+        shape = (CROWD, DAYS, len(MEALS))
+        members, days, meals = np.indices(shape, sparse=True)
+        self._at = (members % len(lists["own"]), days, meals)
+        self._tosses = chance.integers(TOSSES, size=shape)
+        self._readiness = chance.normal(site.READINESS, site.READINESS_SPREAD, (CROWD, 1, 1)).astype(
+            np.float32
+        )
+        self._looks = chance.random(shape) < chance.beta(1.5, 1, (CROWD, 1, 1))
         self.lists_seen = _so_far(self._looks)
 
-    def _clicks(self, column: tuple) -> np.ndarray:
-        liking = self._lists["liking"][self._whose, :, :, COLUMNS.index(column)]
+    def _clicks(self, liking: np.ndarray) -> np.ndarray:
         chances = site.click_chances(self._model, liking, self._readiness) * self._looks[..., None]
         return site.draw_clicks(self._model, chances, np.random.default_rng(2))
 
     def lists_accepted(self, ranker: str) -> np.ndarray:
-        return _so_far(self._clicks((ranker, None)).any(axis=-1))
+        return _so_far(self._clicks(self._lists["own"][*self._at, RANKERS.index(ranker)]).any(axis=-1))
 
     def wins(self, pair: tuple) -> list[np.ndarray]:
-        clicks, teams = self._clicks(pair), self._lists["teams"][self._whose, :, :, COLUMNS.index(pair)]
+        at = (*self._at, DRAFTED.index(pair), self._tosses)
+        clicks, teams = self._clicks(self._lists["drafted"][at]), self._lists["teams"][at]
         return [_so_far((clicks & (teams == team)).sum(axis=-1)) for team in (0, 1)]
 
 
@@ -100,12 +133,16 @@ def verdicts(winner, size: int, tests: int) -> list:
 
 def people_for_power(winner, better: int, tests: int) -> int | None:
     """The least of `SIZES` at which the first verdict names the better ranker often enough."""
-    low, high = 0, len(SIZES)
-    while low < high:
-        middle = (low + high) // 2
-        found = verdicts(winner, SIZES[middle], tests if SIZES[middle] < 2000 else tests // 4)
-        low, high = (low, middle) if found.count(better) >= POWER * len(found) else (middle + 1, high)
-    return int(SIZES[low]) if low < len(SIZES) else None
+
+    def suffices(size: int) -> bool:
+        found = verdicts(winner, size, tests if size < 2000 else tests // 2)
+        return found.count(better) >= POWER * len(found)
+
+    # From below, since a vast test may stop on a first day that is unlike the rest.
+    high = next((place for place in range(0, len(SIZES), STRIDE) if suffices(SIZES[place])), None)
+    if high is None:
+        return None
+    return int(SIZES[bisect_left(SIZES, True, max(high - STRIDE + 1, 0), high, key=suffices)])
 
 
 def compared(crowd: Crowd, pair: tuple, tests: int) -> list[str]:
@@ -120,16 +157,15 @@ def compared(crowd: Crowd, pair: tuple, tests: int) -> list[str]:
     return [f"{rates[0]:.1%}, {rates[1]:.1%}", f"{share:.1%}", *sizes, ratio]
 
 
-def false_positives(crowd: Crowd, size: int, tests: int) -> str:
-    wins = crowd.wins(SAME)
-    found = verdicts(lambda people: interleaving_winner(wins, people), size, tests)
-    return f"{1 - found.count(None) / tests:.1%}"
+def false_positives(crowd: Crowd) -> list[str]:
+    winner = partial(interleaving_winner, crowd.wins(SAME))
+    return [f"{1 - verdicts(winner, size, 1000).count(None) / 1000:.1%}" for size in (20, 50, 200)]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--people", type=int, default=80, help="who are really served")
-    parser.add_argument("--tests", type=int, default=400, help="for each size that is tried")
+    parser.add_argument("--people", type=int, default=60, help="who are really served")
+    parser.add_argument("--tests", type=int, default=200, help="for each size that is tried")
     parser.add_argument("--keep-in", type=Path, help="a file for the served lists, which a second run reuses")
     options = parser.parse_args()
     if options.keep_in and options.keep_in.exists():
@@ -143,7 +179,7 @@ def main() -> None:
         print(f"Testing under: {model}", file=sys.stderr)
         crowd = Crowd(lists, model)
         rows += [[f"`{a}`, `{b}`", model, *compared(crowd, (a, b), options.tests)] for a, b in PAIRS]
-        nulls.append([model, *(false_positives(crowd, size, 1000) for size in (20, 50, 200))])
+        nulls.append([model, *false_positives(crowd)])
     print("Simulated dieters.\n")
     header = ["Rankers", "Clicks", "CTRs", "Preference for the second", "A/B", "Interleaving", "Ratio"]
     print_table(header, sorted(rows, key=lambda row: row[0]))
