@@ -147,7 +147,7 @@ class Metrics:
 
     def ordering_coverage(self) -> Ratio:
         """Of the lists with a like and a dislike, the share that has a prediction for one of each."""
-        return self.mean_over_lists(self._mixed(self._predicted) * 1.0, self._mixed(True))
+        return self.mean_over_lists(self._mixed(self._predicted), self._mixed(True))
 
     def spearman(self) -> Ratio:
         """Spearman's ρ between the predictions and the ratings of a list, with mean ranks for ties.
@@ -212,7 +212,7 @@ class Metrics:
         users, count = self._target_users, self.user_count
         return Ratio(_sum_by(users, values * weights, count), _sum_by(users, weights, count))
 
-    def mean_over_lists(self, values: Floats, counted: Mask | None = None) -> Ratio:
+    def mean_over_lists(self, values: Floats | Mask, counted: Mask | None = None) -> Ratio:
         """By default over the lists that had a relevant item to find."""
         counted = self._relevant_in_list > 0 if counted is None else counted
         users, count = self._list_users, self.user_count

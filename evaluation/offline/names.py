@@ -31,9 +31,9 @@ _METRICS = {
     "calibration_error": ("Calibration error", "lower"),
     "healthiness": ("Healthiness", "higher"),
     "healthiness_known": ("Healthiness known", "neither"),
-    "diet_breaks": ("Breaks the diet", "lower"),
-    "diet_breaks_serving": ("A whole serving breaks it", "lower"),
-    "diet_unknown": ("Unknown to the diet", "lower"),
+    "diet_breaks": ("Off-diet share", "lower"),
+    "diet_breaks_serving": ("Off-diet whole servings", "lower"),
+    "diet_unknown": ("Off-diet as unknown", "lower"),
 }
 # The columns of a report's rows are taken too.
 BUILT_IN = frozenset({*_METRICS, "algorithm", "user_id", "targets", "seconds"})

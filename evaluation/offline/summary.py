@@ -223,14 +223,15 @@ def summary_text(report: Mapping[str, Any]) -> str:
         rows.append([name, figure(headline.value), span(headline.interval), *spread])
         rows[-1] += [_verdict_text(summary, name), *rest, f"{result['seconds']:.1f}"]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    settings = report["settings"]
+    settings, disagreements = report["settings"], summary.disagreements()
     since = f" from {settings['start']}" if settings["start"] else ""
     return "\n".join(
         [
             f"{report['protocol']}{since}: {report['targets']:,} targets of {report['users']:,} users, "
             f"{seeds_text(report)}, data {report['data']['hash'][:12]}",
             *("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows),
-            *(f"Pooled and per-user results disagree. {sentence}" for sentence in summary.disagreements()),
+            *["Pooled and per-user results disagree:"] * bool(disagreements),
+            *(f"  {sentence}" for sentence in disagreements),
             *tuning_lines(report),
             *(f"{entry['algorithm']} cannot run: {entry['reason']}" for entry in report["cannot_run"]),
             *summary.notes,
@@ -239,12 +240,17 @@ def summary_text(report: Mapping[str, Any]) -> str:
 
 
 def _verdict_text(summary: Summary, algorithm: str) -> str:
-    words = []
-    for metric, view in ((summary.pooled, "pooled"), (summary.per_user, "per user")):
-        reading = summary.reading(metric, algorithm)
-        if reading.difference or reading.is_best_baseline:
-            words.append(f"{reading.difference.verdict if reading.difference else '(this)'} {view}")
-    return ", ".join(words)
+    views = {
+        "pooled": summary.reading(summary.pooled, algorithm),
+        "per user": summary.reading(summary.per_user, algorithm),
+    }
+    if all(reading.is_best_baseline for reading in views.values()):
+        return "(this)"
+    return ", ".join(
+        f"{reading.difference.verdict if reading.difference else '(this)'} {view}"
+        for view, reading in views.items()
+        if reading.difference or reading.is_best_baseline
+    )
 
 
 def tuning_lines(report: Mapping[str, Any]) -> list[str]:

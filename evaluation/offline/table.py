@@ -84,15 +84,18 @@ def _caption(summary: Summary, columns: Sequence[str]) -> str:
         ", under a diet" if settings.get("diet") else "",
     ]
     untested = [metric for metric in columns if None in _gaps(summary, metric, summary.leader(metric) or "")]
+    has_arrows = all(summary.better(metric) != "neither" for metric in columns)
+    undirected = "" if has_arrows else " (with no arrow, different from the highest baseline's)"
     sentences = [
         f"Protocol {report['protocol']}{''.join(conditions)}: {report['targets']:,} targets of "
         f"{report['users']:,} users, {seeds_text(report)}, data {report['data']['hash'][:12]}.",
+        "The counts are the first seed's, and the values pool all seeds." if report.get("seeds") else "",
         "The data is simulated." if report["data"]["simulated"] else "",
         "Parameters were chosen on a validation part." if report.get("tuning") else "",
         f"Brackets hold {LEVEL:.0%} intervals from {settings['resamples']:,} bootstrap resamples of users.",
         "Arrows point to the better values, and the best is in bold.",
-        "* marks a value better than the best trivial baseline's (with no arrow, different from the highest "
-        "baseline's), and † one better than every other row's, in two-sided tests paired by user at "
+        f"* marks a value better than the best trivial baseline's{undirected}, and † one better than every "
+        "other row's, in two-sided tests paired by user at "
         f"p < {1 - LEVEL:.2f}, Holm-corrected for all pairs of rows within the column.",
         *(f"Not every pair was tested on {summary.label(metric)}." for metric in untested),
         "nDCG and MRR count a missing prediction as a miss." if {*columns} & {*summary.outdated} else "",
@@ -135,7 +138,9 @@ def _latex(header: Sequence[str], rows: Mapping[str, Sequence[_Cell]], caption: 
         return f"    {' & '.join(cells)} \\\\"
 
     def heading(label: str) -> str:
-        parts = r" \\ ".join(_latex_text(part) for part in re.split(r", |(?<=^Stratified) ", label))
+        parts = r" \\ ".join(
+            _latex_text(part) for part in re.split(r", |(?<=^Stratified) |(?<=^Off-diet) ", label)
+        )
         return rf"\shortstack{{{parts}}}"
 
     body = [
@@ -172,7 +177,7 @@ def _latex_character(character: str) -> str:
         return _LATEX[character]
     if " " <= character <= "~":
         return character
-    letter, *accents = unicodedata.normalize("NFD", character)
-    if letter.isascii() and len(accents) == 1 and accents[0] in _ACCENTS:
-        return f"\\{_ACCENTS[accents[0]]}{{{letter}}}"
+    parts = unicodedata.normalize("NFD", character)
+    if parts[0].isascii() and parts[1:] in _ACCENTS:
+        return f"\\{_ACCENTS[parts[1:]]}{{{parts[0]}}}"
     return f"(U+{ord(character):04X})"

@@ -17,7 +17,7 @@ _POOLED = "Every target counts the same."
 _PER_USER = "Every user counts the same."
 _CONTENTS = {
     "diet_breaks": "The share of a list that fits the diet at no portion, or is not known to.",
-    "diet_breaks_serving": "The same, for one whole serving.",
+    "diet_breaks_serving": "The share of a list that does not fit at one whole serving.",
     "healthiness": "The share of fat, saturates, sugars and salt that get no red light for a serving.",
     "healthiness_known": "The share of a list for which all four are known. Healthiness is over these.",
     "gini": "0 if all recipes are listed equally often, 1 if one has every place.",

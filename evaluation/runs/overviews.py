@@ -58,6 +58,9 @@ def comparison_figures(summaries: dict[Run, Summary], metric: str) -> list[Figur
     label = next(iter(labels.values())) if alike else metric_label(metric)
     header = [f"Run {run.pk}: {run.protocol}" for run in summaries]
     note = "" if alike else " ".join(f"Run {run.pk} has {words}." for run, words in labels.items())
+    for run, summary in summaries.items():
+        if metric in summary.outdated:
+            note = f"{note} In run {run.pk}, from an earlier version, it mostly measures coverage.".strip()
     table = Table(
         "Algorithm", header, [row for row in rows if any(cell.value is not None for cell in row[1])]
     )
@@ -74,7 +77,9 @@ def comparison_figures(summaries: dict[Run, Summary], metric: str) -> list[Figur
         table = table_of(summary, cells, [f"β = {beta:g}" for beta in GRID_BETAS])
         if table.rows:
             title, series = f"Recall by β, pooled, run {run.pk}: {run.protocol}", series_of(table, names)
-            chart = Chart(f"beta-{run.pk}", title, "lines", GRID_BETAS, series, "β", f"Stratified recall@{k}")
+            chart = Chart(
+                f"beta-{run.pk}", title, "lines", GRID_BETAS, series, "β", f"Stratified recall@{k}, pooled"
+            )
             figures.append(Figure(chart, table))
     return figures
 

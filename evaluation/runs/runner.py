@@ -107,7 +107,7 @@ def specs_of(run: Run) -> list[str]:
 def carry_out(run: Run, progress: Progress) -> None:
     progress(0, 1, "Reading the ratings")
     data = data_sets.data_of(run.data_set)
-    options = record.options_of(run) | {"sweep": _sweep_of(run), "skip_unrunnable": True}
+    options: dict[str, Any] = record.options_of(run) | {"sweep": _sweep_of(run), "skip_unrunnable": True}
     report = evaluate(data, run.algorithms, run.protocol, progress=progress, **options)
     document = report.to_dict(every_metric=True)
     summary = Summary(document)

@@ -87,7 +87,7 @@ def test_a_tuned_and_served_run_is_the_same_by_its_command_and_when_varied(
     run, (result,) = page.context["run"], page.context["report"]["results"]
     assert result["algorithm"].endswith("+varied")
     assert (result["metrics"]["diet_breaks@3"], 0 < result["metrics"]["length@2"] <= 2) == (0, True)
-    assert all(words in page.text for words in ("Chosen</span>", "by seed", "Breaks the diet@3", "length@3"))
+    assert all(words in page.text for words in ("Chosen</span>", "by seed", "Off-diet share@3", "length@3"))
 
     monkeypatch.chdir(tmp_path)
     files = {f"{role}.csv": text for role, text in texts().items()} | {"diet.json": page.context["diet"]}

@@ -116,6 +116,7 @@ def _results(run: Run, pairs_on: str) -> dict[str, Any]:
         "applied": [(name, setting_text(value)) for name, value in record.applied(run).items()],
         "command": record.command(run),
         "diet": json.dumps(run.options["diet"]) if run.options.get("diet") else "",
+        "redefined": bool(original and original.finished_at and Summary(original.report).outdated),
         "same_numbers": runner.same_numbers(run, original) if original and original.finished_at else None,
     }
 
