@@ -37,6 +37,12 @@ class EffortForm(forms.Form):
             change_habits(self._user.pk, **changes)
 
 
+class AnswerForm(forms.Form):
+    recipe = forms.IntegerField(min_value=1, max_value=2**63 - 1)
+    value = forms.IntegerField(min_value=1, max_value=5, required=False)  # none skips the dish
+    clear = forms.BooleanField(required=False)
+
+
 class TimeZoneForm(forms.Form):
     # Any valid name, since browsers report some that the list leaves out.
     time_zone = forms.CharField(

@@ -1,35 +1,53 @@
 """The recipes that a newcomer is asked to rate."""
 
-from collections import Counter
-from itertools import accumulate
+from collections.abc import Sequence
 
 from mealplanner.accounts.models import User
-from mealplanner.recipes.catalogue import current_catalogue
+from mealplanner.recipes.catalogue import Catalogue, current_catalogue
 from mealplanner.recipes.exclusions import avoided_by
-from mealplanner.recipes.listing import RecipeList
+from mealplanner.recipes.listing import RecipeList, facet
 from mealplanner.recipes.models import Recipe
-from recommender.algorithms.live import items_to_rate
+from recommender.algorithms.data import Mask, Profile
+from recommender.algorithms.discovery import items_to_rate
+from recommender.history import History
 from recommender.live_algorithm import live_spec
 from recommender.loaded import model_for
 
-# Mostly main dishes, where tastes differ most. What one course lacks, the next makes up.
-_COURSES = {"dinner": 7, "lunch": 3, "breakfast": 2}
-_SHORTLIST = 20  # of the most informative, from which those with a new main ingredient are taken first
+# The course of each question. Mostly main dishes, where tastes differ most.
+_TURNS = "dinner lunch dinner breakfast dinner dinner lunch dinner breakfast dinner lunch dinner".split()  # noqa: SIM905
+DOZEN = len(_TURNS)
 
 
-def recipes_to_rate(user: User) -> list[Recipe]:
-    """A dozen varied ones, with nothing that the person excludes or dislikes."""
+def course_turns(catalogue: Catalogue, asked: int) -> list[Mask]:
+    """The recipes of each coming question's course, after `asked` questions."""
+    courses = {course: catalogue.of_course(course) for course in set(_TURNS)}
+    return [courses[_TURNS[(asked + turn) % DOZEN]] for turn in range(DOZEN)]
+
+
+def acceptable_to(user: User, catalogue: Catalogue) -> Mask:
+    """Nothing that the person excludes or dislikes."""
+    return catalogue.visible_to(user.pk) & avoided_by(user).acceptable(catalogue)
+
+
+def meals(catalogue: Catalogue) -> Mask:
+    return catalogue.of_course("dinner") | catalogue.of_course("lunch") | catalogue.of_course("breakfast")
+
+
+def recipes_to_rate(user: User, count: int = DOZEN, skipped: Sequence[int] = ()) -> list[Recipe]:
+    """The next questions, given all that the person has rated and the recipe ids that they skipped."""
     catalogue = current_catalogue()
-    allowed = catalogue.visible_to(user.pk) & avoided_by(user).acceptable(catalogue)
-    with model_for(live_spec(), catalogue.items) as loaded:
+    history = History.load(user.pk, catalogue.items, catalogue.readable_by(user.pk))
+    with model_for(live_spec(), catalogue.items, user.pk) as loaded:
         popularity = loaded.model.popularity()[loaded.alignment.rows]
-    chosen: list[Recipe] = []
-    for wanted, course in zip(accumulate(_COURSES.values()), _COURSES, strict=True):
-        among = allowed & catalogue.of_course(course)
-        informative = items_to_rate(catalogue.items, among, _SHORTLIST, popularity, user.pk)
-        shortlist = RecipeList(user.pk, catalogue.ids[informative])[:]
-        while shortlist and len(chosen) < wanted:
-            asked = Counter(recipe.main_ingredient for recipe in chosen)
-            chosen.append(min(shortlist, key=lambda recipe: asked[recipe.main_ingredient]))
-            shortlist.remove(chosen[-1])
-    return chosen
+    chosen = items_to_rate(
+        catalogue.items,
+        acceptable_to(user, catalogue) & meals(catalogue),
+        count,
+        popularity,
+        user.pk,
+        answers=Profile(history.positions, history.values, history.times),
+        skipped=catalogue.positions(skipped).tolist(),
+        turns=course_turns(catalogue, len(history.positions) + len(skipped)),
+        kinds=facet(catalogue, "main_ingredient").codes,
+    )
+    return RecipeList(user.pk, catalogue.ids[chosen])[:]

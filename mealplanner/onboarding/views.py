@@ -3,11 +3,13 @@
 import datetime as dt
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_POST
+from django_htmx.http import HttpResponseClientRefresh
 
 from mealplanner.accounts.models import User
 from mealplanner.accounts.requests import UserRequest
@@ -21,9 +23,9 @@ from mealplanner.households.eater_form import EaterForm
 from mealplanner.households.forms import MealsForm
 from mealplanner.households.representation import eater_rows, household_json
 from mealplanner.households.sharing import eats_alone, kitchen_of
-from mealplanner.onboarding.forms import EffortForm, TimeZoneForm, zone_is_unset
-from mealplanner.onboarding.sampler import recipes_to_rate
-from recommender.feedback import stars_of
+from mealplanner.onboarding.forms import AnswerForm, EffortForm, TimeZoneForm, zone_is_unset
+from mealplanner.onboarding.tasting import Tasting
+from mealplanner.web.errors import error_response
 
 _STEPS = {"start": "Diet", "avoid": "Avoid", "table": "Table", "cooking": "Cooking", "taste": "Taste"}
 _FEWEST_DAYS_TO_PLAN = 3
@@ -128,11 +130,23 @@ def cooking(request: UserRequest) -> HttpResponse:
     return _step(request, "cooking", cooking=limits, zone=zone, effort=effort, base=base)
 
 
-@require_safe
+@require_http_methods(["GET", "HEAD", "POST"])
+@never_cache
 def taste(request: UserRequest) -> HttpResponse:
-    recipes = recipes_to_rate(request.user)
-    stars = stars_of(request.user.pk, [recipe.pk for recipe in recipes])
-    return _step(request, "taste", cards=[(recipe, stars.get(recipe.pk)) for recipe in recipes])
+    """One dish at a time. An answer names its dish, so one from an old tab is filed under what it showed."""
+    tasting, wants_more = Tasting(request.user, request.session), "more" in request.GET
+    if request.method != "POST":
+        return _step(request, "taste", sheet=tasting.sheet(wants_more))
+    form, in_place = AnswerForm(request.POST), "HX-Request" in request.headers
+    if not form.is_valid():
+        return error_response(request, 400, "An answer names a recipe, and a rating from 1 to 5 or none.")
+    if not tasting.answer(**form.cleaned_data):
+        messages.info(request, "That recipe is no longer offered to you, so it was not rated.")
+        if in_place:
+            return HttpResponseClientRefresh()
+    if in_place:
+        return render(request, "onboarding/taste.html#answered", {"sheet": tasting.sheet(wants_more)})
+    return redirect(request.get_full_path())
 
 
 @require_POST

@@ -1,10 +1,18 @@
 """Lists that need no model: recipes like this one, and recipes worth asking a newcomer about."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from recommender.algorithms.content import Content
-from recommender.algorithms.data import Floats, Indexes, Items, Mask
+from recommender.algorithms.data import Floats, Indexes, Items, Mask, Profile
+from recommender.algorithms.interview import Interview
 from recommender.algorithms.ordering import best, shuffled
+
+JUDGED = 300  # items that stand for the catalogue
+CANDIDATES = 150  # for each question
 
 
 def similar_items(items: Items, item: int, allowed: Mask, k: int) -> Indexes:
@@ -15,28 +23,48 @@ def similar_items(items: Items, item: int, allowed: Mask, k: int) -> Indexes:
 
 
 def items_to_rate(
-    items: Items, allowed: Mask, k: int, popularity: Floats | None = None, seed: int = 0
+    items: Items,
+    allowed: Mask,
+    k: int,
+    popularity: Floats | None = None,
+    seed: int = 0,
+    *,
+    answers: Profile | None = None,
+    skipped: Sequence[int] = (),
+    turns: Sequence[Mask] = (),
+    kinds: NDArray[Any] | None = None,
 ) -> Indexes:
-    """`k` allowed items whose ratings would say most about someone's taste.
+    """The next `k` allowed items whose ratings would say most about someone's taste, given their `answers`.
 
-    Each adds the most ingredients that are not yet covered and that split the catalogue well. Popular
-    items are preferred, since one can only rate a dish that one knows.
+    Questions come from the masks of `turns` in rotation, or from any allowed item where a mask has none
+    left. Popular items are preferred, since one can only rate a dish that one knows, and those like a
+    skipped one are put off.
+
+    Ask again after every answer. Items after the first cannot follow one up, so they are spread out: over
+    ingredients, and over `kinds`, a label for each item.
     """
-    content, order = Content.of(items), shuffled(seed)
+    answers = answers or Profile(np.empty(0, np.int64), np.empty(0))
     known = np.zeros(len(items)) if popularity is None else np.log1p(np.maximum(popularity, 0))
-    pool = best(np.flatnonzero(allowed), [known.take, order], max(400, k))
-    if not len(pool):
-        return pool
-    held = content.features[pool]
-    share = held.sum(axis=0) / len(pool)
-    worth = np.sqrt(share) * (1 - share) ** 2 * ~content.basic * (1 + 4 * content.centrepiece)
-    luck = np.random.default_rng(seed % 2**64).uniform(1, 1.25, len(pool))
-    appeal = luck * (1 + 0.5 * known[pool] / max(known.max(), 1)) / np.sqrt(np.diff(held.indptr) + 3)
-    vectors, open_ = content.dense(pool), np.ones(len(pool), bool)
-    taken = []
-    for _ in range(min(k, len(pool))):
-        taken.append(choice := int(np.where(open_, (held @ worth + 1e-9) * appeal, -1).argmax()))
-        open_[choice] = False
-        worth[content.held_by(pool[choice])] *= 0.3
-        appeal *= 1 - 0.9 * np.minimum(vectors @ vectors[choice], 1)
-    return pool[taken]
+    unasked = allowed.copy()
+    unasked[[*answers.items.tolist(), *skipped]] = False
+
+    def best_known(among: Mask, count: int) -> Indexes:
+        return best(np.flatnonzero(among), [known.take, shuffled(seed)], count)
+
+    anything = best_known(unasked, max(JUDGED, k))
+    if k <= 0 or not len(anything):
+        return anything[:0]
+    groups = [best_known(unasked & turn, max(CANDIDATES, k)) for turn in turns[:k]] or [anything]
+    interview = Interview(Content.of(items), anything, np.concatenate(groups), answers, skipped)
+    luck = 1 + 0.25 * shuffled(seed + 1)(interview.items)  # so that a site's first ratings are spread
+    appeal = luck * (1 + 0.5 * known[interview.items] / max(known.max(), 1))
+    taken: list[int] = []
+    for turn in range(min(k, len(anything))):
+        among = np.setdiff1d(groups[turn % len(groups)], taken)
+        places = interview.places(among if len(among) else np.setdiff1d(anything, taken))
+        place = int(places[(interview.worth(places) * appeal[places]).argmax()])
+        interview.suppose_answered(place)
+        taken.append(int(interview.items[place]))
+        if kinds is not None:
+            appeal[kinds[interview.items] == kinds[taken[-1]]] *= 0.3
+    return np.array(taken, np.int64)

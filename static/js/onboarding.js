@@ -1,4 +1,4 @@
-// Onboarding: the browser's time zone, and a count of the recipes rated so far.
+// Onboarding: the browser's time zone, and the way on to the first week.
 
 import { guardUnsavedChanges } from "./unsaved.js";
 
@@ -14,16 +14,3 @@ for (const form of document.querySelectorAll("#step:not(:has([name=exclude]))"))
 
 // The week page then presses Auto-plan, and shows the wait as it always does.
 document.getElementById("first-week")?.addEventListener("click", () => sessionStorage.setItem("plan-first-week", "yes"));
-
-const rated = document.getElementById("rated");
-
-function count() {
-  const { length } = document.querySelectorAll(".rating :checked");
-  rated.textContent = length ? `${length} of ${document.querySelectorAll(".rating").length} rated` : "Rating is optional";
-}
-
-if (rated) {
-  document.addEventListener("htmx:afterRequest", count);
-  document.addEventListener("htmx:afterSettle", count);
-  count();
-}

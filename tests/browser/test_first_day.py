@@ -60,8 +60,9 @@ def sign_up_and_onboard(page):
     page.get_by_role("button", name="Continue").click()
     expect(page.get_by_role("heading", name="How much do you like to cook?")).to_be_visible()
     page.get_by_role("button", name="Continue").click()
-    with page.expect_response("**/rate/"):
-        page.get_by_label("A lot").first.check()
+    page.get_by_role("button", name="A lot").dblclick(delay=60)
+    expect(page.get_by_text("Dish 2 of 12")).to_be_visible()
+    expect(page.get_by_role("button", name="A lot", pressed=True)).to_have_count(1)
     page.get_by_role("button", name="Start planning").click()
     expect(page.get_by_role("heading", name="Suggestions for breakfast")).to_be_visible()
 

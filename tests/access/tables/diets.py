@@ -18,7 +18,7 @@ signed-in  GET,POST  /welcome/
 signed-in  GET,POST  /welcome/avoid/
 signed-in  GET,POST  /welcome/table/
 signed-in  GET,POST  /welcome/cooking/
-signed-in  GET       /welcome/taste/
+signed-in  GET,POST  /welcome/taste/
 signed-in  POST      /welcome/finish/
 """
 
