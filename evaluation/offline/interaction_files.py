@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from typing import NamedTuple
 
 from evaluation.offline.bad_rows import BadRows
 from evaluation.offline.data import PLAIN
@@ -21,14 +20,8 @@ _KIND = Column("kind", ("event", "event_type", "action", "type"), required=False
 _NAMES = [column.name for column in COLUMNS]
 _ROWS_TO_TELL = 50
 
-
-class _Row(NamedTuple):
-    line: int
-    user: str
-    recipe: str
-    value: float  # 0 for an event without stars
-    time: float | None
-    kind: str = ""
+# Line, user, recipe, value (0 for an event without stars), time and kind. Plain tuples are much the quickest.
+_Row = tuple[int, str, str, float, float | None, str]
 
 
 @dataclass
@@ -102,7 +95,7 @@ def _rated(table: Table, bad: BadRows, date_order: DateOrder | None, rows: Rows)
         if value is None:
             starless += 1
         else:
-            yield _Row(line, user, recipe, value, time.timestamp() if time else None)
+            yield line, user, recipe, value, time.timestamp() if time else None, ""
     if starless:
         rows.notes.append(f"Reviews without stars (a rating of 0) left out: {starless:,}.")
 
@@ -125,9 +118,7 @@ def _unrated(table: Table, bad: BadRows, date_order: DateOrder | None, rows: Row
         except TableError as error:
             bad.add(error)
         else:
-            yield _Row(
-                line, clean_id(user), clean_id(recipe), value, time.timestamp() if time else None, kind
-            )
+            yield line, clean_id(user), clean_id(recipe), value, time.timestamp() if time else None, kind
 
 
 def _all_dated_or_none(rows: Iterable[_Row], table: Table, bad: BadRows) -> Iterator[_Row]:
@@ -136,7 +127,7 @@ def _all_dated_or_none(rows: Iterable[_Row], table: Table, bad: BadRows) -> Iter
         return
     undated, any_dated = [], False
     for row in rows:
-        if row.time is None:
+        if row[4] is None:
             undated.append(row)
         else:
             any_dated = True
@@ -144,22 +135,22 @@ def _all_dated_or_none(rows: Iterable[_Row], table: Table, bad: BadRows) -> Iter
     if not any_dated:
         yield from undated
         return
-    for row in undated:
-        bad.add(table.error("the date is missing, though other rows have one.", row.line))
+    for line, *_ in undated:
+        bad.add(table.error("the date is missing, though other rows have one.", line))
 
 
 def _folded(events: Iterable[_Row], worth: Values) -> Iterator[_Row]:
     """A row for each thing that a person did with a recipe, with ζ of all that they had done by then."""
     by_pair = defaultdict(list)
-    for event in sorted(events, key=lambda event: event.time or 0):
-        by_pair[event.user, event.recipe].append(event)
+    for event in sorted(events, key=lambda event: event[4] or 0):
+        by_pair[event[1:3]].append(event)
     for own in by_pair.values():
         stars, planned, done = None, 0, set()
         rows: list[_Row] = []
-        for event in own:
-            stars = event.value or stars
-            planned = max(planned + (event.kind == "add") - (event.kind == "remove"), 0)
-            done.add(event.kind)
+        for line, user, recipe, given, time, kind in own:
+            stars = given or stars
+            planned = max(planned + (kind == "add") - (kind == "remove"), 0)
+            done.add(kind)
             value = zeta(
                 stars,
                 dismissed="dismiss" in done,
@@ -170,6 +161,6 @@ def _folded(events: Iterable[_Row], worth: Values) -> Iterator[_Row]:
             )
             if value is None:
                 rows.clear()  # as on the site, where what is withdrawn leaves no feedback
-            elif event.kind not in ("view", "remove") or value != rows[-1].value:
-                rows.append(event._replace(value=value))
+            elif kind not in ("view", "remove") or value != rows[-1][3]:
+                rows.append((line, user, recipe, value, time, kind))
         yield from rows
