@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from evaluation.offline.errors import EvaluationError
-from evaluation.offline.names import in_order
+from evaluation.offline.names import in_order, metric_label
 from evaluation.offline.significance import LEVEL
 from evaluation.offline.summary import Difference, Summary, figure, seeds_text
 
@@ -84,6 +84,7 @@ def _caption(summary: Summary, columns: Sequence[str]) -> str:
         ", under a diet" if settings.get("diet") else "",
     ]
     untested = [metric for metric in columns if None in _gaps(summary, metric, summary.leader(metric) or "")]
+    headline = metric_label(summary.main_metrics[0])
     has_arrows = all(summary.better(metric) != "neither" for metric in columns)
     undirected = "" if has_arrows else " (with no arrow, different from the highest baseline's)"
     sentences = [
@@ -99,7 +100,7 @@ def _caption(summary: Summary, columns: Sequence[str]) -> str:
         f"p < {1 - LEVEL:.2f}, Holm-corrected for all pairs of rows within the column.",
         *(f"Not every pair was tested on {summary.label(metric)}." for metric in untested),
         "nDCG and MRR count a missing prediction as a miss." if {*columns} & {*summary.outdated} else "",
-        "Pooled and per-user results disagree." if summary.disagreements() else "",
+        f"Pooled and per-user results disagree on {headline}." if summary.disagreements() else "",
         *(f"{entry['algorithm']} could not run." for entry in report["cannot_run"]),
     ]
     return " ".join(filter(None, sentences))
