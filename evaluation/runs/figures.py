@@ -150,8 +150,10 @@ class _Figures:
     def of_contents(self) -> Iterator[Figure]:
         self.section = "What the lists hold"
         own = dict.fromkeys(self.summary.own, "Your own metric, as the mean over lists.")
+        kept = [k for k in self.ks if k <= LONGEST_KEPT_LIST]
+        k = self.summary.k if self.summary.k in kept else kept[-1]
         for name, note in (_CONTENTS | own).items():
-            yield self._bars(name.replace("_", "-"), f"{name}@{min(self.summary.k, LONGEST_KEPT_LIST)}", note)
+            yield self._bars(name.replace("_", "-"), f"{name}@{k}", note)
 
     def of_reach(self) -> Iterator[Figure]:
         self.section = "Cold start, coverage and cost"
