@@ -34,12 +34,14 @@ class Content:
         self.features = compact(items.features, np.float32)
         self.feature_count = self.features.shape[1]
         self._titles = [""] * len(items) if items.titles is None else list(items.titles)
-        self._words = self._read_titles(earlier)
+        self.words = self._read_titles(earlier)
         self.basic = np.array([is_basic(name) for name in items.feature_names], bool)
         self.centrepiece = np.array([is_centrepiece(name) for name in items.feature_names], bool)
 
-        used = np.flatnonzero(totals(self._words.indices, None, WORD_COLUMNS))
-        terms = compact(sparse.hstack([self.features, self._words[:, used]], format="csr"), np.float32)
+        used = np.flatnonzero(totals(self.words.indices, None, WORD_COLUMNS))
+        self.word_columns = used  # of the terms that follow the features
+        self._is_theme = np.concatenate([self.centrepiece, np.ones(len(used), bool)])
+        terms = compact(sparse.hstack([self.features, self.words[:, used]], format="csr"), np.float32)
         holders = totals(terms.indices, None, terms.shape[1])
         self.share = holders[: self.feature_count] / max(len(items), 1)
         self.rarity = np.log((len(items) + 1) / (holders + 0.5))
@@ -60,18 +62,20 @@ class Content:
             items.features is mine.features
             and items.feature_names is mine.feature_names
             and items.titles is mine.titles
+            and items.measures is mine.measures
+            and items.tags is mine.tags
         )
 
     def _read_titles(self, earlier: "Content | None") -> sparse.csr_array:
         if earlier is None:
-            return _word_matrix(self._titles)
+            return word_matrix(map(title_columns, self._titles))
         known = earlier._titles
         rows = [row for row, (new, old) in enumerate(zip(self._titles, known, strict=False)) if new != old]
         rows += range(len(known), len(self._titles))
         source = np.arange(len(self._titles))
         source[rows] = len(known) + np.arange(len(rows))
-        fresh = _word_matrix([self._titles[row] for row in rows])
-        return compact(sparse.vstack([earlier._words, fresh], format="csr")[source], np.float32)
+        fresh = word_matrix(title_columns(self._titles[row]) for row in rows)
+        return compact(sparse.vstack([earlier.words, fresh], format="csr")[source], np.float32)
 
     def held_by(self, item: int) -> NDArray[Any]:
         """An item's features."""
@@ -82,8 +86,9 @@ class Content:
 
     def themes_of(self, item: int) -> list[int]:
         """The terms that a list should not repeat too often: an item's centrepieces and title words."""
-        terms = self.vectors.indices[self.vectors.indptr[item] : self.vectors.indptr[item + 1]].tolist()
-        return [term for term in terms if term >= self.feature_count or self.centrepiece[term]]
+        terms = self.vectors.indices[self.vectors.indptr[item] : self.vectors.indptr[item + 1]]
+        themes: list[int] = terms[self._is_theme[terms]].tolist()
+        return themes
 
     def holding(self, terms: Iterable[int]) -> Mask:
         """The items that hold any of these terms."""
@@ -129,9 +134,10 @@ class Content:
         return block
 
 
-def _word_matrix(titles: Sequence[str]) -> sparse.csr_array:
-    columns = [title_columns(title) for title in titles]
+def word_matrix(rows: Iterable[Sequence[int]]) -> sparse.csr_array:
+    """From the columns of each row's words."""
+    columns = list(rows)
     indices = np.fromiter(chain.from_iterable(columns), np.int32)
     starts = np.cumsum([0, *map(len, columns)])
-    matrix = sparse.csr_array((np.ones(len(indices)), indices, starts), shape=(len(titles), WORD_COLUMNS))
+    matrix = sparse.csr_array((np.ones(len(indices)), indices, starts), shape=(len(columns), WORD_COLUMNS))
     return compact(matrix, np.float32)

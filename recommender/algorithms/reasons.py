@@ -8,6 +8,10 @@ _LINES = {
     "ingredients": "You like dishes with {features}",
     "correction": "You said that you like {features}",
     "similar": "Has much in common with {items}",
+    "style": "You often choose {style} dishes",
+    "effort": "About as much work as dishes that you liked",
+    "nutrition": "Close in nutrition to dishes that you liked",
+    "carried": "Has much in common with dishes that others here like",
     "basics": "Made from things in dishes that you liked",
     "together": "Popular with people who liked {items}",
     "neighbours": "People with a taste like yours enjoyed it",
@@ -29,6 +33,7 @@ class Reason:
     kind: str
     features: tuple[int, ...] = ()
     items: tuple[int, ...] = ()  # only ever from the person's own history
+    style: str = ""  # a cuisine or a cooking method
 
 
 def describe(reason: Reason, items: Items) -> str:
@@ -36,5 +41,6 @@ def describe(reason: Reason, items: Items) -> str:
     titles = [items.titles[item] for item in reason.items] if items.titles is not None else []
     return _LINES[reason.kind].format(
         features=" and ".join(items.feature_names[feature] for feature in reason.features),
+        style=reason.style,
         items=" and ".join(filter(None, titles)) or "a dish that you chose",
     )

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,9 +10,10 @@ from numpy.typing import NDArray
 
 from recommender.algorithms.arrays import resized
 from recommender.algorithms.data import Floats, Indexes, Interactions, Profile
-from recommender.algorithms.history import joined, own_rows
+from recommender.algorithms.history import own_rows
 
 DAY = 86_400.0
+ROOM = 4096  # for events to come, so that adding one does not copy all the others
 
 
 class Checkpoint(NamedTuple):
@@ -34,31 +36,45 @@ class Timeline:
         order = np.argsort(times, kind="stable")
         self.times = times[order]
         self.events = Interactions(events.users[order], events.items[order], events.values[order], self.times)
+        self._spare: list[list[NDArray[Any]]] = []
         self._checkpoints = [Checkpoint(0, -np.inf, np.zeros((len(self._scales), 0)))]
         # This spacing keeps the checkpoints about as large as the events themselves.
         step = max(2048, int(events.items.max(initial=0)))
         for rows in (*range(step, len(events), step), len(events)):
             self._checkpoints.append(self._advance(self._checkpoints[-1], rows))
+        self._asked = self._checkpoints[-1]  # kept, as the next question is often about the same moment
 
     def extended(self, events: Interactions) -> "Timeline":
         if events.times is None or not len(events):
             return self
         new = copy.copy(self)
         events = events.take(np.argsort(events.times, kind="stable"))
-        new.events = joined(self.events, events)
-        assert new.events.times is not None
-        new.times = new.events.times
-        in_order = int(np.searchsorted(self.times, new.times[len(self.times)], side="right"))
-        if in_order < len(self.times):
-            late = in_order + np.argsort(new.times[in_order:], kind="stable")
-            for column in (new.events.users, new.events.items, new.events.values, new.times):
-                column[in_order:] = column[late]
+        assert events.times is not None
+        known, total = len(self.times), len(self.times) + len(events)
+        in_order = int(np.searchsorted(self.times, events.times[0], side="right"))
+        columns = self._room_for(total, shared=in_order == known)
+        for column, added in zip(columns, _columns(events), strict=True):
+            column[known:total] = added
+        if in_order < known:
+            late = in_order + np.argsort(columns[3][in_order:total], kind="stable")
+            for column in columns:
+                column[in_order:total] = column[late]
+        new.events = Interactions(*(column[:total] for column in columns))
+        new.times, new._spare = columns[3][:total], [columns]
         kept = [point for point in self._checkpoints if point.rows <= in_order]
         head = new._advance(kept[-1], len(new.events))
         if len(kept) > 1 and kept[-1].rows - kept[-2].rows < max(2048, head.sums.shape[1]):
             kept.pop()
-        new._checkpoints = [*kept, head]
+        new._checkpoints, new._asked = [*kept, head], head
         return new
+
+    def _room_for(self, total: int, shared: bool) -> list[NDArray[Any]]:
+        """Columns that begin with the events. The first to extend a timeline may use the room behind them."""
+        with suppress(IndexError):
+            columns = self._spare.pop()
+            if shared and len(columns[0]) >= total:
+                return columns
+        return [resized(column, total + ROOM) for column in _columns(self.events)]
 
     def _advance(self, start: Checkpoint, rows: int) -> Checkpoint:
         if rows == start.rows:
@@ -78,25 +94,38 @@ class Timeline:
 
     def before(self, now: float | None) -> Checkpoint:
         """The sums over the events strictly before `now`, aged to the last of those."""
-        rows = self.rows_before(now)
-        return self._advance(next(point for point in reversed(self._checkpoints) if point.rows <= rows), rows)
+        rows, asked = self.rows_before(now), self._asked
+        if asked.rows != rows:
+            start = next(point for point in reversed(self._checkpoints) if point.rows <= rows)
+            asked = self._asked = self._advance(start, rows)
+        return asked
+
+    def by_everyone(self, now: float | None, size: int, at: float, dtype: Any = np.float64) -> NDArray[Any]:
+        """The sums over the events before `now`, aged to the moment `at`."""
+        point = self.before(now)
+        sums: NDArray[Any] = np.zeros((len(self._scales), size), dtype)
+        if point.rows:
+            known, ageing = min(size, point.sums.shape[1]), np.exp((point.time - at) / self._scales)
+            np.multiply(point.sums[:, :known], ageing, out=sums[:, :known], casting="same_kind")
+        return sums
+
+    def without_own(self, profile: Profile, size: int, at: float) -> tuple[Indexes, Floats]:
+        """The items at which `by_others` differs from `by_everyone`, and its sums there."""
+        point, stale = self.before(profile.now), own_rows(self.events, profile)
+        stale = stale[(stale < point.rows) & (self.events.items[stale] < size)]
+        if not len(stale):
+            return stale, np.zeros((len(self._scales), 0))
+        touched, places = np.unique(self.events.items[stale], return_inverse=True)
+        whole = point.sums[:, touched] * np.exp((point.time - at) / self._scales)
+        rest = whole.copy()
+        self._add(rest, places, self.times[stale] - at, -1)
+        return touched, rest * (rest > 1e-12 * whole)  # standardising would blow up a rounding residue
 
     def by_others(self, profile: Profile, size: int, at: float, dtype: Any = np.float64) -> NDArray[Any]:
         """The sums over other people's events before `profile.now`, aged to the moment `at`."""
-        point = self.before(profile.now)
-        if not point.rows:
-            return np.zeros((len(self._scales), size), dtype)
-        ageing = np.exp((point.time - at) / self._scales)
-        sums: NDArray[Any] = np.zeros((len(self._scales), size), dtype)
-        known = min(size, point.sums.shape[1])
-        np.multiply(point.sums[:, :known], ageing, out=sums[:, :known], casting="same_kind")
-        stale = own_rows(self.events, profile)
-        stale = stale[(stale < point.rows) & (self.events.items[stale] < size)]
-        touched, places = np.unique(self.events.items[stale], return_inverse=True)
-        whole = point.sums[:, touched] * ageing
-        rest = whole.copy()
-        self._add(rest, places, self.times[stale] - at, -1)
-        sums[:, touched] = rest * (rest > 1e-12 * whole)  # standardising would blow up a rounding residue
+        sums = self.by_everyone(profile.now, size, at, dtype)
+        touched, rest = self.without_own(profile, size, at)
+        sums[:, touched] = rest
         return sums
 
     def sums(self, profile: Profile, size: int) -> Floats:
@@ -113,3 +142,10 @@ class Timeline:
         sums = self.by_others(profile, size, latest)
         self._add(sums, items, times - latest)
         return sums
+
+
+def _columns(events: Interactions) -> list[NDArray[Any]]:
+    assert events.times is not None
+    kinds = (np.int64, np.int64, np.float64, np.float64)
+    columns = (events.users, events.items, events.values, events.times)
+    return [column.astype(kind, copy=False) for column, kind in zip(columns, kinds, strict=True)]

@@ -10,6 +10,9 @@ _WORD = re.compile(r"[^\W\d_]{3,}")
 _FILLER = frozenset(
     "and the with for from style easy quick simple best good great recipe homemade classic".split()  # noqa: SIM905
 )
+_PROMISE = re.compile(
+    r"\b(easy|quick|simple|best|good|great|classic|homemade|perfect|favou?rite|delicious|ultimate)\b"
+)
 _BASICS = frozenset(
     "salt water ice pepper peppercorn oil spray flour sugar soda cornstarch cornflour seasoning".split()  # noqa: SIM905
 )
@@ -30,7 +33,24 @@ def _words(text: str) -> list[str]:
 
 def title_columns(title: str) -> list[int]:
     """Words are hashed, so that a new title needs no vocabulary."""
-    return sorted({zlib.crc32(word.encode()) % WORD_COLUMNS for word in _words(title)})
+    return sorted({_column(word) for word in _WORD.findall(title.lower()) if word not in _FILLER})
+
+
+@lru_cache(maxsize=2**16)
+def _column(word: str) -> int:
+    return zlib.crc32(word.removesuffix("s").encode()) % WORD_COLUMNS
+
+
+@lru_cache(maxsize=2**16)
+def name_columns(feature: str) -> list[int]:
+    """The words of an ingredient's name, without the remarks that follow a comma or a bracket."""
+    return title_columns(re.split(r"[,(]", feature)[0])
+
+
+@lru_cache(maxsize=2**16)
+def tag_column(tag: str) -> int:
+    """A tag counts whole, so that "italian" is the title's word and "low-fat" is not "fat"."""
+    return _column(tag)
 
 
 @lru_cache(maxsize=2**16)
@@ -39,6 +59,11 @@ def is_basic(feature: str) -> bool:
     words = set(_words(feature))
     plain = bool(words & _BASICS) and words <= _BASICS | _QUALIFIERS
     return plain or feature in ("baking powder", "salt")
+
+
+def promises(title: str) -> bool:
+    """Whether a title calls its dish easy, or very good."""
+    return bool(_PROMISE.search(title.lower()))
 
 
 def is_centrepiece(feature: str) -> bool:

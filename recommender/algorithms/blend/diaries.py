@@ -4,15 +4,16 @@ import copy
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
-from recommender.algorithms.arrays import largest, resized, totals
+from recommender.algorithms.arrays import entries, largest, resized, totals
 from recommender.algorithms.data import Floats, Indexes, Interactions
 from recommender.algorithms.timeline import DAY
 
-KIN = 200  # people
-KIN_MEMORY = 700 * DAY
-KIN_DEPTH = 150  # latest entries of each
-MEETINGS = 2000
+KIN = 150  # people
+KIN_MEMORY = 1000 * DAY
+KIN_DEPTH = 120  # latest entries of each
+MEETINGS = 400
 REACH = 10  # entries on either side
 STEPS = np.concatenate([np.arange(-REACH, 0), np.arange(1, REACH + 1)])
 STEP_WEIGHTS = (0.85 ** np.abs(STEPS) * np.where(STEPS < 0, 0.7, 1)).astype(np.float32)
@@ -44,7 +45,11 @@ class Diaries:
         self._items, self._times = events.items[order].astype(np.int64), events.times[order]
         self._starts = np.concatenate([[0], np.cumsum(np.bincount(self._users))]).astype(np.int64)
         self._latest = float(self._times.max(initial=-np.inf))
-        self._item_count = int(self._items.max(initial=-1)) + 1
+        self._item_count, count = int(self._items.max(initial=-1)) + 1, len(order)
+        # Each item's rows as they are now. Later entries are listed apart, so that adding one is quick.
+        marks = (np.ones(count, bool), (self._items, np.arange(count)))
+        self._index = sparse.csr_array(marks, shape=(self._item_count, count))
+        self._added = np.empty(0, np.int64)
 
     def extended(self, events: Interactions) -> "Diaries":
         assert events.times is not None
@@ -61,15 +66,30 @@ class Diaries:
         new._users = np.insert(self._users, places, users)
         new._items, new._times = np.insert(self._items, places, items), np.insert(self._times, places, times)
         new._starts = starts + np.cumsum(np.bincount(users + 1, minlength=len(starts)))
+        moved = self._added + np.searchsorted(places, self._added, side="right")
+        new._added = np.sort(np.concatenate([moved, places + np.arange(len(places))]), kind="stable")
         new._latest = max(self._latest, float(times.max()))
         new._item_count = max(self._item_count, int(items.max()) + 1)
         return new
+
+    def places(self, events: Interactions) -> Indexes:
+        """How many entries would come before each of `events` in its person's diary, if added at the end."""
+        assert events.times is not None
+        order = np.lexsort((events.times, events.users))
+        users, places = events.users[order], np.empty(len(events), np.int64)
+        lengths = resized(np.diff(self._starts), int(users.max(initial=-1)) + 1)
+        places[order] = lengths[users] + np.arange(len(users)) - np.searchsorted(users, users)
+        return places
 
     def meetings(self, items: Indexes, weights: Floats, user: int | None, now: float) -> Meetings:
         """Strictly before `now`, and never in `user`'s own diary."""
         table = np.zeros(max(self._item_count, int(items.max(initial=-1)) + 1), np.float32)
         table[items] = weights
-        rows = np.flatnonzero((table > 0).take(self._items))
+        indexed = np.flatnonzero(table[: self._index.shape[0]] > 0)
+        rows = np.sort(self._index.indices[entries(self._index, indexed)[0]]).astype(np.int64)
+        if len(added := self._added):
+            rows += np.searchsorted(added - np.arange(len(added)), rows, side="right")
+            rows = np.sort(np.concatenate([rows, added[table[self._items[added]] > 0]]), kind="stable")
         ends = self._starts[1:]
         if now <= self._latest:
             rows = rows[self._times[rows] < now]

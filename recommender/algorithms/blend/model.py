@@ -15,7 +15,7 @@ from recommender.algorithms.blend.stars import Stars
 from recommender.algorithms.data import Dataset, Floats, Interactions, Items, Profile
 from recommender.algorithms.history import joined, pack, unpack
 
-LEARNING_BUDGET = 80_000_000  # examples × items
+LEARNING_BUDGET = 55_000_000  # examples × items
 
 
 class Blend(Algorithm):
@@ -29,10 +29,20 @@ class Blend(Algorithm):
 
     @dataclass(frozen=True)
     class Parameters:
-        examples: int = field(default=2000, metadata={"min": 0, "max": 20_000})  # 0: the shipped weights
-        without: Literal["nothing", "trend", "popularity", "habit", "season", "kin", "trails", "taste"] = (
-            "nothing"
-        )
+        examples: int = field(default=1500, metadata={"min": 0, "max": 20_000})  # 0: the shipped weights
+        without: Literal[
+            "nothing",
+            "trend",
+            "popularity",
+            "habit",
+            "season",
+            "kin",
+            "trails",
+            "taste",
+            "character",
+            "appeal",
+            "carried",
+        ] = "nothing"
 
     parameters: Parameters
 
@@ -40,7 +50,7 @@ class Blend(Algorithm):
         events, rng = dataset.interactions, np.random.default_rng(self.seed % 2**64)
         self._signals = Signals(events, dataset.items, self.seed)
         used = np.array([group != self.parameters.without for group in GROUPS], np.float64)
-        count = min(self.parameters.examples, max(LEARNING_BUDGET // (len(dataset.items) + 1), 300))
+        count = min(self.parameters.examples, max(LEARNING_BUDGET // (len(dataset.items) + 1), 240))
         self._weights = used * learn_weights(self._signals, events, SHIPPED_WEIGHTS, used, count, rng)
         self._stars = Stars.fit(events, self._signals.content, rng)
         return self

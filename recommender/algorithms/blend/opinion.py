@@ -6,19 +6,22 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from recommender.algorithms.arrays import entries, totals
+from recommender.algorithms.blend.character import EFFORT, NUTRITION
 from recommender.algorithms.blend.signals import GROUPS, ROW, Reading
 from recommender.algorithms.data import Floats, Indexes
 from recommender.algorithms.opinion import AVERSION as AVERSION
 from recommender.algorithms.opinion import Opinion
 from recommender.algorithms.reasons import Reason
+from recommender.algorithms.styles import in_words
 from recommender.algorithms.taste import LIKED, NOTABLE, Taste
 
 if TYPE_CHECKING:
     from recommender.algorithms.blend.model import Blend
 
 SLIGHT = 0.05  # a lift in log-odds that is not worth a word
+SOME_PEOPLE = 0.1  # the trust that four other people get
 
-_NAMES = ("taste", "trails", "kin", "trend", "popularity", "season")
+_NAMES = ("taste", "trails", "kin", "trend", "popularity", "season", "character", "carried")
 _MEMBERS = np.array(_NAMES)[:, None] == GROUPS
 
 
@@ -57,6 +60,15 @@ class BlendOpinion(Opinion):
         """None where nothing true can be said, or where it would rest on one other person."""
         if group == "taste":
             return self._by_taste(item)
+        if group == "character":
+            return self._by_character(item)
+        if group == "carried":
+            reading, row = self._weighed[0], ROW["carried_over"]
+            return (
+                Reason("carried")
+                if reading.trust[row] > SOME_PEOPLE and reading.values[row, item] > 0
+                else None
+            )
         acclaim = self.crowd.acclaim(item, self.profile)
         if acclaim is None:
             return None
@@ -93,6 +105,20 @@ class BlendOpinion(Opinion):
         if cosines.max(initial=0) >= 0.2:
             return Reason("similar", items=(int(liked[cosines.argmax()]),))
         return Reason("ingredients", features) if features else None
+
+    def _by_character(self, item: int) -> Reason | None:
+        reading, weights = self._weighed
+        assert reading.character is not None
+        lifts = {
+            name: weights[ROW[name]] * reading.values[ROW[name], item]
+            for name in ("style", "effort", "nutrition")
+        }
+        name = max(lifts, key=lifts.__getitem__)
+        if name == "style":
+            style = reading.character.shared_style(item, self._liked)
+            return None if style is None else Reason("style", style=in_words(style))
+        near = reading.character.is_near(item, self._liked, EFFORT if name == "effort" else NUTRITION)
+        return Reason(name) if near else None
 
     def _by_trails(self, item: int) -> Reason | None:
         trails = self._weighed[0].trails

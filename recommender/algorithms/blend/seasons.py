@@ -6,14 +6,15 @@ from recommender.algorithms.arrays import resized, totals
 from recommender.algorithms.content import Content, Singles
 from recommender.algorithms.timeline import DAY, Timeline
 
-PERIOD = 14 * DAY
+PERIOD = 7 * DAY
 YEAR = 365.25 * DAY
 GAP = 120 * DAY  # what is more recent than this is trend, not season
+FEAST = 2.0  # how much more the same week counts, for the dishes of a holiday
 REMEMBERED = 5_000_000  # periods × items
 
 
 class Seasons:
-    """Two rows for each fortnight: an item's own season, and that of its ingredients and title words."""
+    """Two rows for each week: an item's own season, and that of its ingredients and title words."""
 
     def __init__(self) -> None:
         self._known: dict[tuple[float, int], Singles] = {}
@@ -34,7 +35,10 @@ def _seasons(middle: float, count: int, timeline: Timeline, content: Content) ->
     if not count:
         return np.zeros((2, size), np.float32)
     angles = ((middle - timeline.times[:count]) * (2 * np.pi / YEAR)).astype(np.float32)
-    nearness = np.exp(4 * (np.cos(angles) - 1))
+    apart = np.cos(angles) - 1
+    nearness = np.exp(4 * apart) + FEAST * np.exp(
+        np.maximum(130 * apart, -20)
+    )  # about a month, and five days
     seen = totals(items, nearness, size).astype(np.float32)
     usual = totals(items, None, size).astype(np.float32) * nearness.mean()
     terms = content.vectors.T

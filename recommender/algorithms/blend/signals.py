@@ -5,39 +5,50 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from recommender.algorithms.arrays import resized, totals
+from recommender.algorithms.arrays import totals
+from recommender.algorithms.blend.character import Character, Rows
 from recommender.algorithms.blend.diaries import Diaries, Trails
 from recommender.algorithms.blend.seasons import Seasons
+from recommender.algorithms.blend.standing import Standing, earliest
 from recommender.algorithms.content import Content, Singles
-from recommender.algorithms.data import Floats, Interactions, Items, Profile
+from recommender.algorithms.data import Floats, Indexes, Interactions, Items, Profile
 from recommender.algorithms.taste import NEUTRAL, Taste
-from recommender.algorithms.timeline import DAY, Timeline
+from recommender.algorithms.timeline import DAY
 
 # Name, group and shipped weight. docs/blend.md says where the weights come from.
 SIGNALS = (
-    ("days_if_active", "trend", 1.2),
-    ("week", "trend", 1.0),
-    ("debut", "trend", 3.3),
-    ("year", "popularity", 0.9),
-    ("year_if_new_here", "popularity", 1.15),
-    ("few_complaints", "popularity", 1.3),
-    ("same_era", "habit", 0.45),
-    ("same_fame", "habit", 0.15),
-    ("dish_season", "season", 0.3),
-    ("ingredient_season", "season", 0.9),
-    ("kin", "kin", 0.15),
-    ("kin_if_active", "kin", 0.45),
-    ("trails", "trails", 0.2),
-    ("ingredients", "taste", 1.4),
+    ("days_if_active", "trend", 0.6),
+    ("week", "trend", 1.65),
+    ("debut", "trend", 3.0),
+    ("year", "popularity", 1.35),
+    ("newcomers_if_new_here", "popularity", 2.5),
+    ("few_complaints", "popularity", 2.5),
+    ("same_era", "habit", 0.2),
+    ("same_fame", "habit", 0.5),
+    ("same_company", "habit", 24.0),
+    ("dish_season", "season", 0.2),
+    ("ingredient_season", "season", 0.85),
+    ("kin", "kin", 0.4),
+    ("trails", "trails", 0.1),
+    ("carried_over", "carried", 2.8),
+    ("appeal", "appeal", 0.14),
+    ("style", "character", 0.17),
+    ("effort", "character", 0.6),
+    ("nutrition", "character", 0.2),
+    ("themes", "taste", 4.0),
+    ("ingredients", "taste", 0.65),
     ("convictions", "taste", 6.0),
 )
 ROW = {name: row for row, (name, _, _) in enumerate(SIGNALS)}
 GROUPS = np.array([group for _, group, _ in SIGNALS])
 SHIPPED_WEIGHTS = np.array([weight for _, _, weight in SIGNALS])
+_PERSONAL = np.isin(GROUPS, ("taste", "character", "appeal"))  # these need nobody else
 
-MEMORY = 700 * DAY  # of the person's own history
+MEMORY = 1500 * DAY  # of the person's own history
+TITLE_STRESS = 1.7  # a word of the title says more of a dish than an ingredient does
 TRUSTED_CROWD = 30  # with this many people, their signals count half
 TRUSTED_TREND = 8  # the same for trends, in people of the past year
+NEWCOMER = 20  # a person is one for this many dishes
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,10 +56,12 @@ class Reading:
     """The signals for one person, and what explains them."""
 
     values: Singles  # signals × items
-    trust: Floats  # for each signal: those from other people count less where there are few
+    trust: Floats  # for each signal: how far it applies to this person, and how large a crowd it rests on
     taste: Taste
     term_lifts: Singles
     trails: Trails | None
+    character: Character | None = None
+    fans: Singles | None = None  # how many others had liked each item; None where there are no others
 
     def total(self, weights: Floats) -> Floats:
         # Not BLAS: its kernels round the last few items differently, which would split exact ties.
@@ -62,63 +75,67 @@ class Signals:
     def __init__(self, events: Interactions, items: Items, seed: int) -> None:
         self.dated = events.times is not None or not len(events)
         self.content, self._seasons = Content.of(items), Seasons()
+        self._character = Character(self.content)
         liked, disliked = self._split(events)
-        self._liked, self._disliked = Timeline(liked, (2, 7, 365, 1e12)), Timeline(disliked, (1e12,))
         # The order of an undated file means nothing, so trails there are a sample of what goes together.
         mixed = slice(None) if self.dated else np.random.default_rng(seed % 2**64).permutation(len(liked))
-        self._diaries = Diaries(liked.take(mixed))
-        self._debuts, self._arrivals = np.empty(0), np.empty(0)
-        self._note_firsts(liked)
+        liked = liked.take(mixed)
+        self._diaries = Diaries(liked)
+        early = Diaries(liked.take(slice(0))).places(liked) < NEWCOMER
+        self._standing = Standing(liked, liked.take(early), disliked)
+        self._arrivals = earliest(np.empty(0), liked.users, liked)
 
     def _split(self, events: Interactions) -> tuple[Interactions, Interactions]:
         if events.times is None or not self.dated:
             events = replace(events, times=np.zeros(len(events)))
         return events.take(events.values >= NEUTRAL), events.take(events.values < NEUTRAL)
 
-    def _note_firsts(self, liked: Interactions) -> None:
-        assert liked.times is not None
-        firsts = []
-        for known, owners in ((self._debuts, liked.items), (self._arrivals, liked.users)):
-            firsts.append(resized(known, max(len(known), owners.max(initial=-1) + 1), np.inf).copy())
-            np.minimum.at(firsts[-1], owners, liked.times)
-        self._debuts, self._arrivals = firsts
-
     def extended(self, events: Interactions) -> "Signals":
         new, (liked, disliked) = copy.copy(self), self._split(events)
-        new._liked, new._disliked = self._liked.extended(liked), self._disliked.extended(disliked)
+        early = self._diaries.places(liked) < NEWCOMER
+        new._standing = self._standing.extended(liked, liked.take(early), disliked)
         new._diaries = self._diaries.extended(liked)
-        new._note_firsts(liked)
+        new._arrivals = earliest(self._arrivals, liked.users, liked)
         return new
 
     def over(self, items: Items) -> "Signals":
         new = copy.copy(self)
         new.content = Content.of(items)
+        new._character = self._character.over(new.content)
         return new
 
     def events(self) -> tuple[Interactions, Interactions]:
-        return self._liked.events, self._disliked.events
+        return self._standing.liked.events, self._standing.disliked.events
 
     def read(self, profile: Profile) -> Reading:
         now, ages = self._clock(profile)
         profile = replace(profile, now=now)
         weights = np.clip(profile.values - 2.5, 0, 1) * np.exp((ages.min(initial=np.inf) - ages) / MEMORY)
-        values = np.zeros((len(SIGNALS), len(self.content.items)), np.float32)
-        taste, lifts = self._read_taste(values, profile, weights)
         present = self._arrivals < now
         if profile.user is not None:
             present[profile.user : profile.user + 1] = False
-        people, trails = np.count_nonzero(present), None
+        people, trails, fans = np.count_nonzero(present), None, None
+        every_row_is_written = people and self.dated and weights.any()
+        values = (np.empty if every_row_is_written else np.zeros)(
+            (len(SIGNALS), len(self.content.items)), np.float32
+        )
+        rows = dict(zip(ROW, values, strict=True))
+        taste, lifts = self._read_taste(rows, profile, weights)
         if people and values.size:
-            trails = self._read_crowd(values, profile, now, weights, ages.min(initial=np.inf))
-        trust = np.where(GROUPS == "taste", 1, people / (people + TRUSTED_CROWD))
+            trails, fans = self._read_crowd(rows, profile, now, weights)
+        trust = np.where(_PERSONAL, 1, people / (people + TRUSTED_CROWD))
         active = self._people_lately(profile, now)
-        trust[GROUPS == "trend"] *= active / (active + TRUSTED_TREND)
-        return Reading(values, trust, taste, lifts, trails)
+        trust[GROUPS == "trend"] *= active / (active + TRUSTED_TREND) if self.dated else 0
+        for name, share in _relevance(weights, ages).items():
+            trust[ROW[name]] *= share
+        return Reading(values, trust, taste, lifts, trails, self._character, fans)
 
     def _people_lately(self, profile: Profile, now: float) -> int:
         """Beside a large but old import, one housemate's cooking must not pass for a trend."""
-        end = self._liked.rows_before(now)
-        users = self._liked.events.users[max(self._liked.rows_before(now - 365 * DAY), end - 2000) : end]
+        end = self._standing.liked.rows_before(now)
+        users = self._standing.liked.events.users[
+            max(self._standing.liked.rows_before(now - 365 * DAY), end - 2000) : end
+        ]
         users = np.sort(users[users != (-1 if profile.user is None else profile.user)])
         return int(np.count_nonzero(np.diff(users, prepend=-1)))
 
@@ -128,63 +145,94 @@ class Signals:
             return 1.0, np.zeros(len(profile.items))
         now = profile.now
         if now is None:
-            dates = (self._liked.times[-1:], self._disliked.times[-1:], profile.times)
+            dates = (self._standing.liked.times[-1:], self._standing.disliked.times[-1:], profile.times)
             now = max((float(part.max()) for part in dates if part is not None and len(part)), default=0) + 1
         return now, np.zeros(len(profile.items)) if profile.times is None else np.abs(now - profile.times)
 
-    def _read_taste(self, values: Singles, profile: Profile, weights: Floats) -> tuple[Taste, Singles]:
-        """How much more often each term turns up in what they liked than in the catalogue, as a log."""
-        content, taste = self.content, Taste(self.content, profile)
-        seen = content.mixture(profile.items, weights)
-        usual = content.mean_vector * np.float32(weights.sum())
-        lifts = np.log((seen + 0.3) / (usual + 0.3))
-        dislikes = np.clip(NEUTRAL - profile.values, 0, 2) / 2
+    def _read_taste(self, rows: Rows, profile: Profile, weights: Floats) -> tuple[Taste, Singles]:
+        taste, dislikes = Taste(self.content, profile), np.clip(NEUTRAL - profile.values, 0, 2) / 2
+        lifts = self._term_lifts(profile.items, weights)
         if dislikes.any():
-            usual = content.mean_vector * np.float32(dislikes.sum())
-            lifts -= 0.5 * np.log((content.mixture(profile.items, dislikes) + 0.3) / (usual + 0.3))
-        lifts[[feature for feature in profile.taste if 0 <= feature < content.feature_count]] = 0
+            lifts -= 0.5 * self._term_lifts(profile.items, dislikes)
+        lifts[[feature for feature in profile.taste if 0 <= feature < self.content.feature_count]] = 0
         if len(profile.items):
-            values[ROW["ingredients"]] = content.dot(lifts)
-        values[ROW["convictions"]] = taste.over_items(taste.convictions)
+            rows["ingredients"][:], rows["appeal"][:] = self.content.dot(lifts), self._character.appeal
+            self._character.match(profile.items, weights - dislikes, rows)
+        rows["convictions"][:] = taste.over_items(taste.convictions)
         return taste, lifts
 
+    def _term_lifts(self, items: Indexes, weights: Floats) -> Singles:
+        """How much more often each term, and its words, turn up in these items than in all, as a log."""
+        seen, count = self.content.mixture(items, weights), float(weights.sum())
+        lifts: Singles = np.log((seen + 0.5) / (self.content.mean_vector * count + 0.5))
+        lifts[self.content.feature_count :] *= TITLE_STRESS
+        return lifts + self._character.word_lifts(seen, count)
+
     def _read_crowd(
-        self, values: Singles, profile: Profile, now: float, weights: Floats, away: float
-    ) -> Trails:
-        size, experience = values.shape[1], float(weights.sum())
+        self, rows: Rows, profile: Profile, now: float, weights: Floats
+    ) -> tuple[Trails, Singles]:
+        """The rows are worked on in place: a copy of one takes as long as the sum itself."""
+        size, experience = len(self.content.items), float(weights.sum())
         shares = weights / max(experience, 1e-9)
-        days, week, year, ever = self._liked.by_others(profile, size, now, np.float32)
-        year += 0.02 * ever  # so that a crowd which has gone quiet still counts
-        np.log(year + 1, out=values[ROW["year"]])
-        values[ROW["year_if_new_here"]] = values[ROW["year"]] / float(1 + np.log1p(experience))
-        (complaints,) = self._disliked.by_others(profile, size, now, np.float32)
-        values[ROW["few_complaints"]] = complaints / (-5 - ever - complaints)
+        crowd = self._standing.with_others(profile, now, size, rows)
+        fans, years, all_years = crowd.fans, crowd.years, float(crowd.years.sum())
+        usual = years + 2
+
+        # Some dishes draw passers-by, and others the regulars.
+        company = np.multiply(
+            years, -float(crowd.by_newcomers.sum()) / (all_years + 1e-20), out=rows["newcomers_if_new_here"]
+        )
+        company += crowd.by_newcomers
+        company /= usual + 2
+        np.multiply(
+            company, float(weights @ company[profile.items]) / (experience + 3), out=rows["same_company"]
+        )
         if experience:
-            fame = np.log(ever + 3)
-            values[ROW["same_fame"]] = -np.abs(fame - float(shares @ fame[profile.items]))
+            _nearness(crowd.fame, profile.items, shares, rows["same_fame"])
         if self.dated:
-            surprise = 8 / (year + 1)  # a burst says more of a dish that is usually quiet
-            values[ROW["days_if_active"]] = np.log(days * surprise + 1) * float(np.exp(-away / (20 * DAY)))
-            np.log(week * surprise + 1, out=values[ROW["week"]])
-            known_for = np.maximum((now - resized(self._debuts, size, np.inf)).astype(np.float32), 0) / DAY
-            values[ROW["debut"]] = np.exp(known_for / -400) * (known_for > 0) / np.sqrt(np.maximum(ever, 1))
-            if experience:
-                apart = np.abs(known_for - float(shares @ known_for[profile.items]))
-                values[ROW["same_era"]] = np.minimum(apart, 2500) / -1000
-            values[[ROW["dish_season"], ROW["ingredient_season"]]] = self._seasons.at(
-                now, self._liked, self.content
+            rows["dish_season"][:], rows["ingredient_season"][:] = self._seasons.at(
+                now, self._standing.liked, self.content
             )
+            if experience:
+                era = _nearness(self._standing.known_for(now, size), profile.items, shares, rows["same_era"])
+                np.multiply(np.maximum(era, -2500, out=era), 1e-3, out=era)
 
         # Both signals below are set against what popularity alone would give.
         meetings = self._diaries.meetings(
-            profile.items, shares / np.sqrt(ever[profile.items] + 10), profile.user, now
+            profile.items, shares / np.sqrt(fans[profile.items] + 10), profile.user, now
         )
-        kin, trails = self._diaries.kin(meetings, size).astype(np.float32), self._diaries.trails(meetings)
-        near = totals(trails.items.ravel(), trails.weights.ravel(), size).astype(np.float32)
+        kin, near, trails = rows["kin"], rows["trails"], self._diaries.trails(meetings)
+        kin[:] = self._diaries.kin(meetings, size)
+        near[:] = totals(trails.items.ravel(), trails.weights.ravel(), size)
         kin[profile.items] = near[profile.items] = 0
-        kin *= year.sum() / (kin.sum() + 1e-20)
-        np.log((kin + 2) / (year + 2), out=values[ROW["kin"]])
-        values[ROW["kin_if_active"]] = values[ROW["kin"]] * float(np.exp(-away / (90 * DAY)))
-        usual = ever * (near.sum() / (ever.sum() + 1e-20))
-        np.log((near + 0.005) / (usual + 0.005), out=values[ROW["trails"]])
-        return trails
+        kin *= all_years / (kin.sum() + 1e-20)
+        np.multiply(self._character.carried_from(kin + 0.3 * years), crowd.presumed, out=rows["carried_over"])
+        rows["appeal"] *= crowd.presumed
+        _log_ratio(kin, 2, usual)
+        _log_ratio(near, 0.005, fans * (near.sum() / (fans.sum() + 1e-20)) + 0.005)
+        return trails, fans
+
+
+def _nearness(figures: Singles, items: Indexes, shares: Floats, out: Singles) -> Singles:
+    """Minus each figure's distance from the mean of these items'."""
+    np.subtract(figures, float(shares @ figures[items]), out=out)
+    return np.negative(np.abs(out, out=out), out=out)
+
+
+def _log_ratio(row: Singles, smoothing: float, usual: Singles) -> None:
+    row += smoothing
+    row /= usual
+    np.log(row, out=row)
+
+
+def _relevance(weights: Floats, ages: Floats) -> dict[str, float]:
+    """From 0 to 1, for the signals that say more of some people than of others."""
+    experience, lately = weights.sum(), weights @ np.exp(ages / (-60 * DAY))
+    return {
+        "days_if_active": np.exp(ages.min(initial=np.inf) / (-20 * DAY)),
+        "week": (lately + 0.7) / (lately + 2),
+        "newcomers_if_new_here": 1 / (1 + np.log1p(experience)),
+        "same_fame": experience / (experience + 5),
+        "kin": (lately + 0.1) / (lately + 2),
+        "appeal": experience / (experience + 1),  # or every new person would get the same list
+    }
