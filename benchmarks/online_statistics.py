@@ -1,6 +1,6 @@
 """False positives and power of the online statistics, by simulation.
 
-python -m benchmarks.online_statistics [--tests 1000]
+python -m benchmarks.online_statistics [--tests 1000] [--only designs|cuped]
 """
 
 import argparse
@@ -23,7 +23,14 @@ DESIGNS = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tests", type=int, default=1000)
-    tests = parser.parse_args().tests
+    parser.add_argument("--only", choices=["designs", "cuped"])
+    given = parser.parse_args()
+    for name, print_one in (("designs", print_designs), ("cuped", print_cuped)):
+        if given.only in (None, name):
+            print_one(given.tests)
+
+
+def print_designs(tests: int) -> None:
     rows = []
     for name, (assumed, design) in DESIGNS.items():
         size = sample_size(assumed, [1] * design.get("arms", 2), design.get("crossover", False))
@@ -43,6 +50,23 @@ def main() -> None:
     false_positives = ["A/A, 40 an arm", "A/A, up to 1,000 people", "The same with an ordinary interval"]
     power = ["Lift found", "Found on the last day alone", "People", "Over fixed-horizon"]
     print_table(["Design", *false_positives, *power], rows)
+
+
+def print_cuped(tests: int) -> None:
+    rows = []
+    for name, assumed, history in (
+        ("Nobody", USUAL, 0),
+        ("Half", USUAL, 0.5),
+        ("Everyone", USUAL, 1),
+        ("Everyone, wide differences", WIDE, 1),
+    ):
+        few = simulate(assumed, 80, tests=tests, seed=1, history=history)
+        many = simulate(assumed, 1000, tests=tests, seed=2, history=history)
+        lifted = simulate(assumed, 1000, tests=tests, lift=assumed.lift, seed=3, history=history)
+        shares = (few.on_any_day, many.on_any_day, lifted.variance_removed, lifted.on_any_day)
+        rows.append([name, *(f"{share:.1%}" for share in shares)])
+    columns = ["A/A, 40 an arm", "A/A, 1,000 people", "Variance removed", "Lift found with 1,000 people"]
+    print_table(["Who has a history", *columns], rows)
 
 
 if __name__ == "__main__":

@@ -46,8 +46,8 @@ class DesignForm(forms.Form):
         choices=Experiment.Kind.choices,
         widget=forms.RadioSelect,
         required=False,
-        help_text="Interleaving mixes two algorithms in every list. It needs far fewer people, "
-        "and tells which is preferred, but not what its CTR would be.",
+        help_text="Interleaving mixes two algorithms in every list. It needs far fewer people than "
+        "an A/B test, and tells which is preferred, but not what its CTR would be.",
     )
     control = forms.TypedChoiceField(
         choices=[("", "The first by name"), *((at, f"Arm {at + 1}") for at in range(MOST_ARMS))],

@@ -173,7 +173,7 @@ def _stamp(experiment: Experiment) -> str:
     """From the ends of indexes, so it costs the same however long the logs are."""
     last_rows = [model.objects.aggregate(last=Max("pk"))["last"] for model in (Impression, Event)]
     last_place = experiment.participants.aggregate(last=Max("pk"))["last"]
-    return str([*last_rows, last_place, experiment.membership_changes, experiment.status])
+    return str([*last_rows, last_place, experiment.membership_changes, str(experiment.status)])
 
 
 def _is_small(experiment: Experiment) -> bool:

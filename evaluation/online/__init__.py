@@ -1,1 +1,1 @@
-"""Online evaluation without Django: CTR, iCTR and the statistics of A/B tests. See docs/experiments.md."""
+"""Online evaluation without Django: CTR, iCTR and their statistics. See docs/experiment-statistics.md."""

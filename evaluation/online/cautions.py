@@ -1,5 +1,6 @@
 """What a reader must know before acting on a verdict: fallbacks, and the guardrail of diet compliance."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -8,14 +9,14 @@ import numpy as np
 from evaluation.online.contests import Contest
 from evaluation.online.logs import FILLED, Mask
 from evaluation.online.matching import Matched
-from evaluation.online.sequential import Effect, Sums, compare
+from evaluation.online.sequential import Effect, Sums, compare, variance_of_difference
 from evaluation.online.verdicts import Verdict, span
 
 GUARDRAIL = "compliance"
 # Shares of an arm's suggestions that fallbacks filled.
 WARN_FROM, NO_VERDICT_FROM = 0.1, 0.5
-# A small test can prove little, so a drop of this size is mentioned unproven.
-WORRYING_DROP, FEWEST_TO_WORRY = 0.1, 5
+# A small test proves little, so a drop of this size and this many standard errors is mentioned unproven.
+WORRYING_DROP, WORRYING_ERRORS, FEWEST_TO_WORRY = 0.1, 1.645, 5
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,9 @@ def _drop(contest: Contest, effect: Effect, ours: tuple[Sums, str], theirs: tupl
     values = " against ".join(f"{metric.text(side.value)} {where}" for side, where in (ours, theirs))
     if effect.interval and effect.interval[1] < 0:
         return f"{metric.label} is lower: {values}. The true gap is likely {span(metric, effect.interval)}."
-    if (effect.difference or 0) <= -WORRYING_DROP and min(ours[0].users, theirs[0].users) >= FEWEST_TO_WORRY:
+    if min(ours[0].users, theirs[0].users) < FEWEST_TO_WORRY:
+        return ""
+    error = math.sqrt(variance_of_difference(theirs[0], ours[0]))
+    if -(effect.difference or 0) >= max(WORRYING_DROP, WORRYING_ERRORS * error):
         return f"{metric.label} may be lower: {values}. So far that could be chance."
     return ""

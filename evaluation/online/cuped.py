@@ -16,6 +16,7 @@ from evaluation.online.logs import Floats, Mask
 from evaluation.online.sequential import Effect, Sums, compare, variance_of_difference
 
 FEWEST_WITH_HISTORY = 10
+_WORTH_ADJUSTING = 0.01  # of the variance
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +38,7 @@ def compare_adjusted(
         return plain
     sides = _adjusted(control, arm, history)
     removed = 1 - variance_of_difference(*sides) / variance_of_difference(control, arm)
-    if removed <= 0:
+    if removed < _WORTH_ADJUSTING:
         return replace(plain, variance_removed=0.0)
     adjusted = compare(*sides, lift=lift, comparisons=comparisons)
     return replace(adjusted, variance_removed=removed, unadjusted=plain.difference)
@@ -64,4 +65,6 @@ def _adjusted(control: Sums, arm: Sums, history: History) -> tuple[Sums, Sums]:
 def _slopes_without_each(covariate: Floats, residuals: Floats) -> Floats:
     products, squares = covariate * residuals, np.square(covariate)
     spread = squares.sum() - squares
-    return np.divide(products.sum() - products, spread, out=np.zeros(len(spread)), where=spread > 1e-9)
+    slopes = np.zeros(len(spread))
+    np.divide(products.sum() - products, spread, out=slopes, where=spread > 1e-9)
+    return slopes

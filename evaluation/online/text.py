@@ -70,8 +70,12 @@ def cuped_note(report: dict[str, Any]) -> str:
     if not removed:
         needs = f"{FEWEST_WITH_HISTORY} with a history, and {FEWEST_USERS} people an arm"
         return f"CUPED is not applied: it needs {needs}. {have}"
+    if not any(one["variance_removed"] for one in removed):
+        return (
+            f"CUPED removed no variance in {METRICS[key].label}: the weeks before foretell too little. {have}"
+        )
     shares = ", ".join(
-        f"{one['variance_removed']:.0%}" + f" for {one['arm']}" * (len(effects) > 1) for one in removed
+        f"{one['variance_removed']:.0%}" + f" ({one['arm']})" * (len(effects) > 1) for one in removed
     )
     return f"CUPED removed {shares} of the variance in {METRICS[key].label}. {have}"
 

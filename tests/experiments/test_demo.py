@@ -8,6 +8,7 @@ from django.core.management import CommandError, call_command
 
 from evaluation.experiments.demo import story
 from evaluation.experiments.models import Experiment
+from evaluation.off_policy.models import SiteEstimate
 from mealplanner.accounts.models import User
 
 
@@ -46,12 +47,17 @@ def test_the_story_fills_every_dashboard_and_labels_it(db, settings, client_for)
     story.play(guest, 8, lambda *progress: None)
     assert not User.objects.exclude(origin="simulated").exists()
     first = Experiment.objects.last()
+    named = {one.name: one.get_absolute_url() for one in Experiment.objects.all()}
+    assert all(estimate.simulated and estimate.report for estimate in SiteEstimate.objects.all())
+    assert SiteEstimate.objects.count() == 3
     filled = {
         "/research/offline/": "lloo",
         first.get_absolute_url(): "1 as robots by agent",
         f"/research/online/{first.pk}/offline/": "Best by recall@K",
         "/research/online/model-selection/": "Recall@K under",
         f"/studies/research/{first.pk}/": "Strongly agree",
+        named["A short list with stars"]: "joined or left a household",
+        named["Personal or random, interleaved"]: "Whose suggestions were taken",
     }
     for url, sign in filled.items():
         page = client.get(url).text

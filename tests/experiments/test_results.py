@@ -6,7 +6,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
-from support.experiments import by_arm, offered, person_in, report_of, shown, start_experiment
+from support.experiments import by_arm, exported, offered, person_in, report_of, shown, start_experiment
 from support.kitchen import energy, set_diet
 from support.online_logs import report_on_text
 
@@ -42,10 +42,6 @@ def people(experiment, clock):
     )
     clock.wait(3600)
     return idle, keen
-
-
-def exported(client, experiment, file):
-    return client.get(f"/research/online/{experiment.pk}/export/{file}.csv").getvalue().decode()
 
 
 def test_the_command_reports_each_arm(experiment, people):

@@ -48,5 +48,9 @@ def report_of(experiment, **options):
     return results.report_of(experiment, results.summarise(experiment), **options)
 
 
+def exported(client, experiment, file):
+    return client.get(f"/research/online/{experiment.pk}/export/{file}.csv").getvalue().decode()
+
+
 def by_arm(report, key):
     return [arm[key] for arm in report["arms"]]

@@ -1,4 +1,4 @@
-"""Four weeks on a site: two experiments that have ended, and a study that still runs."""
+"""Four weeks on a site: four experiments that have ended, some sampling, and a study that still runs."""
 
 import datetime as dt
 from collections.abc import Callable
@@ -14,49 +14,98 @@ from evaluation.experiments import design, lifecycle, participation, results
 from evaluation.experiments.demo.clock import Clock, simulated_time
 from evaluation.experiments.demo.dieters import Dieter, Kitchen
 from evaluation.experiments.models import Experiment
+from evaluation.off_policy.site_estimates import request_estimate
 from evaluation.offline import EvaluationError
 from evaluation.runs import tracking
 from evaluation.studies import answering, writing
 from mealplanner.accounts.models import User
 from mealplanner.diets.presets import preset_rules
 from mealplanner.diets.store import change_diet
+from mealplanner.households import membership
 from mealplanner.recipes.starter import load_starter_if_empty
 from recommender import current_client, feedback
+from recommender.algorithms import registry
+from recommender.live_algorithm import set_live_spec
 
 DAYS = 28
 DIETERS = 130
 _TRACKED_DAYS = (18, 27)
-_RECRUITING_DAYS = 3  # everyone comes by this soon after an experiment starts
+_RECRUITING_DAYS = 3  # whoever is recruited comes by this soon after an experiment starts
+_DROPPING_IN = 0.7  # of a dieter's keenness, since the experiments bring them in as well
+_HOUSEMATES = 5  # one dieter in this many lives with the one before
+_MOVING_DAY = 12
+_TRUST_SPREAD = 2.5  # widens the lasting differences between people, which is what CUPED takes out
+# Between two experiments the site samples, and far more than a real one would, since the log is short.
+_SAMPLING_DAYS = range(9, 11)
+# The site's default, from each of these days on. It begins as cb, which takes no time to train.
+_DEFAULTS = {
+    0: "cb",
+    _SAMPLING_DAYS.start: "cb+sampled:share=0.5,pool=15",
+    _SAMPLING_DAYS.stop: "cb",
+    13: registry.DEFAULT,
+}
+_ESTIMATED = ("cb", "cb+varied", "popular")
 
 
 @dataclass(frozen=True)
 class _Chapter:
     first_day: int
     last_day: int | None
-    arms: dict[str, str | None]
+    arms: dict[str, dict[str, Any]]
     design: dict[str, Any]
-    phases: tuple[str, ...]
+    phases: tuple[str, ...] = ()
+    recruits_one_in: int = 1
+
+    def recruits(self, number: int, day: int) -> bool:
+        """Whether this dieter comes by today for its sake: once, or once in each period of a crossover."""
+        length = (self.last_day or DAYS) - self.first_day
+        period = self.design.get("period_days", length)
+        turn, passed_over = divmod(number, self.recruits_one_in)
+        since = day - self.first_day
+        return (
+            not passed_over and 0 <= since < length and since % period == turn % min(period, _RECRUITING_DAYS)
+        )
 
 
 _CHAPTERS = (
     _Chapter(
         0,
-        5,
-        {"chance": "random", "personal": "cb"},
+        3,
+        {"chance": {"algorithm": "random"}, "personal": {"algorithm": "cb"}},
         {"name": "Personal or random suggestions", "enrolment": "everyone"},
         ("after",),
     ),
     _Chapter(
-        5,
-        11,
-        {"crowd": "popular", "own taste": "ease"},
-        {"name": "Crowd or own taste, in turns", "enrolment": "everyone", "period_days": 3, "metric": "ictr"},
+        3,
+        7,
+        {"crowd": {"algorithm": "popular"}, "own taste": {"algorithm": "ease"}},
+        {"name": "Crowd or own taste, in turns", "enrolment": "everyone", "period_days": 2, "metric": "ictr"},
         ("during",),
+        recruits_one_in=3,
+    ),
+    _Chapter(
+        7,
+        9,
+        {"chance": {"algorithm": "random"}, "personal": {"algorithm": "cb"}},
+        {"name": "Personal or random, interleaved", "enrolment": "everyone", "kind": "interleaving"},
     ),
     _Chapter(
         11,
+        13,
+        {
+            "usual": {"algorithm": "cb"},
+            "short": {"algorithm": "cb", "length": 2, "reasons": False, "stars": True},
+        },
+        {"name": "A short list with stars", "enrolment": "everyone", "control": "usual"},
+    ),
+    _Chapter(
+        13,
         None,
-        {"no panel": None, "personal": "blend", "trending": "trending"},
+        {
+            "no panel": {"algorithm": None},
+            "personal": {"algorithm": "blend"},
+            "trending": {"algorithm": "trending"},
+        },
         {"name": "Do suggestions help a diet?", "enrolment": "consent", "metric": "compliance"},
         ("before", "during", "after"),
     ),
@@ -82,6 +131,14 @@ def play(researcher: User, dieters: int, progress: Callable[[int, int, str], Non
             site.live_through(day, start + dt.timedelta(days=day))
     for experiment in Experiment.objects.all():
         results.summarise(experiment)
+    for done, spec in enumerate(_ESTIMATED):
+        progress(done, len(_ESTIMATED), "Estimating from the sampled lists")
+        request_estimate(spec, researcher)
+
+
+def _move_in(dieter: Dieter, host: Dieter) -> None:
+    home = membership.member_of(host.user) or membership.start(host.user, "Simulated home")
+    membership.join(dieter.user, membership.invite(home)[1])
 
 
 class _Site:
@@ -93,10 +150,17 @@ class _Site:
         kitchen = Kitchen(self.chance)
         with transaction.atomic():
             self.dieters = [Dieter.sign_up(number, kitchen, self.chance) for number in range(1, count + 1)]
+            for at in range(1, count, _HOUSEMATES):
+                _move_in(self.dieters[at], self.dieters[at - 1])
+        usual = np.mean([dieter.trust for dieter in self.dieters])
+        for dieter in self.dieters:
+            dieter.trust = float(usual + _TRUST_SPREAD * (dieter.trust - usual))
         feedback.import_ratings(rating for dieter in self.dieters for rating in dieter.earlier_ratings())
 
     def live_through(self, day: int, morning: dt.datetime) -> None:
         self.clock.time = morning
+        if day in _DEFAULTS:
+            set_live_spec(_DEFAULTS[day])
         for chapter in _CHAPTERS:
             if day == chapter.last_day and self.experiment:
                 lifecycle.end(self.experiment)
@@ -108,22 +172,25 @@ class _Site:
         visitors = [
             dieter
             for number, dieter in enumerate(self.dieters)
-            if any(day == chapter.first_day + number % _RECRUITING_DAYS for chapter in _CHAPTERS)
-            or self.chance.random() < dieter.keenness * (1 + dieter.mood / 4)
+            if any(chapter.recruits(number, day) for chapter in _CHAPTERS)
+            or (day in _SAMPLING_DAYS and number % 4 == _SAMPLING_DAYS.index(day))
+            or self.chance.random() < _DROPPING_IN * dieter.keenness * (1 + dieter.mood / 4)
         ]
         with transaction.atomic():
             for turn, dieter in enumerate(visitors, 1):
                 self.clock.time = morning + dt.timedelta(hours=20) * turn / (len(visitors) + 1)
                 self._take_part(dieter)
                 dieter.visit(self.clock)
-            if day == 3:
+            if day == 2:
                 self._scrape(self.dieters[0])
+            if day == _MOVING_DAY and len(self.dieters) > 3:
+                _move_in(self.dieters[3], self.dieters[1])
 
     def _start(self, chapter: _Chapter) -> None:
         self.experiment, self.asked = design.draft(self.researcher), set()
         design.save_design(
             self.experiment,
-            arms=[{"name": name, "algorithm": algorithm} for name, algorithm in chapter.arms.items()],
+            arms=[{"name": name} | arm for name, arm in chapter.arms.items()],
             description="A simulated study, made to fill the demo's dashboards.",
             assumptions={"baseline": 0.35, "lift": 0.35, "per_person": 4, "activity_spread": 0.7},
             salt=f"demo {chapter.first_day}",

@@ -45,6 +45,7 @@ def detail(request: UserRequest, pk: int) -> HttpResponse:
     except OnlineError as error:
         context["error"], report = str(error), results.report_of(experiment, summary)
     offers = promotion.offers(experiment, report)
+    winner = next((offer for offer in offers if offer.arm.name == report["verdict"]["winner"]), None)
     if match := report["interleaving"]:
         context |= {
             "ranker_rows": ranker_rows(report)[1:],
@@ -57,7 +58,10 @@ def detail(request: UserRequest, pk: int) -> HttpResponse:
         "report": report,
         "as_of": datetime.fromisoformat(report["as_of"]),
         "offers": offers,
-        "winner": next((offer for offer in offers if offer.arm.name == report["verdict"]["winner"]), None),
+        "winner": winner,
+        "has_clear_winner": winner and not winner.warnings,
+        "may_promote": experiment.ended_at and context["may_change"] and offers,
+        "holds_default": any(offer.is_default for offer in offers),
         "confounding": confounding(experiment),
         "cuped": cuped_note(report),
         "households": households_note(report),
