@@ -16,6 +16,8 @@ from recommender.algorithms.live import LiveModel
 from recommender.algorithms.rerankers import Request
 from recommender.algorithms.samplers import Draw, chance
 
+MOST_FITTINGS = 30
+_LEAST_SECONDS_BETWEEN_FITTINGS = 3600
 _CELLS_AT_ONCE = 500_000
 
 
@@ -36,9 +38,13 @@ class ShownList:
 
 
 def answers(
-    spec: str, past: Past, lists: Iterable[ShownList], refit_after: float
+    spec: str, past: Past, lists: Iterable[ShownList], seconds: float
 ) -> Iterator[tuple[ShownList, Draw]]:
-    """`lists` are in order of time. As on the live site, a model observes the news between its fittings."""
+    """`lists` are in order of time, and span about so many `seconds`.
+
+    As on the live site, a model observes the news between its fittings.
+    """
+    refit_after = max(seconds / MOST_FITTINGS, _LEAST_SECONDS_BETWEEN_FITTINGS)
     model, fitted_at, told_at = None, -math.inf, -math.inf
     for shown in lists:
         try:

@@ -25,8 +25,6 @@ from recommender.models import TasteCorrection
 from recommender.source import current_items
 
 JOB_KIND = "estimate_item_ctr"
-MOST_FITTINGS = 30
-_LEAST_SECONDS_BETWEEN_FITTINGS = 3600
 _NO_LISTS = (
     "No list has been shown with sampling yet, and lists without it cannot be used. "
     "An admin turns sampling on under Recommender."
@@ -70,10 +68,9 @@ def estimate(spec: str, progress: Progress = lambda done, total, message: None) 
     if not len(log):
         raise OffPolicyError(f"No sampled list counts. {_left_out(log)}")
     past = past_of(items, simulated)
-    refit_after = max((log.last - log.since).total_seconds() / MOST_FITTINGS, _LEAST_SECONDS_BETWEEN_FITTINGS)
 
     def answered() -> Iterator[tuple[replaying.ShownList, Draw]]:
-        for done, answer in enumerate(replaying.answers(spec, past, log.lists(items.ids), refit_after), 1):
+        for done, answer in enumerate(replaying.answers(spec, past, log.lists(items.ids), log.seconds), 1):
             progress(done, len(log), f"Asking {spec} for each list")
             yield answer
 

@@ -82,7 +82,7 @@ class SiteLog:
             else:
                 self._counted.add(pk)
                 self.user_ids.add(user_id)
-        self.last = newest[0][3] if newest else until
+        self.seconds = (newest[0][3] - self.since).total_seconds() if newest else 0.0
 
     def __len__(self) -> int:
         return len(self._counted)
