@@ -8,6 +8,7 @@ clicks to be expected on those are the truth. The targets are then asked again f
 """
 
 import argparse
+import datetime as dt
 import json
 import sys
 from collections import defaultdict
@@ -32,8 +33,8 @@ from evaluation.off_policy.sample import Sample
 from recommender.algorithms.lineup import Pick
 from recommender.algorithms.pipeline import Pipeline
 
-LOGGERS = ("blend+sampled:share=0.1,pool=30", "blend+sampled:share=0.2,pool=200")
-TARGETS = ("blend+plain", "cb", "popular", "random")
+LOGGERS = ("blend+sampled:share=0.1,pool=30", "blend+sampled:share=0.3,pool=200")
+TARGETS = ("blend", "blend+varied:new=false", "cb+varied", "popular", "random")
 MEALS = ("lunch", "dinner")
 PEOPLE, LISTS_EACH = 100, 40  # in a trial
 DRAWS_A_LIST = 100
@@ -60,8 +61,25 @@ def padded(values, filler=NOTHING):
     return [*values, *[filler] * (K - len(values))]
 
 
+def log_first_ratings() -> None:
+    """The dieters' first ratings are imported. Real people give theirs in set-up, which logs each."""
+    from recommender.models import Event, Feedback
+
+    Event.objects.bulk_create(
+        Event(
+            key=str(row.pk),
+            user_id=row.user_id,
+            item_id=row.item_id,
+            kind=Event.Kind.RATE,
+            value=row.stars,
+            time=dt.datetime.fromtimestamp(row.time, dt.UTC),
+        )
+        for row in Feedback.objects.all()
+    )
+
+
 def serve(dieters: int, days: int) -> Served:
-    with simulated_site(dieters, ["blend", *TARGETS]) as site:
+    with simulated_site(dieters, list(TARGETS)) as site:
         from django.utils import timezone
 
         from evaluation.off_policy import site_logs
@@ -70,7 +88,8 @@ def serve(dieters: int, days: int) -> Served:
         from recommender.source import current_items
         from recommender.tokens import read_token
 
-        specs, real, whose = [*LOGGERS, "blend", *TARGETS], defaultdict(list), []
+        log_first_ratings()
+        specs, real, whose = [*LOGGERS, *TARGETS], defaultdict(list), []
         assignments = [Assignment(spec, str(arm)) for arm, spec in enumerate(specs)]
         for date in site.days(days):
             print(f"Serving {date}", file=sys.stderr)
@@ -208,9 +227,8 @@ def print_coverage(served: Served, logger: str, trials: int) -> None:
     model = "Mild position bias"
     sampled = np.mean([true_ctr(served, draws[0][:, draw], model) for draw in range(10)])
     same = {t: f"{np.mean(served.replayed[logger, t] == served.real[t]):.0%}" for t in TARGETS}
-    print(
-        f"\nItem CTR, {model.lower()}: {sampled:.2%}; {true_ctr(served, served.real['blend'], model):.2%} unsampled."
-    )
+    unsampled = true_ctr(served, served.real["blend"], model)
+    print(f"\nItem CTR under {model.lower()}: {sampled:.2%}, and {unsampled:.2%} without sampling.")
     print(f"Mean pool: {np.mean([len(one.pool) for one in served.logged[logger]]):.0f} recipes.")
     print(f"Bytes that sampling adds to an impression: {served.bytes_added[logger]:,.0f}.")
     print(f"Places where the replay has the recipe that the target really served: {same}.")

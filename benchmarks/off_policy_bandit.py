@@ -2,8 +2,8 @@
 
     python -m benchmarks.off_policy_bandit
 
-The data is ZOZO's Open Bandit Dataset (Saito, Aihara, Matsutani and Narita, 2020): a random policy and Thompson
-sampling ran side by side. Each policy's probabilities are taken as the shares in its own log.
+The data is ZOZO's Open Bandit Dataset (Saito, Aihara, Matsutani and Narita, 2020): a random policy and
+Thompson sampling ran side by side. Each policy's probabilities are the shares in its own log.
 """
 
 from collections import Counter
