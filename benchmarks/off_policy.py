@@ -87,12 +87,14 @@ def serve(dieters: int, days: int) -> Served:
         from recommender.logbook import log_impression
         from recommender.source import current_items
         from recommender.tokens import read_token
+        from recommender.training import retrain
 
         log_first_ratings()
         specs, real, whose = [*LOGGERS, *TARGETS], defaultdict(list), []
         assignments = [Assignment(spec, str(arm)) for arm, spec in enumerate(specs)]
         for date in site.days(days):
             print(f"Serving {date}", file=sys.stderr)
+            retrain(only_if_stale=True)
             for number, dieter in enumerate(site.dieters):
                 for meal in MEALS:
                     lists = site.lists(dieter, date, meal, assignments)

@@ -54,7 +54,9 @@ def _verdict(sample: Sample, found: Estimates) -> dict[str, Any]:
     if (reason := _objection(sample, found)) or not found.difference.interval:
         return {"outcome": None, "headline": "No verdict", "text": reason}
     low, high = found.difference.interval
-    text = f"By SNIPS, its item CTR less the logged one is from {100 * low:+.2f} to {100 * high:+.2f} points."
+    text = (
+        f"By SNIPS, its item CTR differs from the logged one by {100 * low:+.2f} to {100 * high:+.2f} points."
+    )
     if low > 0:
         return {"outcome": "better", "headline": "Better than what was shown", "text": text}
     if high < 0:
@@ -71,7 +73,7 @@ def _objection(sample: Sample, found: Estimates) -> str:
             f"and a verdict takes {FEWEST_EFFECTIVE_ROWS}."
         )
     if _weights_are_off(sample, found):
-        return "The weights do not average what they should."
+        return "The log does not stand for the target: its weights do not average what they should."
     if sample.filled < 1 - MOST_UNSUPPORTED:
         return "The target leaves too many of the logged places empty to be compared with the log."
     return "" if sample.clicks.any() else "Nothing in the log was clicked."
@@ -99,8 +101,8 @@ def _warnings(sample: Sample, found: Estimates) -> Iterator[str]:
         return
     if _weights_are_off(sample, found):
         yield (
-            f"The weights average {found.mean_weight.value:.2f}, not {sample.filled:.2f}. Either the logged "
-            "probabilities are wrong, or the log seldom or never shows some people what the target would."
+            f"The weights average {found.mean_weight.value:.2f}, not {sample.filled:.2f}. Either the log has "
+            "had too few chances to show people what the target would, or its probabilities are wrong."
         )
     if found.effective_sample_size < max(FEWEST_EFFECTIVE_ROWS, len(sample) / 10):
         yield (

@@ -84,7 +84,7 @@ def estimate(spec: str, progress: Progress = lambda done, total, message: None) 
         "as_of": now.isoformat(),
     }
     if sample.unsupported > MOST_UNSUPPORTED:
-        document["warnings"].append("A larger sampling pool would give later lists more support.")
+        document["warnings"].append("Try an algorithm closer to the live one, or sample from a larger pool.")
     SiteEstimate.objects.update_or_create(
         algorithm=spec, simulated=simulated, defaults={"report": document, "as_of": now}
     )

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST
 
 from evaluation.experiments.api import uploaded_source
@@ -57,7 +58,7 @@ def estimate(request: UserRequest) -> HttpResponse:
         site_estimates.request_estimate(request.POST.get("algorithm", ""), request.user)
     except OffPolicyError as error:
         messages.error(request, str(error))
-    return redirect("experiments:selection")
+    return redirect(reverse("experiments:selection") + "#off-policy")
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

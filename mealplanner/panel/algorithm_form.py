@@ -32,14 +32,14 @@ class AlgorithmForm(forms.Form):
         min_value=100 * _LIMITS["share"]["min"],
         max_value=100 * _LIMITS["share"]["max"],
         label="Share of places, in %",
-        help_text="More gives answers sooner, and slightly worse lists.",
+        help_text="More gives answers sooner, and worse lists.",
     )
     pool = forms.IntegerField(
         required=False,
         min_value=_LIMITS["pool"]["min"],
         max_value=_LIMITS["pool"]["max"],
         label="Drawn from the best",
-        help_text="More lets you try algorithms that differ more.",
+        help_text="More reaches algorithms that differ more, but needs more lists.",
     )
 
     @classmethod
