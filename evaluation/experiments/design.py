@@ -19,6 +19,7 @@ from evaluation.online.logs import by_name
 from evaluation.online.metrics import LIST_METRICS, METRICS
 from evaluation.online.sample_size import Assumptions, SampleSize, sample_size
 from mealplanner.accounts.models import User
+from recommender.algorithms import registry
 from recommender.algorithms.pipeline import Pipeline
 from recommender.live_algorithm import MAX_SPEC_LENGTH
 
@@ -105,6 +106,10 @@ def checked_arms(given: Sequence[Mapping[str, Any]], control: str = "") -> list[
             raise ValidationError(f"Arm {arm.name}: a list has from 1 to {LONGEST_LIST} suggestions.")
         if arm.algorithm:
             _check_algorithm(arm.name, arm.algorithm)
+            if arm.stars and not registry.create(arm.algorithm).predicts_ratings:
+                raise ValidationError(
+                    f"Arm {arm.name}: {arm.algorithm} predicts no ratings to show as stars."
+                )
         elif arm.interface:
             raise ValidationError(f"Arm {arm.name} has no panel, so it cannot have {arm.interface}.")
     if len({arm.name.casefold() for arm in arms}) < len(arms):

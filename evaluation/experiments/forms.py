@@ -46,7 +46,7 @@ class DesignForm(forms.Form):
         choices=Experiment.Kind.choices,
         widget=forms.RadioSelect,
         required=False,
-        help_text="Interleaving mixes two algorithms in every list. It needs far fewer people than "
+        help_text="Interleaving mixes two algorithms in every list. It tends to need fewer people than "
         "an A/B test, and tells which is preferred, but not what its CTR would be.",
     )
     control = forms.TypedChoiceField(

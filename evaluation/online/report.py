@@ -24,6 +24,8 @@ from mealplanner.tabular import parse_time
 
 __all__ = ["Options", "parse_now", "parse_weights", "report", "report_on_files", "sums_by_metric"]
 
+_DECIDED_ON_PREFERENCE = "Interleaved lists are decided on preference, whatever metric is asked for."
+
 
 @dataclass(frozen=True)
 class Options:
@@ -68,7 +70,11 @@ def report_on_files(impressions: File, events: File, options: Options | None = N
     options = options or Options()
     parse_window(options.window)  # before the slow part
     logs = read_logs(impressions, events)
-    return report(Digest.of(logs), options) | {"notes": list(logs.notes)}
+    document = report(Digest.of(logs), options)
+    document["notes"] += logs.notes
+    if logs.teams and options.weights:
+        document["notes"].append("Interleaved lists have no sample ratio, so the weights are not used.")
+    return document
 
 
 def report(everyone: Digest, options: Options) -> dict[str, Any]:
@@ -156,7 +162,7 @@ def report(everyone: Digest, options: Options) -> dict[str, Any]:
         "households": _households(digest),
         "users_with_history": {key: side.users for key, side in sums_before(digest).items()},
         "interleaving": match.document(days) if match else None,
-        "notes": [],
+        "notes": [_DECIDED_ON_PREFERENCE] if match and options.metric not in ("ctr", "item_ctr") else [],
     }
 
 

@@ -89,6 +89,20 @@ def test_a_control_that_is_no_arm_is_refused():
         start_experiment(control="c")
 
 
+@pytest.mark.parametrize(
+    ("second", "cause"),
+    [
+        ({"algorithm": "trending", "stars": True}, "predicts no ratings"),
+        ({"algorithm": None, "reasons": False}, "has no panel"),
+        ({"length": 21}, "from 1 to 20"),
+    ],
+)
+def test_an_interface_that_could_not_be_shown_is_refused(second, cause):
+    first, other = arms_of("cb", "cb")
+    with pytest.raises(ValidationError, match=cause):
+        design.checked_arms([first, other | second])
+
+
 def test_promotion_serves_the_tested_pipeline_with_the_sites_sampling():
     set_live_spec("blend+sampled:share=0.2")
     experiment = start_experiment(arms=[("a", "blend"), ("b", "cb")])
