@@ -1,12 +1,13 @@
-"""`blend` beside implicit's ALS, LensKit's EASE and the baselines, on Food.com's ratings under `replay`.
+"""`blend` beside the baselines, implicit's ALS and LensKit's EASE, on Food.com's ratings under `replay`.
 
-    python -m benchmarks.blend              quality, training time, latency and memory on the 10-core
-    python -m benchmarks.blend --full       the same on all ratings, without LensKit's dense EASE
-    python -m benchmarks.blend --refit      LensKit's EASE is refitted every 60 days too, as ALS always is
-    python -m benchmarks.blend --tune       the peers' parameters, on the earlier window
-    python -m benchmarks.blend --ablation   blend without each group of signals
+    python -m benchmarks.blend --established   all ratings; only recipes that had five before the window
+    python -m benchmarks.blend --ablation      the same on the earlier window, without each group of signals
+    python -m benchmarks.blend                 quality, training time, latency and memory on the 10-core
+    python -m benchmarks.blend --full          the same on all ratings, without LensKit's dense EASE
+    python -m benchmarks.blend --refit         LensKit's EASE is refitted every 60 days too, as ALS always is
+    python -m benchmarks.blend --tune          the peers' parameters, on the earlier window
 
-All but the last need the `benchmarks` dependency group. One thread; times are CPU time.
+All but the first two need the `benchmarks` dependency group. One thread; times are CPU time.
 """
 
 # Thread counts must be set before numpy is imported.
@@ -24,9 +25,10 @@ from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
 
-from benchmarks.blend_support import memory_mb, profiles
+from benchmarks.blend_support import memory_mb, profiles, quality
 from benchmarks.support import data_path, print_table
 from evaluation.offline import evaluate, load
+from evaluation.offline.settings import seconds
 from recommender.algorithms.arrays import largest
 from recommender.algorithms.blend.model import Blend
 from recommender.algorithms.blend.signals import GROUPS
@@ -36,7 +38,9 @@ TUNING = {"start": "2010-06-12", "until": "2012-04-02"}
 REPORT = {"start": "2012-04-02"}
 ALS = {"factors": 32, "regularization": 60, "alpha": 4}
 EASE = {"regularization": 8000}
-METRIC = "recall@10"
+METRIC, PER_USER = "recall@10", "recall_user_normalised@10"
+KEPT = 50  # items for each ablated list
+BASELINES = ("trending", "popular", "als", "item_knn", "tfidf")
 
 
 def contenders(refit):
@@ -64,7 +68,7 @@ def candidates():
 
 
 class Ablated(Blend):
-    """Drops one group of signals. The first to run notes each group's part for the others."""
+    """Drops one group of signals. The first to run notes the best items of each of the others."""
 
     def __init__(self, notes, dropped=None):
         super().__init__()
@@ -81,15 +85,22 @@ class Ablated(Blend):
         names = np.unique(GROUPS)
         if not self.dropped:
             reading, weights = self.weigh(profile)
-            parts = ((names[:, None] == GROUPS) * weights).astype(np.float32) @ reading.values
-            self.notes[profile.user, profile.now] = parts
-        return self.notes[profile.user, profile.now][names != self.dropped].sum(axis=0)
+            tables = ((names[:, None] != GROUPS) * weights).astype(np.float32) @ reading.values
+            tables[:, profile.items] = tables[:, ~self.notes["candidates"]] = -np.inf
+            best = np.array([largest(scores, KEPT) for scores in tables])
+            self.notes[profile.user, profile.now] = best, np.take_along_axis(tables, best, 1)
+            return reading.total(weights)
+        best, kept = (part[names == self.dropped][0] for part in self.notes[profile.user, profile.now])
+        scores = np.full(len(self.notes["candidates"]), np.nan)
+        scores[best] = kept
+        return scores
 
 
-def ablations():
-    notes = {}
+def ablations(data):
+    earlier = data.ratings.items[data.ratings.times < seconds(TUNING["start"])]
+    notes = {"candidates": np.bincount(earlier, minlength=len(data.items)) >= 5}
     without = {f"without {group}": Ablated(notes, group) for group in dict.fromkeys(GROUPS.tolist())}
-    return {"blend": Ablated(notes), **without, "shipped weights": create("blend:examples=0")}
+    return {"blend": Ablated(notes), **without}
 
 
 def costs(model, dataset):
@@ -106,48 +117,33 @@ def costs(model, dataset):
     return [f"{training:.2f}", f"{np.median(latencies) * 1000:.2f}", f"{peak:.0f}"]
 
 
-def quality(report, leader):
-    """Each algorithm's figures, and how far `leader` is ahead of it in a paired comparison."""
-    leads = {}
-    for pair in report.compare(METRIC):
-        if leader in (pair.algorithm, pair.against):
-            sign, other = (1, pair.against) if pair.algorithm == leader else (-1, pair.algorithm)
-            low, high = sorted(sign * end for end in pair.interval)
-            leads[other] = f"{sign * pair.difference:+.4f} ({low:+.4f} to {high:+.4f})"
-    return {
-        result.algorithm: [
-            result.algorithm,
-            "{:.4f} ({:.4f}–{:.4f})".format(result.metrics[METRIC], *result.intervals[METRIC]),
-            leads.get(result.algorithm, ""),
-            f"{result.metrics['ndcg@10']:.4f}",
-            f"{result.metrics['recall_stratified@10']:.4f}",
-        ]
-        for result in report
-    }
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    for flag in ("--full", "--refit", "--tune", "--ablation"):
+    for flag in ("--established", "--full", "--refit", "--tune", "--ablation"):
         parser.add_argument(flag, action="store_true")
     options = parser.parse_args()
-    ratings = data_path("foodcom/ratings.csv" if options.full else "foodcom/ratings_10core.csv")
+    established = options.established or options.ablation
+    ratings = data_path(
+        "foodcom/ratings.csv" if options.full or established else "foodcom/ratings_10core.csv"
+    )
     data = load(ratings, data_path("foodcom/recipes.csv"))
     if options.ablation:
-        models = ablations()
+        models = ablations(data)
+    elif options.established:
+        models = {spec: create(spec) for spec in ("blend", *BASELINES)}
     elif options.tune:
         models = candidates()
     else:
         models = contenders(options.refit)
     if options.full:
         models.pop("LensKit EASE", None)
-    report = evaluate(data, models, "replay", baselines=False, **(TUNING if options.tune else REPORT))
-    header = ["Model", METRIC, "Lead of blend", "nDCG@10", "Stratified recall@10"]
-    rows = quality(report, "blend")
-    if not (options.ablation or options.tune):
+    window = TUNING if options.tune or options.ablation else REPORT
+    report = evaluate(data, models, "replay", baselines=False, established=5 * established, **window)
+    header = ["Model", METRIC, "Lead of blend", "Per user", "Lead of blend"]
+    rows = quality(report, METRIC, PER_USER)
+    if not (established or options.tune):
         header += ["Training, s", "Top 10, ms", "Training memory, MB"]
-        start = np.datetime64(REPORT["start"], "s").astype(float)
-        training = data.dataset(data.ratings.take(data.ratings.times < start))
+        training = data.dataset(data.ratings.take(data.ratings.times < seconds(REPORT["start"])))
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
             for name, model in models.items():
                 rows[name] += pool.submit(costs, model, training).result()

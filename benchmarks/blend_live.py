@@ -11,13 +11,14 @@ import multiprocessing
 import os
 import time
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 
 from benchmarks.blend_support import memory_mb, profiles
 from benchmarks.support import data_path, print_table
 from evaluation.offline import load
-from recommender.algorithms.data import Dataset, Interactions, Items
+from recommender.algorithms.data import Dataset, Interactions
 from recommender.algorithms.live import LiveModel
 
 SPECS = ["blend", "cb", "cf", "hybrid_recipe", "hybrid_ingr", "ease", "trending", "popular", "random"]
@@ -33,9 +34,7 @@ def enlarged(dataset, size=230_000, people=100_000, draws=1_010_000):
 
     pairs = np.unique(long_tail(people, 1) * size + long_tail(size, 0.75))
     copies, rows = rng.integers(0, len(items), size), rng.integers(0, len(real), len(pairs))
-    catalogue = Items(
-        np.arange(size), items.features[copies], items.feature_names, [items.titles[row] for row in copies]
-    )
+    catalogue = replace(items.take(copies), ids=np.arange(size))
     return Dataset(
         np.arange(people),
         catalogue,
@@ -61,13 +60,15 @@ def measure(spec, dataset):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--large", action="store_true")
-    large = parser.parse_args().large
+    parser.add_argument("specs", nargs="*", default=SPECS, help="the algorithms to measure")
+    options = parser.parse_args()
+    large = options.large
     data = load(data_path("foodcom/ratings.csv"), data_path("foodcom/recipes.csv"))
     dataset = enlarged(data.dataset(data.ratings)) if large else data.dataset(data.ratings)
     print(f"{len(dataset.items):,} recipes, {len(dataset.interactions):,} ratings{', simulated' * large}")
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
-        rows = [pool.submit(measure, spec, dataset).result() for spec in SPECS]
+        rows = [pool.submit(measure, spec, dataset).result() for spec in options.specs]
     latencies = ["Changed, ms", "Changed, p95", "Unchanged, ms"]
     print_table(["Algorithm", "Training, s", "Process peak, MB", "Saved model, MB", *latencies], rows)
 
