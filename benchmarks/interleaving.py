@@ -1,6 +1,6 @@
 """How many simulated people an interleaving needs, beside an A/B test of the same two rankers.
 
-python -m benchmarks.interleaving [--people 60] [--tests 200] [--keep-in lists.npz]
+python -m benchmarks.interleaving [--people 60] [--tests 200] [--spread 0.75] [--keep-in lists.npz]
 """
 
 import argparse
@@ -77,15 +77,13 @@ def serve(people: int) -> dict[str, np.ndarray]:
 class Crowd:
     """Each member sees one served person's lists, with a readiness, a keenness and coins of their own."""
 
-    def __init__(self, lists: dict[str, np.ndarray], model: str) -> None:
+    def __init__(self, lists: dict[str, np.ndarray], model: str, spread: float) -> None:
         self._lists, self._model, chance = lists, model, np.random.default_rng(1)
         shape = (CROWD, DAYS, len(MEALS))
         members, days, meals = np.indices(shape, sparse=True)
         self._at = (members % len(lists["own"]), days, meals)
         self._tosses = chance.integers(TOSSES, size=shape)
-        self._readiness = chance.normal(site.READINESS, site.READINESS_SPREAD, (CROWD, 1, 1)).astype(
-            np.float32
-        )
+        self._readiness = chance.normal(site.READINESS, spread, (CROWD, 1, 1)).astype(np.float32)
         self._looks = chance.random(shape) < chance.beta(1.5, 1, (CROWD, 1, 1))
         self.lists_seen = _so_far(self._looks)
 
@@ -166,6 +164,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--people", type=int, default=60, help="who are really served")
     parser.add_argument("--tests", type=int, default=200, help="for each size that is tried")
+    parser.add_argument(
+        "--spread", type=float, default=site.READINESS_SPREAD, help="of readiness, in log-odds"
+    )
     parser.add_argument("--keep-in", type=Path, help="a file for the served lists, which a second run reuses")
     options = parser.parse_args()
     if options.keep_in and options.keep_in.exists():
@@ -177,7 +178,7 @@ def main() -> None:
     rows, nulls = [], []
     for model in site.CLICK_MODELS:
         print(f"Testing under: {model}", file=sys.stderr)
-        crowd = Crowd(lists, model)
+        crowd = Crowd(lists, model, options.spread)
         rows += [[f"`{a}`, `{b}`", model, *compared(crowd, (a, b), options.tests)] for a, b in PAIRS]
         nulls.append([model, *false_positives(crowd)])
     print("Simulated dieters.\n")

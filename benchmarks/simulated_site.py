@@ -11,7 +11,7 @@ from benchmarks.planning import starter_install
 
 START = dt.datetime(2031, 3, 3, 9, tzinfo=dt.UTC)
 K = 10
-# A person's readiness to accept, in log-odds. The spread is that of the design form's default assumptions.
+# A person's readiness to accept, in log-odds. At a CTR of 10% the spread is the design form's default.
 READINESS, READINESS_SPREAD = -4.0, 0.75
 TASTE = 1.4  # log-odds for each standard deviation of liking, as for the demo's dieters
 

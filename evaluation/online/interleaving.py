@@ -25,6 +25,7 @@ _MIXTURE = 3.0  # ρ. The interval is narrowest at a few dozen people
 _SHARES = np.arange(1001) / 1000
 _EVEN = 500
 _TASTE_SPREAD = 0.1  # assumed of the preference, between people
+_RIVALRY = 1.5  # side by side, the better ranker also takes clicks from the other. From the simulation
 _MOST_PEOPLE = 10**7
 
 
@@ -58,11 +59,10 @@ def preference(wins_a: ArrayLike, wins_b: ArrayLike) -> Preference:
 
 
 def people_needed(assumed: Assumptions, share: float | None = None) -> int:
-    """For a power of 80% to find the preference `share`.
-
-    By default that is what the assumed lift would give if the two rankers' items did not compete.
-    """
-    gap = abs((share or (1 + assumed.lift) / (2 + assumed.lift)) - 0.5)
+    """For a power of 80% to find the preference `share`: by default, the one that the lift would give."""
+    # A list counts once in a CTR however much in it appeals, so its appeal rises by more than the lift.
+    odds = (math.log1p(-assumed.target) / math.log1p(-assumed.baseline)) ** _RIVALRY
+    gap = abs((share or odds / (1 + odds)) - 0.5)
     # People's acceptances: log-normal means, for their activity and their readiness, and Poisson about those.
     readiness = assumed.correlation * (1 - assumed.baseline) / assumed.baseline
     sigma = math.sqrt(math.log1p(assumed.activity_spread**2) + math.log1p(readiness))

@@ -7,6 +7,7 @@ from io import BytesIO, StringIO
 from pathlib import Path
 from types import SimpleNamespace
 
+import numpy as np
 from django.core.files.base import ContentFile
 from django.core.management import call_command
 from django.utils import timezone
@@ -19,12 +20,16 @@ from evaluation.studies import answering
 from mealplanner.costs.models import PriceList
 from mealplanner.imports.duplicates import merge
 from mealplanner.plans import entries
+from mealplanner.recipes.catalogue import current_catalogue
 from mealplanner.recipes.models import Recipe
 from mealplanner.shopping.models import Receipt
 from mealplanner.shopping.reading import list_of
 from mealplanner.weeks.models import Habits
 from recommender import feedback, retention
+from recommender.experiment_hook import Assignment
+from recommender.history import History
 from recommender.live_algorithm import set_live_spec
+from recommender.serving import recommend
 from recommender.training import retrain
 from support import fooddata
 from support.access import make_objects
@@ -92,5 +97,8 @@ def _study(ada, running):
     take_part(running, ada, consent=True)
     make_recipe("Plain rice", ["100 g rice"])
     assert shown(ada, DAY + dt.timedelta(days=1))
+    everything = np.ones(len(current_catalogue()), bool)
+    history = History.load(ada.pk, current_catalogue().items, everything)
+    assert recommend(history, Assignment("cb+sampled"), everything, 3, context="a pool")
     offline.evaluate_arms(running, running.owner)
     report_of(running)
