@@ -1,6 +1,6 @@
 """Do off-policy intervals cover the item CTR of really running an algorithm? SIMULATED dieters.
 
-    python -m benchmarks.off_policy [--dieters 60] [--days 7] [--trials 200]
+    python -m benchmarks.off_policy [--dieters 60] [--days 7] [--trials 200] [--seed 1]
 
 The planner serves and logs sampled lists, and also serves each target's own list for the same moment: the
 clicks to be expected on those are the truth. The targets are then asked again from the logs alone, as
@@ -78,8 +78,8 @@ def log_first_ratings() -> None:
     )
 
 
-def serve(dieters: int, days: int) -> Served:
-    with simulated_site(dieters, list(TARGETS)) as site:
+def serve(dieters: int, days: int, seed: int) -> Served:
+    with simulated_site(dieters, list(TARGETS), seed) as site:
         from django.utils import timezone
 
         from evaluation.off_policy import site_logs
@@ -185,14 +185,18 @@ def trial(served: Served, logger: str, draws, chance: np.random.Generator):
             yield (
                 model,
                 target,
-                report(Sample(users, shown, places, clicked, *rest, served.unsupported[logger, target])),
+                report(
+                    Sample(
+                        users, shown, places, clicked, *rest, served.unsupported[logger, target], len(lists)
+                    )
+                ),
             )
 
 
-def print_coverage(served: Served, logger: str, trials: int) -> None:
+def print_coverage(served: Served, logger: str, trials: int, seed: int) -> None:
     draws, chance, reports = (
         redrawn(logger, served.logged[logger]),
-        np.random.default_rng(0),
+        np.random.default_rng(seed),
         defaultdict(list),
     )
     for _ in range(trials):
@@ -241,10 +245,11 @@ def main() -> None:
     parser.add_argument("--dieters", type=int, default=60)
     parser.add_argument("--days", type=int, default=7)
     parser.add_argument("--trials", type=int, default=200)
+    parser.add_argument("--seed", type=int, default=1, help="the intervals were designed on 0")
     options = parser.parse_args()
-    served = serve(options.dieters, options.days)
+    served = serve(options.dieters, options.days, options.seed)
     for logger in LOGGERS:
-        print_coverage(served, logger, options.trials)
+        print_coverage(served, logger, options.trials, options.seed)
 
 
 if __name__ == "__main__":

@@ -38,7 +38,7 @@ def estimate(sample: Sample) -> Estimates:
 
     A heavy row that happened not to be clicked leaves no trace in a resample, so each interval also holds the
     binomial one for the effective sample size. The part of the target that the log did not reach is allowed
-    anything from no clicks to twice the rate of the rest.
+    anything from no clicks to twice the rate of the rest. And the items of a list may compete for one click.
     """
     weights, clicks, resampler = sample.weights, sample.clicks, Resampler(sample.units)
     modelled, targeted = click_model.cross_fitted(sample)
@@ -77,15 +77,28 @@ def estimate(sample: Sample) -> Estimates:
     by_chance = binomial_reach(weights / weights.sum() - 1 / len(sample), max(snips, logged))
     difference = snips - logged
     paired = hull((paired[0] + low_by, paired[1] + high_by), (difference - by_chance, difference + by_chance))
+    least, most = _or_competing(_rate((logged + paired[0], logged + paired[1])), sample)
     return Estimates(
-        ips=Estimate(ips, hull(_rate((low, high)), (ips, ips))),
-        snips=Estimate(snips, snips_interval),
-        dr=Estimate(dr, dr_interval),
+        ips=Estimate(ips, hull(_or_competing(_rate((low, high)), sample), (ips, ips))),
+        snips=Estimate(snips, _or_competing(snips_interval, sample)),
+        dr=Estimate(dr, _or_competing(dr_interval, sample)),
         logged=own,
-        difference=Estimate(difference, paired),
+        difference=Estimate(difference, (least - logged, most - logged)),
         mean_weight=Estimate(mean_weight, resampler.interval(weight / rows)),
         effective_sample_size=size,
     )
+
+
+def _or_competing(interval: Interval, sample: Sample) -> Interval:
+    """The interval, and what it becomes if a person chooses at most one item of a list (Luce's choice).
+
+    The target's items were clicked among the log's. Among each other, E clicks a list would be
+    E / (1 − L + E), where the log had L. That is nearer to L, and never on its other side.
+    """
+    if not sample.lists or (unclicked := 1 - float(sample.clicks.sum()) / sample.lists) <= 0:
+        return interval
+    low, high = (end / (unclicked + end * len(sample) / sample.lists) for end in interval)
+    return hull(interval, (low, high))
 
 
 def _rate(interval: Interval) -> Interval:

@@ -61,8 +61,9 @@ def answers(
 
 def sample_of(answered: Iterable[tuple[ShownList, Draw]], item_count: int) -> Sample:
     whole, fractional, slots, sums = array("q"), array("d"), Numbering(), _Sums(item_count + 1)
-    wanted = unsupported = 0.0
+    wanted, unsupported, lists = 0.0, 0.0, 0
     for shown, draw in answered:
+        lists += 1
         for place, item in enumerate(shown.items):
             odds, slot = _odds(draw, place), slots[shown.user_id, place]
             whole.extend((shown.user_id, item, place, slot))
@@ -74,7 +75,7 @@ def sample_of(answered: Iterable[tuple[ShownList, Draw]], item_count: int) -> Sa
     clicks, propensities, chances = np.array(fractional).reshape(-1, 3).T
     target = sparse.csr_array(sparse.diags_array(1 / np.bincount(rows)) @ sums.table(len(slots)))
     share = min(unsupported / wanted, 1.0) if wanted else 1.0
-    return Sample(users, items, places, clicks, propensities, chances, rows, target, share)
+    return Sample(users, items, places, clicks, propensities, chances, rows, target, share, lists)
 
 
 def _odds(draw: Draw, place: int) -> dict[int, float]:

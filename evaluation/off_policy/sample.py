@@ -25,6 +25,7 @@ class Sample:
     slots: Ints  # each row's row in `target`
     target: sparse.csr_array  # slots × items: the target's probabilities, averaged over a slot's rows
     unsupported: float  # the share of the target's probability that the log could never have shown
+    lists: int | None = None  # how many the rows came in, where that is known
 
     def __len__(self) -> int:
         return len(self.items)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import sparse
@@ -58,9 +60,7 @@ def test_intervals_cover_the_true_rate(monkeypatch, rows, people, policy, target
 
 def test_people_who_differ_widen_the_interval():
     sample = logged(0, 6000, EVENLY, EVENLY, np.full(ITEMS, 0.2), people=30)
-    as_rows = Sample(
-        **{name: getattr(sample, name) for name in Sample.__dataclass_fields__} | {"users": None}
-    )
+    as_rows = replace(sample, users=None)
     assert width(estimate(sample).snips) > 3 * width(estimate(as_rows).snips)
 
 
@@ -109,3 +109,18 @@ def test_wrong_propensities_are_noticed():
     found = report(sample)
     assert found["verdict"]["outcome"] is None
     assert any("average 0.50, not 1.00" in warning for warning in found["warnings"])
+
+
+def test_intervals_allow_for_items_that_compete_for_one_click():
+    """Each of five places has the good item or the poor one, and a person takes at most one of the list."""
+    rng, lists, pulls = np.random.default_rng(0), 8000, np.array([0.3, 0.02])
+    items = rng.integers(2, size=(lists, 5))
+    ends = np.cumsum(pulls[items], axis=1) / (1 + pulls[items].sum(axis=1, keepdims=True))
+    clicks = np.diff(rng.random((lists, 1)) < ends, axis=1, prepend=False).ravel().astype(float)
+    items, places = items.ravel(), np.tile(np.arange(5), lists)
+    target = sparse.csr_array(np.tile([1.0, 0.0], (5, 1)))
+    rows = Sample(None, items, places, clicks, np.full(len(items), 0.5), 1.0 - items, places, target, 0.0)
+    truth, found = 0.3 / (1 + 5 * 0.3), estimate(replace(rows, lists=lists))
+    assert estimate(rows).snips.interval[0] > truth
+    assert found.snips.interval[0] < truth < found.snips.interval[1]
+    assert found.difference.interval[0] > 0
