@@ -35,7 +35,8 @@ class Timeline:
         times = np.empty(0) if events.times is None else events.times
         order = np.argsort(times, kind="stable")
         self.times = times[order]
-        self.events = Interactions(events.users[order], events.items[order], events.values[order], self.times)
+        users: NDArray[Any] = events.users[order].astype(np.int32)  # every request searches them
+        self.events = Interactions(users, events.items[order], events.values[order], self.times)
         self._spare: list[list[NDArray[Any]]] = []
         self._checkpoints = [Checkpoint(0, -np.inf, np.zeros((len(self._scales), 0)))]
         # This spacing keeps the checkpoints about as large as the events themselves.
@@ -87,7 +88,10 @@ class Timeline:
 
     def _add(self, sums: Floats, items: Indexes, offsets: Floats, sign: float = 1) -> None:
         for row, weights in zip(sums, sign * np.exp(offsets / self._scales), strict=True):
-            np.add.at(row, items, weights)
+            if len(items) * 16 > len(row):
+                row += np.bincount(items, weights, len(row))
+            else:
+                np.add.at(row, items, weights)
 
     def rows_before(self, now: float | None) -> int:
         return len(self.times) if now is None else int(np.searchsorted(self.times, now))
@@ -146,6 +150,6 @@ class Timeline:
 
 def _columns(events: Interactions) -> list[NDArray[Any]]:
     assert events.times is not None
-    kinds = (np.int64, np.int64, np.float64, np.float64)
+    kinds = (np.int32, np.int64, np.float64, np.float64)
     columns = (events.users, events.items, events.values, events.times)
     return [column.astype(kind, copy=False) for column, kind in zip(columns, kinds, strict=True)]

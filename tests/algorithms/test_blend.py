@@ -105,6 +105,7 @@ def test_a_tiny_install_keeps_the_shipped_weights():
 def test_a_model_saved_with_other_signals_still_loads():
     state = fitted(DATA.interactions).state() | {"signals": np.array(["gone"]), "weights": np.ones(1)}
     assert list(create("blend").restore(state, DATA.items).weights) == list(ROW)
+    assert create("blend:without=trend").restore(state, DATA.items).weights["week"] == 0
 
 
 def test_without_features_or_dates_it_still_follows_the_crowd():

@@ -93,9 +93,7 @@ class Diaries:
         ends = self._starts[1:]
         if now <= self._latest:
             rows = rows[self._times[rows] < now]
-            ends = self._starts[:-1] + np.add.reduceat(
-                np.append(self._times < now, False), self._starts[:-1], dtype=np.int32
-            )
+            ends = ends - np.bincount(self._users[self._times >= now], minlength=len(ends))
         if user is not None:
             rows = rows[self._users[rows] != user]
         return Meetings(rows, table[self._items[rows]].astype(np.float64), ends)

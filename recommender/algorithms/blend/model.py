@@ -49,11 +49,15 @@ class Blend(Algorithm):
     def fit(self, dataset: Dataset) -> Self:
         events, rng = dataset.interactions, np.random.default_rng(self.seed % 2**64)
         self._signals = Signals(events, dataset.items, self.seed)
-        used = np.array([group != self.parameters.without for group in GROUPS], np.float64)
+        used = self._used
         count = min(self.parameters.examples, max(LEARNING_BUDGET // (len(dataset.items) + 1), 240))
         self._weights = used * learn_weights(self._signals, events, SHIPPED_WEIGHTS, used, count, rng)
         self._stars = Stars.fit(events, self._signals.content, rng)
         return self
+
+    @property
+    def _used(self) -> Floats:
+        return np.array([group != self.parameters.without for group in GROUPS], np.float64)
 
     @property
     def weights(self) -> dict[str, float]:
@@ -86,5 +90,6 @@ class Blend(Algorithm):
     def restore(self, state: Mapping[str, NDArray[Any]], items: Items) -> Self:
         self._signals, self._stars = Signals(unpack(state), items, self.seed), Stars.restore(state)
         # A model saved by a release with other signals keeps working, on the shipped weights.
-        self._weights = state["weights"] if state["signals"].tolist() == list(ROW) else SHIPPED_WEIGHTS
+        same_signals = state["signals"].tolist() == list(ROW)
+        self._weights = state["weights"] if same_signals else self._used * SHIPPED_WEIGHTS
         return self

@@ -69,13 +69,15 @@ class BlendOpinion(Opinion):
                 if reading.trust[row] > SOME_PEOPLE and reading.values[row, item] > 0
                 else None
             )
+        if group == "kin" and self._weighed[0].values[ROW["kin"], item] <= 0:
+            return None
         acclaim = self.crowd.acclaim(item, self.profile)
         if acclaim is None:
             return None
         if group == "trails":
             return self._by_trails(item)
         if group == "kin":
-            return Reason("neighbours") if self._weighed[0].values[ROW["kin"], item] > 0 else None
+            return Reason("neighbours")
         return Reason("season" if group == "season" else acclaim)
 
     @cached_property

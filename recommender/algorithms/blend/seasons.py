@@ -34,11 +34,11 @@ def _seasons(middle: float, count: int, timeline: Timeline, content: Content) ->
     items, size = timeline.events.items[:count], len(content.items)
     if not count:
         return np.zeros((2, size), np.float32)
-    angles = ((middle - timeline.times[:count]) * (2 * np.pi / YEAR)).astype(np.float32)
-    apart = np.cos(angles) - 1
-    nearness = np.exp(4 * apart) + FEAST * np.exp(
-        np.maximum(130 * apart, -20)
-    )  # about a month, and five days
+    times = timeline.times[:count]
+    lasts = np.flatnonzero(np.append(times[1:] != times[:-1], True))  # imported ratings share their dates
+    apart = np.cos(((middle - times[lasts]) * (2 * np.pi / YEAR)).astype(np.float32)) - 1
+    month, days = np.exp(4 * apart), np.exp(np.maximum(130 * apart, -20))
+    nearness = np.repeat(month + FEAST * days, np.diff(lasts, prepend=-1))
     seen = totals(items, nearness, size).astype(np.float32)
     usual = totals(items, None, size).astype(np.float32) * nearness.mean()
     terms = content.vectors.T

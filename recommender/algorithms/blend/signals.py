@@ -43,6 +43,7 @@ ROW = {name: row for row, (name, _, _) in enumerate(SIGNALS)}
 GROUPS = np.array([group for _, group, _ in SIGNALS])
 SHIPPED_WEIGHTS = np.array([weight for _, _, weight in SIGNALS])
 _PERSONAL = np.isin(GROUPS, ("taste", "character", "appeal"))  # these need nobody else
+_TREND = GROUPS == "trend"
 
 MEMORY = 1500 * DAY  # of the person's own history
 TITLE_STRESS = 1.7  # a word of the title says more of a dish than an ingredient does
@@ -125,7 +126,7 @@ class Signals:
             trails, fans = self._read_crowd(rows, profile, now, weights)
         trust = np.where(_PERSONAL, 1, people / (people + TRUSTED_CROWD))
         active = self._people_lately(profile, now)
-        trust[GROUPS == "trend"] *= active / (active + TRUSTED_TREND) if self.dated else 0
+        trust[_TREND] *= active / (active + TRUSTED_TREND) if self.dated else 0
         for name, share in _relevance(weights, ages).items():
             trust[ROW[name]] *= share
         return Reading(values, trust, taste, lifts, trails, self._character, fans)

@@ -65,7 +65,8 @@ class Standing:
         """
         moment = self._at(now, size)
         parts = [timeline.without_own(profile, size, now) for timeline in self._timelines]
-        items = np.unique(np.concatenate([touched for touched, _ in parts]))
+        items = np.sort(np.concatenate([touched for touched, _ in parts]))
+        items = items[np.diff(items, prepend=-1) > 0]
         sums, row = np.array([row[items] for row in moment.sums]), 0
         for touched, rest in parts:
             sums[row : row + len(rest), np.searchsorted(items, touched)] = rest
