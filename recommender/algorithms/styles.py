@@ -111,7 +111,7 @@ def styles_of(items: Items) -> NDArray[np.uint8]:
     places = np.full((len(items), 2), _UNNAMED)
     if items.titles is not None and len(items):
         places[:] = [_places(title) for title in items.titles]
-    for row, tags in enumerate(items.tags or ()):
+    for row, tags in enumerate(() if items.tags is None else items.tags):
         for column, place in enumerate(map(min, zip(*map(_tag_places, tags), strict=True))):
             if place != _UNNAMED:
                 places[row, column] = place

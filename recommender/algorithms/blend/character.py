@@ -206,7 +206,7 @@ def _spelling(content: Content, names: sparse.csr_array) -> sparse.csr_array:
 
 def _titles(items: Items) -> Singles:
     """Two rows: how many words each title has, and whether it promises an easy or a very good dish."""
-    titles = items.titles or [""] * len(items)
+    titles = [""] * len(items) if items.titles is None else items.titles
     return np.array([[len(title.split()) for title in titles], [*map(promises, titles)]], np.float32)
 
 
