@@ -66,16 +66,19 @@ class Opening:
         share = MEAL_SHARES[meal] / sum(MEAL_SHARES[name] for name in (meal, *empty))
         return cls(meal, relevant, limits, share, already)
 
-    def fits(self, amounts: Floats, portion: float = PORTIONS[0]) -> Mask:
-        """An unknown amount never fits under a maximum. By default: whether any portion fits."""
-        fitting = np.ones(amounts.shape[1], dtype=bool)
+    def fits(self, amounts: Floats, portion: float | Floats = PORTIONS[0]) -> Mask:
+        """An unknown amount never fits under a maximum. By default: whether any portion fits.
+
+        A column of portions gives a row for each.
+        """
+        fitting = np.ones((*np.shape(portion)[:1], amounts.shape[1]), dtype=bool)
         for limit in self.limits:
             fitting &= amounts[limit.row] <= (limit.room + TOLERANCE / 2) / portion
         return fitting
 
-    def crowds_out(self, amounts: Floats, portion: float = PORTIONS[0]) -> Mask:
+    def crowds_out(self, amounts: Floats, portion: float | Floats = PORTIONS[0]) -> Mask:
         """Whether it would leave no room for the meals that are still empty."""
-        crowding = np.zeros(amounts.shape[1], dtype=bool)
+        crowding = np.zeros((*np.shape(portion)[:1], amounts.shape[1]), dtype=bool)
         for limit in self.limits:
             if limit.spare < limit.room:
                 crowding |= amounts[limit.row] > (limit.spare + TOLERANCE / 2) / portion
@@ -88,9 +91,8 @@ class Opening:
             aim = self._aim(status)
             eaten = _PORTION_COLUMN * np.nan_to_num(amounts[MEASURE_INDEX[status.rule.measure]])
             distance += np.abs(eaten - aim) / max(_target(status.rule), TOLERANCE)
-        for row, portion in enumerate(PORTIONS):
-            distance[row, self.crowds_out(amounts, portion)] += 1e6 * portion
-            distance[row, ~self.fits(amounts, portion)] = np.inf
+        distance += self.crowds_out(amounts, _PORTION_COLUMN) * (1e6 * _PORTION_COLUMN)
+        distance[~self.fits(amounts, _PORTION_COLUMN)] = np.inf
         return np.asarray(_PORTION_COLUMN[distance.argmin(axis=0), 0])
 
     def helpfulness(self, amounts: Floats) -> Floats:
