@@ -76,12 +76,12 @@ class DesignForm(forms.Form):
         help_text="The verdict rests on this alone. All the others are reported too.",
     )
     baseline = _number("Control's rate, %", 0.1, 99, "Of the deciding metric.")
-    lift = _number("Lift worth finding, %", 0.5, 1000, "Relative: 20 takes 10% to 12%.")
+    lift = _number("Lift to find, %", 0.5, 1000, "Relative: 20 takes 10% to 12%.")
     per_person = _number(
         "Lists a person", 1, 100_000, "In all. Or suggestions, or days, as the metric counts."
     )
     activity_spread = _number("Spread of activity", 0, 10, "That number's deviation over its mean.")
-    correlation = _number("Correlation in a person", 0, 1, "0 if all have the same rate.")
+    correlation = _number("Correlation", 0, 1, "Within a person; 0 if all have the same rate.")
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
