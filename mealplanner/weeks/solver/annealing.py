@@ -28,6 +28,7 @@ _HIGHEST_PRICE, _HIGHEST_WISH_PRICE = 500.0, 40.0
 _RISE, _FALL = 1.2, 0.97
 _NEAR_MISS, _NEAR_WISH_MISS = 0.25, 0.4
 _HARD_MISS_RANK, _WISH_MISS_RANK = 1e4, 30.0  # in choosing the best draft seen
+_LEAST_MISS = 0.05  # added to any miss, or a slightly nicer week would be worth a minute too many
 
 
 class Search:
@@ -96,7 +97,7 @@ class Search:
 
     def _rank(self, draft: Draft) -> float:
         misses = draft.misses
-        return draft.worth - float(self._ranks @ (misses + 0.02 * np.sign(misses)))
+        return draft.worth - float(self._ranks @ (misses + _LEAST_MISS * np.sign(misses)))
 
     def _consider(self, other: Draft) -> None:
         if self._score(other) - self._score(self.draft) > self._heat * math.log(1 - self._chance.random()):
