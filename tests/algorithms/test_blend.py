@@ -208,3 +208,15 @@ def test_two_extensions_of_one_timeline_stay_apart():
     stem = branches[1]
     first, second = stem.extended(event(5, 5)), stem.extended(event(6, 5))
     assert (first.events.items[-1], second.events.items[-1]) == (5, 6)
+
+
+def test_popularity_still_tells_dishes_apart_on_a_site_that_has_gone_quiet():
+    items = catalogue()
+    people = [{"beef pie": 5} | ({"cod stew": 5} if number < 4 else {}) for number in range(12)]
+
+    def lead(days_ago):
+        reading, _ = create("blend").fit(crowd_of(items, people, days_ago)).weigh(person(items, {}))
+        year = reading.values[ROW["year"]]
+        return year[items.titles.index("beef pie")] - year[items.titles.index("cod stew")]
+
+    assert lead(5000) > lead(30) / 2 > 0

@@ -1,7 +1,7 @@
 """How each dish stands with the crowd: the signals that are the same whoever asks."""
 
 import copy
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +13,8 @@ from recommender.algorithms.data import Floats, Indexes, Interactions, Profile
 from recommender.algorithms.timeline import DAY, Timeline
 
 WELL_RATED = 3.0  # with this many ratings of its own, what is presumed of a dish counts half
+OLD_LIKE = 0.02  # of one from this year, so that a crowd which has gone quiet still counts
+LIVELY = 0.25  # the share of a site's likes that are this year's, from which it does not count as quiet
 
 
 class Figures(NamedTuple):
@@ -34,6 +36,7 @@ class _Moment(NamedTuple):
     now: float
     sums: list[Singles]
     known_for: Singles
+    head_start: float
     figures: Figures
 
 
@@ -71,7 +74,7 @@ class Standing:
         for touched, rest in parts:
             sums[row : row + len(rest), np.searchsorted(items, touched)] = rest
             row += len(rest)
-        rows, own = [], _figures(sums, moment.known_for[items])
+        rows, own = [], _figures(sums, moment.known_for[items], moment.head_start)
         for name, shared, patch in zip(Figures._fields, moment.figures, own, strict=True):
             rows.append(into[name] if name in into else np.empty_like(shared))
             rows[-1][:], rows[-1][items] = shared, patch
@@ -86,7 +89,9 @@ class Standing:
         if moment is None or (moment.now, len(moment.known_for)) != (now, size):
             sums = [row for part in self._timelines for row in part.by_everyone(now, size, now, np.float32)]
             known_for = np.maximum((now - resized(self._debuts, size, np.inf)).astype(np.float32), 0) / DAY
-            moment = self._latest = _Moment(now, sums, known_for, _figures(sums, known_for))
+            head_start = _head_start(sums)
+            figures = _figures(sums, known_for, head_start)
+            moment = self._latest = _Moment(now, sums, known_for, head_start, figures)
         return moment
 
 
@@ -98,16 +103,23 @@ def earliest(known: Floats, owners: Indexes, events: Interactions) -> Floats:
     return firsts
 
 
-def _figures(sums: Iterable[Singles], known_for: Singles) -> Figures:
+def _head_start(sums: Sequence[Singles]) -> float:
+    """The likes that every dish is granted for the year. On a quiet site a whole one would level them all."""
+    _, _, year, _, ever, *_ = sums
+    lately = float(year.sum() / ever.sum()) if ever.any() else 1.0
+    return min((lately + OLD_LIKE) / LIVELY, 1.0)
+
+
+def _figures(sums: Iterable[Singles], known_for: Singles, head_start: float) -> Figures:
     days, week, year, years, ever, by_newcomers, complaints = sums
-    year = year + 0.02 * ever + 1  # so that a crowd which has gone quiet still counts
-    surprise = 8 / year  # a burst says more of a dish that is usually quiet
+    year = year + OLD_LIKE * ever
+    surprise = 8 / (year + 1)  # a burst says more of a dish that is usually quiet
     ratings: Any = ever + complaints
     return Figures(
         days_if_active=np.log(days * surprise + 1),
         week=np.log(week * surprise + 1),
         debut=np.exp(known_for / -400) * (ever > 0) * (3 / (ever + 2)) ** 2,
-        year=np.log(year),
+        year=np.log(year + head_start),
         few_complaints=complaints / (-5 - ratings),
         fans=ever,
         fame=np.log(ever + 3),
