@@ -13,7 +13,19 @@ import numpy as np
 from benchmarks.install import Client, Install, scratch_install
 from benchmarks.support import data_path, print_table
 
-ALGORITHMS = ["blend", "cb", "cf", "hybrid_recipe", "hybrid_ingr", "ease", "trending", "popular", "random"]
+ALGORITHMS = [
+    "blend",
+    "blend+sampled",
+    "cb",
+    "cb+varied",
+    "cf",
+    "hybrid_recipe",
+    "hybrid_ingr",
+    "ease",
+    "trending",
+    "popular",
+    "random",
+]
 DAY = "days/2031-03-12/"
 DIET = {
     "rules": [
