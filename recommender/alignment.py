@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 from scipy import sparse
@@ -20,18 +21,30 @@ class Alignment:
     feature_columns: dict[str, int]
     same_order: bool
 
+    _latest: ClassVar["Alignment | None"] = None
+
     @classmethod
     def of(cls, item_ids: Indexes, feature_names: Sequence[str], catalogue: Items) -> "Alignment":
         ids = np.concatenate([item_ids, catalogue.ids[~np.isin(catalogue.ids, item_ids)]]).astype(np.int64)
+        names = list(dict.fromkeys([*feature_names, *catalogue.feature_names]))
+        # Models that are laid out alike share one, and so its content: a third of a large model's memory.
+        latest = cls._latest
+        if latest is None or not latest._is_of(ids, names, catalogue):
+            latest = cls._latest = cls._laid_out(ids, names, catalogue)
+        return latest
+
+    def _is_of(self, ids: Indexes, names: list[str], catalogue: Items) -> bool:
+        items = self.items
+        return catalogue is self.catalogue and names == items.feature_names and np.array_equal(ids, items.ids)
+
+    @classmethod
+    def _laid_out(cls, ids: Indexes, names: list[str], catalogue: Items) -> "Alignment":
         positions = find(catalogue.ids, ids)
         present = np.flatnonzero(positions >= 0)
         rows = np.empty(len(catalogue), dtype=np.int64)
         rows[positions[present]] = present
 
-        columns = {
-            name: column
-            for column, name in enumerate(dict.fromkeys([*feature_names, *catalogue.feature_names]))
-        }
+        columns = {name: column for column, name in enumerate(names)}
         renumbered = np.array([columns[name] for name in catalogue.feature_names], dtype=np.int32)
         source = catalogue.features
         # The last row is empty, and is what position -1 picks.
@@ -48,7 +61,7 @@ class Alignment:
             titles = None if titles is None else [titles[place] if place >= 0 else "" for place in places]
             tags = None if tags is None else [tags[place] if place >= 0 else () for place in places]
             measures = {key: np.append(values, np.nan)[positions] for key, values in measures.items()}
-        items = Items(ids, features, list(columns), titles, measures, tags)
+        items = Items(ids, features, names, titles, measures, tags)
         return cls(catalogue, items, positions, rows, columns, same_order)
 
     def to_model(self, mask: Mask) -> Mask:

@@ -30,7 +30,7 @@ __all__ = ["LiveModel", "Pick", "Reason", "describe", "items_to_rate", "similar_
 
 LOWEST_WELCOME_RATING = 3  # what a person rated lower is not suggested to them again
 TICK = 600  # seconds. The clock is read as the end of the current tick, so that scores can be reused
-REMEMBERED_SCORES = 700_000  # people × items; at most about 70 MB
+REMEMBERED_SCORES = 450_000  # people × items; at most about 70 MB
 
 
 @dataclass(frozen=True)

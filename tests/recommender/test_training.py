@@ -130,3 +130,12 @@ def test_importing_ratings_twice_changes_nothing(recipe, owner, stranger):
     rows[1] = (stranger.pk, recipe.pk, 4, None)
     assert vars(feedback.import_ratings(rows)) == {"created": 0, "updated": 1, "unchanged": 1}
     assert sorted(Feedback.objects.values_list("value", flat=True)) == [4, 5]
+
+
+def test_models_that_are_laid_out_alike_share_their_items(recipe):
+    catalogue = current_catalogue().items
+    ids, names = catalogue.ids, list(catalogue.feature_names)
+    first = Alignment.of(ids, names, catalogue)
+    assert Alignment.of(ids.copy(), list(names), catalogue) is first
+    assert Alignment.of(ids, ["gone", *names], catalogue).items.feature_names == ["gone", *names]
+    assert Alignment.of(np.array([10**6]), ["gone", *names], catalogue).positions.tolist() == [-1, 0]
