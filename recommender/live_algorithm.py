@@ -1,6 +1,7 @@
 """Which algorithm serves whom."""
 
 from recommender.algorithms import registry
+from recommender.algorithms.pipeline import Pipeline
 from recommender.algorithms.specs import scorer_of
 from recommender.experiment_hook import Assignment, registered
 from recommender.models import LiveAlgorithm
@@ -14,11 +15,16 @@ def live_spec() -> str:
     return str(chosen[0][0]) if chosen else registry.DEFAULT
 
 
-def set_live_spec(spec: str) -> None:
-    """Raises ValueError for a spec that names no algorithm. Retrain afterwards."""
+def storable(spec: str) -> Pipeline:
+    """Raises ValueError for a spec that names no pipeline, or is too long to store."""
     if len(spec) > MAX_SPEC_LENGTH:
         raise ValueError(f"An algorithm and its parameters may take at most {MAX_SPEC_LENGTH} characters.")
-    registry.create(spec)
+    return Pipeline.parse(spec)
+
+
+def set_live_spec(spec: str) -> None:
+    """Raises ValueError as `storable` does. Retrain afterwards."""
+    storable(spec)
     LiveAlgorithm.objects.update_or_create(pk=1, defaults={"spec": spec.strip()})
 
 

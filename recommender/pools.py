@@ -57,16 +57,6 @@ def fields_of(
     return fields | {"id": hashlib.sha256(json.dumps(fields).encode()).hexdigest()[:32]}
 
 
-def chance(pool: Pool, item_id: int, position: int) -> float:
-    """That a list drawn from `pool` shows this item at `position`, from 1.
-
-    Past the pool's end, a list shows what it would have without sampling: see the impression.
-    """
-    if item_id not in pool.items or position > len(pool.items):
-        return 0.0
-    return samplers.chance(pool.items.index(item_id), position - 1, len(pool.items), pool.share)
-
-
 def request_of(pool: Pool, item_ids: Indexes) -> Request:
     """For `LiveModel.answer`, over the items with these ids. Those never nudged get the others' mean."""
     table = np.frombuffer(zlib.decompress(base64.b64decode(pool.candidates)), np.uint8).reshape(2, -1)

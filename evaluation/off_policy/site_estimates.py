@@ -18,9 +18,8 @@ from evaluation.off_policy.site_logs import MOST_LISTS, SiteLog, past_of, sample
 from mealplanner.accounts.models import User
 from mealplanner.jobs.models import Job
 from mealplanner.jobs.queue import enqueue
-from recommender.algorithms.pipeline import Pipeline
 from recommender.algorithms.samplers import Draw
-from recommender.live_algorithm import MAX_SPEC_LENGTH
+from recommender.live_algorithm import storable
 from recommender.models import TasteCorrection
 from recommender.source import current_items
 
@@ -110,17 +109,13 @@ def has_sampled_lists() -> bool:
 
 
 def _checked(spec: str) -> str:
-    if len(spec) > MAX_SPEC_LENGTH:
-        raise OffPolicyError(
-            f"An algorithm and its parameters may take at most {MAX_SPEC_LENGTH} characters."
-        )
     try:
-        pipeline = Pipeline.parse(spec.strip())
+        pipeline = storable(spec)
     except ValueError as error:
         raise OffPolicyError(str(error)) from None
     if not has_sampled_lists():
         raise OffPolicyError(_NO_LISTS)
-    name, colon, parameters = str(pipeline).partition(":")
+    name, colon, parameters = str(pipeline).strip().partition(":")
     return name.lower() + colon + parameters
 
 

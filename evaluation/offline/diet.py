@@ -9,13 +9,12 @@ import numpy as np
 from evaluation.offline.data import Data
 from evaluation.offline.errors import EvaluationError
 from mealplanner.diets.compliance import rule_statuses
-from mealplanner.diets.fitting import Opening
+from mealplanner.diets.fitting import HELPFULNESS, Opening
 from mealplanner.diets.rules import Diet
 from mealplanner.foods.measures import MEASURES
 from recommender.algorithms.data import Floats, Indexes, Mask
 
 DEFAULT_MEAL = "dinner"
-HELPFULNESS = 0.5  # its weight in the panel's nudge
 
 
 class Menu:

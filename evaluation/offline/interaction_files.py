@@ -8,13 +8,12 @@ from itertools import islice
 from evaluation.offline.bad_rows import BadRows
 from evaluation.offline.data import PLAIN
 from evaluation.offline.errors import EvaluationError
+from evaluation.online.logs import KINDS
 from mealplanner.tabular import Column, DateOrder, Source, Table, TableError, clean_id, open_table
 from mealplanner.tabular.errors import AmbiguousTableError, quoted
 from mealplanner.tabular.header import header_key
 from mealplanner.tabular.ratings import COLUMNS, check_ids, ratings_in
 from recommender.fold import Values, zeta
-
-KINDS = ("view", "print", "add", "eat", "rate", "dismiss", "remove")
 
 _KIND = Column("kind", ("event", "event_type", "action", "type"), required=False)
 _NAMES = [column.name for column in COLUMNS]

@@ -10,6 +10,7 @@ from typing import Any
 
 from evaluation.offline.diet_file import checked_diet
 from evaluation.offline.errors import EvaluationError
+from mealplanner.diets.wording import listed
 from mealplanner.recipes.courses import MEALS
 from mealplanner.tabular import parse_time
 
@@ -74,7 +75,7 @@ class Settings:
         given = known | {name: value for name, value in options.items() if value is not None}
         for name, (flag, protocols) in APPLIES_TO.items():
             if given[name] and protocol not in protocols:
-                raise EvaluationError(f"{flag} applies to {_listed(protocols)}, not to {protocol}.")
+                raise EvaluationError(f"{flag} applies to {listed(protocols)}, not to {protocol}.")
         if given["history"] not in ("all", "relevant"):
             raise EvaluationError(f"history must be 'all' or 'relevant', not {given['history']!r}.")
         if given["history"] != "all" and protocol in RATING_PROTOCOLS:
@@ -181,10 +182,6 @@ def _real(name: str, value: Any, least: float, most: float) -> float:
     if not isinstance(value, Real) or not (value <= most and not value < least):
         raise EvaluationError(f"{name} must be a number from {least} to {most}, not {value!r}.")
     return float(value)
-
-
-def _listed(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def _choice(flag: str, value: Any, choices: Sequence[str]) -> str | None:

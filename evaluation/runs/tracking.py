@@ -14,7 +14,6 @@ from evaluation.runs.live import live_data
 from evaluation.runs.models import DataSet, Run
 from evaluation.runs.runner import start_run
 from mealplanner.jobs.models import Job
-from recommender.algorithms.specs import scorer_of
 from recommender.live_algorithm import specs_in_use
 
 JOB_KIND = "track_live_models"
@@ -35,7 +34,7 @@ def is_due() -> bool:
 def track() -> Run:
     """Replay the latest feedback through every algorithm in use. EvaluationError says why not."""
     # Scorers only: one spec with stages would have every list scored as served, and break the series.
-    data, specs = live_data(), list(dict.fromkeys(map(scorer_of, specs_in_use())))
+    data, specs = live_data(), specs_in_use()
     if len(data.log) < FEWEST_INTERACTIONS:
         raise EvaluationError(
             f"Tracking starts at {FEWEST_INTERACTIONS} interactions; there are {len(data.log)}."

@@ -18,6 +18,7 @@ Mask = NDArray[np.bool_]
 
 PORTIONS = (0.5, 1.0, 1.5, 2.0)
 MEAL_SHARES = {"breakfast": 0.25, "lunch": 0.30, "dinner": 0.35, "snack": 0.10}
+HELPFULNESS = 0.5  # its weight in a list's nudge, on the site and offline
 
 # An empty main meal needs at least this part of its usual share of a daily maximum.
 _SMALLEST_MEAL_ENERGY = 0.5

@@ -6,7 +6,7 @@ import numpy as np
 
 from mealplanner.diets.compliance import RuleStatus
 from mealplanner.diets.eligibility import too_demanding
-from mealplanner.diets.fitting import PORTIONS, Opening
+from mealplanner.diets.fitting import HELPFULNESS, PORTIONS, Opening
 from mealplanner.diets.wording import amount_in_words, describe_room
 from mealplanner.foods.measures import ALLERGEN_LABELS, MEASURE_BY_KEY
 from mealplanner.households.sharing import exclusions_for
@@ -123,7 +123,7 @@ def _best(
     def nudge(positions: Indexes) -> Floats:
         helpful = opening.helpfulness(catalogue.amounts[:, positions])
         made_for_meal = catalogue.of_course(opening.meal, positions)
-        lift = 0.5 * helpful + 0.4 * made_for_meal + 0.6 * using_up.of(positions)
+        lift = HELPFULNESS * helpful + 0.4 * made_for_meal + 0.6 * using_up.of(positions)
         return np.asarray(np.clip(lift - repetition.of(positions), -1, 1))
 
     picks = recommend(

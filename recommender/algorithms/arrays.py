@@ -56,6 +56,14 @@ def weighted_rows(matrix: sparse.csr_array, weights: NDArray[Any]) -> NDArray[An
     return sums
 
 
+def sum_of_rows(
+    weights: NDArray[Any], rows: NDArray[np.float32], out: NDArray[np.float32] | None = None
+) -> NDArray[np.float32]:
+    """weights @ rows, without BLAS: its kernels round the last few items differently, which splits ties."""
+    total: NDArray[np.float32] = np.einsum("s,si->i", weights.astype(np.float32), rows, out=out)
+    return total
+
+
 def compact(matrix: Any, dtype: Any = np.float64) -> sparse.csr_array:
     """CSR with 32-bit indices, which make products faster and models smaller."""
     matrix = sparse.csr_array(matrix)

@@ -9,6 +9,7 @@ from support.kitchen import make_recipe
 
 from mealplanner.recipes.catalogue import current_catalogue
 from recommender import feedback, pools, serving, tokens, training
+from recommender.algorithms.samplers import chance
 from recommender.experiment_hook import Assignment
 from recommender.history import History
 from recommender.live_algorithm import set_live_spec
@@ -80,7 +81,8 @@ def test_a_sampled_list_keeps_its_pool_and_can_be_asked_for_again(history):
         pool = impression.pool
         assert impression.sources == [one.source for one in listed]
         assert impression.probabilities == [
-            pools.chance(pool, item, position) for position, item in enumerate(impression.items, 1)
+            chance(pool.items.index(item), place, len(pool.items), pool.share)
+            for place, item in enumerate(impression.items)
         ]
         assert set(pool.items) <= set(ids[np.arange(len(ids)) % 4 > 0].tolist())
         with model_for(spec, history.catalogue) as loaded:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from recommender.algorithms.arrays import compact, ratio, resized, totals, with_data
+from recommender.algorithms.arrays import compact, ratio, resized, sum_of_rows, totals, with_data
 from recommender.algorithms.blend.themes import SAMPLE, Themes
 from recommender.algorithms.content import Content, Singles, word_matrix
 from recommender.algorithms.data import Floats, Indexes, Items
@@ -100,9 +100,9 @@ class Character:
         sizes = np.abs(weights)
         place = (self._places[:, items] - self._mean_place[:, None]) @ weights / (sizes.sum() + DOUBT)
         leaning = self._measures[:, items] @ weights / (self._measured[:, items] @ sizes + DOUBT)
-        _product(place, self._places, rows["themes"])
-        _product(leaning[EFFORT], self._measures[EFFORT], rows["effort"])
-        _product(leaning[NUTRITION], self._measures[NUTRITION], rows["nutrition"])
+        sum_of_rows(place, self._places, rows["themes"])
+        sum_of_rows(leaning[EFFORT], self._measures[EFFORT], rows["effort"])
+        sum_of_rows(leaning[NUTRITION], self._measures[NUTRITION], rows["nutrition"])
         lifts = np.add.outer(*self._style_lifts(items, weights)).astype(np.float32)
         lifts.take(self._style_codes, out=rows["style"], mode="clip")
 
@@ -110,7 +110,7 @@ class Character:
         """From -1 to 1: how well each item's themes match those of the items with these many likes."""
         count = float(likes.sum())
         place = (self._places @ likes - count * self._mean_place) / (count + 5 * DOUBT)
-        return _product(place / np.hypot(np.linalg.norm(place), CARRY_LIMIT), self._places)
+        return sum_of_rows(place / np.hypot(np.linalg.norm(place), CARRY_LIMIT), self._places)
 
     def _style_lifts(self, items: Indexes, weights: Floats) -> Iterator[Floats]:
         for styles, shares in zip(self._styles[:, items], self._style_shares, strict=True):
@@ -135,12 +135,6 @@ class Character:
         counts, own = known[:, liked].sum(axis=1), known[:, item]
         gaps = np.abs(values[:, item] - values[:, liked].sum(axis=1) / np.maximum(counts, 1))
         return bool(own.any() and ((counts >= 3) & (gaps <= NEAR))[own].all())
-
-
-def _product(weights: NDArray[Any], rows: Singles, out: Singles | None = None) -> Singles:
-    # Not BLAS: its kernels round the last few items differently, which would split exact ties.
-    product: Singles = np.einsum("s,si->i", weights.astype(np.float32), rows, out=out)
-    return product
 
 
 def _patched(table: NDArray[Any], size: int, items: Indexes, columns: NDArray[Any]) -> NDArray[Any]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from recommender.algorithms.arrays import totals
+from recommender.algorithms.arrays import sum_of_rows, totals
 from recommender.algorithms.blend.character import Character, Rows
 from recommender.algorithms.blend.diaries import Diaries, Trails
 from recommender.algorithms.blend.seasons import Seasons
@@ -65,9 +65,7 @@ class Reading:
     fans: Singles | None = None  # how many others had liked each item; None where there are no others
 
     def total(self, weights: Floats) -> Floats:
-        # Not BLAS: its kernels round the last few items differently, which would split exact ties.
-        total: Singles = np.einsum("s,si->i", weights.astype(np.float32), self.values)
-        return total.astype(np.float64)
+        return sum_of_rows(weights, self.values).astype(np.float64)
 
 
 class Signals:
