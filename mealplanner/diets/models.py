@@ -28,6 +28,7 @@ class DietVersion(models.Model):
     max_minutes = models.PositiveSmallIntegerField(null=True, blank=True)
     preset = models.CharField(max_length=40, blank=True)
     answers = models.JSONField(default=dict)  # what the preset was worked out from
+    reference_group = models.CharField(max_length=40, blank=True)  # whose reference intakes are shown, if any
 
     def __str__(self) -> str:
         return f"Diet from {self.starts_on}"
