@@ -15,17 +15,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+from mealplanner.foods.measures import MEASURE_BY_KEY, STATED_NUTRIENTS
+
 TARGET = Path(__file__).resolve().parent.parent / "mealplanner/foods/data/usda_sr28.csv.gz"
-NUTRIENT_NUMBERS = {
-    "energy_kcal": "208",
-    "protein_g": "203",
-    "fat_g": "204",
-    "saturated_fat_g": "606",
-    "carbohydrate_g": "205",
-    "sugar_g": "269",
-    "fibre_g": "291",
-    "sodium_mg": "307",
-}
+NUTRIENT_NUMBERS = {key: MEASURE_BY_KEY[key].usda for key in STATED_NUTRIENTS}
 
 
 def rows(path: Path) -> Iterator[list[str]]:

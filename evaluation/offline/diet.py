@@ -11,7 +11,7 @@ from evaluation.offline.errors import EvaluationError
 from mealplanner.diets.compliance import rule_statuses
 from mealplanner.diets.fitting import HELPFULNESS, Opening
 from mealplanner.diets.rules import Diet
-from mealplanner.foods.measures import MEASURES
+from mealplanner.foods.measures import MEASURES, MICRONUTRIENTS
 from recommender.algorithms.data import Floats, Indexes, Mask
 
 DEFAULT_MEAL = "dinner"
@@ -26,8 +26,9 @@ class Menu:
         self.meal = meal or (named.pop() if len(named) == 1 else DEFAULT_MEAL)
         self._opening = opening = Opening.of(self.meal, rule_statuses(diet, dt.date.min, []), (), {})
         unknown = np.full(len(data.items), np.nan)
-        self._amounts = amounts = np.array([data.items.measures.get(key, unknown) for key in MEASURES])
-        lacking = {key for key, row in zip(MEASURES, amounts, strict=True) if np.isnan(row).all()}
+        rows = (*MEASURES, *MICRONUTRIENTS)  # a data set has one figure for both ends of a range
+        self._amounts = amounts = np.array([data.items.measures.get(key, unknown) for key in rows])
+        lacking = {key for key, row in zip(rows, amounts, strict=True) if np.isnan(row).all()}
         for limit in opening.limits:
             if (rule := limit.status.rule).measure in lacking:
                 raise EvaluationError(

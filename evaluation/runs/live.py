@@ -7,7 +7,7 @@ import numpy as np
 from evaluation.offline import Data, EvaluationError
 from evaluation.offline.loading import Zeta, zeta_values
 from mealplanner.accounts.models import User
-from mealplanner.foods.measures import ALLERGENS
+from mealplanner.foods.measures import ALLERGENS, MICRONUTRIENTS, MOST_INDEX
 from mealplanner.recipes.catalogue import current_catalogue
 from recommender import fold
 from recommender.algorithms.data import Dataset, Interactions, Items
@@ -34,7 +34,7 @@ def live_data(zeta: Zeta = None) -> Data:
     if left_out := len(by_invented) - len(kept):
         notes.append(f"Interactions of {'real' if simulated else 'simulated'} people left out: {left_out:,}.")
     numbers = np.arange(1, len(dataset.user_ids) + 1)
-    data = Data.from_dataset(Dataset(numbers, dataset.items, kept), simulated, notes)
+    data = Data.from_dataset(Dataset(numbers, _with_micronutrients(dataset.items), kept), simulated, notes)
     return replace(data, allergens=_allergens(data.items))
 
 
@@ -52,6 +52,14 @@ def _folded_again(dataset: Dataset, worth: fold.Values) -> Interactions:
     pairs = zip(dataset.user_ids[rows.users].tolist(), dataset.items.ids[rows.items].tolist(), strict=True)
     values = np.array(list(map(folded.get, pairs, rows.values.tolist())), dtype=np.float64)
     return replace(rows, values=values).take(~np.isnan(values))
+
+
+def _with_micronutrients(items: Items) -> Items:
+    """As they count under a maximum, since only that keeps a recipe out."""
+    catalogue = current_catalogue()
+    positions = find(catalogue.ids, items.ids)
+    more = {key: np.append(catalogue.amounts[MOST_INDEX[key]], np.nan)[positions] for key in MICRONUTRIENTS}
+    return replace(items, measures={**items.measures, **more})
 
 
 def _allergens(items: Items) -> list[list[str] | None]:

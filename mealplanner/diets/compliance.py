@@ -27,6 +27,16 @@ class RuleStatus:
     total: float  # the known part, eaten or not
     eaten: float
     has_unknown: bool
+    slack: float = 0.0  # how much more there may be in what has a figure
+
+    @property
+    def most(self) -> float:
+        """What counts under a maximum."""
+        return self.total + self.slack
+
+    @property
+    def is_at_least(self) -> bool:
+        return self.has_unknown or self.slack > TOLERANCE
 
     @property
     def planned(self) -> float:
@@ -46,7 +56,7 @@ class RuleStatus:
     @property
     def room(self) -> float | None:
         """What may still be added; None without a maximum."""
-        return None if self.rule.max is None else max(self.rule.max - self.total, 0.0)
+        return None if self.rule.max is None else max(self.rule.max - self.most, 0.0)
 
     @property
     def state(self) -> str:
@@ -55,7 +65,10 @@ class RuleStatus:
             return "over"
         if self.has_unknown and (self.short or self.rule.max is not None):
             return "unknown"
-        return "under" if self.short else "within"
+        if self.short > self.slack + TOLERANCE:
+            return "under"
+        may_pass = self.rule.max is not None and self.most > self.rule.max + TOLERANCE
+        return "unknown" if self.short or may_pass else "within"
 
     @property
     def holds(self) -> bool | None:
@@ -76,17 +89,18 @@ def rule_statuses(diet: Diet, day: dt.date, helpings: Sequence[Helping]) -> list
     """One for each rule. `helpings` must cover the day's whole week if there are weekly rules."""
     statuses = []
     for rule in diet.rules:
-        total, eaten, has_unknown = 0.0, 0.0, False
+        total, eaten, slack, has_unknown = 0.0, 0.0, 0.0, False
         for helping in helpings:
             if not counts_towards(rule, day, helping):
                 continue
-            amount = helping.nutrition[rule.measure]
-            if amount is None:
+            least, most = helping.nutrition.range_of(rule.measure)
+            total += least
+            eaten += least if helping.eaten else 0.0
+            if helping.nutrition[rule.measure] is None:
                 has_unknown = True
             else:
-                total += amount
-                eaten += amount if helping.eaten else 0.0
-        statuses.append(RuleStatus(rule, total, eaten, has_unknown))
+                slack += most - least
+        statuses.append(RuleStatus(rule, total, eaten, has_unknown, slack))
     return statuses
 
 

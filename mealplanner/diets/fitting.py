@@ -1,6 +1,6 @@
 """What still fits a meal, and at which portion, for many recipes at once.
 
-`amounts` is always a measures × recipes array, per serving, with NaN where a value is unknown.
+`amounts` is always as a catalogue's: rows × recipes, per serving, with NaN where a value is unknown.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from mealplanner.diets.compliance import TOLERANCE, RuleStatus
 from mealplanner.diets.rules import Rule
-from mealplanner.foods.measures import MEASURE_INDEX, NUTRIENTS
+from mealplanner.foods.measures import MEASURE_INDEX, MOST_INDEX, NUTRIENTS
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
@@ -57,7 +57,7 @@ class Opening:
         limits = tuple(
             Limit(
                 status,
-                MEASURE_INDEX[status.rule.measure],
+                MOST_INDEX[status.rule.measure],
                 room,
                 max(room - _needed(status.rule, empty, statuses), 0),
             )
@@ -98,16 +98,20 @@ class Opening:
 
     def helpfulness(self, amounts: Floats) -> Floats:
         """From -1 to 1: up for closing unmet minimums, down for taking more than a share of a maximum."""
-        eaten = np.nan_to_num(amounts) * self.best_portions(amounts)
+        portions = self.best_portions(amounts)
+
+        def eaten(row: int) -> Floats:
+            return np.asarray(np.nan_to_num(amounts[row]) * portions)
+
         closing = [
             np.minimum(
-                eaten[MEASURE_INDEX[status.rule.measure]] / (status.short * self._part(status.rule)), 1
+                eaten(MEASURE_INDEX[status.rule.measure]) / (status.short * self._part(status.rule)), 1
             )
             for status in self.statuses
             if status.short
         ]
         taking = [
-            np.clip(eaten[limit.row] / (limit.room * self._part(limit.status.rule)) - 1, 0, 1)
+            np.clip(eaten(limit.row) / (limit.room * self._part(limit.status.rule)) - 1, 0, 1)
             for limit in self.limits
             if limit.room and limit.status.rule.measure in NUTRIENTS
         ]

@@ -1,5 +1,6 @@
 """A recipe's nutrition, allergens and features, from its lines and the recipes that they link to."""
 
+import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -8,11 +9,15 @@ from mealplanner.foods.features import features_for, features_of, main_ingredien
 from mealplanner.foods.findings import UNKNOWN, Findings
 from mealplanner.foods.lines import Correction, LineReading, read_line
 from mealplanner.foods.links import Part, linked_keys
+from mealplanner.foods.measures import MICRONUTRIENTS
 from mealplanner.foods.mentions import Mention, unlisted_foods
 from mealplanner.foods.nutrition import Nutrition
 from mealplanner.foods.table import FoodTable, builtin_table
 
 __all__ = ["Analysis", "analyse", "features_for"]
+
+# The share of a dish's weight that may lack a micronutrient's figure, with the dish still having one.
+_SMALL_SHARE = 0.05
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,13 +59,15 @@ def analyse(
     share = 1 / servings if servings and servings > 0 else 1.0
     items = [item for line in read for item in (line, *line.further)]
     eaten = eaten_grams(items)
-    portions = [
-        item.food.nutrition(grams * share)
+    portions: list[tuple[Nutrition, float | None]] = [
+        (item.food.nutrition(grams * share), grams)
         for item, grams in zip(items, eaten, strict=True)
         if item.food and grams
     ]
     taken = [(parts[line.links[0]], line.batches) for line in read if line.batches and _counts(line)]
-    portions += [part.nutrition * (batches * share) for part, batches in taken]
+    portions += [
+        (part.nutrition * (batches * share), part.grams and part.grams * batches) for part, batches in taken
+    ]
     weighed = all(part.grams is not None for part, _ in taken)
 
     in_lines = [key for line in read for key in line.links]
@@ -85,7 +92,7 @@ def analyse(
     linked = (name for key in (*in_lines, *only_in_steps) if key in parts for name in parts[key].features)
     return Analysis(
         lines=read,
-        nutrition=Nutrition.total(portions),
+        nutrition=_summed(portions),
         complete=complete,
         allergens=findings.allergens,
         known_allergens=findings.seen,
@@ -96,6 +103,18 @@ def analyse(
         grams=sum(eaten) + sum((part.grams or 0) * batches for part, batches in taken)
         if complete and weighed
         else None,
+    )
+
+
+def _summed(portions: Sequence[tuple[Nutrition, float | None]]) -> Nutrition:
+    """Each portion has its grams. One of unknown weight is never small."""
+    total = Nutrition.total(nutrition for nutrition, _ in portions)
+    small = _SMALL_SHARE * sum(grams or 0 for _, grams in portions)
+    return total.with_figures_for(
+        measure
+        for measure in MICRONUTRIENTS
+        if total[measure] is None
+        and sum(grams or math.inf for nutrition, grams in portions if nutrition[measure] is None) <= small
     )
 
 

@@ -10,11 +10,15 @@ from typing import cast, get_args
 from mealplanner.foods.findings import Findings
 from mealplanner.foods.food import AISLES, FAMILIES, ML_PER_CUP, Food, Portion, SoldBy
 from mealplanner.foods.groups import with_group_units
-from mealplanner.foods.measures import ALLERGENS, NUTRIENTS
-from mealplanner.foods.usda import DATA, cup_grams, usda_row
+from mealplanner.foods.measures import ALLERGENS, MAIN_NUTRIENTS
+from mealplanner.foods.usda import DATA, cup_grams, usda_row, with_ceilings
 
 _SHORT_NUTRIENTS = dict(
-    zip(("kcal", "protein", "fat", "saturated", "carbs", "sugar", "fibre", "sodium"), NUTRIENTS, strict=True)
+    zip(
+        ("kcal", "protein", "fat", "saturated", "carbs", "sugar", "fibre", "sodium"),
+        MAIN_NUTRIENTS,
+        strict=True,
+    )
 )
 _SETTINGS = {"group", "family", "base", "unit", "sold", "buy", "drained", "edible", "piece", "cup"}
 _FLAGS = {"staple", "perishable", "seasoning", "juice", "blend"}
@@ -135,7 +139,10 @@ def _food(names: list[str], number: str, aisle: str, facts: list[str]) -> Food:
     return Food(
         key=key_for(names[0]),
         name=names[0],
-        per_100g=with_group_units(_without_gaps({**row.nutrients, **stated}), group, unit) * edible,
+        per_100g=with_ceilings(
+            with_group_units(_without_gaps({**row.nutrients, **stated}), group, unit), row.category
+        )
+        * edible,
         group=group,
         allergens=None if "?" in allergens else allergens,
         aisle=aisle,

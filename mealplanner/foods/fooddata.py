@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from mealplanner.foods.food import Portion
-from mealplanner.foods.measures import KJ_PER_KCAL, NUTRIENTS
+from mealplanner.foods.measures import KJ_PER_KCAL, MAIN_NUTRIENTS
 from mealplanner.foods.usda import UsdaRow
 from mealplanner.tabular import Column, Source, Table, TableError, open_table
 
@@ -35,9 +35,9 @@ _NUTRIENT_IDS = {
 }
 _KILOJOULES = "1062"
 _SLOTS = {
-    id: (NUTRIENTS.index(key), rank) for key, ids in _NUTRIENT_IDS.items() for rank, id in enumerate(ids)
+    id: (MAIN_NUTRIENTS.index(key), rank) for key, ids in _NUTRIENT_IDS.items() for rank, id in enumerate(ids)
 }
-_MOST_PER_100_G = [{"energy_kcal": 950, "sodium_mg": 100_000}.get(key, 101) for key in NUTRIENTS]
+_MOST_PER_100_G = [{"energy_kcal": 950, "sodium_mg": 100_000}.get(key, 101) for key in MAIN_NUTRIENTS]
 # The other data types are laboratory samples of these.
 _FOOD_TYPES = frozenset({"foundation_food", "sr_legacy_food", "survey_fndds_food", "branded_food", ""})
 _FILES = ("food", "food_nutrient", "food_portion", "food_category", "measure_unit")
@@ -71,9 +71,10 @@ def read_download(download: Path | Source, on_error: OnError, progress: Progress
         for fdc_id, (description, data_type, category) in _food_rows(foods, lambda error: None):
             if (position := positions.pop(fdc_id, None)) is None:
                 continue
-            own = amounts[position * len(NUTRIENTS) : (position + 1) * len(NUTRIENTS)]
+            own = amounts[position * len(MAIN_NUTRIENTS) : (position + 1) * len(MAIN_NUTRIENTS)]
             nutrients = {
-                key: None if math.isnan(a) else round(a, 3) for key, a in zip(NUTRIENTS, own, strict=True)
+                key: None if math.isnan(a) else round(a, 3)
+                for key, a in zip(MAIN_NUTRIENTS, own, strict=True)
             }
             if any(amount is not None for amount in nutrients.values()):
                 row = UsdaRow(
@@ -109,7 +110,7 @@ def _amounts(
 ) -> "array[float]":
     table = open_table(source, [Column("fdc_id"), Column("nutrient_id"), Column("amount")])
     number = table.number_reader("amount")
-    amounts = array("f", [math.nan]) * (len(positions) * len(NUTRIENTS))
+    amounts = array("f", [math.nan]) * (len(positions) * len(MAIN_NUTRIENTS))
     ranks = bytearray(b"\xff") * len(amounts)
     for line, (fdc_id, nutrient_id, text) in table.rows(on_error):
         if line % _ROWS_BETWEEN_REPORTS == 0:
@@ -126,10 +127,10 @@ def _amounts(
         if amount is None:
             continue
         amount /= KJ_PER_KCAL if nutrient_id == _KILOJOULES else 1
-        slot = position * len(NUTRIENTS) + nutrient
+        slot = position * len(MAIN_NUTRIENTS) + nutrient
         # Carbohydrate is found by difference, which can leave it just under zero.
         if not -2 < amount <= _MOST_PER_100_G[nutrient]:
-            on_error(table.error(f"100 g of a food cannot hold {amount:g} {NUTRIENTS[nutrient]}.", line))
+            on_error(table.error(f"100 g of a food cannot hold {amount:g} {MAIN_NUTRIENTS[nutrient]}.", line))
         elif rank < ranks[slot]:
             amounts[slot], ranks[slot] = max(amount, 0), rank
     return amounts

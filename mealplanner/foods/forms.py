@@ -4,7 +4,7 @@ from django import forms
 
 from mealplanner.foods.food import AISLES, FAMILIES, ML_PER_CUP, Food
 from mealplanner.foods.lines import MAX_GRAMS
-from mealplanner.foods.measures import ALLERGEN_LABELS, FOOD_GROUPS, MEASURE_BY_KEY, NUTRIENTS
+from mealplanner.foods.measures import ALLERGEN_LABELS, FOOD_GROUPS, MAIN_NUTRIENTS, MEASURE_BY_KEY
 from mealplanner.foods.models import NAME_LENGTH
 from mealplanner.foods.staleness import fingerprint
 from mealplanner.foods.table import FoodTable, search_text
@@ -65,7 +65,7 @@ class FoodForm(forms.Form):
     def __init__(self, data: Any, table: FoodTable, food: Food | None, name: str = "") -> None:
         super().__init__(data, initial=_initial(food) if food else {"name": name})
         self._table, self._key = table, food.key if food else None
-        for key in NUTRIENTS:
+        for key in MAIN_NUTRIENTS:
             measure = MEASURE_BY_KEY[key]
             self.fields[key] = forms.FloatField(
                 label=f"{measure.label} ({measure.unit})",
@@ -76,7 +76,7 @@ class FoodForm(forms.Form):
 
     @property
     def nutrient_fields(self) -> list[forms.BoundField]:
-        return [self[key] for key in NUTRIENTS]
+        return [self[key] for key in MAIN_NUTRIENTS]
 
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]
@@ -112,7 +112,7 @@ class FoodForm(forms.Form):
         by_brand = [name for name in data["brand_allergens"] if name not in data["allergens"]]
         return {
             **{field: data[field] for field in as_given},
-            "nutrients": {key: data[key] for key in NUTRIENTS},
+            "nutrients": {key: data[key] for key in MAIN_NUTRIENTS},
             "allergens": [*data["allergens"], *by_brand] if data["allergens_known"] else None,
             "brand_allergens": by_brand,
         }

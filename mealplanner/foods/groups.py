@@ -25,4 +25,4 @@ def with_group_units(
         units[f"{group}_units"] = None if amount is None else amount / per_unit
     elif group:
         units[f"{group}_units"] = 100 / (unit_grams or _UNIT_GRAMS[group])
-    return Nutrition.of({**nutrients, **units})
+    return Nutrition.stated({**nutrients, **units})

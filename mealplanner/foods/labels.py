@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from mealplanner.foods.findings import Findings
 from mealplanner.foods.food import Food
-from mealplanner.foods.measures import KJ_PER_KCAL, MEASURE_BY_KEY, NUTRIENTS
+from mealplanner.foods.measures import KJ_PER_KCAL, MEASURE_BY_KEY, STATED_NUTRIENTS
 
 BASES = ("100g", "serving")
 SODIUM_MG_PER_SALT_G = 400  # labels reckon salt as 2.5 times the sodium
@@ -49,7 +49,7 @@ class Label:
     @classmethod
     def read(cls, per: str, figures: Mapping[str, float | None], serving_grams: float | None) -> "Label":
         """`figures` holds nutrients, `energy_kj` and `salt_g`. A likely slip is a `LabelError`."""
-        nutrition = {key: amount for key in NUTRIENTS if (amount := figures.get(key)) is not None}
+        nutrition = {key: amount for key in STATED_NUTRIENTS if (amount := figures.get(key)) is not None}
         for measure, other, factor, slack, names in _OTHER_FORMS:
             if (amount := figures.get(other)) is None:
                 continue

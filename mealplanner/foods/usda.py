@@ -2,16 +2,18 @@
 
 import csv
 import gzip
+import math
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from mealplanner.foods.food import ML_PER_CUP, Food, Portion
 from mealplanner.foods.groups import with_group_units
-from mealplanner.foods.measures import NUTRIENTS
-from mealplanner.foods.nutrition import Nutrition
+from mealplanner.foods.measures import MICRONUTRIENTS, STATED_NUTRIENTS
+from mealplanner.foods.nutrition import Nutrition, Range
 
 DATA = Path(__file__).parent / "data"
 KEY_PREFIX = "usda-"
@@ -80,9 +82,32 @@ def usda_row(number: str) -> UsdaRow | None:
     if number not in _cells():
         return None
     category, description, *amounts, portions = _cells()[number]
-    nutrients = {key: float(text) if text else None for key, text in zip(NUTRIENTS, amounts, strict=True)}
+    cells = zip(STATED_NUTRIENTS, amounts, strict=True)
+    nutrients = {key: float(text) if text else None for key, text in cells}
     pairs = (portion.rpartition("=") for portion in portions.split("|") if portion)
     return UsdaRow(category, description, nutrients, tuple(Portion(a, float(b)) for a, _, b in pairs))
+
+
+@cache
+def _richest() -> dict[str, dict[str, float]]:
+    """By category, the most of each nutrient that 100 g of any of its foods holds."""
+    rows: dict[str, list[list[str]]] = {}
+    for category, _, *amounts, _ in _cells().values():
+        rows.setdefault(category, []).append(amounts)
+    return {
+        category: {
+            key: max(map(float, filter(None, set(column))), default=math.inf)
+            for key, column in zip(STATED_NUTRIENTS, zip(*amounts, strict=True), strict=True)
+        }
+        for category, amounts in rows.items()
+    }
+
+
+def with_ceilings(per_100g: Nutrition, category: str) -> Nutrition:
+    """A micronutrient with no figure is taken to be at most that of the richest food of the category."""
+    richest = _richest().get(category, {})
+    lacking = (key for key in MICRONUTRIENTS if per_100g[key] is None and key in richest)
+    return replace(per_100g, ranges={**{key: Range(0, richest[key]) for key in lacking}, **per_100g.ranges})
 
 
 def usda_descriptions() -> dict[str, str]:
@@ -112,10 +137,11 @@ def usda_food(key: str, row: UsdaRow, source: str) -> Food:
     if group == "vegetable" and cup:
         unit = max(cup, 60)
     pieces = (grams for label, grams in row.portions if re.match("medium|fruit|piece|item|each", label))
+    per_100g = with_group_units(row.nutrients, group, unit) if known else Nutrition.stated(row.nutrients)
     return Food(
         key=key,
         name=row.description,
-        per_100g=with_group_units(row.nutrients, group, unit) if known else Nutrition.of(row.nutrients),
+        per_100g=with_ceilings(per_100g, row.category),
         group=group,
         aisle=aisle,
         family=family,

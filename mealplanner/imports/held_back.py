@@ -4,11 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from django.utils.text import capfirst
+
 from mealplanner.accounts.models import User
 from mealplanner.diets.store import current_version
 from mealplanner.foods.findings import Findings
 from mealplanner.foods.links import LINK
-from mealplanner.foods.measures import MEASURE_BY_KEY, MEASURE_INDEX
+from mealplanner.foods.measures import MEASURE_BY_KEY, MOST_INDEX
 from mealplanner.recipes.exclusions import Exclusions
 from mealplanner.recipes.models import Recipe
 from mealplanner.recipes.rulings import place_of
@@ -56,8 +58,10 @@ class Audience:
             found.append(Obstacle("allergens_unknown", "Allergens unknown", lines or _with_links(recipe)))
         if unknown := [measure for measure in self.maximums if recipe.nutrition.get(measure) is None]:
             lines = [line for line, reading in read if _is_uncounted(reading)]
-            names = ", ".join(MEASURE_BY_KEY[measure].label.lower() for measure in unknown).capitalize()
-            found.append(Obstacle("amounts_unknown", f"{names} unknown", lines or _with_links(recipe)))
+            names = ", ".join(MEASURE_BY_KEY[measure].noun for measure in unknown)
+            found.append(
+                Obstacle("amounts_unknown", f"{capfirst(names)} unknown", lines or _with_links(recipe))
+            )
         return [
             replace(each, lines=[LINK.sub(r"\1 (a recipe)", line) for line in each.lines]) for each in found
         ]
@@ -70,7 +74,7 @@ class Audience:
         from mealplanner.recipes.catalogue import current_catalogue
 
         catalogue = current_catalogue()
-        unknown = np.isnan(catalogue.amounts[[MEASURE_INDEX[name] for name in self.maximums]]).any(axis=0)
+        unknown = np.isnan(catalogue.amounts[[MOST_INDEX[name] for name in self.maximums]]).any(axis=0)
         unknown |= ~catalogue.allergens_known & self.needs_known_allergens
         among = np.isin(catalogue.ids, np.fromiter(recipe_ids, dtype=np.int64)) & catalogue.listed
         excluded = ~free_of(catalogue, self.exclusions) & ~unknown

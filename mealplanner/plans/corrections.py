@@ -10,7 +10,7 @@ from django.db import transaction
 
 from mealplanner.accounts.models import User
 from mealplanner.foods.findings import Findings
-from mealplanner.foods.measures import ALLERGENS, MEASURE_BY_KEY, NUTRIENTS
+from mealplanner.foods.measures import ALLERGENS, MAIN_NUTRIENTS, MEASURE_BY_KEY, MICRONUTRIENTS
 from mealplanner.plans.entries import lock_plans
 from mealplanner.plans.models import Entry, findings_of, portion_nutrition
 from mealplanner.recipes.exclusions import allergen_words, product_name
@@ -21,7 +21,8 @@ CORRECTED_AGAIN = "It has been corrected again since, so its note stays. Read it
 # A change to a portion is worth a word when it is both this share of it and this much.
 _SHARE = {"energy_kcal": 0.05}
 _USUAL_SHARE = 0.15
-_AMOUNT = {"energy_kcal": 15, "sodium_mg": 100}
+_AMOUNT: dict[str, float] = {"energy_kcal": 15, "sodium_mg": 100}
+_AMOUNT |= {key: (MEASURE_BY_KEY[key].daily_value or 0) / 5 for key in MICRONUTRIENTS}
 _USUAL_GRAMS = 3
 
 
@@ -93,11 +94,13 @@ def _reliefs(old: Findings, new: Findings) -> list[str]:
 
 def _figures(entry: Entry, before: dict[str, Any], user: User | None) -> list[str]:
     old, new = portion_nutrition(before["base_nutrition"], entry.servings, entry.grams), entry.nutrition
-    changed = [measure for measure in NUTRIENTS if _matters(measure, old[measure], new[measure])]
+    # A vitamin that gains a figure is no news: an upgrade gives one to every planned meal.
+    compared = [*MAIN_NUTRIENTS, *(measure for measure in MICRONUTRIENTS if old[measure] is not None)]
+    changed = [measure for measure in compared if _matters(measure, old[measure], new[measure])]
     if "energy_kcal" in changed:
         was, now = energy(old["energy_kcal"], user), energy(new["energy_kcal"], user)
         return [f"Its energy was {was}, and is now {now}."]
-    labels = [MEASURE_BY_KEY[measure].label.lower() for measure in changed]
+    labels = [MEASURE_BY_KEY[measure].noun for measure in changed]
     return [f"Its {_joined(labels)} changed."] if labels else []
 
 

@@ -11,7 +11,7 @@ from mealplanner.diets.fitting import Opening
 from mealplanner.diets.rules import Diet, Preferences
 from mealplanner.diets.store import DietHistory
 from mealplanner.diets.wording import describe_excess
-from mealplanner.foods.measures import MEASURES
+from mealplanner.foods.measures import MEASURES, uncapitalised
 from mealplanner.foods.nutrition import Nutrition
 from mealplanner.plans.models import Entry
 from mealplanner.recipes.courses import MEALS
@@ -64,7 +64,7 @@ class Day:
     def opening(self, meal: str) -> Opening:
         today = [helping for helping in self.helpings if helping.day == self.date]
         in_meal = [helping.nutrition for helping in today if helping.meal == meal]
-        already = {measure: sum(part[measure] or 0.0 for part in in_meal) for measure in MEASURES}
+        already = {measure: sum(part.at_least(measure) for part in in_meal) for measure in MEASURES}
         # A skipped meal needs no room kept for it.
         return Opening.of(meal, self.statuses, {entry.meal for entry in self.entries}, already)
 
@@ -98,10 +98,14 @@ class Day:
 
     @property
     def unknown_warning(self) -> str:
-        labels = [status.rule.label.lower() for status in self.statuses if status.state == "unknown"]
+        unsettled = [status for status in self.statuses if status.state == "unknown"]
+        labels = [uncapitalised(each.rule.label) for each in unsettled]
         if not labels:
             return ""
-        return f"Something planned has no figure for {', '.join(labels)}, so only the known part is counted."
+        figure = "figure" if all(status.has_unknown for status in unsettled) else "exact figure"
+        return (
+            f"Something planned has no {figure} for {', '.join(labels)}, so only the known part is counted."
+        )
 
 
 def load_day(user: User, date: dt.date, *, with_recipes: bool = True) -> Day:

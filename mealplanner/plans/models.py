@@ -8,13 +8,15 @@ from django.utils import timezone
 from mealplanner.diets.compliance import Helping
 from mealplanner.foods.findings import Findings
 from mealplanner.foods.food import Food
-from mealplanner.foods.measures import allergen_mask, allergens_in
+from mealplanner.foods.measures import MICRONUTRIENTS, allergen_mask, allergens_in
 from mealplanner.foods.nutrition import Nutrition
 from mealplanner.recipes.courses import MEALS
 from mealplanner.recipes.models import Recipe
 
 # What an entry copies from its recipe or food
 COPY_FIELDS = ("title", "base_nutrition", "allergen_mask", "allergens_known", "brand_allergens")
+# So little of a food that what it could add is worth bounding, where it has no figure
+_SPOONFUL_GRAMS = 15
 
 
 class EntryQuerySet(models.QuerySet["Entry"]):
@@ -193,7 +195,7 @@ def copy_of_recipe(recipe: Recipe) -> dict[str, Any]:
 def copy_of_food(food: Food) -> dict[str, Any]:
     return {
         "title": food.name[:300],
-        "base_nutrition": food.per_100g.as_dict(4),
+        "base_nutrition": food.per_100g.as_stored(4),
         **copy_of_findings(food.findings),
     }
 
@@ -213,4 +215,7 @@ def findings_of(copy: dict[str, Any]) -> Findings:
 
 
 def portion_nutrition(base: dict[str, float | None], servings: float, grams: float | None) -> Nutrition:
-    return Nutrition.of(base) * (servings if grams is None else servings * grams / 100)
+    if grams is None:
+        return Nutrition.of(base) * servings
+    portion = Nutrition.of(base) * (servings * grams / 100)
+    return portion.with_figures_for(MICRONUTRIENTS) if servings * grams <= _SPOONFUL_GRAMS else portion

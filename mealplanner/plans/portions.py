@@ -19,7 +19,6 @@ from django.utils import timezone
 from mealplanner.accounts.models import User
 from mealplanner.diets.fitting import PORTIONS
 from mealplanner.diets.store import current_version
-from mealplanner.foods.measures import MEASURES
 from mealplanner.households.models import Member
 from mealplanner.households.sharing import household_members, kitchen_of
 from mealplanner.plans import entries, notices
@@ -331,7 +330,7 @@ def _fitting(entry: Entry, member: Member) -> float:
     """The portion that suits the housemate's own day, as their suggestions would size it."""
     opening = load_day(member.user, entry.day).opening(entry.meal)
     serving = portion_nutrition(entry.base_nutrition, 1, entry.grams)
-    amounts = np.array([[serving[measure]] for measure in MEASURES], dtype=float)
+    amounts = np.array(serving.column)[:, None]
     if opening.fits(amounts)[0]:
         return float(opening.best_portions(amounts)[0])
     # An unknown amount fits no maximum, which is no reason to go hungry.

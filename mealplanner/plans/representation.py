@@ -16,7 +16,13 @@ from mealplanner.plans.pot_notes import notes_on
 from mealplanner.plans.pots import Pot, pot_of, pots_of
 from mealplanner.recipes.courses import MEALS
 from mealplanner.recipes.models import Recipe
-from mealplanner.recipes.representation import NutritionField, RecipeSchema, recipe_json
+from mealplanner.recipes.representation import (
+    NutritionField,
+    RangesField,
+    RecipeSchema,
+    nutrition_json,
+    recipe_json,
+)
 
 
 def entry_json(entry: Entry, pot: Pot | None = None) -> dict[str, Any]:
@@ -39,7 +45,7 @@ def entry_json(entry: Entry, pot: Pot | None = None) -> dict[str, Any]:
         "grams": entry.grams,
         "status": entry.status,
         "off_plan": entry.off_plan,
-        "nutrition": entry.nutrition.as_dict(),
+        **nutrition_json(entry.nutrition.as_stored()),
         "allergens": entry.allergens,
         "brand_allergens": entry.findings.products,
         "correction": asdict(note) if (note := note_on(entry)) else None,
@@ -47,11 +53,12 @@ def entry_json(entry: Entry, pot: Pot | None = None) -> dict[str, Any]:
 
 
 def day_json(day: Day, pots: Mapping[int, Pot] | None = None) -> dict[str, Any]:
-    pots = pots or pots_of(day.user, day.entries)
+    pots, totals = pots or pots_of(day.user, day.entries), day.totals
     return {
         "date": day.date.isoformat(),
         "entries": [entry_json(entry, pots[entry.pk]) for entry in day.entries],
-        "totals": day.totals.as_dict(),
+        "totals": totals.as_dict(),
+        "totals_ranges": totals.ranges_as_dict(),
         "compliant": day.compliant,
         "rules": [status_json(status) for status in day.statuses],
         "warnings": warnings_of(day, pots),
@@ -66,14 +73,14 @@ def warnings_of(day: Day, pots: Mapping[int, Pot]) -> list[str]:
 
 def status_json(status: RuleStatus) -> dict[str, Any]:
     amounts = {"total": round(status.total, 2), "eaten": round(status.eaten, 2)}
-    return status.rule.as_dict() | amounts | {"state": status.state}
+    return status.rule.as_dict() | amounts | {"state": status.state, "at_least": status.is_at_least}
 
 
 def _recipe_as_planned(entry: Entry) -> dict[str, Any] | None:
     if entry.recipe_id is None:
         return None
     recipe = entry.readable_recipe or Recipe(pk=entry.recipe_id, title=entry.title)
-    return recipe_json(recipe) | {"nutrition": entry.base_nutrition, "allergens": entry.allergens}
+    return recipe_json(recipe) | nutrition_json(entry.base_nutrition) | {"allergens": entry.allergens}
 
 
 class EntryCorrectionSchema(serializers.Serializer[Any]):
@@ -108,6 +115,7 @@ class EntrySchema(serializers.Serializer[Any]):
     status = serializers.ChoiceField(Entry.Status.choices)
     off_plan = serializers.BooleanField(help_text="Written down after it was eaten.")
     nutrition = NutritionField(help_text="Of the whole portion; null where unknown.")
+    nutrition_ranges = RangesField()
     allergens = serializers.ListField(child=serializers.ChoiceField(ALLERGENS), allow_null=True)
     brand_allergens = serializers.DictField(
         child=serializers.ListField(child=serializers.ChoiceField(ALLERGENS)),
@@ -125,12 +133,14 @@ class RuleStatusSchema(serializers.Serializer[Any]):
     total = serializers.FloatField(help_text="The known part.")
     eaten = serializers.FloatField()
     state = serializers.ChoiceField(["within", "under", "over", "unknown"])
+    at_least = serializers.BooleanField(help_text="The true total may be higher.")
 
 
 class DaySchema(serializers.Serializer[Any]):
     date = serializers.DateField()
     entries = EntrySchema(many=True)
     totals = NutritionField(help_text="Null where any entry's amount is unknown.")
+    totals_ranges = RangesField()
     compliant = serializers.BooleanField(
         allow_null=True, help_text="Null where an unknown amount leaves it open."
     )

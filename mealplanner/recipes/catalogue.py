@@ -13,7 +13,8 @@ from django.db import connection
 from numpy.typing import NDArray
 from scipy import sparse
 
-from mealplanner.foods.measures import MEASURES, allergen_mask
+from mealplanner.foods.measures import MEASURE_INDEX, MICRONUTRIENTS, ROW_COUNT, allergen_mask
+from mealplanner.foods.nutrition import column_of
 from mealplanner.recipes.courses import COURSE_LABELS, meal_bit
 from mealplanner.recipes.exclusions import Brand, Exclusions
 from mealplanner.recipes.models import Recipe
@@ -66,7 +67,7 @@ class Columns:
     step_count: NDArray[np.int32]
     minutes: NDArray[np.int32]  # 0 where unknown
     titles: NDArray[np.object_]
-    amounts: Floats  # measures × recipes, per serving; NaN where unknown
+    amounts: Floats  # `MEASURE_INDEX` and `MOST_INDEX` × recipes, per serving; NaN where unknown
     # The part of `allergen_mask` that no brand is free of; all of it unless given.
     contained_mask: NDArray[np.int32] = field(kw_only=True, default_factory=lambda: np.zeros(0, np.int32))
     # Unless given: eaten at once, and made in any amount.
@@ -113,7 +114,9 @@ class Catalogue(Columns):
 
     @cached_property
     def items(self) -> Items:
-        measures = dict(zip(MEASURES, self.amounts, strict=True))
+        # No model reads the micronutrients, and each keeps a copy of what it is given.
+        rows = zip(MEASURE_INDEX, self.amounts, strict=False)
+        measures = {key: row for key, row in rows if key not in MICRONUTRIENTS}
         measures["minutes"] = np.where(self.minutes > 0, self.minutes, np.nan)
         names = list(self.feature_columns)
         return Items(self.ids, self.features, names, self.titles.tolist(), measures, self.tags.tolist())
@@ -246,7 +249,7 @@ def _columns(rows: list[Any]) -> Columns:
     def column(name: str, dtype: type) -> NDArray[Any]:
         return np.array([getattr(row, name) or 0 for row in rows], dtype=dtype)
 
-    amounts = [[row.nutrition.get(measure) for measure in MEASURES] for row in rows]
+    amounts = [column_of(row.nutrition) for row in rows]
     return Columns(
         ids=column("id", np.int64),
         private_to=np.array([(row.owner_id or -1) if row.is_private else 0 for row in rows], dtype=np.int64),
@@ -263,7 +266,7 @@ def _columns(rows: list[Any]) -> Columns:
         freezes=column("freezes", bool),
         batch_servings=column("batch_servings", np.float64),
         titles=np.array([row.title for row in rows], dtype=object),
-        amounts=np.array(amounts, dtype=np.float64).reshape(len(rows), len(MEASURES)).T,
+        amounts=np.array(amounts, dtype=np.float64).reshape(len(rows), ROW_COUNT).T,
         tags=np.fromiter((_tags(row.cuisine, *row.tags) for row in rows), object),
     )
 

@@ -8,6 +8,7 @@ from mealplanner.foods.findings import UNKNOWN, Findings
 from mealplanner.foods.links import Part
 from mealplanner.foods.nutrition import Nutrition
 from mealplanner.recipes.models import Link, LinkProblem, Recipe, RecipeQuerySet, title_key
+from mealplanner.recipes.nutrition import serving_nutrition
 
 _IDS_AT_ONCE = 900
 
@@ -38,11 +39,11 @@ def problem_of(dish: Recipe, key: str, recipes: Mapping[int, Recipe]) -> LinkPro
 
 def as_part(recipe: Recipe) -> Part:
     """Published figures are for one serving, so without a yield they say nothing of a whole batch."""
-    published = Nutrition.of(recipe.published_nutrition if recipe.servings else {})
+    published = recipe.published_nutrition if recipe.servings else {}
     computed = Nutrition.of(recipe.computed_nutrition)
-    complete = recipe.complete or published != Nutrition.unknown()
+    complete = recipe.complete or Nutrition.of(published) != Nutrition.unknown()
     if complete:
-        computed = published.filled_from(computed) if recipe.complete else published
+        computed = serving_nutrition(recipe, computed) if published else computed
     return Part(
         computed * recipe.serves,
         complete,

@@ -1,11 +1,12 @@
 """A recipe as the API shows it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from rest_framework import serializers
 
-from mealplanner.foods.measures import ALLERGENS
+from mealplanner.foods.measures import ALLERGENS, MEASURES
+from mealplanner.foods.nutrition import Nutrition
 from mealplanner.recipes.costing import CostDetailsSchema, cost_json
 from mealplanner.recipes.courses import COURSES
 from mealplanner.recipes.models import Recipe
@@ -48,13 +49,20 @@ def summaries(ids: Collection[int]) -> dict[int, Recipe]:
     }
 
 
+def nutrition_json(stored: Mapping[str, float | None]) -> dict[str, Any]:
+    """Figures stored before a measure existed lack it, and it is unknown."""
+    figures = {measure: stored.get(measure) for measure in MEASURES}
+    ranges = {} if stored.keys() <= figures.keys() else Nutrition.of(stored).ranges_as_dict(None)
+    return {"nutrition": figures, "nutrition_ranges": ranges}
+
+
 def recipe_json(recipe: Recipe) -> dict[str, Any]:
     """A plain function, because a serializer would take longer than ranking the whole catalogue."""
     return {
         "id": recipe.pk,
         "title": recipe.title,
         "servings": recipe.servings,
-        "nutrition": recipe.nutrition,
+        **nutrition_json(recipe.nutrition),
         "allergens": recipe.allergens,
         "ingredients": recipe.lines,
         "course": recipe.course,
@@ -71,6 +79,19 @@ class NutritionField(serializers.DictField):
     child = serializers.FloatField(allow_null=True)
 
 
+class NutritionRangeSchema(serializers.Serializer[Any]):
+    at_least = serializers.FloatField()
+    at_most = serializers.FloatField(allow_null=True)
+
+
+class RangesField(serializers.DictField):
+    child = NutritionRangeSchema()
+
+    def __init__(self, **options: Any) -> None:
+        about = "By measure, what is known of the amounts that are not exact. A figure is the low end."
+        super().__init__(**{"help_text": about, **options})
+
+
 class RecipeSchema(serializers.Serializer[Any]):
     """What `recipe_json` gives."""
 
@@ -78,6 +99,7 @@ class RecipeSchema(serializers.Serializer[Any]):
     title = serializers.CharField()
     servings = serializers.FloatField(allow_null=True)
     nutrition = NutritionField(help_text="Per serving; null where unknown.")
+    nutrition_ranges = RangesField()
     allergens = serializers.ListField(
         child=serializers.ChoiceField(ALLERGENS), allow_null=True, help_text="Null where unknown."
     )

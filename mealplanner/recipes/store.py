@@ -16,7 +16,6 @@ from mealplanner.foods.findings import UNKNOWN, Findings
 from mealplanner.foods.lines import Correction, LineReading
 from mealplanner.foods.links import without_markup
 from mealplanner.foods.measures import allergen_mask
-from mealplanner.foods.nutrition import Nutrition
 from mealplanner.foods.table import FoodTable
 from mealplanner.recipes import linking, rulings
 from mealplanner.recipes.cooking import compute_cooking
@@ -31,11 +30,12 @@ from mealplanner.recipes.models import (
     Recipe,
     title_key,
 )
+from mealplanner.recipes.nutrition import serving_nutrition
 from mealplanner.recipes.signals import recipes_changed
 from mealplanner.recipes.words import ingredient_words
 
 # Raise it when lines are read differently, so that an upgrade reads the stored recipes again.
-READER_VERSION = 2
+READER_VERSION = 3
 
 # Where a recipe holds each field of a draft. Photos are files, which the caller stores.
 _DRAFT_FIELDS = {name: name for name in RecipeDraft.__dataclass_fields__ if name != "photo"} | STATED_AS
@@ -107,9 +107,8 @@ def _compute(
     has_lines = bool(recipe.lines)
     recipe.readings = [reading_json(reading) for reading in analysis.lines]
     recipe.complete = analysis.complete and has_lines
-    recipe.computed_nutrition = analysis.nutrition.as_dict()
-    computed = analysis.nutrition if recipe.complete else Nutrition.unknown()
-    recipe.nutrition = Nutrition.of(recipe.published_nutrition).filled_from(computed).as_dict()
+    recipe.computed_nutrition = analysis.nutrition.as_stored()
+    recipe.nutrition = serving_nutrition(recipe, analysis.nutrition).as_stored()
     recipe.allergen_mask = allergen_mask(analysis.known_allergens)
     recipe.allergens_known = analysis.allergens is not None and has_lines
     recipe.contained_mask = allergen_mask(analysis.findings.contained)

@@ -14,7 +14,7 @@ from mealplanner.diets.eligibility import disliked, free_of, is_disliked, too_de
 from mealplanner.diets.fitting import Floats
 from mealplanner.foods.current import current_table
 from mealplanner.foods.food import ANIMAL_FAMILIES, FAMILIES, Food
-from mealplanner.foods.measures import MEASURES, VEGETARIAN
+from mealplanner.foods.measures import ROW_COUNT, VEGETARIAN
 from mealplanner.foods.nutrition import Nutrition
 from mealplanner.foods.table import builtin_table
 from mealplanner.households.sharing import eaters_by_meal, exclusions_by_meal
@@ -102,14 +102,14 @@ class Larder:
 
         padded = partial(_padded, foods=len(foods))
         liked = liking(candidates.history) if len(catalogue) else np.empty(0)
-        helpings = [_as_stored(food).amounts for food in foods]
+        helpings = [_as_stored(food).column for food in foods]
         family = np.full(len(catalogue), NO_FAMILY)
         for positions, codes in _families.parts(catalogue):
             family[positions[positions >= 0]] = codes[positions >= 0]
         perishables = _perishables(catalogue).copy()
         perishables.resize((len(catalogue) + len(foods), perishables.shape[1]))
         dishes = Dishes(
-            amounts=np.hstack([catalogue.amounts, np.reshape(helpings, (len(foods), len(MEASURES))).T]),
+            amounts=np.hstack([catalogue.amounts, np.reshape(helpings, (len(foods), ROW_COUNT)).T]),
             liking=padded(_appeal(catalogue, liked, day, turned_down), 0.5),
             minutes=padded(np.where(catalogue.minutes > 0, catalogue.minutes, np.nan), 0),
             family=padded(family, NO_FAMILY),
@@ -187,7 +187,7 @@ class Larder:
         for entry in entries:
             dish = self.dish_of(entry)
             is_main = 0 <= dish < len(catalogue) and not catalogue.of_course("side", np.array([dish]))[0]
-            amounts, is_leftover = np.array(entry.nutrition.amounts), cooked_on[entry.pot_id] < entry.day
+            amounts, is_leftover = np.array(entry.nutrition.column), cooked_on[entry.pot_id] < entry.day
             servings.append(
                 Serving(entry.day, entry.meal, dish, entry.servings, amounts, is_main, is_leftover)
             )

@@ -2,7 +2,7 @@ import pytest
 
 from mealplanner.foods.everyday import everyday_foods
 from mealplanner.foods.lines import read_line
-from mealplanner.foods.measures import ALLERGENS
+from mealplanner.foods.measures import ALLERGENS, MEASURES, MICRONUTRIENTS
 from mealplanner.foods.table import builtin_table
 from mealplanner.foods.usda import usda_descriptions
 from mealplanner.foods.vocabulary import word_lists
@@ -25,8 +25,9 @@ def test_the_word_lists_name_only_real_allergens():
     assert set().union(*(term.allergens or () for term in word_lists().terms.values())) <= set(ALLERGENS)
 
 
-def test_everyday_foods_have_every_measure():
-    assert [food.name for food in everyday_foods() if None in food.per_100g.as_dict().values()] == []
+def test_everyday_foods_have_every_measure_but_for_micronutrients():
+    measures = set(MEASURES) - set(MICRONUTRIENTS)
+    assert [food.name for food in everyday_foods() if any(food.per_100g[m] is None for m in measures)] == []
 
 
 def test_energy_agrees_with_protein_fat_and_carbohydrate():

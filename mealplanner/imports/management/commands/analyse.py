@@ -9,6 +9,7 @@ from mealplanner.imports.report import link_sentence
 from mealplanner.imports.sources import read_named
 from mealplanner.recipes.formats import Failure
 from mealplanner.recipes.models import Recipe
+from mealplanner.recipes.representation import nutrition_json
 from mealplanner.web import commands
 
 _OF_A_LINE = ("food", "grams", "allergens", "links", "batches")
@@ -45,7 +46,7 @@ def _analysed(recipe: Recipe) -> dict[str, Any]:
         "title": recipe.title,
         "servings": int(servings) if servings and servings % 1 == 0 else servings,
         "complete": recipe.complete,
-        "nutrition": recipe.computed_nutrition,
+        **nutrition_json(recipe.computed_nutrition),
         "allergens": sorted(recipe.seen_allergens) if recipe.allergens_known else None,
         "lines": [
             {"text": text} | _item(reading)
