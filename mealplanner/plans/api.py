@@ -19,6 +19,7 @@ from mealplanner.plans import cooking, corrections, entries, freezer, portions, 
 from mealplanner.plans.days import load_day
 from mealplanner.plans.models import Entry
 from mealplanner.plans.pots import pots_of
+from mealplanner.plans.recording import current_change
 from mealplanner.plans.representation import DaySchema, EntrySchema, day_json, entry_json, warnings_of
 from mealplanner.plans.undo_api import recorded
 from mealplanner.recipes.courses import MEALS
@@ -284,7 +285,8 @@ def _own_entry(request: Request, pk: int) -> Entry:
 def with_warnings(request: Request, entry: Entry) -> dict[str, Any]:
     day = load_day(user_of(request), entry.day)
     pots = pots_of(day.user, day.entries)
-    return entry_json(entry, pots.get(entry.pk)) | {"warnings": warnings_of(day, pots)}
+    warnings = [*current_change().notes, *warnings_of(day, pots)]
+    return entry_json(entry, pots.get(entry.pk)) | {"warnings": warnings}
 
 
 urlpatterns = [

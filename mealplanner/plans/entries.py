@@ -88,6 +88,8 @@ def add_food(
 def add(entry: Entry) -> Entry:
     """Store a new entry. A repeated `request_key` gives back the entry that it made the first time."""
     _check(entry)
+    if _is_eaten_ahead(entry):
+        raise ValidationError("That day is still to come, so nothing can be logged as eaten on it.")
     lock_plans(entry.user_id)
     if entry.request_key:
         earlier = Entry.objects.filter(user_id=entry.user_id, request_key=entry.request_key).first()
@@ -120,7 +122,7 @@ def change(
     servings: float | None = None,
     grams: float | None = None,
 ) -> Entry:
-    """Move or resize. Housemates' untouched portions move with it."""
+    """Move or resize. Housemates' untouched portions move with it. On a coming day it is no longer eaten."""
     from mealplanner.plans import along
 
     _prepare(entry)
@@ -137,18 +139,28 @@ def change(
             _check_room(entry)
         if changes.keys() & {"day", "meal"} and entry.removed_at is None:
             along.move(as_it_was, entry.day, entry.meal, current_change())
+        if "day" in changes and _is_eaten_ahead(entry):
+            entry.status = Entry.Status.PLANNED
+            note = f"{entry.day:%A} is still to come, so {entry.title} is no longer marked as eaten."
+            current_change().notes.append(note)
         _save_edit(entry)
+        if entry.status != as_it_was.status:
+            _tell_recommender(entry, None)
     return entry
 
 
 @transaction.atomic
 def set_status(entry: Entry, status: str) -> Entry:
+    """A coming meal that is eaten moves to its owner's today, and housemates' portions stay."""
     if status not in Entry.Status.values:
         raise ValidationError({"status": f"The status is one of {', '.join(Entry.Status.values)}."})
     _prepare(entry)
     if entry.status != status:
         entry.status = status
-        save_followed(entry)
+        if _is_eaten_ahead(entry):
+            _bring_to_today(entry)
+        else:
+            save_followed(entry)
         _tell_recommender(entry, Event.Kind.EAT if status == Entry.Status.EATEN else None)
     return entry
 
@@ -220,6 +232,18 @@ def has_room(user_id: int, day: dt.date) -> bool:
 def may_plan(user_id: int, food_key: str) -> bool:
     """Someone else's personal food only once they have shared a meal of it with this person."""
     return may_use(user_id, food_key) or Entry.objects.filter(user_id=user_id, food_key=food_key).exists()
+
+
+def _is_eaten_ahead(entry: Entry) -> bool:
+    return entry.status == Entry.Status.EATEN and entry.day > entry.user.today()
+
+
+def _bring_to_today(entry: Entry) -> None:
+    note = f"{entry.title} was planned for {entry.day:%A}, which is still to come, so it has moved to today."
+    entry.day = entry.user.today()
+    _check_room(entry)
+    _save_edit(entry)
+    current_change().notes.append(note)
 
 
 def _prepare(entry: Entry) -> None:

@@ -139,7 +139,8 @@ def _verb(edit: Edit) -> str:
     before, after = edit["before"], edit["after"]
     if "removed" in before:
         return "Removed" if after["removed"] else "Logged" if after["status"] == "eaten" else "Planned"
-    if "day" in before or "meal" in before:
+    is_eaten_now = "status" in before and after["status"] == "eaten"
+    if before.keys() & {"day", "meal"} and not is_eaten_now:
         return "Moved"
     if "status" in before:
         return {"eaten": "Ate", "skipped": "Skipped"}.get(after["status"], "Unmarked")

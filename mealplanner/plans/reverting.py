@@ -115,6 +115,9 @@ class _Reverter:
         dish = f"{entry.title} on {entry.day:%A}"
         if since := _what_happened(each):
             return f"{dish} has been {since} since, so it stays as it is."
+        is_eaten = each.before.get("status", entry.status) == Entry.Status.EATEN
+        if is_eaten and each.before.keys() & {"status", "day"} and each.place[0] > entry.user.today():
+            return f"{dish} stays as it is: nothing is eaten on a day that is still to come."
         is_arriving = each.brings_back or "day" in each.before
         if is_arriving and not entries.has_room(entry.user_id, each.place[0]):
             return f"{each.place[0]:%A} is full, so {entry.title} is not back."

@@ -131,7 +131,8 @@ def test_sharing_again_after_a_swap_or_move_replaces_only_untouched_portions(own
     assert plan_of(housemate) == [("New", day(0)), ("Old 2", day(2)), ("Old 1", day(5))]
 
 
-def test_sharing_can_be_undone_but_not_once_the_portion_is_eaten(client_for, owner, housemate):
+def test_sharing_can_be_undone_but_not_once_the_portion_is_eaten(client_for, owner, housemate, go_to):
+    go_to(0)
     plan(owner, "1 leek")
     plan(owner, "1 leek", on=1)
     site = client_for(owner)

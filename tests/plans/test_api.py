@@ -110,7 +110,8 @@ def test_a_skipped_entry_does_not_count(api, stew):
     assert day_of(api)["totals"]["energy_kcal"] == 0
 
 
-def test_an_eaten_entry_keeps_its_nutrition_but_learns_of_allergens(api, owner, stew):
+def test_an_eaten_entry_keeps_its_nutrition_but_learns_of_allergens(api, owner, stew, time_machine):
+    time_machine.move_to(f"{DAY} 12:00Z")
     set_diet(owner, exclude=["peanut"])
     api.patch(f"/api/v1/entries/{plan(api, stew).json()['id']}/", {"status": "eaten"})
     stew.published_nutrition, stew.lines = {"energy_kcal": 50}, ["50 g peanuts"]

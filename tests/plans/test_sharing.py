@@ -146,7 +146,8 @@ def test_a_resized_portion_does_not_turn_down_the_leftovers(owner, housemate, st
     assert plan_of(housemate) == [("Stew", 0), ("Stew", 1)]
 
 
-def test_sharing_with_someone_who_has_a_dinner_offers_to_replace_it(api_for, owner, housemate):
+def test_sharing_with_someone_who_has_a_dinner_offers_to_replace_it(api_for, owner, housemate, go_to):
+    go_to(0)
     own = plan(housemate, "1 leek", title="Secret pie")
     url = f"/api/v1/entries/{plan(owner, '100 g rice').pk}/share/"
     answer = api_for(owner).post(url)

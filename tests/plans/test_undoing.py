@@ -99,7 +99,8 @@ def test_a_later_change_of_something_else_about_it_is_kept(act, owner, stew):
     assert standing(owner) == [(day(0), "dinner", "Stew", 2)]
 
 
-def test_the_old_dish_does_not_return_beside_its_eaten_replacement(owner, stew):
+def test_the_old_dish_does_not_return_beside_its_eaten_replacement(owner, stew, go_to):
+    go_to(0)
     change = swap(owner, stew)
     entries.set_status(Entry.objects.get(title="Curry"), "eaten")
     assert undoing.undo(change).left == ["Curry on Monday has been eaten since, so it stays as it is."]
@@ -149,11 +150,14 @@ def test_a_portion_that_followed_and_was_then_changed_stays(act, owner, housemat
     assert (standing(owner, "day"), standing(housemate, "day")) == ([(day(0),)], [(day(1),)])
 
 
-def test_portions_stay_with_a_dish_that_stays(act, owner, housemate, stew):
+def test_portions_stay_with_a_dish_that_stays(owner, housemate, stew, go_to):
+    go_to(0)
     portions.share(stew)
-    moved = act("move", stew, day=day(1))
+    with undoing.recording(owner) as moved:
+        entries.change(stew, day=day(1))
+    go_to(1)
     entries.set_status(stew, "eaten")
-    act.undo(moved)
+    undoing.undo(moved)
     assert standing(owner, "day") == standing(housemate, "day") == [(day(1),)]
 
 

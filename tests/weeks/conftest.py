@@ -4,6 +4,12 @@ from support.weeks import MONDAY, stock
 
 
 @pytest.fixture
+def on_monday(time_machine):
+    """Ask for it first, or a session that began before it will have expired."""
+    time_machine.move_to(f"{MONDAY} 12:00Z")
+
+
+@pytest.fixture
 def kitchen(owner):
     set_diet(owner, energy(1400, 1600))
     return stock()

@@ -191,7 +191,7 @@ def test_one_meal_leaves_room_for_the_rest_of_its_day(kitchen, owner, api):
     assert plan(api, days=[DATES[2]])["days"][2]["compliant"]
 
 
-def test_try_another_differs_complies_and_keeps_what_was_touched(kitchen, owner, api):
+def test_try_another_differs_complies_and_keeps_what_was_touched(on_monday, kitchen, owner, api):
     plan(api)
     eaten = entries.set_status(Entry.objects.get(day=DATES[0], meal="dinner"), "eaten")
     first = plan_of(owner)

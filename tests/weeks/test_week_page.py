@@ -93,7 +93,7 @@ def test_an_offer_lapses_when_the_exclusions_change(kitchen, owner, act, client)
     assert plan_of(owner) == []
 
 
-def test_a_mend_changes_as_little_as_it_can(full_day, owner, act, client):
+def test_a_mend_changes_as_little_as_it_can(on_monday, full_day, owner, act, client):
     before = plan_of(owner)
     entries.change(full_day[2], servings=2)
     for entry in full_day[:2]:
@@ -113,14 +113,14 @@ def test_a_mend_replaces_a_dish_that_no_portion_would_save(full_day, owner, act,
     assert Entry.objects.of(owner.pk).count() == 4
 
 
-def test_what_is_eaten_cannot_be_mended(kitchen, owner, act):
+def test_what_is_eaten_cannot_be_mended(on_monday, kitchen, owner, act):
     assert "not over" in act("mend", 400)["error"]
     entries.set_status(put(owner, 0, "lunch", kitchen["lunch 0"], 5), "eaten")
     put(owner, 0, "dinner", kitchen["dinner 0"])
     assert "cannot bring it under" in act("mend", 400)["error"]
 
 
-def test_a_copied_day_fills_empty_meals_or_replaces_uneaten_ones(full_day, kitchen, owner, act):
+def test_a_copied_day_fills_empty_meals_or_replaces_uneaten_ones(on_monday, full_day, kitchen, owner, act):
     entries.set_status(full_day[0], "eaten")
     entries.set_status(full_day[3], "skipped")
     put(owner, 2, "dinner", kitchen["dinner 5"])
