@@ -4,6 +4,7 @@ import re
 
 from evaluation.online.errors import OnlineError
 from evaluation.online.logs import DAY, HOUR, MINUTE, SECOND
+from mealplanner.tabular import parse_number
 
 DEFAULT_WINDOW = "10m"
 CURVE_WINDOWS = ("10s", "30s", "1m", "2m", "5m", "10m", "20m", "30m", "1h", "2h", "6h", "12h", "1d")
@@ -21,7 +22,7 @@ def parse_window(text: str) -> int:
     if not re.fullmatch(f"(?:{_PART})+", spelt):
         raise OnlineError(f"The window needs a unit, as in 90s, 10m, 2h or 1d; {text[:40]!r} is not one.")
     parts = re.findall(_PART, spelt)
-    window = sum(round(float(amount.replace(",", ".")) * _UNITS[unit[0]]) for amount, unit in parts)
+    window = sum(round(parse_number(amount, decimal=".") * _UNITS[unit[0]]) for amount, unit in parts)
     if window > LONGEST_WINDOW:
         raise OnlineError(f"The window can be at most {LONGEST_WINDOW // DAY} days, not {text[:40]!r}.")
     return window

@@ -1,7 +1,6 @@
 """Finds the amounts in an ingredient line, and how they relate to each other."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -20,6 +19,7 @@ from mealplanner.foods.units import (
 )
 from mealplanner.foods.wordlists import rules
 from mealplanner.foods.words import words_of
+from mealplanner.tabular import numbers
 
 _NUMBER_WORDS = {words: float(Fraction(number)) for words, number in rules("units")["numbers"].items()}
 _SIGNS = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
@@ -28,6 +28,9 @@ _NUMBER = (
     rf"(?:\d{{1,3}}(?: (?:and |& )?|-)|\d{{1,3}}(?=[{_SIGNS}]))?{_FRACTION}"
     r"|\d{1,2} and a half|[1-9]\d{0,2}(?:,\d{3})+(?!\d)|[1-9] 000\b|\d+[.,]\d+|\d+|\.\d+"
 )
+_BEFORE_FRACTION = re.compile(r" and | & |-")
+_LOST_SPACE = re.compile(r"([1-9])(\d) ?[/⁄] ?([1-8])")  # "11/2" is one and a half
+_UNSTATED = "?"  # a unit that the caller does not know; None is a count
 _SIZES = f"(?:{''.join(rules('units')['sizes'].splitlines())})"
 
 
@@ -157,23 +160,26 @@ class Quantity:
         return CONTAINER_BY_SPELLING.get(written[0] if written else "", self.container)
 
 
-def parse_number(text: str) -> float:
+def parse_number(text: str, unit: str | None = _UNSTATED) -> float:
+    """A number as a line of a recipe writes it, before this unit. 0 where it makes no sense, as 1/0."""
     text = text.lower()
     if text in _NUMBER_WORDS:
         return _NUMBER_WORDS[text]
-    if text.endswith(" and a half"):
-        return int(text.split()[0]) + 0.5
-    if text[-1] in _SIGNS:
-        return unicodedata.numeric(text[-1]) + sum(map(int, re.findall(r"\d+", text)))
-    if "/" in text or "⁄" in text:
-        *whole, top, bottom = map(int, re.findall(r"\d+", text))
-        # "11/2" is one and a half that has lost its space.
-        if not whole and top > 10 and top % 10 < bottom <= 8:
-            whole, top = [top // 10], top % 10
-        return sum(whole) + top / bottom if bottom else 0.0
-    if re.fullmatch(r"[1-9]\d{0,2}(?:[, ]\d{3})+", text):
-        return float(re.sub("[, ]", "", text))
-    return float(text.replace(",", "."))
+    if not text.isdecimal():
+        text = _BEFORE_FRACTION.sub(" ", text.replace(" and a half", " 1/2"))
+        if (run_on := _LOST_SPACE.fullmatch(text)) and run_on[2] < run_on[3]:
+            text = run_on.expand(r"\1 \2/\3")
+    try:
+        return numbers.parse_number(text, thousands=is_in_thousands(text, unit), fractions=True)
+    except ValueError:
+        return 0.0
+
+
+def is_in_thousands(figure: str, unit: str | None) -> bool:
+    """Nobody weighs to the milligram or cooks by the tonne: "1.250 g" and "1,250 kg" are the same."""
+    if figure[1:2] in (".", ",") and unit != _UNSTATED:
+        return _unit(unit) in ("g", "ml")
+    return "," in figure
 
 
 def _unit(spelling: str | None) -> str | None:
@@ -181,12 +187,8 @@ def _unit(spelling: str | None) -> str | None:
 
 
 def _amount(match: re.Match[str]) -> Amount:
-    low = parse_number(match["low"]) if match["low"] else 1.0
-    # Nobody weighs to the milligram or cooks by the tonne: "1.250 g" and "1,250 kg" are the same.
-    if re.fullmatch(r"[1-9][.,]\d{3}", match["low"] or ""):
-        thousands = float(match["low"].replace(",", "."))
-        low = round(thousands * 1000) if _unit(match["unit"]) in ("g", "ml") else thousands
-    high = parse_number(match["high"]) if match["high"] else low
+    low = parse_number(match["low"], match["unit"]) if match["low"] else 1.0
+    high = parse_number(match["high"], match["unit"]) if match["high"] else low
     times = 12 if match["dozen"] else 1
     return Amount(low * times, high * times, _unit(match["unit"]), (match["size"] or "").lower(), match)
 

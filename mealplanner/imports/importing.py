@@ -23,6 +23,7 @@ from mealplanner.imports.versions import Version
 from mealplanner.recipes.formats import Failure, Found, Result
 from mealplanner.recipes.models import Collection, Recipe
 from mealplanner.recipes.store import save_recipes, writing
+from mealplanner.tabular import printable
 
 __all__ = ["Progress", "collection_name", "import_recipes", "scope_of", "state_of", "stored_photo"]
 
@@ -36,7 +37,7 @@ _MEALIE = "mealie:"
 
 
 def collection_name(text: str) -> str:
-    name = " ".join(text.encode(errors="replace").decode().split())
+    name = " ".join(printable(text).split())
     if not name or len(name) > _MAX_NAME_CHARS:
         raise ValidationError(f"A collection needs a name of 1 to {_MAX_NAME_CHARS} characters.")
     return name

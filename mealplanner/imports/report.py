@@ -12,7 +12,7 @@ from mealplanner.recipes.draft import RecipeDraft
 from mealplanner.recipes.exclusions import allergen_words
 from mealplanner.recipes.formats import Failure, Found
 from mealplanner.recipes.models import Recipe
-from mealplanner.tabular import safe_cell
+from mealplanner.tabular import printable, safe_cell
 
 OUTCOMES = ("created", "updated", "unchanged")
 MAX_LISTED_FAILURES = 10_000
@@ -54,7 +54,7 @@ class Report:
     ) -> None:
         """`recipe` is what it is, or would be, once stored. `link_problems` has keys of `LINK_PROBLEMS`."""
         draft, details = found.draft, [*warnings]
-        place = _printable(Failure(found.file, found.position, "").where)
+        place = printable(Failure(found.file, found.position, "").where)
         about = {"id": recipe_id, "title": draft.title, "where": place}
         self.counts[outcome] += 1
         if warnings:
@@ -111,7 +111,7 @@ class Report:
     def document(self, failures: int = MAX_LISTED_FAILURES) -> dict[str, Any]:
         """What the commands print."""
         failed = [
-            {"where": _printable(f.where), "reason": _printable(f.reason)} for f in self.failures[:failures]
+            {"where": printable(f.where), "reason": printable(f.reason)} for f in self.failures[:failures]
         ]
         counts = {outcome: self.counts[outcome] for outcome in OUTCOMES}
         return {**counts, "failed": failed, "failed_count": self.counts["failed"]}
@@ -143,7 +143,7 @@ class Report:
 
     def _write(self, *cells: str) -> None:
         if self._writer:
-            self._writer.writerow(safe_cell(_printable(cell)) for cell in cells)
+            self._writer.writerow(safe_cell(printable(cell)) for cell in cells)
 
 
 def recipe_ids_in(summary: dict[str, Any]) -> Iterator[int]:
@@ -158,8 +158,3 @@ def link_sentence(recipe: Recipe | RecipeDraft, key: str, problem: str) -> str:
 def _title_in(recipe: Recipe | RecipeDraft, key: str) -> str:
     titles = (title for text in (*recipe.lines, *recipe.steps) for title in LINK.findall(text))
     return next((title for title in titles if link_key(title) == key), key)
-
-
-def _printable(text: str) -> str:
-    """File names may hold bytes that are no text."""
-    return text.encode(errors="replace").decode().replace("\0", "")

@@ -8,7 +8,7 @@ from mealplanner.tabular.opening import open_table
 from mealplanner.tabular.ratings import RatingRow, read_ratings
 from mealplanner.tabular.source import Limits, Source
 from mealplanner.tabular.table import Table
-from mealplanner.tabular.text import decode
+from mealplanner.tabular.text import decode, printable
 from mealplanner.tabular.times import DateOrder, parse_time
 from mealplanner.tabular.writer import csv_lines, safe_cell, write_csv
 
@@ -26,6 +26,7 @@ __all__ = [
     "open_table",
     "parse_number",
     "parse_time",
+    "printable",
     "read_ratings",
     "safe_cell",
     "split_list",

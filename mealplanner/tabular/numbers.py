@@ -1,4 +1,4 @@
-"""Numbers with a decimal point or comma, and with or without thousands marks."""
+"""The one parser of numbers: a decimal point or comma, thousands marks, and fractions."""
 
 import math
 import re
@@ -13,6 +13,8 @@ _FORMS = {
     ".": re.compile(r"[+-]?(?:\d+|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3})?(?:\.\d*)?(?:[eE][+-]?\d+)?"),
     ",": re.compile(r"[+-]?(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+)?(?:,\d*)?(?:[eE][+-]?\d+)?"),
 }
+_FRACTION = re.compile(r"(?:(\d{1,9}) +)?(\d{1,9}) ?[/⁄] ?(\d{1,9})")
+_FRACTION_SIGN = re.compile(r"(\d{0,9}) *([¼-¾⅐-⅞])")
 _WHOLE_WITH_POINT = re.compile(r"(\d+)[.,]0")
 MISSING = frozenset({"", "-", "–", "na", "n/a", "#n/a", "nan", "null", "none", "nat", "\\n"})
 
@@ -23,17 +25,27 @@ def _plain(text: str) -> str:
     return _SPACERS.sub("", text.strip())
 
 
-def parse_number(text: str, decimal: str | None = None) -> float:
-    """A finite number. `decimal` is the mark that settles 1,234 and 1.234; without it they are refused."""
+def parse_number(
+    text: str, decimal: str | None = None, *, thousands: bool | None = None, fractions: bool = False
+) -> float:
+    """A finite number, or ValueError. With `fractions`, 1 1/2 and 1½ are numbers too.
+
+    1,234 and 1.234 have two readings, and are refused unless the caller says which holds: by the `decimal`
+    mark that the source uses, or by whether such a figure is likely to be in the `thousands`.
+    """
+    if len(text) < 16 and text.isdecimal():
+        return float(text)
+    if fractions and (fraction := _fraction(text.strip())) is not None:
+        return fraction
     plain = _plain(text)
     marks = [mark for mark, form in _FORMS.items() if form.fullmatch(plain)]
     if _TWO_READINGS.fullmatch(plain):
-        if decimal is None:
+        if decimal is None and thousands is None:
             raise AmbiguousValueError(
                 f"{quoted(text)} could hold a decimal mark or a thousands mark; "
                 "write it without thousands marks, or with another number of decimals."
             )
-        marks = [decimal]
+        marks = [decimal or ("." if ("," in plain) == thousands else ",")]
     try:
         mark = marks[0]
         number = float(plain.replace("," if mark == "." else ".", "").replace(",", "."))
@@ -42,6 +54,14 @@ def parse_number(text: str, decimal: str | None = None) -> float:
     if not math.isfinite(number):
         raise ValueError(f"{quoted(text)} is too large a number.")
     return number
+
+
+def _fraction(text: str) -> float | None:
+    if match := _FRACTION_SIGN.fullmatch(text):
+        return int(match[1] or 0) + unicodedata.numeric(match[2])
+    if (match := _FRACTION.fullmatch(text)) and int(match[3]):
+        return int(match[1] or 0) + int(match[2]) / int(match[3])
+    return None
 
 
 def decimal_mark(values: Iterable[str]) -> str | None:

@@ -4,10 +4,12 @@ import io
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import IO
 
 from mealplanner.tabular.errors import TableError
+from mealplanner.tabular.text import encoding_of
 
 MB = 1024 * 1024
 
@@ -21,7 +23,17 @@ class Limits:
 
 
 def size_text(size: int) -> str:
-    return f"{size / (1024 * MB):.3g} GB" if size >= 1000 * MB else f"{size / MB:.3g} MB"
+    for unit, name in ((1024 * MB, "GB"), (MB, "MB"), (1024, "kB")):
+        if size >= unit:
+            return f"{round(size / unit, 1):,g} {name}"
+    return "1 byte" if size == 1 else f"{size:,} bytes"
+
+
+def over_limit_text(size: int, limit: int) -> str:
+    """What follows "the file is". It never gives one figure for both."""
+    if size_text(size) == size_text(limit):
+        return f"{size_text(size - limit)} too large; the limit is {size_text(limit)}"
+    return f"{size_text(size)}; the limit is {size_text(limit)}"
 
 
 @dataclass(frozen=True)
@@ -53,15 +65,18 @@ class Source:
             raise TableError(name, f"piped input is limited to {size_text(_PIPE_BYTES)}; save it as a file.")
         return cls.of_bytes(name, content)
 
+    @cached_property
+    def encoding(self) -> str:
+        with self.open() as stream:
+            return encoding_of(stream)
+
     def head(self, size: int) -> bytes:
         with self.open() as stream:
             return stream.read(size)
 
     def refuse_over(self, limit: int) -> None:
         if self.size > limit:
-            raise TableError(
-                self.name, f"the file is {size_text(self.size)}; the limit is {size_text(limit)}."
-            )
+            raise TableError(self.name, f"the file is {over_limit_text(self.size, limit)}.")
 
 
 _PIPE_BYTES = 256 * MB

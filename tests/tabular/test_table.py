@@ -119,8 +119,13 @@ def test_other_encodings_are_guessed(text, encoding):
     assert decode(text.encode(encoding)) == text
 
 
-def test_utf8_with_a_windows_line_keeps_both():
-    assert decode("é ü ñ\n".encode() + "café".encode("cp1252")) == "é ü ñ\ncafé"
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_long_file_may_have_its_first_accent_near_its_end(encoding):
+    content = ("dish_name,grams\n" + "Onion soup with cheese,300\n" * 20_000 + "Crème brûlée,120\n").encode(
+        encoding
+    )
+    assert cells(content)[-1] == ROWS[0]
+    assert decode(content).endswith("Crème brûlée,120\n")
 
 
 def column(reader, *values):

@@ -15,6 +15,7 @@ from mealplanner.recipes.formats.limits import ImportLimits
 from mealplanner.recipes.formats.results import Failure
 from mealplanner.tabular import Source
 from mealplanner.tabular.source import MB, size_text
+from mealplanner.tabular.text import detect_encoding
 
 Member = tuple[Source, Callable[[str], Source | None]]
 
@@ -80,7 +81,7 @@ def _inside(root: Path, parent: Path, relative_path: str) -> Source | None:
 
 
 def zip_members(archive: zipfile.ZipFile, name: str, budget: UnpackBudget) -> Iterator[Member | Failure]:
-    files = {_member_path(info): info for info in archive.infolist() if not info.is_dir()}
+    files = _files_by_path(archive)
     budget.spend(sum(info.file_size for info in files.values()), len(files))
 
     def member(parent: str, relative_path: str) -> Source | None:
@@ -106,14 +107,18 @@ def zip_members(archive: zipfile.ZipFile, name: str, budget: UnpackBudget) -> It
 _BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
 
-def _member_path(info: zipfile.ZipInfo) -> str:
-    name = info.filename
-    if not info.flag_bits & 0x800:  # macOS writes UTF-8 without saying so
-        try:
-            name = name.encode("cp437").decode()
-        except UnicodeError:
-            name = info.filename
-    return posixpath.normpath(name.replace("\\", "/"))
+def _files_by_path(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
+    """A name that is not marked as UTF-8 is in DOS's code page, or from macOS, which does not mark it."""
+    files = [info for info in archive.infolist() if not info.is_dir()]
+    unmarked = {info: info.orig_filename.encode("cp437") for info in files if not info.flag_bits & 0x800}
+    accented = b"\n".join(name for name in unmarked.values() if not name.isascii())
+    encoding = detect_encoding(accented, among=("utf-8", "cp437"))
+    names = (
+        unmarked[info].decode(encoding, "replace") if info in unmarked else info.filename for info in files
+    )
+    return {
+        posixpath.normpath(name.replace("\\", "/")): info for name, info in zip(names, files, strict=True)
+    }
 
 
 @contextmanager

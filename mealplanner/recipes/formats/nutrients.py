@@ -6,9 +6,8 @@ from typing import Any
 
 from mealplanner.foods.measures import KJ_PER_KCAL, MEASURE_BY_KEY
 from mealplanner.recipes.draft import RecipeDraft
-from mealplanner.recipes.formats.values import amount_value, first, keyed, paragraphs, plain_digits, text
+from mealplanner.recipes.formats.values import first, keyed, paragraphs, plain_digits, text
 from mealplanner.tabular import parse_number
-from mealplanner.tabular.errors import AmbiguousValueError
 from mealplanner.tabular.numbers import MISSING
 
 # Without case or punctuation; schema.org's own name comes first.
@@ -32,7 +31,6 @@ _QUANTITY = re.compile(
 _GRAMS_IN = {"g": 1.0, "gr": 1.0, "mg": 1e-3, "mil": 1e-3, "μg": 1e-6, "mcg": 1e-6, "mic": 1e-6, "gra": 1.0}
 _CEILING = {"kcal": 1e6, "g": 1e5, "mg": 1e6}
 _MAX_SODIUM_GRAMS = 50  # more is milligrams with the wrong unit
-_LARGEST_GROUPED = 9999
 
 
 def nutrient_amount(measure: str, value: Any, default_unit: str = "") -> float | None:
@@ -67,13 +65,8 @@ def nutrient_amount(measure: str, value: Any, default_unit: str = "") -> float |
 
 def _number(digits: str, large: bool) -> float:
     """1,250 and 1.250 are thousands of kcal, kJ or mg, but decimals of grams."""
-    if "/" in digits:
-        return amount_value(digits)
-    try:
-        return parse_number(digits)
-    except AmbiguousValueError:
-        grouped = float(re.sub("[.,]", "", digits))
-        return grouped if large and (grouped <= _LARGEST_GROUPED or "," in digits) else grouped / 1000
+    is_likely = "," in digits or digits[1:2] == "."  # 12.500 kcal is no serving
+    return parse_number(digits, thousands=large and is_likely, fractions=True)
 
 
 def set_nutrition(draft: RecipeDraft, published: Any, units: Mapping[str, str] | None = None) -> None:

@@ -7,7 +7,9 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from mealplanner.foods.amounts import is_in_thousands
 from mealplanner.tabular.header import header_key
+from mealplanner.tabular.numbers import MISSING, parse_number
 
 AMOUNT = r"\d{1,6} \d/\d{1,2}|\d{1,3}/\d{1,3}|\d{1,9}(?:[.,]\d{1,20})?"
 
@@ -120,17 +122,18 @@ def plain_digits(content: str) -> str:
 
 
 def amount_value(amount: str) -> float:
-    """The value of a match of AMOUNT; NaN where it divides by zero."""
-    total = 0.0
-    for part in amount.replace(",", ".").split():
-        top, _, bottom = part.partition("/")
-        total += float(top) / (float(bottom or 1) or math.nan)
-    return total
-
-
-def positive_number(value: Any) -> float | None:
+    """The value of a match of AMOUNT, where 1,500 is in the thousands; NaN where it divides by zero."""
     try:
-        number = float(text(value).replace(",", "."))
+        return parse_number(amount, decimal=".", fractions=True)
+    except ValueError:
+        return math.nan
+
+
+def positive_number(value: Any, *, thousands: bool | None = None) -> float | None:
+    """`thousands` settles the texts "1,250" and "1.250". Without it, they are read as in English."""
+    decimal = "." if thousands is None or not isinstance(value, str) else None
+    try:
+        number = parse_number(text(value), decimal, thousands=thousands, fractions=True)
     except ValueError:
         return None
     return number if 0 < number < 1e9 else None
@@ -138,11 +141,25 @@ def positive_number(value: Any) -> float | None:
 
 def ingredient_line(amount: Any, unit: Any, food: Any, note: Any) -> str:
     """A line from the parts in which other recipe managers keep it."""
-    number, name, remark = positive_number(amount), text(food), text(note)
+    name, remark = text(food), text(note)
     if not (name or remark):
         return ""
-    quantity = f"{round(number, 3):.10g} {text(unit)}" if number else ""
+    figure = _figure(amount, text(unit))
+    quantity = f"{figure} {text(unit)}" if figure else ""
     return " ".join(f"{quantity} {name}{', ' if name and remark else ''}{remark}".split())
+
+
+def _figure(amount: Any, unit: str) -> str:
+    """An amount as a line must have it to be read right. Words and ranges stay as they are; 0 is none."""
+    written = text(amount)
+    number = positive_number(amount, thousands=is_in_thousands(written, unit))
+    if number is None:
+        return (
+            "" if written.lower() in MISSING or re.fullmatch(r"[-+]?[\d.,]+(?:[eE].*)?", written) else written
+        )
+    figure = f"{round(number, 3):.10g}"
+    misleads = len(figure) == 5 and is_in_thousands(figure, unit)  # as "1.125 g" would
+    return f"{round(number, 2):.10g}" if misleads else figure
 
 
 def minutes(value: Any) -> int | None:

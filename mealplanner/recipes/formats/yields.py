@@ -74,7 +74,6 @@ def _count(spelling: str) -> tuple[float | None, bool]:
     """The number of servings, and whether the words really say so."""
     content = _WORD.sub(lambda word: str(_WORD_VALUES[word[0]]), plain_digits(spelling))
     content = re.sub(r"^(makes )?(?:an? )?dozen", "1 dozen", content.replace("half a dozen", "6"))
-    content = re.sub(r"(?<=\d),(?=\d{3}\b)", "", content)
     content = re.sub(r"^(\d)/(\d)$", lambda m: f"{m[1]}-{m[2]}" if "1" < m[1] < m[2] else m[0], content)
     if re.match(r"-\d|\d+(?:\.\d+)?e[+-]?\d", content):
         return None, False

@@ -12,6 +12,7 @@ from mealplanner.imports.models import ImportRun
 from mealplanner.imports.report import Report
 from mealplanner.imports.sources import is_url, read_named
 from mealplanner.recipes.retraining import request_retrain
+from mealplanner.tabular import printable
 
 _DESCRIBED_ROWS = 10
 _CAUSES = {
@@ -46,8 +47,8 @@ class Command(ImportCommand):
         report = Report(audience=Audience.of(_person(options["person"])))
         mapping, dry_run = dict(options["column"]), options["dry_run"]
         for name, paths in paths_by_collection.items():
-            files = ", ".join(os.path.basename(path.rstrip("/")) for path in paths).encode(errors="replace")
-            run = ImportRun(name=files.decode()[:300], collection_name=name, stage=ImportRun.Stage.IMPORTING)
+            files = printable(", ".join(os.path.basename(path.rstrip("/")) for path in paths))
+            run = ImportRun(name=files[:300], collection_name=name, stage=ImportRun.Stage.IMPORTING)
             results = chain.from_iterable(read_named(path, mapping) for path in paths)
             import_recipes(run, results, report, self._report_progress, dry_run=dry_run)
             if run.pk:
