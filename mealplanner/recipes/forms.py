@@ -247,7 +247,7 @@ class RecipeForm(IngredientsForm):
     photo = forms.FileField(
         required=False,
         widget=forms.FileInput({"accept": "image/jpeg,image/png,image/webp"}),
-        help_text=f"JPEG, PNG or WebP, up to {MAX_PHOTO_BYTES // 1_000_000} MB.",
+        help_text=f"JPEG, PNG or WebP, up to {MAX_PHOTO_BYTES // 2**20} MB.",
     )
     remove_photo = forms.BooleanField(label="Remove the photo", required=False)
     shared = forms.BooleanField(

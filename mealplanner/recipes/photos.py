@@ -1,42 +1,94 @@
-"""Recipe photos. Each is drawn anew as a JPEG, which also drops the place where it was taken."""
+"""Photos. A recipe's is drawn anew as a JPEG, which also drops the place where it was taken."""
 
 import io
+import threading
 import uuid
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from PIL import Image, ImageOps
+from PIL.JpegImagePlugin import JpegImageFile
 
-MAX_PHOTO_BYTES = 15_000_000
-_MAX_PIXELS = 60_000_000
+from mealplanner.recipes.formats.limits import MAX_PHOTO_BYTES
+from mealplanner.tabular.source import size_text
+
+__all__ = ["MAX_PHOTO_BYTES", "PhotoError", "open_photo", "prepare_photo", "store_photo"]
+
+# Each is what its decoder can open in 300 MB. Only a JPEG can be shrunk while it is decoded.
+MOST_MEGAPIXELS = {"JPEG": 65, "PNG": 25, "GIF": 25, "WEBP": 13, "AVIF": 9}
+MOST_MEGAPIXELS_HELD_WHOLE = 25
+MOST_PIXELS_A_SIDE = 30_000
+
 _LONGEST_SIDE = 1400
-_FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "AVIF")
+_ONE_AT_A_TIME = threading.Lock()
 
 
 class PhotoError(ValueError):
     """The message names the cause."""
 
 
-def prepare_photo(content: bytes) -> bytes:
+def open_photo(content: bytes, longest_side: int = _LONGEST_SIDE) -> Image.Image:
+    """Upright, in RGB on white, and no larger than this. The bound on memory holds up to a side of 2,000."""
     if len(content) > MAX_PHOTO_BYTES:
-        raise PhotoError(f"A photo can be at most {MAX_PHOTO_BYTES // 1_000_000} MB.")
-    too_large = PhotoError(f"A photo can have at most {_MAX_PIXELS // 1_000_000} megapixels.")
+        raise PhotoError(f"A photo can be at most {size_text(MAX_PHOTO_BYTES)}.")
     try:
-        with Image.open(io.BytesIO(content), formats=_FORMATS) as image:
-            upright = None
-            if image.width * image.height <= _MAX_PIXELS:
-                image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
-                upright = ImageOps.exif_transpose(image).convert("RGBA")
-    except Image.DecompressionBombError:
-        raise too_large from None
-    except (OSError, ValueError, SyntaxError, KeyError):
+        with _ONE_AT_A_TIME:
+            image = _shrunk(content, longest_side)
+            ImageOps.exif_transpose(image, in_place=True)
+            if not image.has_transparency_data:
+                return image.convert("RGB")
+            image, on_white = image.convert("RGBA"), Image.new("RGB", image.size, "white")
+            on_white.paste(image, mask=image)
+            return on_white
+    except PhotoError:
+        raise
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
+        raise PhotoError(f"A photo can have at most {MOST_MEGAPIXELS['JPEG']} megapixels.") from None
+    except (OSError, ValueError, SyntaxError, KeyError, RuntimeError):
         raise PhotoError("This is not a photo that can be read. Use a JPEG, PNG or WebP file.") from None
-    if upright is None:
-        raise too_large
-    on_white = Image.new("RGB", upright.size, "white")
-    on_white.paste(upright, mask=upright)
-    output = io.BytesIO()
-    on_white.save(output, "JPEG", quality=82)
+
+
+def _shrunk(content: bytes, longest_side: int) -> Image.Image:
+    stream = io.BytesIO(content)
+    with Image.open(stream, formats=list(MOST_MEGAPIXELS)) as image:
+        _refuse_if_costly(image, header=content[max(0, stream.tell() - 20) : stream.tell()])
+        scale = min(1.0, longest_side / max(image.size))
+        size = max(1, round(image.width * scale)), max(1, round(image.height * scale))
+        image.draft(None, size)
+        return image.resize(size, Image.Resampling.BICUBIC, reducing_gap=2.0)
+
+
+def _refuse_if_costly(image: Image.Image, header: bytes) -> None:
+    if not isinstance(image, JpegImageFile):
+        kind, most = f"A photo in {image.format} format", MOST_MEGAPIXELS[str(image.format)]
+    elif _is_held_whole(image, header):
+        kind, most = "A progressive JPEG with colour at full detail", MOST_MEGAPIXELS_HELD_WHOLE
+    else:
+        kind, most = "A photo", MOST_MEGAPIXELS["JPEG"]
+    size = f"{image.width:,} by {image.height:,} pixels"
+    if image.width * image.height > most * 1_000_000:
+        advice = "" if most == MOST_MEGAPIXELS["JPEG"] else ", or save it as an ordinary JPEG"
+        raise PhotoError(
+            f"{kind} can have at most {most} megapixels, and this is {size}. Make it smaller{advice}."
+        )
+    if max(image.size) > MOST_PIXELS_A_SIDE:
+        raise PhotoError(
+            f"A photo can have at most {MOST_PIXELS_A_SIDE:,} pixels a side, and this is {size}."
+        )
+
+
+def _is_held_whole(image: JpegImageFile, header: bytes) -> bool:
+    """A JPEG in several scans keeps every sample in memory. `header` ends with that of the first scan."""
+    scan_of_all_colours = b"\xff\xda\0" + bytes([6 + 2 * image.layers, image.layers])
+    samples = [across * down for _, across, down, _ in image.layer]
+    in_several_scans = "progressive" in image.info or scan_of_all_colours not in header
+    return in_several_scans and sum(samples) > 1.5 * max(samples)
+
+
+def prepare_photo(content: bytes) -> bytes:
+    image, output = open_photo(content), io.BytesIO()
+    image.info.clear()  # a JPEG's comment would be saved again
+    image.save(output, "JPEG", quality=82)
     return output.getvalue()
 
 

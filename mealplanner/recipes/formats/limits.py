@@ -11,6 +11,7 @@ MAX_STEPS = 500
 MAX_TEXT_CHARS = 50_000
 MAX_TAGS = 200
 MAX_JSON_DEPTH = 30
+MAX_PHOTO_BYTES = 25 * MB
 
 
 @dataclass(frozen=True)
@@ -22,4 +23,4 @@ class ImportLimits:
     archive_depth: int = 3
     document_bytes: int = 10 * MB  # one page, Markdown, Cooklang or text file
     json_value_chars: int = 64 * MB  # one item of a JSON list, or one JSON object
-    photo_bytes: int = 25 * MB
+    photo_bytes: int = MAX_PHOTO_BYTES
