@@ -13,16 +13,17 @@ from mealplanner.foods.links import linked_keys
 from mealplanner.foods.personal import may_use
 from mealplanner.recipes.binding import bind_typed
 from mealplanner.recipes.courses import COURSE_LABELS
+from mealplanner.recipes.formats import limits
 from mealplanner.recipes.keeping import Keeping
 from mealplanner.recipes.linking import leading_to
 from mealplanner.recipes.models import STATED_AS, Recipe
 from mealplanner.recipes.signals import recipe_arrived
 from mealplanner.recipes.store import apply_draft, draft_of, recompute, save_recipes, update_recipes, writing
 
-MAX_LINES = 200
-MAX_TEXT_LENGTH = 10_000
+# Whatever an import accepts, the editor can save.
+MAX_LINES, MAX_STEPS, MAX_TEXT_LENGTH = limits.MAX_LINES, limits.MAX_STEPS, limits.MAX_TEXT_CHARS
 MIN_SERVINGS, MAX_SERVINGS = 0.25, 1000
-MAX_MINUTES = 100_000
+MAX_MINUTES = 1_000_000
 MAX_GRAMS = 100_000
 
 
@@ -34,8 +35,8 @@ def check_lines(lines: list[str]) -> None:
 
 
 def check_steps(steps: list[str]) -> None:
-    if len(steps) > MAX_LINES:
-        raise ValidationError(f"A recipe can have at most {MAX_LINES} steps.")
+    if len(steps) > MAX_STEPS:
+        raise ValidationError(f"A recipe can have at most {MAX_STEPS} steps.")
     if any(len(step) > MAX_TEXT_LENGTH for step in steps):
         raise ValidationError(f"A step can have at most {MAX_TEXT_LENGTH:,} characters.")
 

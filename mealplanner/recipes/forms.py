@@ -35,6 +35,12 @@ class LinesField(forms.Field):
         return self.to_python(self.prepare_value(initial)) != self.to_python(data)
 
 
+class DescriptionField(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        """A browser sends each line break as two characters, which must not count twice."""
+        return _plain_breaks(super().to_python(value) or "")
+
+
 class HiddenObjectField(forms.JSONField):
     """What the editor's script keeps as JSON."""
 
@@ -124,6 +130,16 @@ class ReadingForm(forms.Form):
         self.kept: list[str] = []  # the labels of the fields that were changed elsewhere
         # An imported recipe may have come without any.
         self.fields["lines"].required = bool(recipe.lines) or recipe.pk is None
+        for name in self.fields.keys() & {"servings", "minutes"}:
+            self._allow_what_is_stored(name, state[name])
+
+    def _allow_what_is_stored(self, name: str, stored: float | None) -> None:
+        """A file may give a tenth of a serving, and that must not stand in the way of another change."""
+        field = self.fields[name]
+        if stored is not None and stored < field.widget.attrs["min"]:
+            field.widget.attrs["min"] = stored
+            if self.is_bound and not field.has_changed(stored, self.data.get(name)):
+                field.validators = []
 
     def clean_corrections(self) -> dict[str, dict[str, Any]]:
         given = self._object("corrections", dict)
@@ -154,7 +170,8 @@ class ReadingForm(forms.Form):
         given: dict[str, Any] = (
             self.cleaned_data[name] if name in self.data else self._as_opened.get(name, {})
         )
-        if len(given) > 2 * editing.MAX_LINES or not all(isinstance(each, kind) for each in given.values()):
+        most = 2 * editing.MAX_LINES + len(self._as_opened.get(name, ()))
+        if len(given) > most or not all(isinstance(each, kind) for each in given.values()):
             raise forms.ValidationError(self.fields[name].error_messages["invalid"])
         return given
 
@@ -174,7 +191,7 @@ class ReadingForm(forms.Form):
             merged = merge(self._as_opened, entered, stored)
             if "lines" in merged.kept and "lines" not in merged.clashes and self._misfits(merged.values):
                 merged.clashes.append("lines")
-            if len(merged.values.get("steps", ())) > editing.MAX_LINES and "steps" not in merged.clashes:
+            if len(merged.values.get("steps", ())) > editing.MAX_STEPS and "steps" not in merged.clashes:
                 merged.clashes.append("steps")
             if merged.clashes:
                 raise ChangedElsewhere(merged)
@@ -215,7 +232,7 @@ class IngredientsForm(ReadingForm):
         widget=forms.Textarea({"rows": 6}),
         validators=[editing.check_steps],
     )
-    description = forms.CharField(
+    description = DescriptionField(
         max_length=editing.MAX_TEXT_LENGTH, required=False, widget=forms.Textarea({"rows": 2})
     )
 
@@ -265,9 +282,6 @@ class RecipeForm(IngredientsForm):
         self.fields["servings"].required = recipe.servings is not None
         if recipe.owner_id is None:
             del self.fields["shared"]
-
-    def clean_description(self) -> str:
-        return _plain_breaks(self.cleaned_data["description"])
 
     def clean_courses(self) -> list[str]:
         return sorted(set(self.cleaned_data["courses"]))

@@ -63,7 +63,7 @@ def test_published_nutrition_goes_when_the_amounts_change(owner, api_for):
 
 @pytest.mark.parametrize(
     "fault",
-    [{"title": " "}, {"servings": 0}, {"servings": "nan"}, {"ingredients": []}, {"ingredients": ["x"] * 201}],
+    [{"title": " "}, {"servings": 0}, {"servings": "nan"}, {"ingredients": []}, {"ingredients": ["x"] * 301}],
 )
 def test_a_bad_recipe_is_refused_by_field(owner, api_for, fault):
     response = api_for(owner).post(RECIPES, PORRIDGE | fault)

@@ -9,6 +9,7 @@ MAX_ID_CHARS = 500
 MAX_LINES = 300
 MAX_STEPS = 500
 MAX_TEXT_CHARS = 50_000
+MAX_RECIPE_BYTES = 1_000_000  # of all its text, which the editor must be able to send back in one request
 MAX_TAGS = 200
 MAX_JSON_DEPTH = 30
 MAX_PHOTO_BYTES = 25 * MB

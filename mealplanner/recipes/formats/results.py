@@ -96,6 +96,11 @@ def _checked(draft: RecipeDraft) -> RecipeDraft:
         (max(map(len, draft.lines)), MAX_LINE_LENGTH, "characters in one ingredient line"),
         (len(draft.steps), limits.MAX_STEPS, "steps"),
         (max(map(len, texts)), limits.MAX_TEXT_CHARS, "characters in one step or note"),
+        (
+            len("".join((*texts, *draft.lines)).encode(errors="replace")),
+            limits.MAX_RECIPE_BYTES,
+            "bytes of text",
+        ),
     ):
         if size > limit:
             raise ValueError(f"{name} has {size:,} {what}; the limit is {limit:,}.")
