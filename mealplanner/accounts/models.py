@@ -41,6 +41,8 @@ class User(AbstractUser):
     units = models.CharField(max_length=6, choices=Units, default=Units.METRIC)
     energy_unit = models.CharField(max_length=4, choices=EnergyUnit, default=EnergyUnit.KCAL)
     onboarded_at = models.DateTimeField(null=True, blank=True)
+    # Sessions and password links hold only for the count under which they were made.
+    times_withdrawn = models.PositiveIntegerField(default=0, db_default=0)
 
     @property
     def is_admin(self) -> bool:
@@ -68,6 +70,10 @@ class User(AbstractUser):
         roles = self.Role.values
         return roles.index(self.role) >= roles.index(role)
 
+    def _get_session_auth_hash(self, secret: str | None = None) -> str:
+        plain: str = super()._get_session_auth_hash(secret)  # type: ignore[misc]
+        return digest(f"{plain}:{self.times_withdrawn}") if self.times_withdrawn else plain
+
     def today(self) -> date:
         return timezone.localdate(timezone=self.zone)
 
@@ -90,10 +96,11 @@ class ApiToken(models.Model):
         return self.name
 
     @classmethod
-    def issue(cls, user: User, name: str) -> tuple["ApiToken", str]:
-        """The new row and its secret, which is not stored."""
-        secret = f"mp_{secrets.token_hex(32)}"
-        return cls.objects.create(user=user, name=name, digest=digest(secret), prefix=secret[:9]), secret
+    def issue(cls, user: User, name: str, code: str = "") -> tuple["ApiToken", str]:
+        """The row and its secret, which is not stored. The same `code` gives the same token again."""
+        secret = f"mp_{code or secrets.token_hex(32)}"
+        new = {"name": name, "prefix": secret[:9]}
+        return cls.objects.get_or_create(user=user, digest=digest(secret), defaults=new)[0], secret
 
 
 class Invitation(models.Model):
@@ -107,3 +114,16 @@ class Invitation(models.Model):
 
     def __str__(self) -> str:
         return self.note or f"Invitation {self.pk}"
+
+
+class Submission(models.Model):
+    """A form that was sent a moment ago, and its answer. See `once`."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="submissions")
+    request_key = models.CharField(max_length=64, unique=True)
+    sent_at = models.DateTimeField(default=timezone.now)
+    led_to = models.TextField(blank=True)  # empty while it is being worked on
+    said = models.JSONField(default=list)  # the level, text and tags of each message
+
+    def __str__(self) -> str:
+        return f"Form sent at {self.sent_at}"

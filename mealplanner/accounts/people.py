@@ -2,9 +2,10 @@
 
 from datetime import timedelta
 from secrets import token_urlsafe
+from typing import Any
 
 from django.conf import settings
-from django.contrib.auth.tokens import default_token_generator
+from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
@@ -14,6 +15,7 @@ from django.utils import timezone
 from django.utils.http import urlsafe_base64_encode
 
 from mealplanner.accounts.models import Invitation, User, digest
+from mealplanner.accounts.signals import access_withdrawn
 from mealplanner.settings.environment import is_loopback
 
 INVITATIONS_LAST = timedelta(days=7)
@@ -47,12 +49,11 @@ def open_invitations() -> QuerySet[Invitation]:
     return Invitation.objects.filter(used_at=None, withdrawn=False, expires_at__gt=timezone.now())
 
 
-def invite(role: str, note: str = "") -> str:
-    """The path of a sign-up page that works once."""
-    code = token_urlsafe(32)
-    Invitation.objects.create(
-        digest=digest(code), role=role, note=note, expires_at=timezone.now() + INVITATIONS_LAST
-    )
+def invite(role: str, note: str = "", code: str = "") -> str:
+    """The path of a sign-up page that works once. The same `code` gives the same invitation again."""
+    code = code or token_urlsafe(32)
+    new = {"role": role, "note": note, "expires_at": timezone.now() + INVITATIONS_LAST}
+    Invitation.objects.get_or_create(digest=digest(code), defaults=new)
     return reverse("accounts:invited", args=[code])
 
 
@@ -69,9 +70,21 @@ def use_invitation(invitation: Invitation) -> str:
     return invitation.role
 
 
+class _ResetTokens(PasswordResetTokenGenerator):
+    def _make_hash_value(self, user: Any, timestamp: int) -> str:
+        plain = super()._make_hash_value(user, timestamp)
+        return f"{plain}:{user.times_withdrawn}" if user.times_withdrawn else plain
+
+    def check_token(self, user: Any, token: str | None) -> bool:
+        return super().check_token(user, token) and user.is_active
+
+
+reset_tokens = _ResetTokens()
+
+
 def password_reset_path(user: User) -> str:
     encoded_id = urlsafe_base64_encode(str(user.pk).encode())
-    return reverse("accounts:set_password", args=[encoded_id, default_token_generator.make_token(user)])
+    return reverse("accounts:set_password", args=[encoded_id, reset_tokens.make_token(user)])
 
 
 def is_last_admin(user: User) -> bool:
@@ -83,5 +96,11 @@ def is_last_admin(user: User) -> bool:
 def change_access(user: User, role: str, is_active: bool) -> None:
     if (role != User.Role.ADMIN or not is_active) and is_last_admin(user):
         raise ValidationError("The site needs an admin. Make someone else an admin first.")
-    user.role, user.is_active = role, is_active
-    user.save(update_fields=["role", "is_active"])
+    stored = User.objects.select_for_update().get(pk=user.pk)
+    # Also on the way back in: an earlier release deactivated people and withdrew nothing.
+    withdraws = stored.is_active != is_active
+    user.role, user.is_active, user.times_withdrawn = role, is_active, stored.times_withdrawn + withdraws
+    user.save(update_fields=["role", "is_active", "times_withdrawn"])
+    if withdraws:
+        user.api_tokens.all().delete()  # not revoked, which can be undone
+        access_withdrawn.send(User, user=user)

@@ -71,6 +71,7 @@ MIDDLEWARE = [
     "mealplanner.costs.middleware.own_prices",
     "mealplanner.web.limits.limit_page_requests",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "mealplanner.accounts.once.OnceMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
@@ -81,7 +82,11 @@ TEMPLATES = [
         "DIRS": [_assets / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["template_partials.templatetags.partials", "lucide.templatetags.lucide"],
+            "builtins": [
+                "template_partials.templatetags.partials",
+                "lucide.templatetags.lucide",
+                "mealplanner.web.templatetags.request_key",
+            ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

@@ -86,6 +86,7 @@ def _adas_habits(ada):
     list_of(ada).ticks.create(key="red-lentils", pot=ada.entries.get(day=DAY).pk, day=DAY, amount=150)
     list_of(ada).stock_notes.create(kind="counted", key="egg", grams=300)
     Receipt.objects.create(user=ada, change_id="a1")
+    ada.submissions.create(request_key="a1", led_to="/recipes/")
 
 
 def _study(ada, running):

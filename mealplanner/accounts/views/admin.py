@@ -13,7 +13,8 @@ from django.views.decorators.http import require_POST
 
 from mealplanner.accounts import people
 from mealplanner.accounts.forms import AccessForm, InvitationForm
-from mealplanner.accounts.models import Invitation, User
+from mealplanner.accounts.models import Invitation, User, digest
+from mealplanner.accounts.once import secret_for
 from mealplanner.accounts.permissions import role_required
 from mealplanner.accounts.requests import UserRequest
 
@@ -42,7 +43,11 @@ def users(request: UserRequest) -> HttpResponse:
     form = InvitationForm(request.POST if request.method == "POST" else None)
     if not form.is_valid():
         return _page(request, form)
-    link = people.invite(form.cleaned_data["role"], form.cleaned_data["note"])
+    code = secret_for(request)
+    link = people.invite(form.cleaned_data["role"], form.cleaned_data["note"], code)
+    if not people.open_invitations().filter(digest=digest(code)).exists():  # a reload, some time later
+        messages.info(request, "That invitation has been used or withdrawn.")
+        return redirect("accounts:users")
     return _page(request, InvitationForm(), link, "Send this invitation. It works once, within 7 days.")
 
 
@@ -50,6 +55,7 @@ def users(request: UserRequest) -> HttpResponse:
 @require_POST
 def change_access(request: UserRequest, pk: int) -> HttpResponse:
     person, form = get_object_or_404(people.people(), pk=pk), AccessForm(request.POST)
+    was_active = person.is_active
     try:
         if not form.is_valid():
             raise ValidationError("Choose one of the roles in the list.")
@@ -58,6 +64,8 @@ def change_access(request: UserRequest, pk: int) -> HttpResponse:
         messages.error(request, error.messages[0])
     else:
         state = f"has the {person.role} role" if person.is_active else "can no longer sign in"
+        if person.is_active and not was_active:
+            state = "can sign in again. Their earlier browsers, tokens and links stay shut out"
         messages.success(request, f"{person} {state}.")
     return redirect("panel:today" if person == request.user and not person.is_admin else "accounts:users")
 
@@ -67,6 +75,9 @@ def change_access(request: UserRequest, pk: int) -> HttpResponse:
 @never_cache
 def reset_link(request: UserRequest, pk: int) -> HttpResponse:
     person = get_object_or_404(people.people(), pk=pk)
+    if not person.is_active:
+        messages.error(request, f"{person} cannot sign in. Tick Active and save first.")
+        return redirect("accounts:users")
     about = f"{person} can set a new password with this link. It works once, within a day."
     return _page(request, InvitationForm(), people.password_reset_path(person), about)
 

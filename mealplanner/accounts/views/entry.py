@@ -103,6 +103,7 @@ def forgot_password(request: HttpRequest) -> HttpResponse:
 class SetPassword(auth_views.PasswordResetConfirmView):
     template_name = "accounts/set_password.html"
     form_class = NewPasswordForm
+    token_generator = people.reset_tokens
     success_url = reverse_lazy("accounts:sign_in")
 
     def form_valid(self, form: Any) -> HttpResponse:

@@ -15,6 +15,7 @@ from django.views.decorators.http import require_POST
 from mealplanner.accounts import personal_data
 from mealplanner.accounts.forms import ChangePasswordForm, DeletionForm, SettingsForm, TokenForm
 from mealplanner.accounts.models import ApiToken
+from mealplanner.accounts.once import secret_for
 from mealplanner.accounts.requests import UserRequest
 from mealplanner.web.limits import rate_limited
 
@@ -42,7 +43,10 @@ def change_password(request: UserRequest) -> HttpResponse:
 def tokens(request: UserRequest) -> HttpResponse:
     form, secret = TokenForm(request.POST if request.method == "POST" else None), None
     if form.is_valid():
-        _, secret = ApiToken.issue(request.user, form.cleaned_data["name"])
+        token, secret = ApiToken.issue(request.user, form.cleaned_data["name"], secret_for(request))
+        if token.revoked_at:  # a reload, some time later
+            messages.info(request, f"“{token}” has been revoked.")
+            return redirect("accounts:tokens")
         form = TokenForm()
     in_use = request.user.api_tokens.filter(revoked_at=None).order_by("-pk")
     return render(request, "accounts/tokens.html", {"form": form, "secret": secret, "tokens": in_use})

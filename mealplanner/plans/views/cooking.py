@@ -13,6 +13,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
+from mealplanner.accounts.once import stores_request_key
 from mealplanner.accounts.requests import UserRequest
 from mealplanner.diets.wording import listed
 from mealplanner.households.models import Member
@@ -70,6 +71,7 @@ class _ShareForm(forms.Form):
     )
 
 
+@stores_request_key
 @require_http_methods(["GET", "HEAD", "POST"])
 @never_cache
 def cooking_page(request: UserRequest, pk: int) -> HttpResponse:
