@@ -5,6 +5,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from mealplanner.accounts.models import User
+from mealplanner.diets.store import current_version
 from mealplanner.foods.labels import MAX_KCAL
 from mealplanner.foods.models import PackagedFood
 from mealplanner.foods.personal_forms import (
@@ -74,6 +75,16 @@ class AmountForm(forms.Form):
 
 
 class LabelForm(OffPlanForm, AmountForm, LabelFields):
+    """It asks first for the usual four figures and for what the person's diet counts."""
+
+    def __init__(self, user: User, *arguments: Any, **options: Any) -> None:
+        super().__init__(user, *arguments, **options)
+        diet = current_version(user).diet
+        self.wanted = {*self.wanted, *(rule.measure for rule in diet.rules)}
+        if "net_carbohydrate_g" in self.wanted:
+            self.wanted.add("fibre_g")
+        self.asks_for_allergens = bool(diet.exclude)
+
     @staticmethod
     def filled_from(food: PackagedFood) -> Mapping[str, Any]:
         last = food.last_grams or food.last_servings

@@ -8,8 +8,9 @@ from rest_framework import serializers
 from mealplanner.diary.records import KILOGRAMS_PER_POUND
 from mealplanner.diary.summary import OUTCOMES, STATES, Summary
 from mealplanner.diets.rules import PERIODS
+from mealplanner.foods.barcodes import BarcodeError, read_barcode
 from mealplanner.foods.food import AISLES
-from mealplanner.foods.labels import BASES, MAX_KCAL
+from mealplanner.foods.labels import BASES, FIGURES, MAX_KCAL
 from mealplanner.foods.measures import ALLERGENS, FOOD_GROUPS, KJ_PER_KCAL, MEASURES
 from mealplanner.foods.models import NO_GROUP, PackagedFood
 from mealplanner.foods.personal import DETAILS
@@ -28,6 +29,14 @@ class _Amount(serializers.FloatField):
         if isinstance(data, bool) or not math.isfinite(amount):
             self.fail("invalid")
         return amount
+
+
+class BarcodeField(serializers.CharField):
+    def to_internal_value(self, data: Any) -> str:
+        try:
+            return read_barcode(super().to_internal_value(data))
+        except BarcodeError as error:
+            raise serializers.ValidationError(str(error)) from None
 
 
 class _Rounded(serializers.FloatField):
@@ -66,16 +75,10 @@ class FoodLabelSerializer(serializers.Serializer[Any]):
     name = serializers.CharField(max_length=200, help_text="Takes the place of a label of the same name.")
     per = serializers.ChoiceField(BASES)
     serving_grams = _Amount(MAX_GRAMS, 0.01)
-    energy_kcal = _Amount(MAX_KCAL)
-    energy_kj = _Amount(MAX_KCAL * KJ_PER_KCAL)
-    fat_g = _Amount(MAX_GRAMS)
-    saturated_fat_g = _Amount(MAX_GRAMS)
-    carbohydrate_g = _Amount(MAX_GRAMS)
-    sugar_g = _Amount(MAX_GRAMS)
-    fibre_g = _Amount(MAX_GRAMS)
-    protein_g = _Amount(MAX_GRAMS)
-    salt_g = _Amount(100)
-    sodium_mg = _Amount(40_000)
+    carbohydrate_includes_fibre = serializers.BooleanField(
+        default=False, help_text="True for a US or Canadian label. Only then is fibre taken off for net."
+    )
+    barcode = BarcodeField(required=False, allow_blank=True, help_text="8, 12, 13 or 14 digits.")
     allergens = serializers.ListField(child=serializers.ChoiceField(ALLERGENS), required=False, max_length=50)
     allergens_complete = serializers.BooleanField(
         default=False, help_text="True if it has no others. Otherwise its allergens count as unknown."
@@ -87,6 +90,9 @@ class FoodLabelSerializer(serializers.Serializer[Any]):
         [NO_GROUP, *FOOD_GROUPS], required=False, allow_blank=True, help_text="Empty is unknown."
     )
     aisle = serializers.ChoiceField(AISLES, required=False)
+
+    def get_fields(self) -> dict[str, Any]:
+        return super().get_fields() | {key: _Amount(figure.most) for key, figure in FIGURES.items()}
 
 
 class OffPlanSerializer(serializers.Serializer[Any]):
@@ -134,13 +140,26 @@ class PackagedFoodSchema(serializers.Serializer[Any]):
     liquid = serializers.BooleanField()
     group = serializers.CharField(allow_blank=True)
     aisle = serializers.CharField()
+    barcode = serializers.CharField(allow_blank=True, help_text="As a pack prints it.")
+    carbohydrate_includes_fibre = serializers.BooleanField()
+    credit = serializers.CharField(allow_blank=True, help_text="Where it was copied from. Show it.")
 
     def to_representation(self, instance: PackagedFood) -> dict[str, Any]:
-        plain = ("id", "key", "name", "per", "serving_grams", *DETAILS)
+        plain = (
+            "id",
+            "key",
+            "name",
+            "per",
+            "serving_grams",
+            *DETAILS,
+            "carbohydrate_includes_fibre",
+            "credit",
+        )
         return {name: getattr(instance, name) for name in plain} | {
             "nutrition": instance.stated_nutrition.as_dict(),
             "allergens": instance.seen_allergens,
             "allergens_complete": instance.allergens_known,
+            "barcode": instance.printed_barcode,
         }
 
 

@@ -69,7 +69,7 @@ class _InstalledTable(_WithPersonalFoods):
         words = search_text(text[:200]).split()[:_MOST_SEARCH_WORDS]
         if len(found) >= limit or not words or not self._has_loaded_foods:
             return found
-        rows = LoadedFood.objects.order_by("branded", "fdc_id")
+        rows = LoadedFood.objects.filter(superseded=False).order_by("branded", "fdc_id")
         for word in words:
             rows = rows.filter(search_text__contains=f" {word}")
         # FoodData Central repeats most of the built-in USDA foods.
@@ -81,6 +81,12 @@ class _InstalledTable(_WithPersonalFoods):
 def original_food(key: str) -> Food | None:
     """The food as it is without any admin's correction."""
     return builtin_table().get(key) or _loaded_food(key)
+
+
+def loaded_product(barcode: str) -> Food | None:
+    """Its latest revision, with any admin's correction."""
+    number = LoadedFood.objects.filter(barcode=barcode, superseded=False).values_list("pk", flat=True).first()
+    return None if number is None else current_table().get(f"{LOADED_PREFIX}{number}")
 
 
 def _loaded_food(key: str) -> Food | None:

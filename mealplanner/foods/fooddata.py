@@ -11,8 +11,9 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from mealplanner.foods.branded import Products, fdc_id_of
 from mealplanner.foods.food import Portion
-from mealplanner.foods.measures import KJ_PER_KCAL, MAIN_NUTRIENTS
+from mealplanner.foods.measures import KJ_PER_KCAL, MEASURE_BY_KEY, STATED_NUTRIENTS, VITAMIN_D_IU_PER_UG
 from mealplanner.foods.usda import UsdaRow
 from mealplanner.tabular import Column, Source, Table, TableError, open_table
 
@@ -22,25 +23,28 @@ MOST_FILES = 1000
 OnError = Callable[[TableError], None]
 Progress = Callable[[str], None]
 
-# FoodData Central's nutrient ids, best first. The survey download has used the old three-digit numbers.
-_NUTRIENT_IDS = {
-    "energy_kcal": ("1008", "208", "2048", "2047", "1062"),
-    "protein_g": ("1003", "203"),
-    "fat_g": ("1004", "204", "1085"),
-    "saturated_fat_g": ("1258", "606"),
-    "carbohydrate_g": ("1005", "205", "1050"),
-    "sugar_g": ("2000", "269", "1063"),
-    "fibre_g": ("1079", "291"),
-    "sodium_mg": ("1093", "307"),
+# Ids that stand in where a measure's own are lacking, with their factors.
+_STAND_INS: dict[str, dict[str, float | None]] = {
+    "energy_kcal": {"1062": 1 / KJ_PER_KCAL},
+    "vitamin_d_ug": {"1110": 1 / VITAMIN_D_IU_PER_UG},
+    # An IU is 0.3 µg RAE from animals and as little as 0.025 from plants, so only a zero carries over.
+    "vitamin_a_ug": {"1104": None},
+    # Total folate is the DFE of an unfortified food, and less than that of a fortified one.
+    "folate_ug": {"1177": 1},
 }
-_KILOJOULES = "1062"
+_MEASURES = [MEASURE_BY_KEY[key] for key in STATED_NUTRIENTS]
+# By id: the measure's place, the id's rank and its factor. The survey download has used SR's numbers.
 _SLOTS = {
-    id: (MAIN_NUTRIENTS.index(key), rank) for key, ids in _NUTRIENT_IDS.items() for rank, id in enumerate(ids)
+    id: (place, rank, factor)
+    for place, measure in enumerate(_MEASURES)
+    for rank, (id, factor) in enumerate(
+        [*((own, 1) for own in (*measure.fdc, measure.usda)), *_STAND_INS.get(measure.key, {}).items()]
+    )
 }
-_MOST_PER_100_G = [{"energy_kcal": 950, "sodium_mg": 100_000}.get(key, 101) for key in MAIN_NUTRIENTS]
+_ROUNDING = 1.01
 # The other data types are laboratory samples of these.
 _FOOD_TYPES = frozenset({"foundation_food", "sr_legacy_food", "survey_fndds_food", "branded_food", ""})
-_FILES = ("food", "food_nutrient", "food_portion", "food_category", "measure_unit")
+_FILES = ("food", "food_nutrient", "food_portion", "food_category", "measure_unit", "branded_food")
 _ROWS_BETWEEN_REPORTS = 20_000
 
 
@@ -50,13 +54,23 @@ class DownloadedFood(NamedTuple):
     row: UsdaRow
 
 
-def read_download(download: Path | Source, on_error: OnError, progress: Progress) -> Iterator[DownloadedFood]:
-    """A bad row goes to `on_error`, and the rest is read. An unreadable download raises TableError."""
+def read_download(
+    download: Path | Source, on_error: OnError, progress: Progress, products: Products | None = None
+) -> Iterator[DownloadedFood]:
+    """A bad row goes to `on_error`, and the rest is read. An unreadable download raises TableError.
+
+    Of a product it gives only the latest revision. `products` is filled before the first food is given.
+    """
+    products = products or Products()
     with _files_of(download) as files:
+        if "branded_food" in files:
+            products.read(files["branded_food"], MOST_FOODS, on_error, progress)
         columns = [Column("fdc_id"), Column("description"), *_optional("data_type", "food_category_id")]
         foods = open_table(files["food"], columns)
         positions: dict[int, int] = {}
         for fdc_id, _ in _food_rows(foods, on_error):
+            if fdc_id in products.outdated:
+                continue
             positions.setdefault(fdc_id, len(positions))
             if len(positions) > MOST_FOODS:
                 raise foods.error(f"there are over {MOST_FOODS:,} foods.")
@@ -71,32 +85,30 @@ def read_download(download: Path | Source, on_error: OnError, progress: Progress
         for fdc_id, (description, data_type, category) in _food_rows(foods, lambda error: None):
             if (position := positions.pop(fdc_id, None)) is None:
                 continue
-            own = amounts[position * len(MAIN_NUTRIENTS) : (position + 1) * len(MAIN_NUTRIENTS)]
+            own = amounts[position * len(_MEASURES) : (position + 1) * len(_MEASURES)]
             nutrients = {
                 key: None if math.isnan(a) else round(a, 3)
-                for key, a in zip(MAIN_NUTRIENTS, own, strict=True)
+                for key, a in zip(STATED_NUTRIENTS, own, strict=True)
             }
             if any(amount is not None for amount in nutrients.values()):
                 row = UsdaRow(
                     categories.get(category, ""), description, nutrients, tuple(portions.get(fdc_id, ()))
                 )
-                yield DownloadedFood(fdc_id, data_type == "branded_food", row)
+                if revision := products.latest.get(fdc_id):
+                    yield DownloadedFood(fdc_id, True, revision.applied_to(row))
+                else:
+                    yield DownloadedFood(fdc_id, data_type == "branded_food", row)
 
 
 def _optional(*names: str) -> list[Column]:
     return [Column(name, required=False) for name in names]
 
 
-def _id(text: str) -> int | None:
-    digits = text.removesuffix(".0")
-    return int(digits) if digits.isascii() and digits.isdigit() and len(digits) < 18 else None
-
-
 def _food_rows(table: Table, on_error: OnError) -> Iterator[tuple[int, tuple[str, str, str]]]:
     for line, (text, description, data_type, category) in table.rows(on_error):
         if data_type.lower() not in _FOOD_TYPES:
             continue
-        if (fdc_id := _id(text)) is None or not description:
+        if (fdc_id := fdc_id_of(text)) is None or not description:
             on_error(table.error("a food needs a whole number as its fdc_id, and a description.", line))
         else:
             yield (
@@ -110,27 +122,27 @@ def _amounts(
 ) -> "array[float]":
     table = open_table(source, [Column("fdc_id"), Column("nutrient_id"), Column("amount")])
     number = table.number_reader("amount")
-    amounts = array("f", [math.nan]) * (len(positions) * len(MAIN_NUTRIENTS))
+    amounts = array("f", [math.nan]) * (len(positions) * len(_MEASURES))
     ranks = bytearray(b"\xff") * len(amounts)
     for line, (fdc_id, nutrient_id, text) in table.rows(on_error):
         if line % _ROWS_BETWEEN_REPORTS == 0:
             progress(f"Read {line:,} nutrient values")
         nutrient_id = nutrient_id.removesuffix(".0")
-        if nutrient_id not in _SLOTS or (position := positions.get(_id(fdc_id) or 0)) is None:
+        if nutrient_id not in _SLOTS or (position := positions.get(fdc_id_of(fdc_id) or 0)) is None:
             continue
-        nutrient, rank = _SLOTS[nutrient_id]
+        nutrient, rank, factor = _SLOTS[nutrient_id]
         try:
             amount = number(text, line)
         except TableError as error:
             on_error(error)
             continue
-        if amount is None:
+        if amount is None or (factor is None and amount):
             continue
-        amount /= KJ_PER_KCAL if nutrient_id == _KILOJOULES else 1
-        slot = position * len(MAIN_NUTRIENTS) + nutrient
+        amount *= factor or 0
+        slot, measure = position * len(_MEASURES) + nutrient, _MEASURES[nutrient]
         # Carbohydrate is found by difference, which can leave it just under zero.
-        if not -2 < amount <= _MOST_PER_100_G[nutrient]:
-            on_error(table.error(f"100 g of a food cannot hold {amount:g} {MAIN_NUTRIENTS[nutrient]}.", line))
+        if not -2 < amount <= measure.most_per_100g * _ROUNDING:
+            on_error(table.error(f"100 g of a food cannot hold {amount:g} {measure.key}.", line))
         elif rank < ranks[slot]:
             amounts[slot], ranks[slot] = max(amount, 0), rank
     return amounts
@@ -157,7 +169,7 @@ def _portions(
         # In the survey foods the modifier is a code, and the description holds the number: "1 cup".
         words = (unit, description.removeprefix("1 "), "" if modifier.isdigit() else modifier)
         label = ", ".join(filter(None, words))[:100]
-        fdc_id = _id(text)
+        fdc_id = fdc_id_of(text)
         if fdc_id in positions and label and 0 < each < 100_000 and "not specified" not in label:
             portions[fdc_id].append(Portion(label, round(each, 2)))
     return portions

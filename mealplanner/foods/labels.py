@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from mealplanner.foods.findings import Findings
 from mealplanner.foods.food import Food
-from mealplanner.foods.measures import KJ_PER_KCAL, MEASURE_BY_KEY, STATED_NUTRIENTS
+from mealplanner.foods.measures import KJ_PER_KCAL, MEASURE_BY_KEY, MICRONUTRIENTS, STATED_NUTRIENTS
 
 BASES = ("100g", "serving")
 SODIUM_MG_PER_SALT_G = 400  # labels reckon salt as 2.5 times the sodium
 MAX_KCAL = 10_000
+MOST_GRAMS = 5000
 
 # The measure, the other way that labels print it, its factor, and how far rounding may part the two.
 _OTHER_FORMS = (
@@ -21,6 +22,49 @@ _PARTS = {"saturated_fat_g": "fat_g", "sugar_g": "carbohydrate_g"}
 _ROUNDING_GRAMS = 1
 _MOST_KCAL_A_GRAM = 9.1
 _MOST_MG_SODIUM_A_GRAM = 400
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A number that a label may print. Forms and the API make their fields from these."""
+
+    label: str
+    unit: str
+    most: float  # in any serving
+    measure: str  # what it gives
+
+
+def _figures() -> dict[str, Figure]:
+    figures = {}
+    first = ("energy_kcal", "fat_g", "saturated_fat_g", "carbohydrate_g", "sugar_g", "fibre_g")  # as printed
+    for key in dict.fromkeys((*first, *STATED_NUTRIENTS)):
+        measure = MEASURE_BY_KEY[key]
+        if key == "energy_kcal":
+            figures[key] = Figure(measure.label, measure.unit, MAX_KCAL, key)
+            figures["energy_kj"] = Figure("or energy", "kJ", MAX_KCAL * KJ_PER_KCAL, key)
+        elif key == "sodium_mg":
+            figures["salt_g"] = Figure("Salt", "g", 100, key)
+            figures[key] = Figure("or sodium", measure.unit, 100 * SODIUM_MG_PER_SALT_G, key)
+        else:
+            most = MOST_GRAMS if measure.unit == "g" else 10 * measure.most_per_100g
+            figures[key] = Figure(measure.label, measure.unit, most, key)
+    return figures
+
+
+FIGURES = _figures()
+
+
+def with_net_carbohydrate(
+    figures: Mapping[str, float | None], includes_fibre: bool
+) -> dict[str, float | None]:
+    """A US or Canadian label counts fibre as carbohydrate. Elsewhere it has been taken off already.
+
+    Taking it off twice would understate what raises blood sugar, so in doubt it is not taken off.
+    """
+    net, fibre = figures.get("carbohydrate_g"), figures.get("fibre_g")
+    if includes_fibre and net is not None:
+        net = None if fibre is None else net - fibre if fibre <= net else net
+    return {**figures, "net_carbohydrate_g": net}
 
 
 class LabelError(ValueError):
@@ -45,10 +89,17 @@ class Label:
     per: str
     nutrition: Mapping[str, float]  # only what is printed
     serving_grams: float | None = None
+    carbohydrate_includes_fibre: bool = False
 
     @classmethod
-    def read(cls, per: str, figures: Mapping[str, float | None], serving_grams: float | None) -> "Label":
-        """`figures` holds nutrients, `energy_kj` and `salt_g`. A likely slip is a `LabelError`."""
+    def read(
+        cls,
+        per: str,
+        figures: Mapping[str, float | None],
+        serving_grams: float | None,
+        carbohydrate_includes_fibre: bool = False,
+    ) -> "Label":
+        """`figures` holds any of `FIGURES`. A likely slip is a `LabelError`."""
         nutrition = {key: amount for key in STATED_NUTRIENTS if (amount := figures.get(key)) is not None}
         for measure, other, factor, slack, names in _OTHER_FORMS:
             if (amount := figures.get(other)) is None:
@@ -58,7 +109,7 @@ class Label:
                 raise LabelError(other, f"{names} do not agree. One of the two is enough.")
         if not nutrition:
             raise LabelError("energy_kcal", "Give at least one figure from the label, such as the energy.")
-        label = cls(per, nutrition, serving_grams)
+        label = cls(per, nutrition, serving_grams, carbohydrate_includes_fibre)
         label._check_parts()
         if grams := label.basis_grams:
             label._check_fits(grams, figures)
@@ -68,6 +119,11 @@ class Label:
     def basis_grams(self) -> float | None:
         """The weight that the figures are for."""
         return 100 if self.per == "100g" else self.serving_grams
+
+    @property
+    def amounts(self) -> dict[str, float | None]:
+        """What is printed, and what follows from it."""
+        return with_net_carbohydrate(self.nutrition, self.carbohydrate_includes_fibre)
 
     def portion(self, grams: float | None, servings: float | None) -> tuple[float | None, float]:
         """An entry's grams and servings for an amount given as one of the two."""
@@ -81,12 +137,13 @@ class Label:
         return (self.serving_grams, servings or 1) if grams is None else (None, grams / self.serving_grams)
 
     def _check_parts(self) -> None:
-        for part, whole in _PARTS.items():
+        fibre = {"fibre_g": "carbohydrate_g"} if self.carbohydrate_includes_fibre else {}
+        for part, whole in (_PARTS | fibre).items():
             if (
                 whole in self.nutrition
                 and self.nutrition.get(part, 0) > self.nutrition[whole] + _ROUNDING_GRAMS
             ):
-                names = MEASURE_BY_KEY[part].label, MEASURE_BY_KEY[whole].label.lower()
+                names = MEASURE_BY_KEY[part].label, MEASURE_BY_KEY[whole].noun
                 raise LabelError(part, f"{names[0]} is part of the {names[1]}, so it cannot be more.")
 
     def _check_fits(self, grams: float, figures: Mapping[str, float | None]) -> None:
@@ -97,6 +154,10 @@ class Label:
             raise LabelError("energy_kcal", f"{too_much} Is it the figure in kJ?")
         if self.nutrition.get("sodium_mg", 0) > grams * _MOST_MG_SODIUM_A_GRAM:
             raise LabelError("salt_g" if figures.get("sodium_mg") is None else "sodium_mg", too_much)
+        if grams >= 100:  # a tablet can be far richer than any food
+            for key in MICRONUTRIENTS:
+                if self.nutrition.get(key, 0) > MEASURE_BY_KEY[key].most_per_100g * grams / 100:
+                    raise LabelError(key, f"{too_much} Is it in {MEASURE_BY_KEY[key].unit}?")
         weighed = {key: amount for key, amount in self.nutrition.items() if key.endswith("_g")}
         together = sum(weighed.get(key, 0) for key in ("protein_g", "fat_g", "carbohydrate_g"))
         if max([together, *weighed.values()]) > grams * 1.02 + 2 * _ROUNDING_GRAMS:

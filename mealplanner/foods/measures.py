@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 KJ_PER_KCAL = 4.184
+VITAMIN_D_IU_PER_UG = 40
 COOKING_LOSSES = "Vitamins and minerals are of the ingredients as listed: cooking losses are not counted."
 
 

@@ -5,6 +5,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from mealplanner.foods import barcodes
 from mealplanner.foods.everyday import implied
 from mealplanner.foods.food import AISLES, ML_PER_CUP, Food, Portion
 from mealplanner.foods.groups import with_group_units
@@ -61,12 +62,36 @@ class LoadedFood(models.Model):
     branded = models.BooleanField()
     nutrients = models.JSONField()
     portions = models.JSONField()
+    barcode = models.CharField(max_length=barcodes.LENGTH, blank=True, default="")
+    revised = models.DateField(null=True)
+    # A product's earlier revision is no longer offered, and stays for the entries and recipes that use it.
+    superseded = models.BooleanField(default=False)
 
     class Meta:
-        indexes = [models.Index(fields=["branded", "fdc_id"], name="foods_loaded_order")]
+        indexes = [
+            models.Index(fields=["branded", "fdc_id"], name="foods_loaded_order"),
+            models.Index(fields=["barcode"], name="foods_loaded_barcode"),
+        ]
 
     def __str__(self) -> str:
         return self.description
+
+
+class ProductRequest(models.Model):
+    """A request to Open Food Facts. Every process counts these against its limit, and reuses the answers."""
+
+    class Outcome(models.TextChoices):
+        UNANSWERED = "unanswered"
+        ANSWERED = "answered"
+        TURNED_AWAY = "turned_away"
+
+    code = models.CharField(max_length=barcodes.LENGTH, db_index=True)
+    sent_at = models.DateTimeField(default=timezone.now, db_index=True)
+    outcome = models.CharField(max_length=20, choices=Outcome, default=Outcome.UNANSWERED)
+    label = models.JSONField(null=True)  # null where it has no such product
+
+    def __str__(self) -> str:
+        return self.code
 
 
 class TableRevision(models.Model):
@@ -111,6 +136,9 @@ class PackagedFood(models.Model):
     last_servings = models.FloatField(null=True, blank=True)
     used_at = models.DateTimeField(default=timezone.now)
     forgotten = models.BooleanField(default=False)  # the row stays, so that forgetting can be undone
+    barcode = models.CharField(max_length=barcodes.LENGTH, blank=True, default="")
+    carbohydrate_includes_fibre = models.BooleanField(default=False)
+    credit = models.CharField(max_length=200, blank=True, default="")  # where it was copied from
 
     objects = PackagedFoodQuerySet.as_manager()
 
@@ -122,7 +150,11 @@ class PackagedFood(models.Model):
 
     @property
     def label(self) -> Label:
-        return Label(self.per, self.nutrition, self.serving_grams)
+        return Label(self.per, self.nutrition, self.serving_grams, self.carbohydrate_includes_fibre)
+
+    @property
+    def printed_barcode(self) -> str:
+        return barcodes.printed(self.barcode)
 
     @property
     def seen_allergens(self) -> list[str]:
@@ -136,7 +168,7 @@ class PackagedFood(models.Model):
     def stated_nutrition(self) -> Nutrition:
         """Of 100 g or one serving, as the label has it, with food units where they can be told."""
         per_100g, grams = self._per_100g, self.label.basis_grams
-        stated = Nutrition.of(self.nutrition)
+        stated = Nutrition.of(self.label.amounts)
         return stated.filled_from(per_100g * (grams / 100)) if grams else stated
 
     @property
@@ -156,14 +188,15 @@ class PackagedFood(models.Model):
             grams_per_ml=cup and cup / ML_PER_CUP,
             sold_by="ml" if self.liquid else "pieces" if self.piece_grams else "grams",
             unit_grams={unit: grams for unit, grams in pieces.items() if grams},
-            source="A food of one’s own",
+            source=self.credit or "A food of one’s own",
             declared=implied(set(self.seen_allergens)),
         )
 
     @property
     def _per_100g(self) -> Nutrition:
         grams = self.label.basis_grams
-        nutrients = {key: amount * 100 / grams for key, amount in self.nutrition.items()} if grams else {}
+        known = {key: amount for key, amount in self.label.amounts.items() if amount is not None}
+        nutrients = {key: amount * 100 / grams for key, amount in known.items()} if grams else {}
         if not self.group:
             return Nutrition.of(nutrients)
         return with_group_units(nutrients, None if self.group == NO_GROUP else self.group)

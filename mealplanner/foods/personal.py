@@ -14,14 +14,17 @@ from mealplanner.foods import staleness
 from mealplanner.foods.food import Food
 from mealplanner.foods.labels import Label, LabelError
 from mealplanner.foods.measures import allergen_mask
-from mealplanner.foods.models import PERSONAL_PREFIX, PackagedFood
+from mealplanner.foods.models import NAME_LENGTH, PERSONAL_PREFIX, PackagedFood
 from mealplanner.foods.signals import foods_changed
 
 MAX_PACKAGED_FOODS = 1000
 
 # The diary's shorter form does not ask for these, and leaves them as they are.
 DETAILS = ("piece_grams", "cup_grams", "liquid", "group", "aisle")
-_DESCRIPTION = ("name", "per", "serving_grams", "nutrition", "allergen_mask", "allergens_known", *DETAILS)
+_DESCRIPTION = (
+    *("name", "per", "serving_grams", "nutrition", "carbohydrate_includes_fibre", "barcode"),
+    *("allergen_mask", "allergens_known", *DETAILS),
+)
 
 
 def is_personal(food_key: str) -> bool:
@@ -38,13 +41,17 @@ def labels_matching(user_id: int, search: str) -> list[PackagedFood]:
     return [row for row in PackagedFood.objects.of(user_id) if all(w in row.name.casefold() for w in words)]
 
 
+def with_barcode(user_id: int, barcode: str) -> PackagedFood | None:
+    return PackagedFood.objects.of(user_id).filter(barcode=barcode).first() if barcode else None
+
+
 def may_use(user_id: int, food_key: str) -> bool:
     """False for a personal food that is not this person's. Ask before trusting a key that was sent."""
     return not is_personal(food_key) or PackagedFood.objects.keyed(food_key).filter(user_id=user_id).exists()
 
 
 def fingerprint(row: PackagedFood) -> str:
-    return staleness.fingerprint(row.food, row.per, sorted(row.nutrition.items()))
+    return staleness.fingerprint(row.food, row.per, sorted(row.nutrition.items()), row.barcode)
 
 
 @transaction.atomic
@@ -56,6 +63,11 @@ def remember_label(user: User, given: Mapping[str, Any]) -> tuple[PackagedFood, 
     fields = _fields_of(given)
     _lock_labels(user.pk)
     row = _namesake(user.pk, fields["name"])
+    if not fields.get("barcode"):
+        fields.pop("barcode", None)
+    elif row and row.barcode not in ("", fields["barcode"]):
+        raise ValidationError({"name": "Your food of this name has another barcode. Choose another name."})
+    _check_barcode_is_free(user.pk, fields, row)
     if row is None:
         _check_room(user.pk)
         return PackagedFood.objects.create(user=user, **fields), []
@@ -77,14 +89,33 @@ def save_label(user: User, given: Mapping[str, Any], pk: int | None = None, seen
         raise ValidationError(
             {"name": "You already have a food of this name. Edit it, or choose another name."}
         )
-    if pk is None:
+    row = None if pk is None else PackagedFood.objects.get(user=user, pk=pk)
+    _check_barcode_is_free(user.pk, fields, row)
+    if row is None:
         _check_room(user.pk)
         return PackagedFood.objects.create(user=user, **fields)
-    row = PackagedFood.objects.get(user=user, pk=pk)
     if not _description(row).items() >= fields.items():
         staleness.check_unchanged(seen, fingerprint(row))
     _rewrite(row, fields)
     return row
+
+
+def copied_label(user: User, given: Mapping[str, Any], credit: str) -> PackagedFood:
+    """Someone else's record of a product as a label, not yet stored."""
+    return PackagedFood(user=user, credit=credit, **_fields_of(given))
+
+
+@transaction.atomic
+def keep_copy(copy: PackagedFood) -> PackagedFood:
+    """Stores a `copied_label`, once. It never takes the place of a label of the same name."""
+    _lock_labels(copy.user_id)
+    if kept := with_barcode(copy.user_id, copy.barcode):
+        return kept
+    _check_room(copy.user_id)
+    if _namesake(copy.user_id, copy.name):
+        copy.name = f"{copy.name[: NAME_LENGTH - 20]} ({copy.printed_barcode})"
+    copy.save()
+    return copy
 
 
 @transaction.atomic
@@ -109,8 +140,9 @@ def announce_change(owner_id: int, rows: Iterable[PackagedFood]) -> None:
 
 
 def _fields_of(given: Mapping[str, Any]) -> dict[str, Any]:
+    includes_fibre = bool(given.get("carbohydrate_includes_fibre"))
     try:
-        label = Label.read(given["per"], given, given.get("serving_grams"))
+        label = Label.read(given["per"], given, given.get("serving_grams"), includes_fibre)
     except LabelError as error:
         raise ValidationError({error.field: str(error)}) from None
     return {
@@ -118,9 +150,10 @@ def _fields_of(given: Mapping[str, Any]) -> dict[str, Any]:
         "per": label.per,
         "serving_grams": label.serving_grams,
         "nutrition": label.nutrition,
+        "carbohydrate_includes_fibre": includes_fibre,
         "allergen_mask": allergen_mask(given.get("allergens", ())),
         "allergens_known": bool(given.get("allergens_complete")),
-        **{name: given[name] for name in DETAILS if name in given},
+        **{name: given[name] for name in (*DETAILS, "barcode") if name in given},
     }
 
 
@@ -143,6 +176,12 @@ def _rewrite(row: PackagedFood, fields: Mapping[str, Any]) -> bool:
 
 def _namesake(user_id: int, name: str) -> PackagedFood | None:
     return next((r for r in PackagedFood.objects.of(user_id) if r.name.casefold() == name.casefold()), None)
+
+
+def _check_barcode_is_free(user_id: int, fields: Mapping[str, Any], row: PackagedFood | None) -> None:
+    barcode = fields.get("barcode", "")
+    if not (row and row.barcode == barcode) and (holder := with_barcode(user_id, barcode)):
+        raise ValidationError({"barcode": f"Your food “{holder.name}” has this barcode already."})
 
 
 def _check_room(user_id: int) -> None:

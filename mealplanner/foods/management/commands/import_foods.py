@@ -7,6 +7,11 @@ from mealplanner.foods.loading import load_download
 from mealplanner.tabular import TableError
 from mealplanner.web import commands
 
+_PRODUCT_COUNTS = {
+    "superseded": "Earlier revisions of products, which are not offered",
+    "without_barcode": "Products with no valid barcode in branded_food.csv, which only a search finds",
+}
+
 
 class Command(commands.Command):
     help = "Load USDA FoodData Central's CSV download, as a zip or its unpacked folder."
@@ -21,4 +26,7 @@ class Command(commands.Command):
     def describe(self, result: dict[str, Any]) -> str:
         counts = ", ".join(f"{result[key]:,} {key}" for key in ("created", "updated", "unchanged"))
         failures = (f"{failure['where']}: {failure['reason']}" for failure in result["failed"])
-        return "\n".join([f"Foods: {counts}. Rows left out: {result['failed_count']:,}.", *failures])
+        products = (f"{words}: {result[key]:,}." for key, words in _PRODUCT_COUNTS.items() if result.get(key))
+        return "\n".join(
+            [f"Foods: {counts}. Rows left out: {result['failed_count']:,}.", *products, *failures]
+        )
