@@ -11,7 +11,8 @@ from mealplanner.foods.findings import Findings
 from mealplanner.foods.food import AISLES, FAMILIES, ML_PER_CUP, Food, Portion, SoldBy
 from mealplanner.foods.groups import with_group_units
 from mealplanner.foods.measures import ALLERGENS, MAIN_NUTRIENTS
-from mealplanner.foods.usda import DATA, cup_grams, usda_row, with_ceilings
+from mealplanner.foods.micronutrients import Basis, micronutrients_of
+from mealplanner.foods.usda import DATA, cup_grams, usda_row
 
 _SHORT_NUTRIENTS = dict(
     zip(
@@ -82,7 +83,7 @@ def _foods_and_indents() -> tuple[tuple[Food, bool], ...]:
 
 
 def _read(text: str) -> Iterator[tuple[Food, bool]]:
-    aisle = shared = number = own = ""
+    aisle = shared = number = own = above = ""
     for line in text.splitlines():
         if line.startswith("["):
             aisle, _, shared = line[1:].partition("]")
@@ -93,17 +94,18 @@ def _read(text: str) -> Iterator[tuple[Food, bool]]:
                 number = "~" + number.lstrip("~")
             else:
                 names, number, own = (cell.strip() for cell in line.split("|"))
-                differences = ""
+                differences, above = "", names.partition(";")[0].strip()
             food = _food(
                 [name.strip() for name in names.split(";")],
                 number,
                 aisle,
                 f"{shared} {own} {differences}".split(),
+                above,
             )
             yield food, line.startswith(" ")
 
 
-def _food(names: list[str], number: str, aisle: str, facts: list[str]) -> Food:
+def _food(names: list[str], number: str, aisle: str, facts: list[str], above: str) -> Food:
     signs: dict[str, str] = {}
     values: dict[str, str] = {}
     for fact in facts:
@@ -135,14 +137,15 @@ def _food(names: list[str], number: str, aisle: str, facts: list[str]) -> Food:
     bought, _, share = values.get("buy", "").partition("*")
     measures = {"piece": piece, **units, "cup": cup, "tablespoon": cup and cup / 16}
     edible = float(values.get("edible", 1))
-    kind = "estimated from" if number.startswith("~") else "from"
+    sure = replace(findings, known="?" not in allergens)
+    basis = Basis((names[0], above), number.lstrip("~"), number.startswith("~"), stated, sure)
+    main = _without_gaps({**{key: row.nutrients[key] for key in MAIN_NUTRIENTS}, **stated})
+    per_100g = with_group_units(main, group, unit).filled_from(micronutrients_of(basis, row))
+    kind = "estimated from" if basis.is_stand_in else "from"
     return Food(
         key=key_for(names[0]),
         name=names[0],
-        per_100g=with_ceilings(
-            with_group_units(_without_gaps({**row.nutrients, **stated}), group, unit), row.category
-        )
-        * edible,
+        per_100g=per_100g * edible,
         group=group,
         allergens=None if "?" in allergens else allergens,
         aisle=aisle,

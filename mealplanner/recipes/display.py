@@ -11,7 +11,8 @@ from mealplanner.foods.current import current_table
 from mealplanner.foods.findings import UNKNOWN
 from mealplanner.foods.lines import scale_line, split_line
 from mealplanner.foods.links import LINK, link_to, linked_keys
-from mealplanner.foods.measures import ALLERGEN_LABELS, MEASURES, NUTRIENTS
+from mealplanner.foods.measures import ALLERGEN_LABELS, MAIN_NUTRIENTS, MEASURES, MICRONUTRIENTS, NUTRIENTS
+from mealplanner.foods.nutrition import Nutrition
 from mealplanner.recipes.editing import MAX_SERVINGS, MIN_SERVINGS
 from mealplanner.recipes.exclusions import Avoided, allergen_words, product_name
 from mealplanner.recipes.link_display import ShownLink, pieces_of, shown_links
@@ -31,16 +32,24 @@ class NutritionRow:
     published: float | None
     computed: float | None
     at_least: float | None  # from the lines that were read, where some were not
+    at_most: float | None = None  # where `computed` is the low end of a range
+
+    @property
+    def is_micronutrient(self) -> bool:
+        return self.measure in MICRONUTRIENTS
 
 
 def nutrition_rows(recipe: Recipe) -> list[NutritionRow]:
     """Every nutrient, and the food groups that the recipe has some of."""
-    rows = []
-    for measure in MEASURES:
-        used, computed = recipe.nutrition.get(measure), recipe.computed_nutrition.get(measure)
+    rows, computed = [], Nutrition.of(recipe.computed_nutrition)
+    published = Nutrition.stated(recipe.published_nutrition)
+    for measure in dict.fromkeys((*MAIN_NUTRIENTS, "net_carbohydrate_g", *MEASURES)):
+        used = recipe.nutrition.get(measure)
         if measure in NUTRIENTS or (used or 0) >= 0.05:
-            whole, part = (computed, None) if recipe.complete else (None, computed or None)
-            rows.append(NutritionRow(measure, used, recipe.published_nutrition.get(measure), whole, part))
+            whole = computed[measure] if recipe.complete else None
+            part = None if whole is not None else computed.at_least(measure) or None
+            most = None if whole is None or computed.is_exact(measure) else computed.at_most(measure)
+            rows.append(NutritionRow(measure, used, published[measure], whole, part, most))
     return rows
 
 

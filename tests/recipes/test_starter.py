@@ -3,7 +3,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from mealplanner.foods.measures import VEGAN
+from mealplanner.foods.measures import MEASURES, VEGAN
 from mealplanner.foods.table import builtin_table
 from mealplanner.recipes.catalogue import current_catalogue
 from mealplanner.recipes.courses import MEALS
@@ -116,3 +116,7 @@ def test_every_dinner_that_wants_a_side_has_some_and_every_side_has_dinners(db):
     assert len(sides) >= 30
     assert (fit[wants_side(catalogue, dinners) >= 0.4] >= 0.7).sum(axis=1).min() >= 3
     assert (fit >= 0.5).sum(axis=0).min() >= 3
+
+
+def test_every_recipe_has_a_figure_for_every_measure(recipes):
+    assert [(r.title, m) for r in recipes for m in MEASURES if r.nutrition[m] is None] == []

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST, require_safe
 from mealplanner.accounts.requests import UserRequest
 from mealplanner.foods.current import current_table
 from mealplanner.foods.links import without_markup
-from mealplanner.foods.measures import ALLERGEN_LABELS, ALLERGENS
+from mealplanner.foods.measures import ALLERGEN_LABELS, ALLERGENS, COOKING_LOSSES
 from mealplanner.recipes import display
 from mealplanner.recipes.catalogue import current_catalogue
 from mealplanner.recipes.courses import MEALS
@@ -68,6 +68,7 @@ def _context(request: UserRequest, recipe: Recipe) -> dict[str, Any]:
         "description": without_markup(recipe.description),
         "steps": [pieces_of(step, read["links"]) for step in recipe.steps],
         "nutrition": display.nutrition_rows(recipe),
+        "cooking_losses": COOKING_LOSSES,
         "allergens": [
             (ALLERGEN_LABELS[name], name in avoided.exclude)
             for name in ALLERGENS
