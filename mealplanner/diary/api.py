@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from mealplanner.accounts.requests import user_of
-from mealplanner.diary import records, serializers
+from mealplanner.diary import notes, records, serializers
 from mealplanner.diary.models import Weight
 from mealplanner.diary.summary import summarise
 from mealplanner.foods import personal
@@ -135,6 +135,22 @@ class WeightView(APIView):
         return Response(status=204)
 
 
+class DayNoteView(APIView):
+    @extend_schema(parameters=[DAY], responses=serializers.DayNoteSerializer)
+    def get(self, request: Request, day: dt.date) -> Response:
+        """The text is empty where the day has no note."""
+        return Response({"date": day, "text": notes.note_on(user_of(request), day)})
+
+    @extend_schema(
+        parameters=[DAY], request=serializers.DayNoteSerializer, responses=serializers.DayNoteSerializer
+    )
+    @recorded
+    def put(self, request: Request, day: dt.date) -> Response:
+        """Replace the day's note. Empty text removes it."""
+        notes.write_note(user_of(request), day, _valid(serializers.DayNoteSerializer, request.data)["text"])
+        return self.get(request, day)
+
+
 class SummaryView(APIView):
     @extend_schema(parameters=[serializers.PeriodSerializer], responses=serializers.DiarySummarySchema)
     def get(self, request: Request) -> Response:
@@ -147,6 +163,7 @@ class SummaryView(APIView):
 urlpatterns = [
     path("days/<date:day>/off-plan/", OffPlanView.as_view(), name="off_plan"),
     path("days/<date:day>/as-planned/", AsPlannedView.as_view(), name="as_planned"),
+    path("days/<date:day>/note/", DayNoteView.as_view(), name="day_note"),
     path("packaged-foods/", PackagedFoodsView.as_view(), name="packaged_foods"),
     path("packaged-foods/<int:pk>/", PackagedFoodView.as_view(), name="packaged_food"),
     path("weights/", WeightsView.as_view(), name="weights"),

@@ -5,6 +5,7 @@ from typing import Any
 
 from rest_framework import serializers
 
+from mealplanner.diary import notes
 from mealplanner.diary.records import KILOGRAMS_PER_POUND
 from mealplanner.diary.summary import OUTCOMES, STATES, Summary
 from mealplanner.diets.rules import PERIODS
@@ -161,6 +162,11 @@ class PackagedFoodSchema(serializers.Serializer[Any]):
             "allergens_complete": instance.allergens_known,
             "barcode": instance.printed_barcode,
         }
+
+
+class DayNoteSerializer(serializers.Serializer[Any]):
+    date = serializers.DateField(read_only=True)
+    text = serializers.CharField(allow_blank=True, max_length=notes.MAX_LENGTH)
 
 
 class IntakeSchema(serializers.Serializer[Any]):

@@ -13,6 +13,7 @@ urlpatterns = [
     path("entries/<int:pk>/note/", day.put_away_note, name="put_away_note"),
     path("<date:date>/", day.day_page, name="day"),
     path("<date:date>/as-planned/", day.as_planned, name="as_planned"),
+    path("<date:date>/note/", day.write_note, name="write_note"),
     path("<date:date>/weight/", day.weigh, name="weigh"),
     path("<date:date>/add/", off_plan.add, {"kind": "food"}, name="add_food"),
     path("<date:date>/add/label/", off_plan.add, {"kind": "label"}, name="add_label"),

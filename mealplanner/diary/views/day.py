@@ -14,7 +14,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from mealplanner.accounts.requests import UserRequest
-from mealplanner.diary import records
+from mealplanner.diary import notes, records
 from mealplanner.diary.forms import AmountForm, WeightForm, as_typed, valid
 from mealplanner.diary.models import Weight
 from mealplanner.diary.summary import outcome_of
@@ -83,6 +83,8 @@ def day_page(request: UserRequest, date: dt.date | None = None) -> HttpResponse:
         "meals": rows,
         "unmarked": sum(entry.status == Entry.Status.PLANNED for entry in day.entries),
         "eaten": _energy_eaten(day),
+        "day_note": notes.note_on(user, date),
+        "longest_note": notes.MAX_LENGTH,
     }
     return render(request, "diary/day.html", context | _weight_context(day))
 
@@ -142,6 +144,14 @@ def weigh(request: UserRequest, date: dt.date) -> HttpResponse:
     text = (
         "Removed the weight." if kilograms is None else f"Logged {body_weight(kilograms, request.user, 2)}."
     )
+    return announce_change(request, change, text, day_url(date))
+
+
+@require_POST
+@_explains_refusals
+def write_note(request: UserRequest, date: dt.date) -> HttpResponse:
+    change = notes.write_note(request.user, date, request.POST.get("text", ""), request.POST.get("seen", ""))
+    text = "Saved the note." if notes.note_on(request.user, date) else "This day has no note now."
     return announce_change(request, change, text, day_url(date))
 
 

@@ -1,6 +1,6 @@
 from support.people import PRIVATE
 
-from mealplanner.diary import records
+from mealplanner.diary import notes, records
 
 TABLE = """
 public     GET        /manifest.webmanifest
@@ -27,12 +27,15 @@ signed-in  GET        /api/v1/weights/
 owner      GET        /api/v1/weights/{day}/
 signed-in  PUT,DELETE /api/v1/weights/{day}/  {"kilograms": 70}
 signed-in  GET        /api/v1/summary/
+signed-in  POST       /diary/{day}/note/  {"text": "Tired"}
+signed-in  GET,PUT    /api/v1/days/{day}/note/  {"text": "Tired"}
 """
 
 
 def objects(people):
     owner = people.owner
     records.set_weight(owner, owner.today(), 70)
+    notes.write_note(owner, owner.today(), f"{PRIVATE} note")
     label, _ = records.remember_label(owner, {"name": f"{PRIVATE} bar", "per": "100g", "energy_kcal": 90})
     entry = records.eat_packaged(records.Occasion(owner, owner.today(), "snack"), label, grams=40)
     return {"label": label.pk, "off_plan": entry.pk}
