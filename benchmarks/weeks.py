@@ -18,6 +18,7 @@ from benchmarks.planning import (
     starter_install,
     thrown_away,
 )
+from benchmarks.sheets import diabetes, vegan
 from benchmarks.support import print_table
 from mealplanner.diets.presets import PRESETS, preset_rules
 from mealplanner.foods.measures import VEGAN, VEGETARIAN
@@ -41,6 +42,8 @@ DIETS = {
         f"Lower carbohydrate, {eater}": (preset_rules("lower_carb"), EATERS[eater])
         for eater in ("vegetarian", "vegan")
     },
+    "Diabetes and blood pressure": diabetes(),
+    "Vegan with 140 g protein": vegan(),
 }
 EFFORTS = ("varied", "usual", "light")
 

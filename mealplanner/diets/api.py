@@ -14,6 +14,7 @@ from mealplanner.accounts.requests import user_of
 from mealplanner.diets.dislikes import checked_dislikes, explain
 from mealplanner.diets.models import MAX_COOKING_LIMIT, MAX_DISLIKES, MAX_OWN_BRANDS, DietVersion
 from mealplanner.diets.own_brands import checked_brands
+from mealplanner.diets.reference_intakes import GROUPS
 from mealplanner.diets.rules import MAX_RULES, PERIODS, DietError
 from mealplanner.diets.store import change_diet, current_version, locked_version
 from mealplanner.foods.measures import ALLERGENS, MEASURES
@@ -56,6 +57,12 @@ class DietSerializer(NoUnknownKeys):
     max_steps = _cooking_limit()
     max_ingredients = _cooking_limit()
     max_minutes = _cooking_limit()
+    reference_group = serializers.ChoiceField(
+        list(GROUPS),
+        required=False,
+        allow_blank=True,
+        help_text="Whose reference intakes are shown beside your rules. They limit nothing. Empty for none.",
+    )
 
 
 class UnderstoodSerializer(serializers.Serializer[Any]):

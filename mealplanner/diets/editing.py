@@ -14,7 +14,7 @@ from mealplanner.diets.models import DietVersion
 from mealplanner.diets.rules import Rule
 from mealplanner.diets.store import change_diet, locked_version
 from mealplanner.diets.wording import describe_rule, listed
-from mealplanner.foods.measures import ALLERGEN_LABELS, ALLERGENS
+from mealplanner.foods.measures import ALLERGEN_LABELS, ALLERGENS, uncapitalised
 from mealplanner.recipes.exclusions import allergen_words, product_name
 
 _LIMITS = {"max_minutes": "minutes", "max_ingredients": "ingredients", "max_steps": "steps"}
@@ -138,15 +138,17 @@ def _changed_elsewhere(
     old, other, new = (rules_by_key(side["rules"]) for side in (seen, theirs, after))
     for key, rules in (old | other).items():
         if other.get(key) != old.get(key) and new.get(key) != other.get(key):
-            overruled.append(rules[0].label.lower())
+            overruled.append(uncapitalised(rules[0].label))
         elif other.get(key) != old.get(key):
-            holding += _rules_in_words(user, other.get(key)) or [f"no rule for {rules[0].label.lower()}"]
+            holding += _rules_in_words(user, other.get(key)) or [
+                f"no rule for {uncapitalised(rules[0].label)}"
+            ]
     return holding, overruled
 
 
 def _rules_in_words(user: User, rules: list[Rule] | None) -> list[str]:
     described = (describe_rule(rule, user.energy_unit) for rule in rules or ())
-    return [words[0].lower() + words[1:].replace(":", "") for words in described]
+    return [uncapitalised(words).replace(":", "") for words in described]
 
 
 def _allergens(names: Collection[str]) -> str:

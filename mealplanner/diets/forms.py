@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from django import forms
@@ -10,10 +11,28 @@ from mealplanner.accounts.models import User
 from mealplanner.diets.dislikes import Understood, checked_dislikes, explain
 from mealplanner.diets.editing import Saved, save_changes
 from mealplanner.diets.models import MAX_COOKING_LIMIT, DietVersion
+from mealplanner.diets.reference_intakes import GROUPS, group_for
 from mealplanner.diets.rules import MAX_RULES, DietError, Rule
 from mealplanner.diets.store import current_version
-from mealplanner.foods.measures import ALLERGEN_LABELS, KJ_PER_KCAL, MEASURE_BY_KEY, VEGAN, VEGETARIAN
+from mealplanner.foods.measures import (
+    ALLERGEN_LABELS,
+    KJ_PER_KCAL,
+    MEASURE_BY_KEY,
+    MEASURES,
+    MICRONUTRIENTS,
+    NUTRIENTS,
+    VEGAN,
+    VEGETARIAN,
+)
 from mealplanner.recipes.courses import MEALS
+
+_EVERY_MEAL = "meals"
+_VITAMINS_AND_MINERALS = sorted(set(MICRONUTRIENTS) - {"cholesterol_mg"})
+_MEASURE_GROUPS = {
+    "Energy and nutrients": [key for key in NUTRIENTS if key not in _VITAMINS_AND_MINERALS],
+    "Vitamins and minerals": _VITAMINS_AND_MINERALS,
+    "Food groups": [key for key in MEASURES if key not in NUTRIENTS],
+}
 
 
 class BaseForm:
@@ -97,12 +116,32 @@ class CookingForm(forms.Form):
         super().__init__(data, initial=vars(version.preferences))
 
 
+class ReferenceForm(forms.Form):
+    reference_group = forms.ChoiceField(label="Show the reference intakes for", required=False)
+
+    def __init__(self, version: DietVersion, data: Any = None) -> None:
+        super().__init__(data, initial={"reference_group": version.reference_group})
+        field, likely = self.fields["reference_group"], group_for(version.answers)
+        assert isinstance(field, forms.ChoiceField)
+        others = [(key, group.label) for key, group in GROUPS.items() if key != likely]
+        field.choices = [("", "Nobody: leave them out"), (likely, GROUPS[likely].label), ("Others", others)]
+
+    def changes(self) -> dict[str, Any]:
+        """A page from before there was this field has no say on it."""
+        return {name: value for name, value in self.cleaned_data.items() if name in self.data}
+
+
 class RuleForm(forms.Form):
     """Energy is shown in the person's unit and stored in kcal."""
 
     measure = forms.ChoiceField()
     when = forms.ChoiceField(
-        choices=[("day", "per day"), ("week", "per week"), *((meal, f"at {meal}") for meal in MEALS)]
+        choices=[
+            ("day", "per day"),
+            ("week", "per week"),
+            (_EVERY_MEAL, "at every meal"),
+            *((meal, f"at {meal}") for meal in MEALS),
+        ]
     )
     min = forms.FloatField(label="At least", required=False)
     max = forms.FloatField(label="At most", required=False)
@@ -113,16 +152,27 @@ class RuleForm(forms.Form):
         self.rule: Rule | None = None
         measure = self.fields["measure"]
         assert isinstance(measure, forms.ChoiceField)
-        measure.choices = [
-            (key, f"{each.label} ({energy_unit if each.unit == 'kcal' else each.unit})")
+        labels = {
+            key: f"{each.label} ({energy_unit if each.unit == 'kcal' else each.unit})"
             for key, each in MEASURE_BY_KEY.items()
+        }
+        measure.choices = [
+            (name, [(key, labels[key]) for key in keys]) for name, keys in _MEASURE_GROUPS.items()
         ]
+
+    def rules(self) -> list[Rule]:
+        """One for each meal, where it is for every meal."""
+        if self.rule is None:
+            return []
+        is_for_all = self.cleaned_data["when"] == _EVERY_MEAL
+        return [replace(self.rule, meal=meal) for meal in MEALS] if is_for_all else [self.rule]
 
     def clean(self) -> None:
         if self.errors:
             return
         given = self.cleaned_data
-        period = {"per": "meal", "meal": given["when"]} if given["when"] in MEALS else {"per": given["when"]}
+        when = MEALS[0] if given["when"] == _EVERY_MEAL else given["when"]
+        period = {"per": "meal", "meal": when} if when in MEALS else {"per": when}
         bounds = [given["min"], given["max"]]
         try:
             # Checked as typed first, so that a message quotes the person's own figures.
@@ -138,7 +188,8 @@ class _RuleForms(forms.BaseFormSet):  # type: ignore[type-arg]
     deletion_widget = forms.HiddenInput
 
     def rules(self) -> list[dict[str, Any]]:
-        return [form.rule.as_dict() for form in self.forms if form.rule and form not in self.deleted_forms]
+        kept = (form for form in self.forms if form not in self.deleted_forms)
+        return [rule.as_dict() for form in kept for rule in form.rules()]
 
 
 def rule_forms(user: User, rules: Sequence[Rule], data: Any = None) -> Any:

@@ -48,4 +48,4 @@ class DietVersion(models.Model):
     def optional_fields(self) -> dict[str, Any]:
         """What `PUT diet/` takes besides rules and exclusions."""
         brands = [{"product": product, "allergen": allergen} for product, allergen in self.own_brands]
-        return vars(self.preferences) | {"own_brands": brands}
+        return vars(self.preferences) | {"own_brands": brands, "reference_group": self.reference_group}

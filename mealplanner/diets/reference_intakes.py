@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from mealplanner.diets.models import DietVersion
-from mealplanner.diets.rules import Rule, without_opposed_minimums
+from mealplanner.diets.rules import Rule
 
 SOURCE = "Dietary Reference Intakes, US National Academies (2019)"
 SOURCE_URL = "https://www.ncbi.nlm.nih.gov/books/NBK545442/"
@@ -83,18 +83,16 @@ def group_for(answers: Mapping[str, Any]) -> str:
     if not answers.get("age"):
         return ANY_ADULT
     ages = next(ages for ages, last in _AGES.items() if int(answers["age"]) <= last)
-    return f"{answers.get('sex', 'unstated')}:{ages}"
+    return f"{answers.get('sex') or 'unstated'}:{ages}"
 
 
 def reference_intakes(version: DietVersion) -> ReferenceIntakes | None:
     """None unless the person has chosen a group.
 
-    Their own rules come first: a measure is left out if it has a daily rule, and so is a minimum on anything
-    that they limit.
+    Their own rules come first: a measure is left out if it has a daily rule or any maximum. So someone who
+    limits potassium is never urged to eat more of it.
     """
     if (group := GROUPS.get(version.reference_group)) is None:
         return None
-    own = version.diet.rules
-    daily = {rule.measure for rule in own if rule.per == "day"}
-    rules = without_opposed_minimums([rule for rule in group.rules if rule.measure not in daily], own)
-    return ReferenceIntakes(group.label, tuple(rules))
+    covered = {rule.measure for rule in version.diet.rules if rule.per == "day" or rule.max is not None}
+    return ReferenceIntakes(group.label, tuple(rule for rule in group.rules if rule.measure not in covered))

@@ -55,12 +55,6 @@ class Rule:
         return {name: value for name, value in vars(self).items() if value is not None}
 
 
-def without_opposed_minimums(proposed: Iterable[Rule], own: Iterable[Rule]) -> list[Rule]:
-    """Someone who has only a maximum on a measure, as for potassium in kidney disease, is urged to no more."""
-    limited = {rule.measure for rule in own if rule.max is not None and not rule.min}
-    return [rule for rule in proposed if not (rule.min and rule.measure in limited)]
-
-
 @dataclass(frozen=True)
 class Diet:
     rules: tuple[Rule, ...] = ()

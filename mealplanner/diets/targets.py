@@ -15,10 +15,13 @@ from mealplanner.diets.presets import (
     PRESETS,
     USUAL_KCAL,
     daily_energy,
+    lasting_limits,
     preset_rules,
 )
 from mealplanner.diets.rules import DietError, Rule
-from mealplanner.foods.measures import KJ_PER_KCAL
+from mealplanner.diets.store import current_version
+from mealplanner.diets.wording import listed
+from mealplanner.foods.measures import KJ_PER_KCAL, MEASURE_BY_KEY
 
 _CM_PER_INCH, _KG_PER_POUND = 2.54, 0.45359237
 _BODY_FIELDS = {"metric": ("height_cm", "weight_kg"), "us": ("height_ft", "height_in", "weight_lb")}
@@ -118,14 +121,28 @@ class TargetsForm(forms.Form):
             return kcal, "The lowest target that is ever proposed."
         return kcal, "Estimated with the Mifflin–St Jeor equation."
 
+    def rules(self) -> list[Rule]:
+        """The preset's, around the limits that stay. A page may be older than a limit."""
+        kept = lasting_limits(current_version(self.user).diet.rules)
+        limited = {rule.measure for rule in kept}
+        proposed = preset_rules(self.cleaned_data["preset"], self.target()[0])
+        return [*(Rule(**rule) for rule in proposed if rule["measure"] not in limited), *kept]
+
     def preview(self) -> dict[str, Any]:
         """For the template. `user` carries the units that are chosen now, saved or not."""
         if not self.is_valid():
             return {"problems": [f"{self[name].label}: {errors[0]}" for name, errors in self.errors.items()]}
         kcal, origin = self.target()
-        rules = [Rule(**rule) for rule in preset_rules(self.cleaned_data["preset"], kcal)]
-        user = User(energy_unit=self.cleaned_data["energy_unit"])
-        return {"kcal": kcal, "origin": origin, "rules": rules, "user": user}
+        rules = self.rules()
+        kept = dict.fromkeys(MEASURE_BY_KEY[rule.measure].noun for rule in lasting_limits(rules))
+        return {
+            "kcal": kcal,
+            "origin": origin,
+            "rules": rules,
+            "kept": listed(list(kept)),
+            "advice": PRESETS[self.cleaned_data["preset"]].advice,
+            "user": User(energy_unit=self.cleaned_data["energy_unit"]),
+        }
 
     def save(self) -> DietVersion:
         return self._save().version
@@ -144,7 +161,7 @@ class TargetsForm(forms.Form):
         self.user.units, self.user.energy_unit = given["units"], given["energy_unit"]
         self.user.save(update_fields=["units", "energy_unit"])
         answers = {name: _plain(value) for name, value in given.items() if value is not None}
-        rules = preset_rules(given["preset"], self.target()[0])
+        rules = [rule.as_dict() for rule in self.rules()]
         return self.base.save(rules=rules, preset=given["preset"], answers=answers)
 
 

@@ -9,15 +9,16 @@ from django.views.decorators.http import require_http_methods, require_POST
 from mealplanner.accounts.requests import UserRequest
 from mealplanner.diets.editing import add_to_diet, lately_dropped, undo_change
 from mealplanner.diets.eligibility import unverifiable
-from mealplanner.diets.forms import AvoidForm, BaseForm, CookingForm, rule_forms
+from mealplanner.diets.forms import AvoidForm, BaseForm, CookingForm, ReferenceForm, rule_forms
 from mealplanner.diets.models import DietVersion
 from mealplanner.diets.own_brands import BrandNote, brands_of, most_in_the_way, set_own_brand
 from mealplanner.diets.presets import LOWEST_KCAL, PRESETS
+from mealplanner.diets.reference_intakes import SOURCE, SOURCE_URL, reference_intakes
 from mealplanner.diets.rules import DietError
 from mealplanner.diets.store import current_version
 from mealplanner.diets.targets import TargetsForm
 from mealplanner.diets.telling import tell
-from mealplanner.foods.measures import ALLERGEN_LABELS
+from mealplanner.foods.measures import ALLERGEN_LABELS, COOKING_LOSSES
 from mealplanner.recipes.catalogue import current_catalogue
 from mealplanner.recipes.exclusions import allergen_words, product_name
 from mealplanner.web.actions import given, next_url, undo_tag
@@ -33,9 +34,12 @@ def edit(request: UserRequest) -> HttpResponse:
     base, problem = BaseForm(user, data), ""
     rules = rule_forms(user, base.version.diet.rules, data)
     avoid, cooking = AvoidForm(base.version, data), CookingForm(base.version, data)
-    if rules.is_valid() and avoid.is_valid() and cooking.is_valid():
+    reference = ReferenceForm(base.version, data)
+    if all(form.is_valid() for form in (rules, avoid, cooking, reference)):
         try:
-            saved = base.save(rules=rules.rules(), **avoid.cleaned_data, **cooking.cleaned_data)
+            saved = base.save(
+                rules=rules.rules(), **avoid.cleaned_data, **cooking.cleaned_data, **reference.changes()
+            )
         except DietError as error:  # too many, with those that were added elsewhere
             problem = str(error)
         else:
@@ -52,6 +56,10 @@ def edit(request: UserRequest) -> HttpResponse:
         "rules": rules,
         "avoid": avoid,
         "cooking": cooking,
+        "reference": reference,
+        "intakes": reference_intakes(version),
+        "source": {"name": SOURCE, "url": SOURCE_URL},
+        "cooking_losses": COOKING_LOSSES,
         "preset": PRESETS.get(version.preset),
         "unverifiable": int(hidden.sum()),
         "dropped": [(allergen_words([name]), day) for name, day in lately_dropped(user, version).items()],

@@ -8,7 +8,7 @@ from mealplanner.diets.compliance import RuleStatus
 from mealplanner.diets.eligibility import too_demanding
 from mealplanner.diets.fitting import HELPFULNESS, PORTIONS, Opening
 from mealplanner.diets.wording import amount_in_words, describe_room
-from mealplanner.foods.measures import ALLERGEN_LABELS, MEASURE_BY_KEY
+from mealplanner.foods.measures import ALLERGEN_LABELS, MEASURE_BY_KEY, uncapitalised
 from mealplanner.households.sharing import exclusions_for
 from mealplanner.panel.candidates import Candidates
 from mealplanner.panel.repetition import Repetition
@@ -96,7 +96,7 @@ def _panel(day: Day, meal: str, k: int, assignment: Assignment, candidates: Cand
     amounts = candidates.catalogue.amounts[:, positions]
     limit = opening.tightest(amounts)
     if np.isnan(amounts[limit.row]).all():
-        measure = MEASURE_BY_KEY[limit.status.rule.measure].label.lower()
+        measure = MEASURE_BY_KEY[limit.status.rule.measure].noun
         explanation = (
             f"{limit.status.rule.label} has a maximum, and no {meal} recipe has a figure for {measure}."
         )
@@ -190,7 +190,7 @@ def _overshoot(day: Day, opening: Opening, amounts: Floats) -> str:
         rule, added = limit.status.rule, amounts[limit.row] * PORTIONS[0]
         if added > limit.room:
             over = amount_in_words(rule, limit.status.over + added - limit.room, day.user.energy_unit)
-            passed.append(f"{over} over on {rule.label.lower()}")
+            passed.append(f"{over} over on {uncapitalised(rule.label)}")
     return "Would be " + " and ".join(passed)
 
 

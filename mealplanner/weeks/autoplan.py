@@ -12,6 +12,7 @@ from mealplanner.plans.days import Day
 from mealplanner.plans.entries import lock_plans
 from mealplanner.plans.models import Entry
 from mealplanner.weeks import changes, solving
+from mealplanner.weeks.allowances import allowing_for_unknowns
 from mealplanner.weeks.changes import Edits
 from mealplanner.weeks.models import Change
 from mealplanner.weeks.question import Question
@@ -80,11 +81,14 @@ class Planner(Question):
     def plan(self) -> Edits | Refusal | None:
         """None where the check fails, as it does when a recipe was edited a moment ago."""
         failures: list[tuple[Problem, DeadEnd]] = []
-        for problem in self.problems():
-            found = solving.run(find_plan, problem, _SEARCH_SECONDS / (1 + len(failures)))
-            if not isinstance(found, DeadEnd):
-                return self.edits(found) if self.holds(problem, found) else None
-            failures.append((problem, found))
+        for asked in self.problems():
+            readings = allowing_for_unknowns(asked, self.days)
+            for problem in readings:
+                found = solving.run(find_plan, problem, _SEARCH_SECONDS / (len(readings) + len(failures)))
+                if not isinstance(found, DeadEnd):
+                    return self.edits(found) if self.holds(problem, found) else None
+                if problem is readings[-1]:
+                    failures.append((problem, found))
         return self._refusal(*failures[0])
 
     def _refusal(self, problem: Problem, dead_end: DeadEnd) -> Refusal:
@@ -98,7 +102,12 @@ class Planner(Question):
         return Refusal(conflict, explanation, self.edits(nearest), self.week)
 
     def _as_asked(self, demands: Sequence[Demand]) -> tuple[Demand, ...]:
-        """The solver's budget is only what the week has left, and has no currency."""
+        """The solver may have one side of a band. Its budget is only what is left, and has no currency."""
         budget = self.habits.budget or 0
         asked = Budget(budget, Shop.of(self.user).money(budget))
-        return tuple(asked if isinstance(demand, Budget) else demand for demand in demands)
+        as_asked: dict[Demand, Demand] = {}
+        for rule in dict.fromkeys(rule for day in self.days for rule in day.diet.rules):
+            if rule.min and rule.max is not None:
+                as_asked |= dict.fromkeys([replace(rule, min=None), replace(rule, max=None)], rule)
+        named = (asked if isinstance(each, Budget) else as_asked.get(each, each) for each in demands)
+        return tuple(dict.fromkeys(named))

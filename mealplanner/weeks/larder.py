@@ -14,7 +14,7 @@ from mealplanner.diets.eligibility import disliked, free_of, is_disliked, too_de
 from mealplanner.diets.fitting import Floats
 from mealplanner.foods.current import current_table
 from mealplanner.foods.food import ANIMAL_FAMILIES, FAMILIES, Food
-from mealplanner.foods.measures import ROW_COUNT, VEGETARIAN
+from mealplanner.foods.measures import MEASURES, MICRONUTRIENTS, ROW_COUNT, VEGETARIAN
 from mealplanner.foods.nutrition import Nutrition
 from mealplanner.foods.table import builtin_table
 from mealplanner.households.sharing import eaters_by_meal, exclusions_by_meal
@@ -187,7 +187,7 @@ class Larder:
         for entry in entries:
             dish = self.dish_of(entry)
             is_main = 0 <= dish < len(catalogue) and not catalogue.of_course("side", np.array([dish]))[0]
-            amounts, is_leftover = np.array(entry.nutrition.column), cooked_on[entry.pot_id] < entry.day
+            amounts, is_leftover = _known_part(entry.nutrition), cooked_on[entry.pot_id] < entry.day
             servings.append(
                 Serving(entry.day, entry.meal, dish, entry.servings, amounts, is_main, is_leftover)
             )
@@ -223,6 +223,14 @@ def helping_grams(food: Food) -> float:
 def _as_stored(food: Food) -> Nutrition:
     """An entry's figures are rounded, which can decide whether a helping meets a minimum."""
     return Entry(servings=1, grams=helping_grams(food), **copy_of_food(food)).nutrition
+
+
+def _known_part(nutrition: Nutrition) -> Floats:
+    """What is planned counts with at least this much, also where it has no figure."""
+    column = np.array(nutrition.column)
+    return np.where(
+        np.isnan(column), [nutrition.at_least(each) for each in (*MEASURES, *MICRONUTRIENTS)], column
+    )
 
 
 def _padded(of_recipes: NDArray[Any], filler: float, foods: int) -> NDArray[Any]:

@@ -7,8 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mealplanner.diets.compliance import rule_statuses
-from mealplanner.diets.rules import Diet
+from mealplanner.diets.compliance import TOLERANCE
 from mealplanner.plans.days import Day, load_days
 from mealplanner.plans.eaters import eater_servings
 from mealplanner.plans.models import Entry
@@ -25,7 +24,14 @@ from mealplanner.weeks.larder import Larder
 from mealplanner.weeks.solver.household import STYLES, Household
 from mealplanner.weeks.solver.problem import Problem, Serving, Slot
 from mealplanner.weeks.stores import cookery_and_things, pots_around, standing_pots
-from mealplanner.weeks.week import counted_entries, frequencies, open_day, rest_days, weekly_rules
+from mealplanner.weeks.week import (
+    counted_entries,
+    frequencies,
+    open_day,
+    rest_days,
+    statuses_under,
+    weekly_rules,
+)
 from mealplanner.weeks.wishes import Meal, Wish
 
 _POOR_STAND_IN_COST = 0.6  # of a dish that cannot be cooked as the one that it replaces was
@@ -218,9 +224,11 @@ class Question:
         is_safe = all(self.larder.exclude[entry.meal].allows(entry.findings) for entry in added)
         if len(added) != len(own) or not is_safe:
             return False
-        helpings = [entry.helping for entry in days[0].nearby if entry.counts]
-        weekly = rule_statuses(Diet(problem.weekly_rules), days[0].date, helpings)
-        daily = [status for day in days for status in day.statuses if status.rule.per != "week"]
-        if any(status.over for status in (*daily, *weekly)):
+        weekly = statuses_under(problem.weekly_rules, days[0])
+        asked = zip(problem.days, days, strict=True)
+        daily = [status for opened, day in asked for status in statuses_under(opened.rules, day)]
+        if any(
+            each.rule.max is not None and each.most > each.rule.max + TOLERANCE for each in (*daily, *weekly)
+        ):
             return False
         return not any(status.short for status in (*daily, *(() if problem.left_open else weekly)))

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from mealplanner.accounts.models import User
 from mealplanner.costs.shop import Shop
 from mealplanner.diets.compliance import monday_of
+from mealplanner.foods.measures import MEASURE_BY_KEY
 from mealplanner.plans.days import load_days
 from mealplanner.plans.models import Entry
 from mealplanner.plans.pots import pots_of
@@ -24,6 +25,7 @@ def shortfalls(
     if not added:
         return []
     notes = [*_leftover_nights(user, added, habits), *_breakfasts(added, habits), *_housemates(housemates)]
+    notes += _unknown_totals(user, added)
     notes += _unshared(user, added, housemates) if habits.for_housemates else ()
     is_whole_week = len({(entry.day, entry.meal) for entry in added}) >= _WHOLE_WEEK
     is_whole_week &= habits.effort != Habits.Effort.VARIED
@@ -54,6 +56,18 @@ def _breakfasts(added: Sequence[Entry], habits: Habits) -> Iterator[str]:
     different = {entry.recipe_id for entry in added if entry.meal == "breakfast" and entry.recipe_id}
     if habits.same_breakfasts and len(different) > 1:
         yield f"There are {len(different)} breakfasts, since no one of them was found to fit every day."
+
+
+def _unknown_totals(user: User, added: Sequence[Entry]) -> Iterator[str]:
+    dates = {entry.day for entry in added}
+    for day in load_days(user, min(dates), max(dates), with_recipes=False):
+        unknown = [each.rule for each in day.statuses if each.state == "unknown" and each.rule.per == "day"]
+        if unknown and day.date in dates:
+            labels = dict.fromkeys(MEASURE_BY_KEY[rule.measure].noun for rule in unknown)
+            yield (
+                f"Something on {day.date:%A} has no figure for {listed(list(labels))}, "
+                "so that day is not known to keep to your diet."
+            )
 
 
 def _housemates(housemates: Sequence[Housemate]) -> Iterator[str]:

@@ -4,8 +4,8 @@ import datetime as dt
 from collections.abc import Collection, Sequence
 
 from mealplanner.accounts.models import User
-from mealplanner.diets.compliance import monday_of
-from mealplanner.diets.rules import Rule
+from mealplanner.diets.compliance import RuleStatus, monday_of, rule_statuses
+from mealplanner.diets.rules import Diet, Rule
 from mealplanner.plans.days import Day, load_days
 from mealplanner.plans.models import Entry
 from mealplanner.weeks.models import Habits
@@ -32,6 +32,13 @@ def counted_entries(week: Sequence[Day], without: Collection[int] = ()) -> list[
 
 def weekly_rules(day: Day) -> tuple[Rule, ...]:
     return tuple(rule for rule in day.diet.rules if rule.per == "week")
+
+
+def statuses_under(rules: Sequence[Rule], day: Day) -> list[RuleStatus]:
+    """Of the solver's rules, which can differ from the diet's, and be more than a diet may have."""
+    is_weekly = any(rule.per == "week" for rule in rules)
+    helpings = [entry.helping for entry in (day.nearby if is_weekly else day.entries) if entry.counts]
+    return [rule_statuses(Diet((rule,)), day.date, helpings)[0] for rule in rules]
 
 
 def frequencies(habits: Habits) -> tuple[Frequency, ...]:

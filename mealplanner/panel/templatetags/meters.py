@@ -1,13 +1,20 @@
 """A rule's meter: eaten, planned and remaining against its band, as a bar and in words."""
 
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from django import template
 
 from mealplanner.accounts.models import User
-from mealplanner.diets.compliance import RuleStatus
-from mealplanner.foods.measures import MEASURE_BY_KEY
-from mealplanner.web.templatetags.ui import display_unit, format_amount, number
+from mealplanner.diets.compliance import RuleStatus, rule_statuses
+from mealplanner.diets.reference_intakes import SOURCE, SOURCE_URL, reference_intakes
+from mealplanner.diets.rules import Diet, Rule
+from mealplanner.diets.store import current_version
+from mealplanner.foods.measures import COOKING_LOSSES, MEASURE_BY_KEY, MICRONUTRIENTS
+from mealplanner.plans.days import Day
+from mealplanner.web.templatetags.ui import display_unit, format_amount, format_figure, is_trace
 
 register = template.Library()
 
@@ -22,7 +29,13 @@ def _verdict(status: RuleStatus, user: User) -> str:
     if status.state == "over":
         return f"{in_words or 'Just'} over"
     if status.state == "unknown":
-        return "Total unknown"
+        if status.rule.max is not None and not status.short:
+            return "Total unknown" if status.has_unknown else "May be over"
+        return (
+            f"Up to {in_words} to go"
+            if in_words and status.total and status.rule.max is None
+            else "Total unknown"
+        )
     if status.state == "under":
         return f"{in_words or 'A little'} to go"
     if status.room is None:
@@ -33,20 +46,22 @@ def _verdict(status: RuleStatus, user: User) -> str:
     return f"In range, {left}" if status.rule.min else left
 
 
-def _band(status: RuleStatus, factor: float) -> str:
+def _band(status: RuleStatus, figure: Callable[[float], str]) -> str:
     low, high = status.rule.min, status.rule.max
     if high is None:
-        return f"{number((low or 0) * factor)}+"
+        return f"{figure(low or 0)}+"
     if not low:
-        return f"up to {number(high * factor)}"
-    return "–".join(dict.fromkeys(number(bound * factor) for bound in (low, high)))
+        return f"up to {figure(high)}"
+    return "–".join(dict.fromkeys(figure(bound) for bound in (low, high)))
 
 
 @register.inclusion_tag("components/meter.html", takes_context=True)
-def meter(context: template.Context, status: RuleStatus) -> dict[str, Any]:
+def meter(context: template.Context, status: RuleStatus, is_reference: bool = False) -> dict[str, Any]:
     user, rule = context["user"], status.rule
     factor, unit = display_unit(rule.measure, user)
     scale = max((rule.max or rule.min or 1) * _HEADROOM, status.total)
+
+    figure = partial(format_figure, measure=rule.measure, user=user)
 
     def along(value: float) -> str:
         return f"{100 * value / scale:.1f}%"
@@ -55,11 +70,12 @@ def meter(context: template.Context, status: RuleStatus) -> dict[str, Any]:
         "rule": rule,
         "label": MEASURE_BY_KEY[rule.measure].label + (" this week" if rule.per == "week" else ""),
         "state": status.state,
+        "is_reference": is_reference,
         "verdict": _verdict(status, user),
-        "total": ("at least " if status.has_unknown else "") + number(status.total * factor),
-        "eaten": number(status.eaten * factor) if status.eaten > _SMALLEST_SHOWN else "",
-        "planned": number(status.planned * factor),
-        "band": _band(status, factor),
+        "total": ("at least " if status.is_at_least else "") + figure(status.total),
+        "eaten": figure(status.eaten) if status.eaten > _SMALLEST_SHOWN else "",
+        "planned": figure(status.planned),
+        "band": _band(status, figure),
         "unit": unit,
         "total_width": along(status.total),
         "eaten_width": along(status.eaten),
@@ -68,9 +84,37 @@ def meter(context: template.Context, status: RuleStatus) -> dict[str, Any]:
         "limits": [along(bound) for bound in (rule.min, rule.max) if bound],
         "figures": {
             "total": status.total,
+            "slack": status.slack,
+            "unknown": status.has_unknown,
+            "trace": is_trace(rule.measure),
             "min": rule.min,
             "max": rule.max,
             "scale": scale,
             "factor": factor,
         },
+    }
+
+
+@register.simple_tag
+def cooking_losses(rules: Iterable[Rule]) -> str:
+    """Empty unless a vitamin or mineral is among the rules."""
+    return COOKING_LOSSES if any(rule.measure in MICRONUTRIENTS for rule in rules) else ""
+
+
+@register.inclusion_tag("components/reference_meters.html", takes_context=True)
+def reference_meters(context: template.Context, days: Day | Sequence[Day]) -> dict[str, Any]:
+    """For someone who has chosen them: of one day, or the average of several."""
+    user, days = context["user"], [days] if isinstance(days, Day) else days
+    if not days or (intakes := reference_intakes(current_version(user))) is None:
+        return {}
+    counted = (entry for day in days for entry in day.entries if entry.counts)
+    date, part = days[0].date, 1 / len(days)
+    helpings = [replace(each.helping, day=date, nutrition=each.nutrition * part) for each in counted]
+    return {
+        "user": user,
+        "label": intakes.label,
+        "day_count": len(days),
+        "statuses": rule_statuses(Diet(intakes.rules), date, helpings),
+        "source": {"name": SOURCE, "url": SOURCE_URL},
+        "cooking_losses": COOKING_LOSSES,
     }

@@ -28,7 +28,7 @@ def amount_of(servings: float, grams: float | None, user: User) -> str:
 
 
 def for_preview(nutrition: Nutrition) -> dict[str, float | None]:
-    return nutrition.as_dict(6)
+    return nutrition.as_stored(6)
 
 
 def recipe_item(recipe: Recipe, exclude: Collection[str], servings: float = 1, token: str = "") -> Item:

@@ -8,6 +8,7 @@ from typing import Any
 
 from mealplanner.diets.compliance import RuleStatus, monday_of
 from mealplanner.foods.nutrition import Nutrition
+from mealplanner.panel.ruled_amounts import ruled_amounts
 from mealplanner.panel.suggestions import USUAL_LENGTH, suggest
 from mealplanner.panel.views.items import amount_of, for_preview, recipe_item
 from mealplanner.plans.cooking import PotNote, pot_notes
@@ -57,8 +58,13 @@ def day_context(day: Day, meal: str, k: int) -> dict[str, Any]:
     panel = suggest(day, meal, None if k == USUAL_LENGTH else k)
     cooking = pot_notes(day.user, day.entries)
     empty_meal = first_empty_meal(day)
+    rules = [rule for rule in day.diet.rules if rule.meal in (None, meal)]
     offered = [
-        (suggestion, recipe_item(suggestion.recipe, day.exclude, suggestion.servings, suggestion.token))
+        (
+            suggestion,
+            recipe_item(suggestion.recipe, day.exclude, suggestion.servings, suggestion.token),
+            ruled_amounts(suggestion.recipe.per_serving * suggestion.servings, rules, day.user),
+        )
         for suggestion in panel.items or panel.least_over
     ]
     return {

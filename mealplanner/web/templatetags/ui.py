@@ -11,7 +11,7 @@ from django.contrib.messages.storage.base import Message
 from django.utils.safestring import SafeString, mark_safe
 from lucide.templatetags.lucide import lucide
 
-from mealplanner.foods.measures import KJ_PER_KCAL, MEASURE_BY_KEY
+from mealplanner.foods.measures import KJ_PER_KCAL, MEASURE_BY_KEY, MICRONUTRIENTS
 
 register = template.Library()
 
@@ -111,11 +111,22 @@ def display_unit(measure: str, user: Any) -> tuple[float, str]:
     return 1.0, MEASURE_BY_KEY[measure].unit
 
 
+def is_trace(measure: str) -> bool:
+    """Whether a day needs so little of it that a tenth of its unit matters, as with iron."""
+    return measure in MICRONUTRIENTS and (MEASURE_BY_KEY[measure].daily_value or math.inf) < 50
+
+
+def format_figure(value: float, measure: str, user: Any) -> str:
+    """An amount without its unit."""
+    if is_trace(measure) and abs(value) < 100:
+        return number(value, 2 if abs(value) < 1 else 1)
+    return number(value * display_unit(measure, user)[0])
+
+
 def format_amount(value: Any, measure: str, user: Any) -> str:
     if not _known(value):
         return UNKNOWN
-    factor, unit = display_unit(measure, user)
-    figure = number(value * factor)
+    figure, unit = format_figure(value, measure, user), display_unit(measure, user)[1]
     return f"{figure}\u00a0{'unit' if (figure, unit) == ('1', 'units') else unit}"
 
 

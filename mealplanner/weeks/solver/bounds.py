@@ -22,6 +22,7 @@ from mealplanner.weeks.solver.problem import (
     TimeLimit,
     known_total,
 )
+from mealplanner.weeks.solver.sides import counted_on, high_end
 
 _SMALL_PART = 0.5  # of the week's meals. Planning less than this cannot be blamed for the whole week's work
 
@@ -30,7 +31,7 @@ class Line(NamedTuple):
     """What one person's portions add to one measure."""
 
     person: int  # 0 for the planner, then the guests
-    measure: str
+    measure: str  # a name in `ROW_INDEX`
     meal: str | None
     is_wish: bool = False  # keeps a guest's minimum, which may be missed, apart from their maximum
 
@@ -84,13 +85,16 @@ class Bounds:
             for rule in day.rules:
                 yield (
                     index,
-                    Line(0, rule.measure, rule.meal),
+                    Line(0, counted_on(rule), rule.meal),
                     _left_of(rule, known_total(today, rule), day.date),
                 )
         now = sum(MEAL_SHARES[slot.meal] for day in problem.days for slot in day.slots)
         later = sum(MEAL_SHARES[meal] for meal in problem.left_open)
         for rule in problem.weekly_rules:
-            line, left = Line(0, rule.measure, None), _left_of(rule, known_total(problem.in_week, rule), None)
+            line, left = (
+                Line(0, counted_on(rule), None),
+                _left_of(rule, known_total(problem.in_week, rule), None),
+            )
             yield week, line, left._replace(low=-math.inf) if later else left
             if later and now:
                 share = now / (now + later)
@@ -105,7 +109,11 @@ class Bounds:
                 for measure, meal, low, high in bands:
                     period, scale = periods.get(date, week), max(high if high < math.inf else low, 1)
                     if high < math.inf:
-                        yield period, Line(person, measure, meal), Bound(high=max(high, 0), scale=scale)
+                        yield (
+                            period,
+                            Line(person, high_end(measure), meal),
+                            Bound(high=max(high, 0), scale=scale),
+                        )
                     if low > 0:
                         yield (
                             period,

@@ -12,9 +12,9 @@ import numpy as np
 
 from mealplanner.diets.fitting import MEAL_SHARES, PORTIONS, Floats, Mask
 from mealplanner.diets.presets import USUAL_KCAL
-from mealplanner.foods.measures import MEASURE_INDEX
 from mealplanner.recipes.courses import MEALS
 from mealplanner.weeks.solver.problem import NO_DISH, NO_FAMILY, Indexes, OpenDay, Problem, Serving
+from mealplanner.weeks.solver.sides import ROW_INDEX
 
 PORTION_COSTS = dict(zip(PORTIONS, (0.3, 0.0, 0.06, 0.25), strict=True))
 REPEAT_COST = 0.3  # for each earlier time in the week; twice that at lunch
@@ -29,7 +29,7 @@ _DINNER_AT_LUNCH_COST = 0.15
 _SHARING_GAIN = 0.015  # for each perishable that the week needs anyway
 _MOST_SHARED = 4
 _LEFTOVER_GAIN = 2.0
-_ENERGY = MEASURE_INDEX["energy_kcal"]
+_ENERGY = ROW_INDEX["energy_kcal"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +60,7 @@ class Choices:
         return np.asarray(np.array([meal in meals for meal in MEALS])[self.meal])
 
     def amounts(self, measure: str) -> Floats:
-        return np.asarray(self.problem.dishes.amounts[MEASURE_INDEX[measure]][self.dish] * self.portion)
+        return np.asarray(self.problem.dishes.amounts[ROW_INDEX[measure]][self.dish] * self.portion)
 
     def index_of(self, serving: Serving) -> int:
         same = (

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from mealplanner.diets.fitting import Floats
-from mealplanner.foods.measures import MEASURE_INDEX
 from mealplanner.weeks.solver.basket import Basket
 from mealplanner.weeks.solver.bounds import Bounds
 from mealplanner.weeks.solver.household import Household, StandingPot
@@ -15,6 +14,7 @@ from mealplanner.weeks.solver.menu import NOTHING, Menu
 from mealplanner.weeks.solver.places import NEVER, lay_places, portions_of
 from mealplanner.weeks.solver.potting import Pot, Sitting, pots_of, whole
 from mealplanner.weeks.solver.problem import COOKED_MEALS, NO_DISH, Indexes, Problem
+from mealplanner.weeks.solver.sides import ROW_INDEX
 
 Portions = tuple[int, ...]  # for each person, a place in their `portions_of`
 Helping = tuple[int, Portions]  # at a place
@@ -52,7 +52,7 @@ class Ledger:
         self.sunday = problem.days[0].date.toordinal() + 6 - problem.days[0].date.weekday()
 
         lines = bounds.lines
-        amounts = np.nan_to_num(menu.amounts[[MEASURE_INDEX[line.measure] for line in lines]])
+        amounts = np.nan_to_num(menu.amounts[[ROW_INDEX[line.measure] for line in lines]])
         # By meal: lines × options, for one serving
         self.loads = {
             meal: amounts * np.array([line.meal in (None, meal) for line in lines])[:, None]

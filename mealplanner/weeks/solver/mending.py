@@ -9,11 +9,11 @@ import numpy as np
 
 from mealplanner.diets.fitting import Floats
 from mealplanner.diets.rules import Rule
-from mealplanner.foods.measures import MEASURE_INDEX
 from mealplanner.weeks.solver.choices import Choices
 from mealplanner.weeks.solver.problem import NO_DISH, Problem, Serving, known_total
 from mealplanner.weeks.solver.programme import Effort, Programme, Row, solve
 from mealplanner.weeks.solver.rows import rule_row
+from mealplanner.weeks.solver.sides import ROW_INDEX, counted_on
 
 # Any one change costs less than any two, unless it takes away a dish that is relied on.
 _RESIZE_COST = 1.0  # and up to 0.4 more, by how much of the dish goes or comes
@@ -98,9 +98,9 @@ class _Options:
         self._owners = np.append(owners, np.repeat(range(len(movable)), list(map(len, others)))).astype(int)
 
     def amounts(self, rule: Rule) -> Floats:
-        row = MEASURE_INDEX[rule.measure]
+        row = ROW_INDEX[counted_on(rule)]
         resized = [each.serving.amounts[row] * each.portion / each.serving.portion for each in self._resized]
-        amounts = np.append(np.nan_to_num(resized), self.choices.amounts(rule.measure)[self._others])
+        amounts = np.append(np.nan_to_num(resized), self.choices.amounts(counted_on(rule))[self._others])
         counted = np.array([rule.meal in (None, serving.meal) for serving in self._movable], dtype=bool)
         return np.where(counted[self._owners], amounts, 0)
 

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from mealplanner.diets.fitting import MEAL_SHARES, PORTIONS, Floats, Mask
-from mealplanner.foods.measures import MEASURE_INDEX
 from mealplanner.weeks.solver.bounds import Bounds
 from mealplanner.weeks.solver.choices import PORTION_COSTS, energy_aims, size_costs
 from mealplanner.weeks.solver.household import Household, Style
 from mealplanner.weeks.solver.menu import NOTHING, Menu
 from mealplanner.weeks.solver.problem import COOKED_MEALS, NO_DISH, OpenDay, Problem, Slot
 from mealplanner.weeks.solver.rows import MOST_EXTRAS
+from mealplanner.weeks.solver.sides import ROW_INDEX, counted_on, high_end
 
 NEVER = -1e6  # the worth of what may not be there; finite, so that sums of it can be compared
 
@@ -26,7 +26,7 @@ _SECOND_EXTRA_COST = 0.08
 _NO_PORTION_COST = 3.0  # for a housemate whose diet has no room for the dish
 _NO_SNACK_COST = 5.0  # more than a wish can ask, so only a demand takes the snack away
 _EMPTY_MEAL_COST = 1000.0
-_ENERGY = MEASURE_INDEX["energy_kcal"]
+_ENERGY = ROW_INDEX["energy_kcal"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +87,7 @@ def _with_known_amounts(menu: Menu, bounds: Bounds) -> Mask:
     """An unknown amount never fits under a maximum."""
     grid = bounds.high[: bounds.grid_size].reshape(bounds.pace + 1, len(bounds.lines))
     limited = [line for line, highs in zip(bounds.lines, grid.T, strict=True) if highs.min() < math.inf]
-    rows = [MEASURE_INDEX[line.measure] for line in limited if not line.meal and not line.person]
+    rows = [ROW_INDEX[line.measure] for line in limited if not line.meal and not line.person]
     return np.asarray(~np.isnan(menu.amounts[rows]).any(axis=0) & menu.is_something)
 
 
@@ -103,7 +103,7 @@ def _offered(problem: Problem, menu: Menu, day: OpenDay, slot: Slot, *, is_main:
         offered &= menu.is_food | slot.is_trial
     for rule in day.rules:
         if rule.meal == slot.meal and rule.max is not None:
-            offered &= ~np.isnan(menu.amounts[MEASURE_INDEX[rule.measure]])
+            offered &= ~np.isnan(menu.amounts[ROW_INDEX[counted_on(rule)]])
     if not (day.wants_leftovers and slot.meal == "dinner"):
         pots = (option.pot for option in menu.options)
         offered &= np.array([not (pot and pot.is_own_amount and pot.spare < 0.5) for pot in pots])
@@ -146,9 +146,11 @@ def _guests_worth(
             worth[1:] = -costs - (size_costs(menu.amounts[_ENERGY] * portions / aim, 1) if is_main else 0)
             bands = (*guest.bands.get(day.date, ()), *guest.bands.get(None, ()))
             limited = [
-                band.measure for band in bands if band.high < math.inf and band.meal in (None, slot.meal)
+                high_end(band.measure)
+                for band in bands
+                if band.high < math.inf and band.meal in (None, slot.meal)
             ]
-            worth[1:, np.isnan(menu.amounts[[MEASURE_INDEX[name] for name in limited]]).any(axis=0)] = NEVER
+            worth[1:, np.isnan(menu.amounts[[ROW_INDEX[name] for name in limited]]).any(axis=0)] = NEVER
         wanted = (
             _NO_PORTION_COST * MEAL_SHARES[slot.meal] / MEAL_SHARES["dinner"]
             if is_main

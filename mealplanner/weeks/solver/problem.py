@@ -12,8 +12,8 @@ from scipy import sparse
 from mealplanner.diets.fitting import Floats, Mask
 from mealplanner.diets.rules import MAX_BOUND, Rule
 from mealplanner.foods.food import FAMILIES
-from mealplanner.foods.measures import MEASURE_INDEX
 from mealplanner.weeks.solver.household import Household
+from mealplanner.weeks.solver.sides import ROW_INDEX, counted_on, with_one_row_each
 
 Indexes = NDArray[np.int64]
 
@@ -39,7 +39,7 @@ KINDS = {
 class Dishes:
     """Recipes and single foods. Each array has one place per dish along its last axis."""
 
-    amounts: Floats  # measures × dishes, per serving; NaN where unknown
+    amounts: Floats  # `ROW_INDEX` × dishes, per serving; NaN where unknown
     liking: Floats  # about 0 to 1
     minutes: Floats  # NaN where unknown
     family: Indexes  # of the main ingredient, as a place in FAMILIES
@@ -105,6 +105,9 @@ class OpenDay:
     wants_leftovers: bool = False
     day_minutes: int | None = None  # of all its cookings together
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "rules", tuple(with_one_row_each(self.rules)))
+
     @property
     def dish_minutes(self) -> int | None:
         """The most that one dish may take, by either limit."""
@@ -168,6 +171,9 @@ class Problem:
     left_open: tuple[str, ...] = ()  # the week's other empty meals, which can still meet weekly minimums
     household: Household | None = None  # without one, every dish is made afresh in any amount
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "weekly_rules", tuple(with_one_row_each(self.weekly_rules)))
+
     @property
     def wants_different_dinners(self) -> bool:
         return self.household is None or self.household.style.dinners is None
@@ -211,7 +217,7 @@ class Conflict:
 
 
 def known_total(servings: Iterable[Serving], rule: Rule) -> float:
-    row = MEASURE_INDEX[rule.measure]
+    row = ROW_INDEX[counted_on(rule)]
     return float(
         np.nansum([serving.amounts[row] for serving in servings if rule.meal in (None, serving.meal)])
     )

@@ -20,6 +20,7 @@ from mealplanner.weeks.solver.problem import (
     known_total,
 )
 from mealplanner.weeks.solver.programme import Programme, Row
+from mealplanner.weeks.solver.sides import counted_on
 
 MOST_EXTRAS = 2
 _NO_SNACK_COST = 1.0
@@ -74,7 +75,7 @@ def _programme(choices: Choices, rows: list[Row], thrifty: bool = False) -> Prog
 def _own_rows(choices: Choices) -> Iterator[Row]:
     yield from _meal_rows(choices)
     for rule in choices.day.rules:
-        amounts = choices.amounts(rule.measure)
+        amounts = choices.amounts(counted_on(rule))
         amounts = np.where(choices.at(rule.meal), amounts, 0) if rule.meal else amounts
         yield rule_row(rule, amounts, known_total(choices.today, rule))
     if (limit := choices.day.max_minutes) is not None:
@@ -124,7 +125,7 @@ def _weekly_rows(choices: Choices, later: Sequence[str]) -> Iterator[Row]:
     problem = choices.problem
     for rule in problem.weekly_rules:
         already = known_total(problem.in_week, rule)
-        yield rule_row(rule, choices.amounts(rule.measure), already, with_minimum=not later)
+        yield rule_row(rule, choices.amounts(counted_on(rule)), already, with_minimum=not later)
     chances = sum(meal in COOKED_MEALS for meal in later)
     for frequency in problem.frequencies:
         count = problem.count(frequency)
@@ -141,7 +142,7 @@ def _pace_rows(choices: Choices, later: Sequence[str]) -> Iterator[Row]:
         return
     share = sum(map(MEAL_SHARES.__getitem__, own)) / sum(map(MEAL_SHARES.__getitem__, (*own, *later)))
     for rule in problem.weekly_rules:
-        row = rule_row(rule, choices.amounts(rule.measure), known_total(problem.in_week, rule))
+        row = rule_row(rule, choices.amounts(counted_on(rule)), known_total(problem.in_week, rule))
         daily = row.scale / 7
         yield Row(row.weights, row.low * share, row.high * share, _PACE_COST / max(daily, 1), scale=daily)
     now, then = (sum(meal in COOKED_MEALS for meal in meals) for meals in (own, later))

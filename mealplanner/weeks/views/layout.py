@@ -8,8 +8,10 @@ from typing import Any
 from mealplanner.accounts.models import User
 from mealplanner.diets.compliance import RuleStatus
 from mealplanner.foods.measures import VEGETARIAN
+from mealplanner.foods.nutrition import Nutrition
 from mealplanner.households.cautions import exclusions_to_warn_of
 from mealplanner.households.sharing import household_members
+from mealplanner.panel.ruled_amounts import RuledAmount, ruled_amounts
 from mealplanner.panel.views.items import amount_of, recipe_item
 from mealplanner.panel.views.layout import Standing, standing_of
 from mealplanner.plans.days import Day
@@ -63,10 +65,29 @@ class Column:
         return [(meal, dishes, _company(dishes)) for meal, dishes in self.meals.items()]
 
     @property
+    def amounts(self) -> list[RuledAmount]:
+        """Of the day's rules."""
+        daily = (rule for rule in self.day.diet.rules if rule.per == "day")
+        return ruled_amounts(self.day.totals, daily, self.day.user)
+
+    @property
+    def meals_shown(self) -> list[tuple[str, list[Dish], str, list[RuledAmount]]]:
+        """`slots`, each with the amounts of that meal's own rules."""
+        return [(meal, dishes, company, self._amounts_at(meal)) for meal, dishes, company in self.slots]
+
+    def _amounts_at(self, meal: str) -> list[RuledAmount]:
+        rules = [rule for rule in self.day.diet.rules if rule.meal == meal]
+        parts = [entry.nutrition for entry in self.day.meals[meal] if entry.counts] if rules else []
+        return ruled_amounts(Nutrition.total(parts), rules, self.day.user) if parts else []
+
+    @property
+    def is_whole(self) -> bool:
+        return all(dishes for meal, dishes in self.meals.items() if meal != "snack")
+
+    @property
     def worth_saying(self) -> list[RuleStatus]:
         """That a day with an empty meal falls short is no news."""
-        is_whole = all(dishes for meal, dishes in self.meals.items() if meal != "snack")
-        return [status for status in self.missed if status.over or is_whole]
+        return [status for status in self.missed if status.over or self.is_whole]
 
     @property
     def needs_a_look(self) -> bool:
@@ -117,7 +138,7 @@ def columns(
             {meal: [dish(day, entry) for entry in day.meals[meal]] for meal in MEALS},
             standing_of(_on_its_own(day), (found[each.pk].note for each in day.entries if each.pk in found)),
             day.totals["energy_kcal"],
-            [each for each in _on_its_own(day).statuses if day.entries and (each.over or each.short)],
+            [each for each in _on_its_own(day).statuses if day.entries and each.holds is False],
             any(each.over for each in _on_its_own(day).statuses),
             not all(day.meals[meal] for meal in MEALS if meal not in unplanned),
         )
@@ -161,6 +182,7 @@ def week_context(week: Sequence[Day]) -> dict[str, Any]:
         "sunday": week[-1].date,
         "today": today,
         "columns": shown,
+        "whole_days": [column.day for column in shown if column.is_whole],
         "is_empty": not any(day.entries for day in week),
         "has_rules": any(day.diet.rules for day in week),
         "good_days": sum(column.standing.tone == "good" for column in shown),

@@ -5,8 +5,9 @@ const planner = document.getElementById("planner");
 
 let undoPreview = [];
 
-function figure(value) {
-  return value.toLocaleString("en-GB", { maximumFractionDigits: value < 0.1 ? 2 : value < 10 ? 1 : 0 });
+function figure(value, isTrace) {
+  const size = isTrace ? value / 10 : value;
+  return value.toLocaleString("en-GB", { maximumFractionDigits: size < 0.1 ? 2 : size < 10 ? 1 : 0 });
 }
 
 function setUntilCleared(object, property, value) {
@@ -19,34 +20,49 @@ function widenUntilCleared(bar, share) {
   setUntilCleared(bar.style, "width", `${Math.max(0, Math.min(100, 100 * share))}%`);
 }
 
-function judge(total, { min, max }, inWords) {
+/** As `RuleStatus.state`: the true amount is from `total` to `total + slack`, or more if some is `unknown`. */
+function judge({ total, slack, unknown, min, max }, inWords) {
   if (max !== null && total > max + TOLERANCE) return ["over", `${inWords(total - max)} over`];
-  if (min !== null && total < min - TOLERANCE) return ["under", `${inWords(min - total)} to go`];
-  return ["within", max === null ? "Target reached" : `${inWords(Math.max(max - total, 0))} left`];
+  if (unknown && (max !== null || !total)) return ["unknown", "Total unknown"];
+  if (min !== null && total < min - TOLERANCE) {
+    const gap = inWords(min - total);
+    return unknown || total + slack >= min ? ["unknown", `Up to ${gap} to go`] : ["under", `${gap} to go`];
+  }
+  if (max === null) return ["within", "Target reached"];
+  if (total + slack > max + TOLERANCE) return ["unknown", "May be over"];
+  return ["within", `${inWords(Math.max(max - total - slack, 0))} left`];
 }
 
-/** Returns the problem that this change would cause for the meter's rule, if any. */
-function previewMeter(meter, change) {
-  const figures = JSON.parse(meter.dataset.figures);
-  const label = meter.getAttribute("aria-label");
-  const show = (state, verdict, difference) => {
-    setUntilCleared(meter.dataset, "state", state);
-    setUntilCleared(meter.querySelector(".meter-verdict"), "textContent", verdict);
-    setUntilCleared(meter.querySelector(".meter-change"), "textContent", difference);
+/** `nutrition` is as `Nutrition.as_stored` gives it. */
+function amountIn(nutrition, measure) {
+  const unknown = nutrition[measure] === null;
+  const least = nutrition[measure] ?? nutrition[`${measure}_at_least`] ?? 0;
+  return { least, unknown, slack: unknown ? 0 : (nutrition[`${measure}_at_most`] ?? least) - least };
+}
+
+/** Add the amount, or with a `direction` of -1 take it out. Returns the problem that this would cause, if any. */
+function previewMeter(meter, amount, direction) {
+  const before = JSON.parse(meter.dataset.figures);
+  const change = direction * amount.least;
+  const after = {
+    ...before,
+    total: Math.max(before.total + change, 0),
+    slack: Math.max(before.slack + direction * amount.slack, 0),
+    unknown: before.unknown || amount.unknown,
   };
-  if (change === null) {
-    show("unknown", "Total unknown", "?");
-    return figures.max === null ? null : `${label}: no figure for this dish`;
-  }
-  const total = Math.max(figures.total + change, 0);
-  const inWords = (amount) => `${figure(amount * figures.factor)} ${meter.dataset.unit}`.replace(/^1 units/, "1 unit");
-  const [state, verdict] = judge(total, figures, inWords);
-  const difference = `${change > 0 ? "+" : "−"}${figure(Math.abs(change) * figures.factor)}`;
-  if (meter.dataset.state === "unknown" && state !== "over") show("unknown", "Total unknown", difference);
-  else show(state, verdict, difference);
-  widenUntilCleared(meter.querySelector(".meter-preview"), Math.max(total, figures.total) / figures.scale);
-  if (change < 0) widenUntilCleared(meter.querySelector(".meter-planned"), total / figures.scale);
-  return state === "over" && change > 0 ? `${label}: ${verdict}` : null;
+  const figureOf = (value) => figure(value * before.factor, before.trace);
+  const [state, verdict] = judge(after, (value) => `${figureOf(value)} ${meter.dataset.unit}`.replace(/^1 units/, "1 unit"));
+  const difference = change ? `${change > 0 ? "+" : "−"}${figureOf(Math.abs(change))}` : "?";
+  setUntilCleared(meter.dataset, "state", state);
+  setUntilCleared(meter.querySelector(".meter-verdict"), "textContent", verdict);
+  setUntilCleared(meter.querySelector(".meter-change"), "textContent", difference);
+  widenUntilCleared(meter.querySelector(".meter-preview"), Math.max(after.total, before.total) / before.scale);
+  if (change < 0) widenUntilCleared(meter.querySelector(".meter-planned"), after.total / before.scale);
+
+  if (direction < 0 || before.max === null || "reference" in meter.dataset) return null;
+  const label = meter.getAttribute("aria-label");
+  if (state === "over" || verdict === "May be over") return `${label}: ${verdict}`;
+  return amount.unknown ? `${label}: no figure for this dish` : null;
 }
 
 export function clearPreview() {
@@ -64,9 +80,9 @@ export function preview(item, meal) {
   for (const meter of planner.querySelectorAll(".meter")) {
     const counts = (place) => Number(Boolean(place) && ["", place].includes(meter.dataset.meal));
     const direction = counts(meal) - counts(from);
-    const amount = nutrition[meter.dataset.measure];
-    if (amount === null && direction > 0) problems.push(previewMeter(meter, null));
-    else if (amount && direction) problems.push(previewMeter(meter, direction * amount));
+    const amount = amountIn(nutrition, meter.dataset.measure);
+    const shows = amount.least || (direction > 0 && (amount.unknown || amount.slack));
+    if (direction && shows) problems.push(previewMeter(meter, amount, direction));
   }
   if (!from || !meal) {
     setUntilCleared(document.getElementById("preview-name"), "textContent", `${meal ? "with" : "without"} ${title}`);
