@@ -1,12 +1,9 @@
 """The food table of this installation: the built-in one, with what its admins have added."""
 
-from dataclasses import replace
 from functools import cache, lru_cache
 from uuid import UUID
 
-from mealplanner.foods.everyday import implied
-from mealplanner.foods.food import ML_PER_CUP, Food, Portion, SoldBy
-from mealplanner.foods.groups import with_group_units
+from mealplanner.foods.food import Food, Portion
 from mealplanner.foods.models import (
     PERSONAL_PREFIX,
     LoadedFood,
@@ -15,6 +12,7 @@ from mealplanner.foods.models import (
     RememberedName,
     TableRevision,
 )
+from mealplanner.foods.own import own_food
 from mealplanner.foods.table import FoodTable, builtin_table, search_text
 from mealplanner.foods.usda import UsdaRow, usda_food
 
@@ -105,25 +103,4 @@ def _from_row(row: LoadedFood) -> Food:
 
 
 def _own_food(row: OwnFood) -> Food:
-    per_100g = with_group_units(row.nutrients, row.group or None, row.unit_grams)
-    sold_by: SoldBy = "pieces" if row.piece_grams else "grams"
-    original = original_food(row.key)
-    food = original or Food(row.key, row.name, per_100g, base=row.name.lower(), sold_by=sold_by)
-    cup, contained = row.cup_grams, set(row.allergens or ()).difference(row.brand_allergens)
-    measures = {**dict(food.portions), "piece": row.piece_grams, "cup": cup, "tablespoon": cup and cup / 16}
-    return replace(
-        food,
-        name=row.name,
-        aliases=tuple(row.aliases),
-        per_100g=per_100g,
-        allergens=None if row.allergens is None else implied(set(row.allergens)),
-        brand_allergens=implied(set(row.brand_allergens)) - implied(contained),
-        group=row.group or None,
-        family=row.family,
-        aisle=row.aisle,
-        piece_grams=row.piece_grams,
-        sold_by="grams" if food.sold_by == "pieces" and not row.piece_grams else food.sold_by,
-        grams_per_ml=cup and cup / ML_PER_CUP,
-        portions=tuple(Portion(label, round(grams, 1)) for label, grams in measures.items() if grams),
-        source="Corrected on this site" if original else "Added on this site",
-    )
+    return own_food(row, original_food(row.key))

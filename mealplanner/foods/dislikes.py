@@ -43,7 +43,7 @@ class Dislike:
         return name in self.names or any(each[0] in words and _means(words, each) for each in self.phrases)
 
     def covers_food(self, food: Food) -> bool:
-        named = self.covers(food.name) or self.covers(food.base or food.name)
+        named = self.covers(food.stable_name) or self.covers(food.base or food.name)
         return named or not self.allergens.isdisjoint(food.findings.contained)
 
 

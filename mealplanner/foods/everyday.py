@@ -70,6 +70,7 @@ def undrained(food: Food) -> Food:
         food,
         key=food.key + UNDRAINED,
         name=f"{food.name}, with the liquid",
+        original_name=food.original_name and f"{food.original_name}, with the liquid",
         per_100g=food.per_100g * food.drained_share,
         bought_as=(food.key, food.drained_share),
         drained_share=1.0,

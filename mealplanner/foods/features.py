@@ -57,8 +57,8 @@ def varieties_of(lines: Iterable[LineReading]) -> list[str]:
     names: list[str] = []
     for line in lines:
         foods = (line.food, *line.other_foods) if line.food else ()
-        names += [food.name for food in foods if food.base not in ("", food.name)]
-        names += [name for food in line.flavours for name in (food.name, food.base) if name]
+        names += [food.stable_name for food in foods if food.base not in ("", food.stable_name)]
+        names += [name for food in line.flavours for name in (food.stable_name, food.base) if name]
     return list(dict.fromkeys(names))
 
 

@@ -83,6 +83,13 @@ class Food:
     source: str = ""
     # Those of `allergens` that only some brands hold.
     brand_allergens: frozenset[str] = frozenset()
+    # Of a built-in food that an admin has renamed.
+    original_name: str = ""
+
+    @property
+    def stable_name(self) -> str:
+        """What word lists, rules and people's dislikes know it by, whatever it is shown as."""
+        return self.original_name or self.name
 
     @property
     def findings(self) -> Findings:

@@ -2,15 +2,23 @@ from typing import Any
 
 from django import forms
 
-from mealplanner.foods.food import AISLES, FAMILIES, ML_PER_CUP, Food
+from mealplanner.foods.current import original_food
+from mealplanner.foods.food import AISLES, FAMILIES, Food
 from mealplanner.foods.lines import MAX_GRAMS
-from mealplanner.foods.measures import ALLERGEN_LABELS, FOOD_GROUPS, MAIN_NUTRIENTS, MEASURE_BY_KEY
+from mealplanner.foods.measures import (
+    ALLERGEN_LABELS,
+    FOOD_GROUPS,
+    MAIN_NUTRIENTS,
+    MEASURE_BY_KEY,
+    MICRONUTRIENTS,
+    STATED_NUTRIENTS,
+)
 from mealplanner.foods.models import NAME_LENGTH
+from mealplanner.foods.own import changed_figures, shown_cup_grams, shown_figures, shown_unit_grams
 from mealplanner.foods.staleness import fingerprint
 from mealplanner.foods.table import FoodTable, search_text
 
 _MOST_ALIASES = 60
-_MOST_PER_100_G = {"energy_kcal": 950, "sodium_mg": 50_000}
 
 
 def _grams(label: str, help_text: str) -> forms.FloatField:
@@ -23,7 +31,8 @@ class FoodForm(forms.Form):
     name = forms.CharField(max_length=NAME_LENGTH)
     aliases = forms.CharField(
         label="Other names",
-        help_text="One a line. Ingredient lines are matched to these too; plurals need no line of their own.",
+        help_text="One a line. Ingredient lines are matched to these too; plurals need no line of their own. "
+        "After a change of name, the earlier one is added here.",
         required=False,
         max_length=4000,
         widget=forms.Textarea({"rows": 3}),
@@ -65,25 +74,36 @@ class FoodForm(forms.Form):
     def __init__(self, data: Any, table: FoodTable, food: Food | None, name: str = "") -> None:
         super().__init__(data, initial=_initial(food) if food else {"name": name})
         self._table, self._key = table, food.key if food else None
-        for key in MAIN_NUTRIENTS:
+        for key in STATED_NUTRIENTS:
             measure = MEASURE_BY_KEY[key]
             self.fields[key] = forms.FloatField(
                 label=f"{measure.label} ({measure.unit})",
                 required=key == "energy_kcal",
                 min_value=0,
-                max_value=_MOST_PER_100_G.get(key, 100),
+                max_value=measure.most_per_100g,
+                help_text=_range_in_words(food, key) if food else "",
             )
 
     @property
     def nutrient_fields(self) -> list[forms.BoundField]:
         return [self[key] for key in MAIN_NUTRIENTS]
 
+    @property
+    def micronutrient_fields(self) -> list[forms.BoundField]:
+        return [self[key] for key in MICRONUTRIENTS]
+
+    @property
+    def shows_micronutrients(self) -> bool:
+        return self.is_bound and any(field.errors for field in self.micronutrient_fields)
+
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]
         words = search_text(name)
         if not words:
             raise forms.ValidationError("A name needs some letters.")
-        if any(f.key != self._key and search_text(f.name) == words for f in self._table.foods.values()):
+        others = (food for food in self._table.foods.values() if food.key != self._key)
+        is_kept = self._key is not None and name == self.initial["name"]
+        if not is_kept and any(search_text(food.name) == words for food in others):
             raise forms.ValidationError("There is already a food of this name. Search for it and correct it.")
         return name
 
@@ -97,7 +117,9 @@ class FoodForm(forms.Form):
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
-        if sum(data.get(key) or 0 for key in ("protein_g", "fat_g", "carbohydrate_g")) > 105:
+        bulk = {key: data.get(key) for key in ("protein_g", "fat_g", "carbohydrate_g")}
+        is_as_shown = bulk.items() <= self.initial.items()
+        if sum(filter(None, bulk.values())) > 105 and not is_as_shown:
             raise forms.ValidationError("Protein, fat and carbohydrate add up to more than 100 g.")
         if (data.get("allergens") or data.get("brand_allergens")) and not data.get("allergens_known"):
             self.add_error(
@@ -110,18 +132,29 @@ class FoodForm(forms.Form):
         as_given = ("name", "aliases", "group", "unit_grams", "family", "aisle", "piece_grams", "cup_grams")
         # What is ticked in both lists is contained.
         by_brand = [name for name in data["brand_allergens"] if name not in data["allergens"]]
+        # A page that was opened before a measure existed says nothing of it.
+        figures = {
+            key: data[key] if key in self.data or key in MAIN_NUTRIENTS else self.initial.get(key)
+            for key in STATED_NUTRIENTS
+        }
         return {
             **{field: data[field] for field in as_given},
-            "nutrients": {key: data[key] for key in MAIN_NUTRIENTS},
+            "nutrients": changed_figures(figures, original_food(self._key) if self._key else None),
             "allergens": [*data["allergens"], *by_brand] if data["allergens_known"] else None,
             "brand_allergens": by_brand,
         }
 
 
+def _range_in_words(food: Food, key: str) -> str:
+    ends = food.per_100g.ranges_as_dict().get(key)
+    if ends is None or ends["at_most"] is None:
+        return ""
+    return f"Counted as up to {ends['at_most']:g} until you change it."
+
+
 def _initial(food: Food) -> dict[str, Any]:
-    units = food.per_100g[f"{food.group}_units"] if food.group else None
     return {
-        **food.per_100g.as_dict(),
+        **shown_figures(food),
         "name": food.name,
         "aliases": "\n".join(food.aliases),
         "allergens": sorted(food.findings.contained),
@@ -129,9 +162,9 @@ def _initial(food: Food) -> dict[str, Any]:
         "seen": fingerprint(food),
         "allergens_known": food.allergens is not None,
         "piece_grams": food.piece_grams,
-        "cup_grams": food.grams_per_ml and round(food.grams_per_ml * ML_PER_CUP, 1),
+        "cup_grams": shown_cup_grams(food),
         "group": food.group,
-        "unit_grams": round(100 / units, 1) if units else None,
+        "unit_grams": shown_unit_grams(food),
         "family": food.family,
         "aisle": food.aisle,
     }

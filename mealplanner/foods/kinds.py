@@ -21,7 +21,7 @@ class Kind(NamedTuple):
 
 def labels_of(food: Food) -> tuple[str, ...]:
     """All that the word lists can call a food by."""
-    return food.name, food.base, food.family, food.aisle, "blend" if food.blend else ""
+    return food.stable_name, food.base, food.family, food.aisle, "blend" if food.blend else ""
 
 
 def kind_of(food: Food, last_word: str = "") -> Kind:

@@ -57,7 +57,7 @@ def unlisted_foods(
                 continue  # "the bouillon cube" is the line's stock cube
             stands_for = ("flour",) if name[-1] in _WORDS["from_flour"] else name
             if not any(each.issuperset(name) or each.issuperset(stands_for) for each in line_words()):
-                label = food.name if food else " ".join(words[phrase.start : phrase.end])
+                label = food.stable_name if food else " ".join(words[phrase.start : phrase.end])
                 found.setdefault(label, Mention(label, step, allergens))
     return list(found.values())
 
@@ -185,10 +185,8 @@ def _is_made_here(words: Words, phrase: Phrase, in_title: Words, is_title: bool)
 
 def _accounts_for(vocabulary: Vocabulary, line: LineReading) -> set[str]:
     """What a step may call the food: coconut cream is "the cream", but butter beans are not "the butter"."""
-    names = [
-        line.text,
-        *(name for item in (line, *line.further) if item.food for name in (item.food.name, item.food.base)),
-    ]
+    foods = [item.food for item in (line, *line.further) if item.food]
+    names = [line.text, *(name for food in foods for name in (food.stable_name, food.base))]
     words = words_of(" , ".join(names))
     misleading = {
         word

@@ -7,7 +7,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from mealplanner.foods.current import OWN_PREFIX, current_table
+from mealplanner.foods.current import OWN_PREFIX, current_table, original_food
 from mealplanner.foods.everyday import UNDRAINED, key_for
 from mealplanner.foods.lines import MAX_GRAMS, MAX_LINE_LENGTH
 from mealplanner.foods.models import OwnFood, RememberedName, TableRevision
@@ -57,6 +57,13 @@ def save_food(key: str | None, *, seen: str = "", **fields: Any) -> OwnFood:
     if before:
         check_unchanged(seen, fingerprint(before))
     defaults = {"brand_allergens": [], **fields, "removed": False}
+    if (
+        before
+        and before.key in current_table().foods
+        and search_text(before.name) != search_text(fields.get("name", before.name))
+    ):
+        # Recipes still say the earlier name.
+        defaults["aliases"] = list(dict.fromkeys([before.name, *fields.get("aliases", before.aliases)]))
     row, _ = OwnFood.objects.update_or_create(key=key or _new_key(fields["name"]), defaults=defaults)
     _announce_food(row, (before.name, *before.aliases) if before else ())
     return row
@@ -67,7 +74,8 @@ def set_removed(row: OwnFood, removed: bool) -> None:
     """Removing a correction brings the original food back."""
     row.removed = removed
     row.save(update_fields=["removed"])
-    _announce_food(row, ())
+    original = original_food(row.key)
+    _announce_food(row, (original.name, *original.aliases) if original else ())
 
 
 def _announce_food(row: OwnFood, earlier_names: Iterable[str]) -> None:

@@ -32,8 +32,7 @@ class FoodTable:
     ) -> None:
         self.foods = {food.key: food for food in everyday_foods()}
         for food in foods:
-            # Last in the table, so that its names win over the built-in ones.
-            self.foods.pop(food.key, None)
+            # A corrected food keeps its place, which settles words that fit two foods in either order.
             self.foods[food.key] = food
         self._names = names or {}
         # The line reader's cache, kept here so that it ends with the table that it was read from.
@@ -49,7 +48,8 @@ class FoodTable:
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        return Vocabulary(self.foods.values())
+        built_in = {(food.key, name) for food in everyday_foods() for name in (food.name, *food.aliases)}
+        return Vocabulary(self.foods.values(), lambda food, name: (food.key, name) not in built_in)
 
     @cached_property
     def speller(self) -> Speller:

@@ -1,7 +1,7 @@
 """Every word and phrase that the line reader knows."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
@@ -85,7 +85,8 @@ def _term(kind: str, name: str, facts: list[str]) -> Term:
 
 
 class Vocabulary:
-    def __init__(self, foods: Iterable[Food]) -> None:
+    def __init__(self, foods: Iterable[Food], wins: Callable[[Food, str], bool] | None = None) -> None:
+        """Where two foods share a name, the later one has it, unless `wins` says that the other does."""
         self.lists = word_lists()
         self.plain = self.lists.plain
         self.terms = dict(self.lists.terms)
@@ -93,11 +94,15 @@ class Vocabulary:
         self.unordered: dict[frozenset[str], tuple[Words, Food]] = {}
         self.partners: dict[str, set[str]] = defaultdict(set)
         self.name_words: dict[str, Words] = {}
+        names = []
         for food in foods:
-            self.name_words[food.key] = _name_words(food.name)
+            self.name_words[food.key] = _name_words(food.stable_name)
             term = Term(food, food.allergens, findings=food.findings)
-            for name in (food.name, *food.aliases):
-                self._add(_name_words(name), food, term)
+            names += [(name, food, term) for name in (food.name, *food.aliases)]
+        if wins:
+            names.sort(key=lambda each: wins(each[1], each[0]))
+        for name, food, term in names:
+            self._add(_name_words(name), food, term)
         for words in self.lists.terms:
             self._contain_what_is_named(words)
         self._cached_clauses = lru_cache(maxsize=_CACHED_WORDINGS)(self._clauses)

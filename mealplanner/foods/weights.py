@@ -134,7 +134,7 @@ def _by_unit(amount: Amount, unit: str | None, food: Food, words: Sequence[str])
     sizes = (*amount.size.replace(".", "").split(), *words)
     size = next((_SIZE_WORDS[word] for word in sizes if word in _SIZE_WORDS), "")
     if unit is None:
-        own = food.name.split()
+        own = food.stable_name.split()
         named = (word for word in words if word in food.unit_grams or word in _SHARES_OF_A_PIECE)
         unit = next((word for word in named if word not in _SIZE_WORDS and word not in own), None)
         unit = "head" if "bulb" in words and "head" in food.unit_grams else unit
@@ -149,7 +149,7 @@ def _by_unit(amount: Amount, unit: str | None, food: Food, words: Sequence[str])
         )
     elif size in food.unit_grams and each == food.piece_grams:
         each = food.unit_grams[size]
-    elif size and size not in food.name:
+    elif size and size not in food.stable_name:
         each *= _SIZE_FACTORS[size]
     return amount.value * each
 

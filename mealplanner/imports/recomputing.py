@@ -1,28 +1,33 @@
 """Reading stored recipes again after the food table has changed."""
 
+import re
 from collections.abc import Callable, Collection, Sequence
 
 from mealplanner.foods.current import current_table
 from mealplanner.jobs.queue import enqueue
 from mealplanner.recipes.models import Recipe
 from mealplanner.recipes.store import recompute, save_recipes, writing
+from mealplanner.recipes.words import fold
 
 Progress = Callable[[int, int], None]
 
 _SCAN_RECIPES = 2000
 _WRITE_RECIPES = 25
+_PLURAL_ENDING = re.compile(r"(?<=\w{3})(?:y|fe?)$")  # what "berries" and "loaves" lack
 
 
 def touched_by(names: Collection[str], food_keys: Collection[str]) -> list[int]:
-    """Recipes with a line that holds one of these names, or that was read as one of these foods."""
-    wanted = {name.lower() for name in names}
+    """Recipes whose text holds one of these names, or with a line that was read as one of these foods."""
+    wanted = {_PLURAL_ENDING.sub("", fold(name)) for name in names}
     touched, last = [], 0
-    recipes = Recipe.objects.order_by("pk").values_list("pk", "lines", "readings")
+    recipes = Recipe.objects.order_by("pk").values_list(
+        "pk", "lines", "readings", "steps", "title", "description"
+    )
     while batch := list(recipes.filter(pk__gt=last)[:_SCAN_RECIPES]):
         last = batch[-1][0]
-        for pk, lines, readings in batch:
+        for pk, lines, readings, steps, *texts in batch:
             items = [item for reading in readings for item in (reading, *reading.get("further", ()))]
-            words = "\n".join([*lines, *(item["name"] for item in items)]).lower()
+            words = fold("\n".join([*lines, *steps, *texts, *(item["name"] for item in items)]))
             if any(name in words for name in wanted) or any(item["food_key"] in food_keys for item in items):
                 touched.append(pk)
     return touched

@@ -227,7 +227,9 @@ def _of_ingredient(each: Ingredient, dish: Outline) -> Iterator[Keeping]:
         yield _AT_ONCE if dish.name_words & _SERVED_PINK else _A_DAY
     if each.family in _MEATS and words & _RAW_MEAT and dish.method and not _is_heated(dish):
         yield _AT_ONCE
-    is_rice = bool(_RICE.search(f"{reading.text.lower()}, {reading.food.name if reading.food else ''}"))
+    is_rice = bool(
+        _RICE.search(f"{reading.text.lower()}, {reading.food.stable_name if reading.food else ''}")
+    )
     if is_rice:
         yield _A_DAY
     # What was cooked before has used some of its days, and is not to be heated a third time.

@@ -31,7 +31,7 @@ class Ingredient(NamedTuple):
     @property
     def is_egg(self) -> bool:
         if food := self.reading.food:
-            return (food.family == "eggs" or food.base == "egg") and _stems_of(food.name).isdisjoint(
+            return (food.family == "eggs" or food.base == "egg") and _stems_of(food.stable_name).isdisjoint(
                 _NOT_AN_EGG
             )
         return not self.words.isdisjoint(("egg", "yolk")) and self.words.isdisjoint(_NOT_AN_EGG)

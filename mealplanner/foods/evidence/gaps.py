@@ -51,5 +51,7 @@ def could_be_a_flavour(food: Food, last_word: str, kind: Kind) -> bool:
     counted = food.aisle == "Fruit and vegetables" and food.sold_by == "pieces"
     is_small = kind.name == "fruit" or (food.piece_grams or 0) <= _HEAVIEST_PACKED_BY_THE_SEVERAL
     return (counted and is_small) or (
-        food.name.endswith("s") and not last_word.endswith("s") and last_word[:4] in food.name.split()[-1]
+        food.stable_name.endswith("s")
+        and not last_word.endswith("s")
+        and last_word[:4] in food.stable_name.split()[-1]
     )
