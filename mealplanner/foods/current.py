@@ -52,9 +52,11 @@ class _WithPersonalFoods(FoodTable):
 class _InstalledTable(_WithPersonalFoods):
     def __init__(self) -> None:
         rows = list(OwnFood.objects.order_by("pk"))
-        names = RememberedName.objects.values_list("name", "food_key", "piece_grams")
+        names = list(RememberedName.objects.all())
         super().__init__(
-            [_own_food(row) for row in rows if not row.removed], {name: (key, g) for name, key, g in names}
+            [_own_food(row) for row in rows if not row.removed],
+            {each.name: (each.food_key, each.piece_grams) for each in names},
+            {each.name: each.weights for each in names},
         )
         self._removed = {row.key: _own_food(row) for row in rows if row.removed}
         self._has_loaded_foods = LoadedFood.objects.exists()

@@ -42,11 +42,12 @@ class OwnFood(models.Model):
 
 
 class RememberedName(models.Model):
-    """Lines with this name are read as this food."""
+    """Lines with this name are read as this food, if one is given, and with these weights."""
 
     name = models.CharField(max_length=1000, unique=True)
     food_key = models.CharField(max_length=NAME_LENGTH)
     piece_grams = models.FloatField(null=True)
+    weights = models.JSONField(default=dict)  # `weights.Counted.label` -> the grams of one
 
     def __str__(self) -> str:
         return self.name

@@ -1,7 +1,7 @@
 """Every change to the food table. Each one renews the revision and sends `foods_changed`."""
 
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -26,18 +26,31 @@ def announce_change(names: Iterable[str], food_keys: Iterable[str]) -> None:
         foods_changed.send(TableRevision, names=names, food_keys=food_keys)
 
 
+def remembered_name(name: str) -> RememberedName:
+    """As it is stored, or a blank one."""
+    name = search_text(name).strip()
+    return RememberedName.objects.filter(name=name).first() or RememberedName(name=name)
+
+
 @transaction.atomic
-def remember_name(name: str, food_key: str, piece_grams: float | None = None) -> None:
-    """From now on, lines with this `LineReading.name` are read as this food."""
+def remember_name(
+    name: str, food_key: str, piece_grams: float | None = None, weights: Mapping[str, float] | None = None
+) -> None:
+    """From now on, lines with this `LineReading.name` are read as this food, and with these weights.
+
+    With weights, the key may be empty. Without any given, those remembered earlier stay.
+    """
     name = search_text(name).strip()
     if not name or len(name) > MAX_LINE_LENGTH:
         raise ValidationError(f"A name needs some letters, and at most {MAX_LINE_LENGTH:,} characters.")
-    if is_personal(food_key) or current_table().get(food_key) is None:
+    if (food_key or not weights) and (is_personal(food_key) or current_table().get(food_key) is None):
         raise ValidationError("There is no such food.")
-    if piece_grams is not None and not 0 < piece_grams <= MAX_GRAMS:
-        raise ValidationError(f"A piece must weigh more than 0 g and at most {MAX_GRAMS:,} g.")
+    for unit, grams in (("piece", piece_grams), *(weights or {}).items()):
+        if grams is not None and not 0 < grams <= MAX_GRAMS:
+            raise ValidationError(f"A {unit} must weigh more than 0 g and at most {MAX_GRAMS:,} g.")
+    answer = {"food_key": food_key, "piece_grams": piece_grams}
     RememberedName.objects.update_or_create(
-        name=name, defaults={"food_key": food_key, "piece_grams": piece_grams}
+        name=name, defaults=answer if weights is None else {**answer, "weights": dict(weights)}
     )
     announce_change([name], [])
 

@@ -1,6 +1,7 @@
 """The food table: everyday foods, which lines are matched to, over all of USDA's, which people can pick."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from copy import copy
 from dataclasses import replace
 from functools import cache, cached_property
 from typing import TypeVar, cast
@@ -25,16 +26,20 @@ class FoodTable:
     """`foods` add to the built-in ones, or replace those with the same key.
 
     `names` are remembered corrections: a line's name, the key of its food and perhaps the weight of a piece.
+    `weights` are remembered too: by a line's name, the grams of one package, large bunch and so on.
     """
 
     def __init__(
-        self, foods: Iterable[Food] = (), names: Mapping[str, tuple[str, float | None]] | None = None
+        self,
+        foods: Iterable[Food] = (),
+        names: Mapping[str, tuple[str, float | None]] | None = None,
+        weights: Mapping[str, Mapping[str, float]] | None = None,
     ) -> None:
         self.foods = {food.key: food for food in everyday_foods()}
         for food in foods:
             # A corrected food keeps its place, which settles words that fit two foods in either order.
             self.foods[food.key] = food
-        self._names = names or {}
+        self._names, self._weights = names or {}, weights or {}
         # The line reader's cache, kept here so that it ends with the table that it was read from.
         self.readings: dict[Hashable, object] = {}
 
@@ -76,6 +81,19 @@ class FoodTable:
                 food, piece_grams=piece_grams, unit_grams={**food.unit_grams, "piece": piece_grams}
             )
         return food
+
+    def remembered_weights(self, name: str) -> Mapping[str, float]:
+        return self._weights.get(name, {})
+
+    def remembering(
+        self, name: str, food_key: str, piece_grams: float | None, weights: Mapping[str, float]
+    ) -> "FoodTable":
+        """The table as it would be with this answer."""
+        table = copy(self)
+        table._names = {**self._names, name: (food_key, piece_grams)}
+        table._weights, table.readings = {**self._weights, name: weights}, {}
+        table.vocabulary = self.vocabulary
+        return table
 
     def with_allergens(self, food: Food) -> Food:
         """Only a raw, single food holds no more than its description says."""

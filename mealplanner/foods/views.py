@@ -7,7 +7,6 @@ from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils.http import urlencode
 from django.views.decorators.http import require_POST
 
 from mealplanner.accounts.permissions import role_required
@@ -19,6 +18,7 @@ from mealplanner.foods.forms import DownloadForm, FoodForm
 from mealplanner.foods.jobs import LOAD_FOODS
 from mealplanner.foods.models import LoadedFood, OwnFood, RememberedName
 from mealplanner.foods.personal import is_personal
+from mealplanner.foods.remembering import put_back, query_of
 from mealplanner.foods.wording import allergens_in_words
 from mealplanner.jobs.models import Job
 from mealplanner.jobs.queue import enqueue
@@ -88,21 +88,15 @@ def names(request: UserRequest) -> HttpResponse:
 def forget(request: UserRequest, id: int) -> HttpResponse:
     row = get_object_or_404(RememberedName, pk=id)
     store.forget_name(row.name)
-    again = urlencode({"name": row.name, "food": row.food_key, "piece": str(row.piece_grams or "")})
-    messages.success(request, f"Forgot “{row.name}”.", extra_tags=f"undo:{reverse('foods:remember')}?{again}")
+    again = f"{reverse('foods:remember')}?{query_of(row)}"
+    messages.success(request, f"Forgot “{row.name}”.", extra_tags=f"undo:{again}")
     return redirect("foods:names")
 
 
 @require_POST
 @role_required("admin")
 def remember(request: UserRequest) -> HttpResponse:
-    name, food_key, piece = (request.GET.get(field, "") for field in ("name", "food", "piece"))
-    try:
-        store.remember_name(name, food_key, float(piece) if piece else None)
-    except ValidationError as error:
-        messages.error(request, error.messages[0])
-    except ValueError:
-        messages.error(request, "The weight of a piece must be a number.")
+    put_back(request)
     return redirect("foods:names")
 
 

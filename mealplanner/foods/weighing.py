@@ -17,7 +17,7 @@ def weighed(
     table: FoodTable, match: Match, quantity: Quantity, text: str
 ) -> tuple[Food | None, float | None]:
     for food in match.foods:
-        grams = weigh(quantity, food, match.words)
+        grams = weigh(quantity, food, match.words, table.remembered_weights(match.name))
         if grams is not None:
             # "1 tsp each cumin and coriander"
             if match.others and re.match(r"\W*each\b", quantity.description, re.IGNORECASE):

@@ -1,8 +1,9 @@
 """Turns a line's amounts into grams of a particular food."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from mealplanner.foods.amounts import Amount, Quantity
 from mealplanner.foods.food import ML_PER_CUP, Food
@@ -45,13 +46,59 @@ _SMALLEST_CUT_UP_GRAMS = 50
 _BASKET_GRAMS_PER_PINT = {"strawberries": 340.0, "blueberries": 320.0}
 
 
-def weigh(quantity: Quantity, food: Food, words: Sequence[str]) -> float | None:
-    """`words` are those around the food, which may hold a size or a unit: "2 large garlic cloves"."""
+class Counted(NamedTuple):
+    """What a line gives a number of: a package, a large bunch, a cup."""
+
+    unit: str
+    size: str = ""
+
+    @property
+    def label(self) -> str:
+        return f"{self.size} {self.unit}".strip()
+
+
+def counted_in(quantity: Quantity, food: Food, words: Sequence[str]) -> Counted | None:
+    """None where the line has no amount, or states its own weight."""
+    main = quantity.main
+    if main is None or any(each.unit in GRAMS for each in (main, *quantity.restated)):
+        return None
+    if main.unit in MILLILITRES or main.unit in INCHES:
+        return Counted(main.unit or "")
+    unit, size = _unit_and_size(main, quantity.unit, food, words)
+    cut = next((word for word in words if word in PRODUCE_CUTS), None)
+    return Counted(quantity.pack or unit or cut or "piece", "" if size == "medium" else size)
+
+
+def _remembered(counted: Counted, weights: Mapping[str, float]) -> float | None:
+    """The grams of one. A cup settles a spoon too, and a bunch a large bunch."""
+    if counted.label in weights:
+        return weights[counted.label]
+    if counted.unit in weights:
+        return weights[counted.unit] * _SIZE_FACTORS[counted.size]
+    for sizes in (MILLILITRES, INCHES):
+        if counted.unit in sizes and (other := min(weights.keys() & sizes.keys(), default=None)):
+            return weights[other] * sizes[counted.unit] / sizes[other]
+    return None
+
+
+def weigh(
+    quantity: Quantity, food: Food, words: Sequence[str], remembered: Mapping[str, float] | None = None
+) -> float | None:
+    """`words` are those around the food, which may hold a size or a unit: "2 large garlic cloves".
+
+    `remembered` has the grams of one, by `Counted.label`. It goes before the food's own weights.
+    """
     main = quantity.main
     if main is None:
         return None
     if main.unit in GRAMS:
         grams: float | None = main.value * GRAMS[main.unit]
+    elif (
+        remembered
+        and (counted := counted_in(quantity, food, words))
+        and (one := _remembered(counted, remembered))
+    ):
+        grams = main.value * one
     elif main.unit in MILLILITRES:
         grams = _exact(main, food)
         stated = next((_exact(each, food) for each in quantity.restated if each.unit in GRAMS), None)
@@ -130,7 +177,9 @@ def _by_length(length: Amount, food: Food) -> float | None:
     return inches * food.unit_grams["inch"] if "inch" in food.unit_grams else None
 
 
-def _by_unit(amount: Amount, unit: str | None, food: Food, words: Sequence[str]) -> float | None:
+def _unit_and_size(
+    amount: Amount, unit: str | None, food: Food, words: Sequence[str]
+) -> tuple[str | None, str]:
     sizes = (*amount.size.replace(".", "").split(), *words)
     size = next((_SIZE_WORDS[word] for word in sizes if word in _SIZE_WORDS), "")
     if unit is None:
@@ -140,6 +189,11 @@ def _by_unit(amount: Amount, unit: str | None, food: Food, words: Sequence[str])
         unit = "head" if "bulb" in words and "head" in food.unit_grams else unit
         if unit in ("half", "quarter") and food.family == "poultry":
             unit = None  # a breast half is what is sold as one breast
+    return unit, size
+
+
+def _by_unit(amount: Amount, unit: str | None, food: Food, words: Sequence[str]) -> float | None:
+    unit, size = _unit_and_size(amount, unit, food, words)
     each = _one_cut(unit, food, words) or _one(unit, food)
     if each is None:
         return None

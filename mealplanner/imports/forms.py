@@ -6,6 +6,7 @@ from django.conf import settings
 from django.core.files import File
 from django.core.files.base import ContentFile
 
+from mealplanner.foods.lines import MAX_LINE_LENGTH
 from mealplanner.foods.measures import MEASURE_BY_KEY
 from mealplanner.imports import bulk
 from mealplanner.imports.importing import collection_name
@@ -144,3 +145,4 @@ class AnswerForm(forms.Form):
     name = forms.CharField(max_length=200)
     food = forms.CharField(max_length=200, error_messages={"required": "Choose a food."})
     piece_grams = forms.FloatField(label="Grams each", min_value=0.01, max_value=20_000, required=False)
+    line = forms.CharField(max_length=MAX_LINE_LENGTH, required=False)

@@ -29,6 +29,7 @@ urlpatterns = [
     path("collections/duplicates/<int:pk>/undo/", duplicates.unmerge, name="unmerge"),
     path("review/", review.lines, name="review"),
     path("review/answer/", review.answer, name="answer"),
+    path("review/preview/", review.preview, name="preview_answer"),
     path("review/remember/", review.remember, name="remember"),
     path("review/take-back/", review.take_back, name="take_back"),
     path("review/recipes/", review.notes, name="notes"),

@@ -1,8 +1,10 @@
 import pytest
 from django.urls import reverse
+from django.utils.html import strip_tags
 from support.kitchen import make_recipe
 from support.recipe_files import node
 
+from mealplanner.foods.lines import read_line
 from mealplanner.foods.personal import save_label
 from mealplanner.imports.review import open_questions
 from mealplanner.jobs.models import Job
@@ -66,3 +68,81 @@ def test_recipes_follow_a_food_of_ones_own_and_only_shared_ones_need_a_job(admin
     save_label(admin, label | {"allergens": ["peanut"]}, food.pk)
     assert Recipe.objects.get().allergens == ["peanut"]
     assert Job.objects.filter(kind="recompute_recipes").exists() == is_shared
+
+
+@pytest.fixture
+def weigh(client, load):
+    """Imports a recipe for each line, and answers the first with a weight. Gives the preview and the undo."""
+
+    def answer(lines, food, grams):
+        load([node(name=line, recipeYield="8", recipeIngredient=[line]) for line in lines], name="more.json")
+        given = {"name": read_line(lines[0]).name, "line": lines[0], "food": food, "piece_grams": grams}
+        before = grams_of(lines)
+        preview = client.post(reverse("imports:preview_answer"), given)
+        assert grams_of(lines) == before
+        said = client.post(reverse("imports:remember"), given, follow=True).context["messages"]
+        return preview, next(iter(said)).extra_tags.removeprefix("undo:")
+
+    return answer
+
+
+def grams_of(lines):
+    return [Recipe.objects.get(title=line).readings[0]["grams"] for line in lines]
+
+
+@pytest.mark.parametrize(
+    ("food", "given", "expected"),
+    [
+        (
+            "chicken-cutlet",
+            500,
+            {
+                "1 pkg. chicken cutlets": 500,
+                "2 packages chicken cutlets, thawed": 1000,
+                "4 chicken cutlets": 452,
+                "1 (200 g) pkg. chicken cutlets": 200,
+            },
+        ),
+        ("spinach", 300, {"1 bunch zorblax": 300, "1 small bunch zorblax": 210, "90 g zorblax": 90}),
+        ("kale", 300, {"1 large bunch kale": 300, "½ large bunch kale": 150, "1 bunch kale": 200}),
+        ("oats", 160, {"2 cups zorblax": 320, "1 tbsp zorblax": 10, "3 zorblaxes": None}),
+        ("garlic", 8, {"2 garlic cloves": 16, "1 garlic clove, crushed": 8, "10 g garlic": 10}),
+        ("orange", 200, {"1 orange": 200, "2 orange segments": pytest.approx(26, abs=4)}),
+    ],
+)
+def test_a_weight_is_for_the_unit_that_the_line_has(weigh, food, given, expected):
+    weigh(list(expected), food, given)
+    assert grams_of(expected) == list(expected.values())
+
+
+def test_the_preview_names_what_changes_and_what_stays_and_the_answer_can_be_undone(weigh, client, owner):
+    lines = ["1 pkg. lamb chops", "3 packs lamb chops", "4 lamb chops"]
+    make_recipe(lines=["7 packs lamb chops"], owner=owner)
+    preview, undo = weigh(lines, "lamb-chop", 500)
+    shown = " ".join(strip_tags(preview.text).split())
+    assert "1 pkg. lamb chops no weight → 500 g 3 packs lamb chops no weight → 1,500 g" in shown
+    assert "data-changes-others" in preview.text
+    assert "Unchanged: “4 lamb chops”" in preview.text
+    assert "7 packs" not in preview.text
+    assert "lamb chop" not in dict(queue())
+    assert "for one package" in client.get(reverse("foods:names")).text
+    client.post(undo)
+    assert grams_of(lines[:2]) == [None, None]
+
+
+def test_a_second_weight_joins_the_first_and_is_undone_alone(weigh, client):
+    lines = ["1 bunch zorblax", "1 jar zorblax"]
+    weigh(lines, "spinach", 300)
+    _, undo = weigh(lines[::-1], "spinach", 90)
+    assert grams_of(lines) == [300, 90]
+    client.post(undo)
+    assert grams_of(lines)[0] == 300 != grams_of(lines)[1] != 90
+
+
+def test_a_weight_alone_leaves_other_lines_their_own_variant(weigh):
+    weigh(["1 bunch thyme", "1 tsp thyme"], read_line("1 bunch thyme").food.key, 25)
+    assert Recipe.objects.get(title="1 tsp thyme").readings[0]["food"] == read_line("1 tsp thyme").food.name
+
+
+def test_grams_that_a_line_cannot_use_are_not_dropped_silently(weigh):
+    assert "The grams are not used" in weigh(["100 g zorblax"], "oats", 30)[0].text

@@ -8,26 +8,36 @@ from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.http import urlencode
 from django.views.decorators.http import require_POST
 
 from mealplanner.accounts.permissions import role_required
 from mealplanner.accounts.requests import UserRequest
 from mealplanner.foods.current import current_table
-from mealplanner.foods.lines import read_line
-from mealplanner.foods.models import RememberedName
-from mealplanner.foods.store import forget_name, remember_name
-from mealplanner.foods.table import search_text
+from mealplanner.foods.lines import MAX_LINE_LENGTH
+from mealplanner.foods.personal import is_personal
+from mealplanner.foods.remembering import put_back, query_of
+from mealplanner.foods.store import remember_name, remembered_name
+from mealplanner.foods.table import FoodTable
+from mealplanner.foods.weights import Counted
+from mealplanner.imports.answering import (
+    PREVIEWED_RECIPES,
+    Answer,
+    answer_for,
+    counted_by,
+    preview_of,
+    problem_in,
+)
 from mealplanner.imports.forms import AnswerForm
-from mealplanner.imports.review import PROBLEMS, example_of, open_questions, problem_of
+from mealplanner.imports.review import PROBLEMS, example_of, open_questions
 from mealplanner.imports.views.common import ids_in, show_errors
 from mealplanner.jobs.models import Job
 from mealplanner.recipes.models import Collection, Recipe
-from mealplanner.recipes.store import reading_json
 
 _PER_PAGE = 25
 _FOODS_OFFERED = 10
 _SEARCH_CHARS = 200
+_CHANGES_SHOWN = 8
+_ANY_FOOD = "water"  # until one is chosen, to tell what a line counts
 
 
 def _collection_filter(request: UserRequest) -> dict[str, Any]:
@@ -63,56 +73,78 @@ def answer(request: UserRequest) -> HttpResponse:
     searches = (table.search(words, limit=_FOODS_OFFERED) for words in (name, *reversed(name.split())))
     offered = [table.get(read_as), *next(filter(None, searches), [])]
     foods = list({food.key: food for food in offered if food}.values())
-    return render(request, "imports/answer.html", {"name": name, "read_as": read_as, "foods": foods})
+    line = request.GET.get("line", "")[:MAX_LINE_LENGTH]
+    context = {"name": name, "read_as": read_as, "foods": foods, "line": line}
+    counted = counted_by(line, table, foods[0].key if foods else _ANY_FOOD) if line else Counted("piece")
+    return render(request, "imports/answer.html", context | {"counted": counted})
+
+
+def _answer_in(form: AnswerForm, table: FoodTable) -> Answer:
+    given = form.cleaned_data
+    return answer_for(given["name"], given["food"], given["piece_grams"], given["line"], table)
+
+
+@role_required("admin")
+@require_POST
+def preview(request: UserRequest) -> HttpResponse:
+    form, table = AnswerForm(request.POST), current_table()
+    if not form.is_valid() or is_personal(form.cleaned_data["food"]):
+        return HttpResponse()
+    given, line = _answer_in(form, table), form.cleaned_data["line"]
+    shown = preview_of(given, table)
+    shown.changed.sort(key=lambda change: change.before.text != line)
+    context = {
+        "preview": shown,
+        "changed": shown.changed[:_CHANGES_SHOWN],
+        "more": len(shown.changed[_CHANGES_SHOWN:]),
+        "changes_others": any(change.before.text != line for change in shown.changed),
+        "text": _still_open(given, line),
+        "most": PREVIEWED_RECIPES,
+    }
+    return render(request, "imports/answer.html#preview", context)
 
 
 @role_required("admin")
 @require_POST
 def remember(request: UserRequest) -> HttpResponse:
     form = AnswerForm(request.POST)
-    if form.is_valid():
-        name = form.cleaned_data["name"]
-        earlier = RememberedName.objects.filter(name=search_text(name).strip()).first()
-        if _remembered(request, form):
-            before = (
-                {"food": earlier.food_key, "piece_grams": str(earlier.piece_grams or "")} if earlier else {}
-            )
-            undo = f"{reverse('imports:take_back')}?{urlencode({'name': name, **before})}"
-            messages.success(request, f"Remembered what “{name}” is.", extra_tags="undo:" + undo)
-            _warn_if_unsettled(request, request.POST.get("line", ""))
-    else:
+    if not form.is_valid():
         show_errors(request, form)
+    else:
+        try:
+            _remember(request, form)
+        except ValidationError as error:
+            messages.error(request, error.messages[0])
     return redirect(f"{reverse('imports:review')}?{request.GET.urlencode()}")
+
+
+def _remember(request: UserRequest, form: AnswerForm) -> None:
+    name = form.cleaned_data["name"]
+    undo = f"{reverse('imports:take_back')}?{query_of(remembered_name(name))}"
+    given = _answer_in(form, current_table())
+    row = given.remembered
+    remember_name(name, row.food_key, row.piece_grams, row.weights)
+    what = f"one {given.weighed} of “{name}” weighs" if given.weighed else f"“{name}” is"
+    messages.success(request, f"Remembered what {what}.", extra_tags="undo:" + undo)
+    if warning := _still_open(given, form.cleaned_data["line"]):
+        messages.warning(request, warning)
+
+
+def _still_open(given: Answer, line: str) -> str:
+    if given.unused_grams:
+        return f"The grams are not used: “{line[:80]}” has no amount, or states its own weight."
+    if not line or not (problem := problem_in(line, given.table)):
+        return ""
+    advice = "Give the grams of one, or" if problem == "weight" else "To settle it,"
+    return f"“{line[:80]}” is still open: {PROBLEMS[problem].lower()}. {advice} edit the recipe."
 
 
 @role_required("admin")
 @require_POST
 def take_back(request: UserRequest) -> HttpResponse:
     """The address holds the earlier answer, if there was one."""
-    form = AnswerForm(request.GET)
-    if form.is_valid():
-        _remembered(request, form)
-    else:
-        forget_name(request.GET.get("name", "")[:_SEARCH_CHARS])
+    put_back(request)
     return redirect("imports:review")
-
-
-def _remembered(request: UserRequest, form: AnswerForm) -> bool:
-    given = form.cleaned_data
-    try:
-        remember_name(given["name"], given["food"], given["piece_grams"])
-    except ValidationError as error:
-        messages.error(request, error.messages[0])
-        return False
-    return True
-
-
-def _warn_if_unsettled(request: UserRequest, line: str) -> None:
-    if line and (problem := problem_of(line, reading_json(read_line(line, current_table())))):
-        advice = "Give the grams of one piece, or" if problem == "weight" else "To settle it,"
-        messages.warning(
-            request, f"“{line[:80]}” is still open: {PROBLEMS[problem].lower()}. {advice} edit the recipe."
-        )
 
 
 @role_required("admin")

@@ -33,6 +33,7 @@ admin          POST      /imports/collections/duplicates/merge/
 admin          POST      /imports/collections/duplicates/{collected}/undo/
 admin          POST      /imports/collections/{collection}/recompute/
 admin          GET       /imports/review/
+admin          POST      /imports/review/preview/
 admin          POST      /imports/review/remember/
 admin          POST      /imports/review/take-back/
 admin          GET,POST  /imports/review/answer/?name=basmatti
