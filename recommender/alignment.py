@@ -45,6 +45,10 @@ class Alignment:
         rows[positions[present]] = present
 
         columns = {name: column for column, name in enumerate(names)}
+        same_order = bool(np.array_equal(ids, catalogue.ids))
+        if same_order and names == catalogue.feature_names:
+            return cls(catalogue, catalogue, positions, rows, columns, same_order)
+
         renumbered = np.array([columns[name] for name in catalogue.feature_names], dtype=np.int32)
         source = catalogue.features
         # The last row is empty, and is what position -1 picks.
@@ -54,7 +58,6 @@ class Alignment:
         )
         features = padded[positions]
         features.sort_indices()
-        same_order = bool(np.array_equal(ids, catalogue.ids))
         titles, measures, tags = catalogue.titles, catalogue.measures, catalogue.tags
         if not same_order:
             places = positions.tolist()

@@ -114,7 +114,9 @@ def _newest(spec: str, catalogue: Items) -> LoadedModel:
     with _loading:
         held = _held.get(spec)
         if not held or held[0] != ready[:1]:
-            if spec not in _held and len(_held) >= _MODELS_HELD:
+            if held:
+                held[1].model.forget_opinions()
+            elif len(_held) >= _MODELS_HELD:
                 del _held[next(iter(_held))]
             held = _held[spec] = (ready[:1], _load(spec, [version for version, _ in ready], catalogue))
         return held[1]

@@ -127,12 +127,13 @@ class Opening:
             excess += over / (limit.status.rule.max or 1)
         return excess
 
-    def tightest(self, amounts: Floats) -> Limit:
+    def tightest(self, amounts: Floats, among: Mask | slice = slice(None)) -> Limit:
         """The maximum that keeps out most of these recipes. There must be a maximum."""
-        return min(
-            self.limits,
-            key=lambda limit: int((amounts[limit.row] * PORTIONS[0] <= limit.room + TOLERANCE / 2).sum()),
-        )
+
+        def let_in(limit: Limit) -> int:
+            return np.count_nonzero(amounts[limit.row, among] * PORTIONS[0] <= limit.room + TOLERANCE / 2)
+
+        return min(self.limits, key=let_in)
 
     def _guides(self) -> list[RuleStatus]:
         """The rules that set a portion's size: energy where the diet has it, otherwise every minimum."""

@@ -92,17 +92,16 @@ def _panel(day: Day, meal: str, k: int, assignment: Assignment, candidates: Cand
             day.unknown_warning,
             _why_none_is_eligible(day, meal, candidates),
         )
-    positions = np.flatnonzero(eligible)
-    amounts = candidates.catalogue.amounts[:, positions]
-    limit = opening.tightest(amounts)
-    if np.isnan(amounts[limit.row]).all():
+    amounts = candidates.catalogue.amounts
+    limit = opening.tightest(amounts, eligible)
+    if np.isnan(amounts[limit.row, eligible]).all():
         measure = MEASURE_BY_KEY[limit.status.rule.measure].noun
         explanation = (
             f"{limit.status.rule.label} has a maximum, and no {meal} recipe has a figure for {measure}."
         )
     else:
         explanation = f"Nothing fits {meal}. {describe_room(limit.status, day.user.energy_unit)}"
-    least_over = _least_over(day, opening, candidates.catalogue, positions)
+    least_over = _least_over(day, opening, candidates.catalogue, np.flatnonzero(eligible))
     return Panel(
         meal, assignment.spec, [], hidden, day.unknown_warning, explanation, limit.status, least_over
     )
@@ -173,7 +172,7 @@ def _cautions(day: Day, opening: Opening, catalogue: Catalogue) -> dict[str, Mas
 
 
 def _least_over(day: Day, opening: Opening, catalogue: Catalogue, eligible: Indexes) -> list[Suggestion]:
-    excess = opening.excess(catalogue.amounts[:, eligible])
+    excess = opening.excess(catalogue.amounts)[eligible]
     known = np.flatnonzero(~np.isnan(excess))
     nearest = eligible[known[np.argsort(excess[known], kind="stable")[:LEAST_OVER_COUNT]]]
     recipes = _recipes(day, catalogue.ids[nearest].tolist())

@@ -19,6 +19,7 @@ from mealplanner.recipes.courses import COURSE_LABELS, meal_bit
 from mealplanner.recipes.exclusions import Brand, Exclusions
 from mealplanner.recipes.models import Recipe
 from recommender.algorithms.data import Floats, Indexes, Items, Mask
+from recommender.algorithms.memory import release_freed_memory
 
 _COURSE_CODES = {course: code for code, course in enumerate(COURSE_LABELS)}
 _FIELDS = [
@@ -207,6 +208,7 @@ def _state() -> tuple[int, object, object]:
 
 
 def _merged(old: Catalogue | None, since: int) -> Catalogue:
+    release_freed_memory()
     feature_columns = dict(old.feature_columns) if old else {}
     variety_columns = dict(old.variety_columns) if old else {}
     brand_columns = dict(old.brand_columns) if old else {}
@@ -229,7 +231,7 @@ def _merged(old: Catalogue | None, since: int) -> Catalogue:
     _, from_the_end = np.unique(ids[::-1], return_index=True)
     newest = len(ids) - 1 - from_the_end
     columns: dict[str, Any] = {
-        column.name: np.concatenate([getattr(part, column.name) for part in parts], axis=-1).take(newest, -1)
+        column.name: _joined([getattr(part, column.name) for part in parts], newest)
         for column in fields(Columns)
     }
     return Catalogue(
@@ -243,6 +245,14 @@ def _merged(old: Catalogue | None, since: int) -> Catalogue:
         groceries=_stacked(groceries, len(grocery_columns))[newest],
         grocery_columns=grocery_columns,
     )
+
+
+def _joined(parts: list[NDArray[Any]], kept: Indexes) -> NDArray[Any]:
+    """Row by row, since a copy of all the amounts is a tenth of a large site's memory."""
+    joined = np.empty((*parts[0].shape[:-1], len(kept)), parts[0].dtype)
+    for row in np.ndindex(joined.shape[:-1]):
+        joined[row] = np.concatenate([part[row] for part in parts])[kept]
+    return joined
 
 
 def _columns(rows: list[Any]) -> Columns:

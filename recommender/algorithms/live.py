@@ -18,6 +18,7 @@ from recommender.algorithms.crowd import Crowd
 from recommender.algorithms.data import Dataset, Floats, Indexes, Interactions, Items, Mask, Profile
 from recommender.algorithms.discovery import items_to_rate, similar_items
 from recommender.algorithms.lineup import Pick
+from recommender.algorithms.memory import release_freed_memory
 from recommender.algorithms.opinion import Opinion
 from recommender.algorithms.pipeline import Pipeline
 from recommender.algorithms.reasons import Reason, describe
@@ -86,8 +87,15 @@ class LiveModel:
         snapshot = self._snapshot
         return snapshot.crowd.fans(len(snapshot.content.items)).copy()
 
+    def forget_opinions(self) -> None:
+        """Frees memory for building what will replace this model."""
+        with self._remembering:
+            self._snapshot.opinions.clear()
+        release_freed_memory()
+
     def set_items(self, items: Items) -> None:
         with self._updating:
+            self.forget_opinions()
             algorithm = copy.copy(self.algorithm)
             algorithm.set_items(items)
             fallback, content = ContentBased().restore({}, items), Content.of(items)

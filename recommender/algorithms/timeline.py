@@ -1,7 +1,8 @@
 """Each item's interactions, decayed with age, as they stood at any moment."""
 
 import copy
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -40,10 +41,15 @@ class Timeline:
         self._spare: list[list[NDArray[Any]]] = []
         self._checkpoints = [Checkpoint(0, -np.inf, np.zeros((len(self._scales), 0)))]
         # This spacing keeps the checkpoints about as large as the events themselves.
-        step = max(2048, int(events.items.max(initial=0)))
-        for rows in (*range(step, len(events), step), len(events)):
-            self._checkpoints.append(self._advance(self._checkpoints[-1], rows))
+        self._step = max(2048, int(events.items.max(initial=0)))
+        # A live site asks only about the present, so `before` makes the earlier ones if it needs them.
+        self._checkpoints += deque(self._walk(len(events)), maxlen=2)
         self._asked = self._checkpoints[-1]  # kept, as the next question is often about the same moment
+
+    def _walk(self, end: int) -> Iterator[Checkpoint]:
+        point = self._checkpoints[0]
+        for rows in (*range(self._step, end, self._step), end):
+            yield (point := self._advance(point, rows))
 
     def extended(self, events: Interactions) -> "Timeline":
         if events.times is None or not len(events):
@@ -100,6 +106,9 @@ class Timeline:
         """The sums over the events strictly before `now`, aged to the last of those."""
         rows, asked = self.rows_before(now), self._asked
         if asked.rows != rows:
+            origin, first, *later = self._checkpoints
+            if self._step <= rows < first.rows:
+                self._checkpoints = [origin, *self._walk(first.rows), *later]
             start = next(point for point in reversed(self._checkpoints) if point.rows <= rows)
             asked = self._asked = self._advance(start, rows)
         return asked

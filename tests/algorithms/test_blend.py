@@ -220,3 +220,13 @@ def test_popularity_still_tells_dishes_apart_on_a_site_that_has_gone_quiet():
         return year[items.titles.index("beef pie")] - year[items.titles.index("cod stew")]
 
     assert lead(5000) > lead(30) / 2 > 0
+
+
+def test_a_long_timeline_answers_for_any_moment_in_any_order():
+    chance = np.random.default_rng(0)
+    items, times = chance.integers(0, 9, 9000), np.sort(chance.uniform(0, 400 * DAY, 9000))
+    events = Interactions(np.zeros(9000, np.int64), items, np.full(9000, 5.0), times)
+    timeline = Timeline(events.take(slice(8990)), (30,)).extended(events.take(slice(8990, None)))
+    for now in np.array([401, 20, 150, 390, 95, 300]) * DAY:
+        expected = np.bincount(items, np.exp((times - now) / (30 * DAY)) * (times < now))
+        assert_allclose(timeline.by_everyone(now, 9, now)[0], expected)
