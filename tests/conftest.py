@@ -14,6 +14,7 @@ pytest_plugins = [
     "support.clock",
     "support.households",
     "support.browser",
+    "support.barcodes",
     "support.services",
 ]
 

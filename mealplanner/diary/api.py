@@ -12,6 +12,7 @@ from rest_framework.views import APIView
 
 from mealplanner.accounts.requests import user_of
 from mealplanner.diary import notes, records, serializers
+from mealplanner.diary.barcode_api import BarcodeView
 from mealplanner.diary.models import Weight
 from mealplanner.diary.summary import summarise
 from mealplanner.foods import personal
@@ -166,6 +167,7 @@ urlpatterns = [
     path("days/<date:day>/note/", DayNoteView.as_view(), name="day_note"),
     path("packaged-foods/", PackagedFoodsView.as_view(), name="packaged_foods"),
     path("packaged-foods/<int:pk>/", PackagedFoodView.as_view(), name="packaged_food"),
+    path("barcodes/<str:code>/", BarcodeView.as_view(), name="barcode"),
     path("weights/", WeightsView.as_view(), name="weights"),
     path("weights/<date:day>/", WeightView.as_view(), name="weight"),
     path("summary/", SummaryView.as_view(), name="diary_summary"),

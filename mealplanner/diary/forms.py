@@ -14,6 +14,7 @@ from mealplanner.foods.personal_forms import (
     AmountField,
     LabelFields,
     as_typed,
+    wanted_nutrients,
 )
 from mealplanner.recipes.courses import MEALS
 from mealplanner.web.templatetags.ui import display_unit
@@ -25,6 +26,7 @@ __all__ = [
     "FoodForm",
     "LabelForm",
     "OffPlanForm",
+    "ProductForm",
     "WeightForm",
     "as_typed",
     "valid",
@@ -74,22 +76,36 @@ class AmountForm(forms.Form):
         return {"servings": amount} if unit == "servings" else {"grams": amount * GRAMS_BY_UNIT[unit]}
 
 
+class ProductForm(OffPlanForm, AmountForm):
+    """The amount is one that was offered, as a `choice` such as "170 g", or else the typed one."""
+
+    choice = forms.CharField(required=False, max_length=50)
+
+    def __init__(self, user: User, data: Any = None, **options: Any) -> None:
+        if data and data.get("choice"):
+            data = data.copy()
+            data["amount"], _, data["unit"] = data["choice"].partition(" ")
+        super().__init__(user, data, **options)
+        self.fields["amount"].label = "Another amount"
+
+
 class LabelForm(OffPlanForm, AmountForm, LabelFields):
     """It asks first for the usual four figures and for what the person's diet counts."""
 
     def __init__(self, user: User, *arguments: Any, **options: Any) -> None:
         super().__init__(user, *arguments, **options)
         diet = current_version(user).diet
-        self.wanted = {*self.wanted, *(rule.measure for rule in diet.rules)}
+        self.wanted = wanted_nutrients(rule.measure for rule in diet.rules)
         if "net_carbohydrate_g" in self.wanted:
-            self.wanted.add("fibre_g")
+            self.wanted.append("fibre_g")
         self.asks_for_allergens = bool(diet.exclude)
 
     @staticmethod
     def filled_from(food: PackagedFood) -> Mapping[str, Any]:
         last = food.last_grams or food.last_servings
         amount = {"amount": as_typed(last)} if last else {}
-        return {**LabelFields.filled_from(food), **amount, "unit": "g" if food.last_grams else "servings"}
+        by_weight = food.last_grams or (not last and food.per == "100g")
+        return {**LabelFields.filled_from(food), **amount, "unit": "g" if by_weight else "servings"}
 
 
 class WeightForm(forms.Form):

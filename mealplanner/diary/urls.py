@@ -1,6 +1,6 @@
 from django.urls import path
 
-from mealplanner.diary.views import day, off_plan, summary, undo
+from mealplanner.diary.views import barcode, day, off_plan, summary, undo
 
 app_name = "diary"
 urlpatterns = [
@@ -18,5 +18,7 @@ urlpatterns = [
     path("<date:date>/add/", off_plan.add, {"kind": "food"}, name="add_food"),
     path("<date:date>/add/label/", off_plan.add, {"kind": "label"}, name="add_label"),
     path("<date:date>/add/calories/", off_plan.add, {"kind": "calories"}, name="add_calories"),
+    path("<date:date>/add/barcode/", barcode.scan, name="add_barcode"),
+    path("<date:date>/plan/barcode/", barcode.scan, {"planned": True}, name="plan_barcode"),
     path("<date:date>/labels/<int:pk>/forget/", off_plan.forget, name="forget"),
 ]

@@ -19,6 +19,7 @@ _OTHER_FORMS = (
 )
 _AGREEMENT = 0.1
 _PARTS = {"saturated_fat_g": "fat_g", "sugar_g": "carbohydrate_g"}
+_BULK = ("protein_g", "fat_g", "carbohydrate_g")
 _ROUNDING_GRAMS = 1
 _MOST_KCAL_A_GRAM = 9.1
 _MOST_MG_SODIUM_A_GRAM = 400
@@ -68,9 +69,10 @@ def with_net_carbohydrate(
 
 
 class LabelError(ValueError):
-    def __init__(self, field: str, message: str) -> None:
+    def __init__(self, field: str, message: str, others: tuple[str, ...] = ()) -> None:
         super().__init__(message)
         self.field = field
+        self.others = others  # the figures that it contradicts
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,7 +146,9 @@ class Label:
                 and self.nutrition.get(part, 0) > self.nutrition[whole] + _ROUNDING_GRAMS
             ):
                 names = MEASURE_BY_KEY[part].label, MEASURE_BY_KEY[whole].noun
-                raise LabelError(part, f"{names[0]} is part of the {names[1]}, so it cannot be more.")
+                raise LabelError(
+                    part, f"{names[0]} is part of the {names[1]}, so it cannot be more.", (whole,)
+                )
 
     def _check_fits(self, grams: float, figures: Mapping[str, float | None]) -> None:
         too_much = f"That is more than {grams:g} g of any food holds."
@@ -159,7 +163,8 @@ class Label:
                 if self.nutrition.get(key, 0) > MEASURE_BY_KEY[key].most_per_100g * grams / 100:
                     raise LabelError(key, f"{too_much} Is it in {MEASURE_BY_KEY[key].unit}?")
         weighed = {key: amount for key, amount in self.nutrition.items() if key.endswith("_g")}
-        together = sum(weighed.get(key, 0) for key in ("protein_g", "fat_g", "carbohydrate_g"))
+        together = sum(weighed.get(key, 0) for key in _BULK)
         if max([together, *weighed.values()]) > grams * 1.02 + 2 * _ROUNDING_GRAMS:
             heaviest = max(weighed, key=weighed.__getitem__)
-            raise LabelError(heaviest, f"The nutrients add up to more than the {grams:g} g that they are in.")
+            message = f"The nutrients add up to more than the {grams:g} g that they are in."
+            raise LabelError(heaviest, message, () if weighed[heaviest] > grams else _BULK)

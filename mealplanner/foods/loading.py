@@ -11,6 +11,7 @@ from mealplanner.foods.barcodes import is_barcode
 from mealplanner.foods.branded import Products, Revision, recency
 from mealplanner.foods.current import LOADED_PREFIX
 from mealplanner.foods.fooddata import DownloadedFood, read_download
+from mealplanner.foods.labels import with_net_carbohydrate
 from mealplanner.foods.models import LoadedFood
 from mealplanner.foods.store import announce_change
 from mealplanner.foods.table import search_text
@@ -20,14 +21,22 @@ _BATCH = 500
 _MOST_FAILURES_LISTED = 100
 _PRODUCT_FIELDS = ("description", "search_text", "portions", "barcode", "revised", "superseded")
 _FIELDS = ("category", "branded", "nutrients", *_PRODUCT_FIELDS)
-_COUNTS = ("created", "updated", "unchanged", "failed_count", "superseded", "without_barcode")
+_COUNTS = (
+    "created",
+    "updated",
+    "unchanged",
+    "failed_count",
+    "superseded",
+    "without_barcode",
+    "without_figures",
+)
 
 
 def load_download(download: Path | Source, progress: Callable[[int, None, str], None]) -> dict[str, Any]:
     counts = dict.fromkeys(_COUNTS, 0)
     failed: list[dict[str, str]] = []
     updated_keys: list[str] = []
-    products = Products()
+    products, with_figures = Products(), 0
 
     def note_failure(error: TableError) -> None:
         counts["failed_count"] += 1
@@ -38,10 +47,12 @@ def load_download(download: Path | Source, progress: Callable[[int, None, str], 
     try:
         while batch := [_row(food, products.latest.get(food.fdc_id)) for food in islice(foods, _BATCH)]:
             updated_keys += [f"{LOADED_PREFIX}{row.pk}" for row in _store(batch, products, counts)]
+            with_figures += sum(row.pk in products.latest for row in batch)
             done = counts["created"] + counts["updated"] + counts["unchanged"]
             progress(done, None, f"Stored {done:,} foods")
         _supersede(products.outdated)
         counts["superseded"] += len(products.outdated)
+        counts["without_figures"] = len(products.latest) - with_figures
     finally:
         announce_change([], updated_keys)
     return {**counts, "failed": failed}
@@ -58,9 +69,7 @@ def _store(batch: list[LoadedFood], products: Products, counts: dict[str, int]) 
     for row in batch:
         before = stored.get(row.pk)
         if before and row.pk not in products.latest and (before.barcode or before.superseded):
-            # A download without branded_food.csv must not make a product nameless again.
-            for field in _PRODUCT_FIELDS:
-                setattr(row, field, getattr(before, field))
+            _keep_product(row, before)
     new = [row for row in batch if row.pk not in stored]
     changed = [row for row in batch if row.pk in stored and _differs(row, stored[row.pk])]
     LoadedFood.objects.bulk_create(
@@ -71,6 +80,15 @@ def _store(batch: list[LoadedFood], products: Products, counts: dict[str, int]) 
     counts["unchanged"] += len(batch) - len(new) - len(changed)
     counts["without_barcode"] += sum(row.branded and not is_barcode(row.barcode) for row in batch)
     return changed
+
+
+def _keep_product(row: LoadedFood, before: LoadedFood) -> None:
+    """A download without branded_food.csv must not make a product nameless again."""
+    for field in _PRODUCT_FIELDS:
+        setattr(row, field, getattr(before, field))
+    if "net_carbohydrate_g" in before.nutrients:
+        includes_fibre = before.nutrients["net_carbohydrate_g"] != before.nutrients.get("carbohydrate_g")
+        row.nutrients = _known(with_net_carbohydrate(row.nutrients, includes_fibre).items())
 
 
 def _losers(batch: list[LoadedFood]) -> tuple[set[int], set[int]]:

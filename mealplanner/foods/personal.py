@@ -22,7 +22,7 @@ MAX_PACKAGED_FOODS = 1000
 # The diary's shorter form does not ask for these, and leaves them as they are.
 DETAILS = ("piece_grams", "cup_grams", "liquid", "group", "aisle")
 _DESCRIPTION = (
-    *("name", "per", "serving_grams", "nutrition", "carbohydrate_includes_fibre", "barcode"),
+    *("name", "per", "serving_grams", "nutrition", "carbohydrate_includes_fibre", "barcode", "credit"),
     *("allergen_mask", "allergens_known", *DETAILS),
 )
 
@@ -100,9 +100,9 @@ def save_label(user: User, given: Mapping[str, Any], pk: int | None = None, seen
     return row
 
 
-def copied_label(user: User, given: Mapping[str, Any], credit: str) -> PackagedFood:
-    """Someone else's record of a product as a label, not yet stored."""
-    return PackagedFood(user=user, credit=credit, **_fields_of(given))
+def copied_label(user: User, given: Mapping[str, Any]) -> PackagedFood:
+    """Someone else's record of a product as a label, not yet stored. `given` has their `credit`."""
+    return PackagedFood(user=user, **_fields_of(given))
 
 
 @transaction.atomic
@@ -153,7 +153,7 @@ def _fields_of(given: Mapping[str, Any]) -> dict[str, Any]:
         "carbohydrate_includes_fibre": includes_fibre,
         "allergen_mask": allergen_mask(given.get("allergens", ())),
         "allergens_known": bool(given.get("allergens_complete")),
-        **{name: given[name] for name in (*DETAILS, "barcode") if name in given},
+        **{name: given[name] for name in (*DETAILS, "barcode", "credit") if name in given},
     }
 
 

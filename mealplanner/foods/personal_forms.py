@@ -1,6 +1,6 @@
 """A label's fields, for a person's own foods and for the diary."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,6 +17,7 @@ from mealplanner.foods.measures import (
     MAIN_NUTRIENTS,
     MEASURE_BY_KEY,
     MICRONUTRIENTS,
+    NUTRIENTS,
     VITAMIN_D_IU_PER_UG,
 )
 from mealplanner.foods.models import NO_GROUP, PackagedFood
@@ -31,6 +32,11 @@ _KCAL = {"kcal": 1.0, "cal": 1.0, "kj": 1 / KJ_PER_KCAL}
 KILOGRAMS_BY_UNIT = {"kg": 1.0, "lb": KILOGRAMS_PER_POUND, "lbs": KILOGRAMS_PER_POUND}
 _LONGEST_NUMBER = 30
 _USUALLY_WANTED = ("energy_kcal", "fat_g", "carbohydrate_g", "protein_g")
+
+
+def wanted_nutrients(ruled: Iterable[str]) -> list[str]:
+    """The usual four, and those among the measures that someone has rules for."""
+    return [key for key in dict.fromkeys((*_USUALLY_WANTED, *ruled)) if key in NUTRIENTS]
 
 
 class AmountField(forms.Field):

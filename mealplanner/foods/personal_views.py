@@ -39,6 +39,7 @@ def edit(request: UserRequest, pk: int | None = None) -> HttpResponse:
     blank = {
         "name": request.GET.get("name", "")[:NAME_LENGTH],
         "per": "serving" if user.units == "us" else "100g",
+        "carbohydrate_includes_fibre": user.units == "us",
         "aisle": AISLES[-1],
     }
     form = PersonalFoodForm(

@@ -59,6 +59,7 @@ _DEFAULT_LIMITS = {
     "reset": "5/hour",
     "export": "10/hour",
     "imports": "60/hour",
+    "barcode_photos": "20/minute",
 }
 RATE_LIMITS = {
     name: environment.rate(f"MEALPLANNER_LIMIT_{name.upper()}", default)

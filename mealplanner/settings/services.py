@@ -1,6 +1,7 @@
-"""The data folder, the database, the broker, file storage and email."""
+"""The data folder, the database, the broker, file storage, email and Open Food Facts."""
 
 import json
+import re
 from typing import Any
 from urllib.parse import unquote
 
@@ -99,3 +100,17 @@ if _mail:
     EMAIL_USE_TLS = _mail.scheme == "smtp+tls"
     EMAIL_USE_SSL = _mail.scheme == "smtps"
     EMAIL_TIMEOUT = 10
+
+# Open Food Facts asks every client for an address, so giving one is what turns it on.
+OPEN_FOOD_FACTS_CONTACT = environment.text("MEALPLANNER_OPEN_FOOD_FACTS_CONTACT")
+if OPEN_FOOD_FACTS_CONTACT and not re.fullmatch(r"[\w.+'-]+@[\w.-]+", OPEN_FOOD_FACTS_CONTACT, re.ASCII):
+    raise ImproperlyConfigured(
+        "MEALPLANNER_OPEN_FOOD_FACTS_CONTACT must be an email address at which Open Food Facts can reach "
+        f"you, not {OPEN_FOOD_FACTS_CONTACT!r}. Leave it empty to keep Open Food Facts off."
+    )
+_products = environment.url("MEALPLANNER_OPEN_FOOD_FACTS_URL", "https", "http")
+if _products and (not _products.hostname or _products.query or _products.fragment):
+    raise ImproperlyConfigured(
+        "MEALPLANNER_OPEN_FOOD_FACTS_URL must be like https://world.openfoodfacts.org."
+    )
+OPEN_FOOD_FACTS_URL = _products.geturl().rstrip("/") if _products else "https://world.openfoodfacts.org"

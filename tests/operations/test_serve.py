@@ -110,6 +110,7 @@ def test_an_embedded_database_is_copied_before_it_is_migrated(new_site):
         ("DATABASE_URL", "mysql://localhost/meals"),
         ("MEALPLANNER_DATA_DIR", os.devnull),
         ("MEALPLANNER_LIMIT_REQUESTS", "lots"),
+        ("MEALPLANNER_OPEN_FOOD_FACTS_CONTACT", "yes"),
         ("MEALPLANNER_SECRET_KEY", "short"),
         ("MEALPLANNER_SIGN_UP", "maybe"),
         ("MEALPLANNER_URL", "meals.example.org"),

@@ -18,6 +18,21 @@ FILES = {
     "food_category.csv": '"id","code","description"\n"9","0900","Fruits and Fruit Juices"\n',
 }
 
+YOGHURT_BARCODE = "036000291452"
+# Three revisions of one product, whose barcode is spelt three ways. The latest has not the highest id.
+BRANDED_FILES = {
+    "food.csv": "fdc_id,data_type,description\n"
+    + "".join(f"{id},branded_food,GREEK YOGURT\n" for id in (201, 202, 203, 204)),
+    "food_nutrient.csv": "id,fdc_id,nutrient_id,amount\n1,201,1008,70\n2,202,1008,60\n3,203,1008,80\n"
+    "4,204,1008,120\n5,202,1005,6\n6,202,2033,1.5\n7,202,1087,110\n8,202,1110,80\n9,202,1104,200\n",
+    "branded_food.csv": "fdc_id,brand_owner,brand_name,gtin_upc,serving_size,serving_size_unit,"
+    "household_serving_fulltext,modified_date,available_date\n"
+    "201,Dale Dairies,,36000291452,150,g,,2019-01-15,2019-04-01\n"
+    "202,Dale Dairies,Hilltop,00036000291452,170,GRM,3/4 cup,2023-05-20,2023-06-29\n"
+    "203,Dale Dairies,Hilltop,036000291452,150,g,1 container,2021-02-14,2021-03-19\n"
+    "204,Meadow Foods,,4006381333931,,,,2021-02-14,2021-03-19\n",
+}
+
 
 def zipped(files=FILES):
     content = io.BytesIO()

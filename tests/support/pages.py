@@ -17,7 +17,7 @@ class _Fields(HTMLParser):
         if self.in_template:
             return
         if tag == "input" and given.get("type") == "checkbox":
-            self.fields.setdefault(name, []).extend([given["value"]] * ("checked" in given))
+            self.fields.setdefault(name, []).extend([given.get("value", "on")] * ("checked" in given))
         elif tag == "input" and name and (given.get("type") != "radio" or "checked" in given):
             self.fields[name] = given.get("value", "")
         elif tag == "select":

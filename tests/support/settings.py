@@ -36,4 +36,5 @@ CELERY_TASK_ALWAYS_EAGER = True
 CELERY_TASK_EAGER_PROPAGATES = True
 JOBS_RUN_INLINE = True
 SOLVES_RUN_INLINE = True
+OPEN_FOOD_FACTS_URL = ""  # so that only a test that starts a stand-in can send a request
 MEDIA_URL = "/files/"

@@ -45,9 +45,13 @@ def posted(request: UserRequest) -> Any:
 
 
 def submit(
-    request: UserRequest, date: dt.date, form: OffPlanForm, eat: Callable[[Occasion, Change], Entry]
+    request: UserRequest,
+    date: dt.date,
+    form: OffPlanForm,
+    eat: Callable[[Occasion, Change], Entry],
+    back: str = "",
 ) -> HttpResponse | None:
-    """The way back to the diary, or None where the form has not been sent or now holds errors."""
+    """The way `back` (by default to the diary), or None where the form is unsent or now holds errors."""
     if not form.is_valid():
         return None
     user, given = request.user, form.cleaned_data
@@ -68,7 +72,7 @@ def submit(
     if change.steps:
         text += " Its label is updated, also in your recipes that use it."
     stored = change if change.pk else undoing.made_by(user, change.request_key) or change
-    return announce_change(request, stored, text, day_url(date))
+    return announce_change(request, stored, text, back or day_url(date))
 
 
 def page(request: UserRequest, date: dt.date, kind: str, form: OffPlanForm, **context: Any) -> HttpResponse:

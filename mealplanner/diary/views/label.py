@@ -1,6 +1,7 @@
 """Adding a packaged food to the diary from its label."""
 
 import datetime as dt
+from collections.abc import Mapping
 from typing import Any
 
 from django.http import HttpResponse
@@ -21,12 +22,10 @@ from mealplanner.plans.models import Change, Entry
 
 def add_label(request: UserRequest, date: dt.date) -> HttpResponse:
     user = request.user
-    form = LabelForm(user, adding.posted(request), initial=_initial(request))
+    form = LabelForm(user, adding.posted(request), initial=initial(request))
 
     def eat(occasion: records.Occasion, change: Change) -> Entry:
-        label, replaced = personal.remember_label(user, form.cleaned_data)
-        change.steps += [["label", label.pk, pk, personal.fingerprint(label)] for pk in replaced]
-        return records.eat_packaged(occasion, label, **form.portion())
+        return records.eat_packaged(occasion, remember(user, form.cleaned_data, change), **form.portion())
 
     return adding.submit(request, date, form, eat) or adding.page(
         request, date, "label", form, remembered=PackagedFood.objects.of(user.pk)
@@ -41,15 +40,22 @@ def forget(request: UserRequest, date: dt.date, pk: int) -> HttpResponse:
     return announce_change(request, change, text, reverse("diary:add_label", args=[date]))
 
 
+def remember(user: User, given: Mapping[str, Any], change: Change) -> PackagedFood:
+    """If it replaces a label, undoing `change` brings that one back."""
+    label, replaced = personal.remember_label(user, given)
+    change.steps += [["label", label.pk, pk, personal.fingerprint(label)] for pk in replaced]
+    return label
+
+
 def remembered(user: User, pk: str) -> PackagedFood | None:
     is_id = pk.isascii() and pk.isdigit() and len(pk) < 19
     return PackagedFood.objects.of(user.pk).filter(pk=pk).first() if is_id else None
 
 
-def _initial(request: UserRequest) -> dict[str, Any]:
-    initial = adding.initial(request) | {"per": "100g", "unit": "g"}
+def initial(request: UserRequest) -> dict[str, Any]:
+    values = adding.initial(request) | {"per": "100g", "unit": "g"}
     if request.user.units == "us":
-        initial |= {"per": "serving", "unit": "servings", "amount": "1"}
+        values |= {"per": "serving", "unit": "servings", "amount": "1", "carbohydrate_includes_fibre": True}
     if food := remembered(request.user, request.GET.get("like", "")):
-        initial |= LabelForm.filled_from(food)
-    return initial
+        values |= LabelForm.filled_from(food)
+    return values

@@ -48,6 +48,7 @@ export function refresh(changes = {}, { quietly = false } = {}) {
   if (changes.meal && changes.meal !== view.meal) delete view.k;
   Object.assign(view, changes);
   for (const name of planner.querySelectorAll("[data-chosen-meal]")) name.textContent = view.meal;
+  for (const field of planner.querySelectorAll("[data-for-chosen-meal]")) field.value = view.meal;
   if (changes.meal) history.replaceState(null, "", `?meal=${view.meal}`);
   return inTurn(async () => {
     try {

@@ -10,6 +10,7 @@ from mealplanner.web import commands
 _PRODUCT_COUNTS = {
     "superseded": "Earlier revisions of products, which are not offered",
     "without_barcode": "Products with no valid barcode in branded_food.csv, which only a search finds",
+    "without_figures": "Products left out, since their latest revision has no figures",
 }
 
 
