@@ -125,7 +125,7 @@ def test_the_preview_names_what_changes_and_what_stays_and_the_answer_can_be_und
     assert "Unchanged: “4 lamb chops”" in preview.text
     assert "7 packs" not in preview.text
     assert "lamb chop" not in dict(queue())
-    assert "for one package" in client.get(reverse("foods:names")).text
+    assert "for one packet" in client.get(reverse("foods:names")).text
     client.post(undo)
     assert grams_of(lines[:2]) == [None, None]
 
