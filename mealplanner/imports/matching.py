@@ -128,7 +128,9 @@ class Matcher:
 
     def _match_by_likeness(self, items: list[Incoming]) -> None:
         candidates = defaultdict(list)
-        namesakes = self._earlier(key__in=[item.key for item in items]).filter(external_id="")
+        # A later release may find a source's address where an earlier one did not.
+        bare = {item.key: digest(f"{item.found.draft.title.casefold()}\n") for item in items}
+        namesakes = self._earlier(key__in=[*bare, *bare.values()]).filter(external_id="")
         columns = ("origin__key", "pk", "origin__file", "lines", "origin__source__draft__lines")
         for key, pk, file, lines, given in namesakes.values_list(*columns):
             # Hand edits must not make a recipe a stranger to its source.
@@ -144,6 +146,10 @@ class Matcher:
                 share, same_file, pk = max(free)
                 only_one_in_file = same_file and len(candidates[item.key]) == 1 and share > 0
                 if share >= _SAME_RECIPE_SHARE or only_one_in_file or item.found.draft.source_url:
+                    self._claim(item, pk)
+            else:
+                same = (pk for pk, _, theirs in candidates[bare[item.key]] if theirs == lines)
+                if pk := next((pk for pk in same if pk not in self.claimed), None):
                     self._claim(item, pk)
 
 

@@ -24,6 +24,7 @@ LINK_PROBLEMS = {
     "circular": "leads back to this recipe",
 }
 _SHOWN = 50
+_KINDS_LEFT_OUT = 100
 
 
 class Report:
@@ -34,6 +35,7 @@ class Report:
         self.listed: dict[str, list[dict[str, Any]]] = {"warnings": [], "open_links": [], "never_offered": []}
         self.id_ranges: list[list[int]] = []  # first and last, of the stored recipes
         self.counts: Counter[str] = Counter()
+        self.left_out: Counter[str] = Counter()  # recipes, by what their file had and they have not
         self.failures: list[Failure] = []
         self.shown: list[dict[str, Any]] = []
         self._writer = csv.writer(stream) if stream else None
@@ -62,6 +64,11 @@ class Report:
         for key, problem in (link_problems or {}).items():
             details.append(link_sentence(recipe or draft, key, problem))
             self._list("open_links", about | {"link": _title_in(recipe or draft, key), "reason": details[-1]})
+        if found.left_out:
+            details.append(f"Not imported: {', '.join(found.left_out)}.")
+            self.left_out.update(
+                w for w in found.left_out if w in self.left_out or len(self.left_out) < _KINDS_LEFT_OUT
+            )
         held_back = self._assess(recipe, about) if recipe and not recipe.archived else ""
         self._write(
             found.file,
@@ -124,6 +131,7 @@ class Report:
             "warning_count": self.counts["warnings"],
             "open_links": self.listed["open_links"][:listed],
             "open_link_count": self.counts["open_links"],
+            "left_out": [{"what": printable(what), "recipes": n} for what, n in self.left_out.most_common()],
             "allergens_unknown": self.counts["unknown_to_anyone"],
             "never_offered": {
                 "for": person and person.username,

@@ -146,3 +146,80 @@ def test_lines_that_a_site_has_run_together_or_decoded_twice_are_mended():
     given = ["1 onion (about 1 c)\n2 carrots", "1Â\xa0 cupÂ\xa0 rice", "1 cup\nflour"]
     expected = ["1 onion (about 1 c)", "2 carrots", "1 cup rice", "1 cup flour"]
     assert draft(node(recipeIngredient=given)).lines == expected
+
+
+@pytest.mark.parametrize(
+    ("given", "servings"),
+    [
+        ("30 to 36 meatballs, serving 4 to 6", 5), ("24 fritters, serving 6", 6),
+        ("12 rolls, enough for four", 4), ("1 pie, to serve 8 as a starter", 8),
+        (["24", "24 fritters (6 servings)"], 6), ("24 fritters (3 per serving)", 8),
+        ("24 cookies, serving size 2", 24), ("24 cookies, serving 2 cookies", 24),
+        ("12 muffins for 2 tins", 12),
+    ],
+)  # fmt: skip
+def test_people_count_before_pieces(given, servings):
+    assert draft(node(recipeYield=given)).servings == servings
+
+
+@pytest.mark.parametrize(("given", "days"), [("P2W", 14), ("P1W2D", 9), ("3 weeks", 21), ("1 month", 30)])
+def test_long_durations(given, days):
+    assert draft(node(totalTime=given)).minutes == days * 1440
+
+
+@pytest.mark.parametrize(
+    ("given", "line"),
+    [
+        ({"value": "1/2", "name": "sugar", "unitCode": "G21"}, "1/2 cup sugar"),
+        ({"value": 90, "name": "apples", "unitCode": "GRM"}, "90 g apples"),
+        ({"value": 2, "name": "eggs", "unitCode": "C62"}, "2 eggs"),
+        ({"value": 90, "name": "apples", "unitCode": "X9"}, "apples, amount 90 in the unknown unit X9"),
+        ({"name": "carrots", "requiredQuantity": 5}, "5 carrots"),
+        ({"name": "lentils", "requiredQuantity": {"value": 250, "unitText": "gram"}}, "250 gram lentils"),
+        ({"name": "milk", "value": {"minValue": 1, "maxValue": 2, "unitCode": "DLT"}}, "1-2 dl milk"),
+        (
+            {"name": "oil", "quantity": {"amount": 1, "unit": "tbsp"}, "note": "or ghee"},
+            "1 tbsp oil, or ghee",
+        ),
+    ],
+)
+def test_a_line_in_parts_keeps_its_amount_and_unit(given, line):
+    assert draft(node(recipeIngredient=[given])).lines == [line]
+    assert draft(node(recipeIngredient=[], supply=[given])).lines == [line]
+
+
+def test_supplies_count_once_beside_the_lines():
+    supplies = [{"name": "Honey"}, {"name": "walnuts", "requiredQuantity": "20 g"}]
+    assert draft(node(supply=supplies)).lines[1:] == ["2 tbsp honey", "20 g walnuts"]
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        {"0": "Rinse.", "10": "Rest.", "3": "Boil."},
+        {"step1": {"text": "Rinse."}, "step2": "Boil.", "step3": "Rest."},
+        [{"step": 1, "instruction": "Rinse."}, {"step": "Boil."}, {"text": ["Rest."]}],
+        {"@type": "ItemList", "itemListElement": {"0": "Rinse.", "2": "Boil.", "5": "Rest."}},
+    ],
+)
+def test_steps_in_objects(steps):
+    assert draft(node(recipeInstructions=steps)).steps == ["Rinse.", "Boil.", "Rest."]
+
+
+def test_lines_and_steps_under_the_names_of_groups():
+    recipe = draft(
+        node(
+            recipeIngredient={"Dough": {"0": "1 egg"}, "Icing": ["50 g sugar"]},
+            recipeInstructions={"Dough": ["Mix.", "Bake."]},
+        )
+    )
+    assert recipe.lines == ["For the dough:", "1 egg", "For the icing:", "50 g sugar"]
+    assert recipe.steps == ["Dough: Mix.", "Bake."]
+
+
+def test_what_is_not_imported_is_named():
+    section = {"@type": "HowToSection", "name": "Oats", "itemListElement": ["Boil."]}
+    (typed,) = results(node(recipeInstructions=[section], aggregateRating={"ratingValue": 4}, tool=[]))
+    (plain,) = results({"title": "Oats", "ingredients": ["50 g oats"], "topping": "nuts", "wine": ""})
+    assert typed.left_out == ("the names of the steps' sections", "ratings")
+    assert plain.left_out == ("the field “topping”",)

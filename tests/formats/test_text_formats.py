@@ -77,3 +77,43 @@ def test_mealmaster_in_two_columns():
 def test_no_ingredient_of_loosely_typed_text_is_taken_for_a_step(text):
     recipe = draft(text)
     assert (len(recipe.lines), recipe.steps, recipe.servings) == (3, ["Mix it all."], 4)
+
+
+def test_cooklangs_line_break_and_escapes():
+    recipe = draft("Lay out the @nori{1}.\\\nTop with @rice{50%g}, \\\nas \\@home.\n\nRoll.", "roll.cook")
+    assert recipe.steps == ["Lay out the nori. Top with rice, as @home.", "Roll."]
+
+
+def test_tandoors_step_names_open_their_steps():
+    rice = [{"amount": 200, "unit": {"name": "g"}, "food": {"name": "rice"}}]
+    named = [("The day before", "Soak.\nDrain."), ("Step 2", "Boil {{ ingredients[0] }}.")]
+    steps = [{"name": name, "instruction": words, "ingredients": rice} for name, words in named]
+    assert draft({"name": "Rice", "steps": steps}).steps == [
+        "The day before: Soak.",
+        "Drain.",
+        "Boil 200 g rice.",
+    ]
+
+
+SOUP = "Leek soup\nIngredients\n3 leeks\n1 l stock\nMethod\nBoil, and top with the crunch.\n\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        SOUP + "Satay\nIngredients\n50 g peanuts\nMethod\nBlend.",
+        SOUP + "-----\n\nSatay\nA good dip.\n\nIngredients\n50 g peanuts\n\nBlend.",
+        "Leek soup\nServes 4\n3 leeks\n1 l stock\n\nBoil.\n\nSatay\nServes 2\n50 g peanuts\n\nBlend.",
+        "# Leek soup\n\n- 3 leeks\n- 1 l stock\n\nBoil.\n\n# Satay\n\n- 50 g peanuts\n\nBlend.",
+    ],
+)
+def test_a_text_with_several_recipes_gives_several(text):
+    assert [(found.draft.title, found.draft.lines) for found in results(text)] == [
+        ("Leek soup", ["3 leeks", "1 l stock"]),
+        ("Satay", ["50 g peanuts"]),
+    ]
+
+
+@pytest.mark.parametrize("name", ["Peanut topping", "For the top", "Crunch", "To serve"])
+def test_a_part_with_its_own_headings_stays_in_its_dish(name):
+    assert "50 g peanuts" in draft(f"{SOUP}{name}\nIngredients\n50 g peanuts\nMethod\nToast.").lines

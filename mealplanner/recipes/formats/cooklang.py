@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from mealplanner.recipes.draft import RecipeDraft
 from mealplanner.recipes.formats.front_matter import draft_with_facts, split_front_matter
-from mealplanner.recipes.formats.references import Links, Names
+from mealplanner.recipes.formats.left_out import SECTION_NAMES
+from mealplanner.recipes.formats.references import Links, Names, plain_path
 from mealplanner.recipes.formats.results import RecipeFile, Result
 from mealplanner.recipes.formats.values import keyed, text
 
@@ -20,6 +21,8 @@ _OLD_FACT = re.compile(r"^>>([^:\n]+):(.*)$", re.MULTILINE)
 _LINE_COMMENT = re.compile(r"(?<!-)--(?!-).*")
 _NOTE = re.compile(r"^>(.*)$", re.MULTILINE)
 _SECTION = re.compile(r"^=.*$", re.MULTILINE)
+_LINE_BREAK = re.compile(r"\\[ \t]*$", re.MULTILINE)
+_ESCAPED = re.compile(r"\\([@#~{}])")
 _PATH = re.compile(r"\.\.?/")
 _SIGN = re.compile(r"(?<!\w)@(?:\w|\.\.?/)[^@{}\n]{0,60}\{[^{}\n]{0,40}\}")
 
@@ -29,7 +32,7 @@ def looks_like_cooklang(sample: str) -> bool:
 
 
 def read_cooklang(file: RecipeFile) -> Iterator[Result]:
-    links = Links(Names(path=_plain_path(file.name)))
+    links = Links(Names(path=plain_path(file.name, ".cook")))
     yield file.result("", _draft, file, links, links=links)
 
 
@@ -55,8 +58,11 @@ def _draft(file: RecipeFile, links: Links) -> RecipeDraft:
             lines.append(text(", ".join(filter(None, [f"{_spaced(quantity)} {unit} {name}", *remarks]))))
         return name
 
-    paragraphs = re.split(r"\n[ \t]*\n", _SECTION.sub("", _NOTE.sub("", body)))
-    steps = [step for paragraph in paragraphs if (step := text(_MARKED.sub(unmark, text(paragraph))))]
+    paragraphs = re.split(r"\n[ \t]*\n", _SECTION.sub("", _LINE_BREAK.sub("", _NOTE.sub("", body))))
+    unmarked = (_ESCAPED.sub(r"\1", _MARKED.sub(unmark, text(paragraph))) for paragraph in paragraphs)
+    steps = list(filter(None, map(text, unmarked)))
+    if any(name.strip("= ") for name in _SECTION.findall(body)):
+        file.leave_out(SECTION_NAMES)
     return draft_with_facts(facts, lines, steps, file)
 
 
@@ -66,12 +72,7 @@ def _link(name: str, is_marked_as_recipe: bool, links: Links) -> str:
     if not (is_marked_as_recipe or _PATH.match(path)):
         return ""
     title = posixpath.basename(path).removesuffix(".cook")
-    return links.to(title, Names(path=_plain_path(path)) if "/" in path else None)
-
-
-def _plain_path(path: str) -> str:
-    printable = text(path.replace("\\", "/"))  # also composes accents, which macOS writes apart
-    return posixpath.normpath(printable).casefold().removesuffix(".cook")
+    return links.to(title, Names(path=plain_path(path, ".cook")) if "/" in path else None)
 
 
 def _spaced(quantity: str) -> str:

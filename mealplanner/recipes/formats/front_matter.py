@@ -7,6 +7,7 @@ import yaml
 
 from mealplanner.recipes.draft import RecipeDraft
 from mealplanner.recipes.formats import values
+from mealplanner.recipes.formats.left_out import name_extras
 from mealplanner.recipes.formats.nutrients import set_nutrition
 from mealplanner.recipes.formats.results import RecipeFile
 from mealplanner.recipes.formats.values import first, keyed, text
@@ -58,4 +59,5 @@ def draft_with_facts(
     )
     set_yield(draft, first(facts, "servings", "serves", "serving", "portions", "yield", "yields", "makes"))
     set_nutrition(draft, facts.get("nutrition") or facts)
+    name_extras(file, facts)
     return draft

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
+from itertools import count
 from typing import Any
 
 from mealplanner.recipes.draft import RecipeDraft
-from mealplanner.recipes.formats import mealie, nextcloud, paprika, schema_org, tandoor
+from mealplanner.recipes.formats import crouton, mealie, paprika, schema_org, tandoor
 from mealplanner.recipes.formats.export import EXTENSION, restore_exact, restore_links, with_rulings
 from mealplanner.recipes.formats.json_stream import json_items
+from mealplanner.recipes.formats.left_out import name_extras
 from mealplanner.recipes.formats.limits import MAX_JSON_DEPTH
 from mealplanner.recipes.formats.references import Links
 from mealplanner.recipes.formats.results import Failure, Found, RecipeFile, Result
@@ -18,22 +21,30 @@ _Builder = Callable[[dict[str, Any], RecipeFile, Links], RecipeDraft]
 
 
 def read_json(file: RecipeFile) -> Iterator[Result]:
-    count = 0
+    numbers = count(1)
     with open_text(file.source) as stream:
         for item in json_items(stream, file.limits.json_value_chars):
-            reason, nodes = item.error, []
-            if not reason:
-                try:
-                    nodes = _recipe_nodes(item.value)
-                except ValueError as error:
-                    reason = str(error)
-            if not nodes and (reason or not item.after_error):
-                count += 1
-                reason = reason or "this is not a recipe: it has neither the type Recipe nor ingredients."
-                yield Failure(file.name, f"recipe {count} (line {item.line})", reason)
-            for node in nodes:
-                count += 1
-                yield _result(file, f"recipe {count} (line {item.line})", _builder(node), node)
+            positions = (f"recipe {number} (line {line})" for line in [item.line] for number in numbers)
+            if item.error:
+                yield Failure(file.name, next(positions), item.error)
+            else:
+                yield from read_value(file, item.value, positions, may_be_fragment=item.after_error)
+
+
+def read_value(
+    file: RecipeFile, value: Any, positions: Iterator[str], *, may_be_fragment: bool = False
+) -> Iterator[Result]:
+    """The recipes in one value of a JSON or YAML file."""
+    try:
+        nodes = _recipe_nodes(value)
+    except ValueError as error:
+        yield Failure(file.name, next(positions), str(error))
+        return
+    if not (nodes or may_be_fragment):
+        reason = "this is not a recipe: it has neither the type Recipe nor ingredients."
+        yield Failure(file.name, next(positions), reason)
+    for node in nodes:
+        yield _result(file, next(positions), _builder(node), node)
 
 
 def _result(file: RecipeFile, position: str, build: _Builder, node: dict[str, Any], depth: int = 0) -> Result:
@@ -75,18 +86,20 @@ def _untyped_recipes(value: Any) -> Iterator[dict[str, Any]]:
 def _builder(node: dict[str, Any]) -> _Builder:
     if not schema_org.is_recipe(node):
         fields = keyed(node)
-        for app in (mealie, tandoor, paprika):
+        for app in (mealie, crouton, tandoor, paprika):
             if app.wrote(fields):
-                builder: _Builder = app.draft_from
-                return builder
+                return partial(_app_draft, app.draft_from)
     return _schema_org_draft
 
 
+def _app_draft(build: _Builder, node: dict[str, Any], file: RecipeFile, links: Links) -> RecipeDraft:
+    name_extras(file, keyed(node))
+    return build(node, file, links)
+
+
 def _schema_org_draft(node: dict[str, Any], file: RecipeFile, links: Links) -> RecipeDraft:
-    draft = schema_org.draft_from_node(node, links)
+    draft = schema_org.draft_from(node, file, links)
     if isinstance(node.get(EXTENSION), dict):
         restore_exact(draft, node[EXTENSION])
         restore_links(links, node[EXTENSION])
-    if not draft.photo and file.stem.lower() == "recipe":
-        draft.photo = file.photo(*nextcloud.PHOTOS)
     return draft

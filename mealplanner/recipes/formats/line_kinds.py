@@ -5,6 +5,17 @@ import re
 SHORT_WORDS = 6
 LONGEST_ITEM_WORDS = 14
 
+FACT = re.compile(
+    r"\W*(?:(?P<key>servings?|serves|yields?|makes|portions"
+    r"|(?:prep|preparation|cook|cooking|bake|total) time)\b *:? *"
+    r"|(?P<label>title|time|prep|cook|ready in|source|author|course|category|cuisine|tags|calories) *: *)"
+    r"(?P<value>.*)",
+    re.IGNORECASE,
+)
+SERVINGS_ALONE = re.compile(
+    r"\W*(?:for )?\d+(?: ?(?:-|–|to) ?\d+)? (?:servings?|portions?|people|persons)\W*", re.I
+)
+
 _LOOKED_AT_CHARS = 1000
 _NUMBER = r"[\d¼-¾⅐-⅞][\d¼-¾⅐-⅞.,/ –-]{0,12}"
 _UNIT = (

@@ -11,24 +11,17 @@ from mealplanner.recipes.formats import text_sections, values
 from mealplanner.recipes.formats.front_matter import draft_with_facts, split_front_matter
 from mealplanner.recipes.formats.results import RecipeFile, Result
 from mealplanner.recipes.formats.text_lines import TextLine, text_lines
+from mealplanner.recipes.formats.text_recipes import split_recipes
 from mealplanner.recipes.formats.values import keyed
 
-_FACT = re.compile(
-    r"\W*(?:(?P<key>servings?|serves|yields?|makes|portions"
-    r"|(?:prep|preparation|cook|cooking|bake|total) time)\b *:? *"
-    r"|(?P<label>title|time|prep|cook|ready in|source|author|course|category|cuisine|tags|calories) *: *)"
-    r"(?P<value>.*)",
-    re.IGNORECASE,
-)
-_SERVINGS_ALONE = re.compile(
-    r"\W*(?:for )?\d+(?: ?(?:-|–|to) ?\d+)? (?:servings?|portions?|people|persons)\W*", re.I
-)
 _SERVINGS_IN_PROSE = re.compile(
     r"\b(?:serves (?:about |around )?\d+(?:-\d+)?"
     r"|for (?:about )?(?:\d+|one|two|three|four|five|six|eight) "
     r"(?:\w+ ){0,2}(?:portions?|servings|persons?|people))",
     re.IGNORECASE,
 )
+_BARE_TIME = re.compile(r"(?i)^\W*(prep|cook)(?= \d)")
+_ADAPTED_FROM = re.compile(r"Adapted from (https?://\S+)")  # as Copy Me That writes it
 _SERVINGS_IN_HEADING = re.compile(r"(?:serves|for) \d+(?:-\d+)?|\d+(?:-\d+)? (?:servings|people)", re.I)
 _PART_IN_HEADING = re.compile(r"\bfor (\D{1,40}?)\W*$", re.IGNORECASE)
 _NUTRIENT = re.compile(
@@ -45,31 +38,14 @@ def read_markdown(file: RecipeFile) -> Iterator[Result]:
 
 def read_text(file: RecipeFile, content: str, known: dict[str, Any] | None = None) -> Iterator[Result]:
     facts, body = split_front_matter(content)
-    recipes = _split_recipes(text_lines(body))
-    if len(recipes) > 1:
+    recipes = split_recipes(text_lines(body))
+    known = known or {}
+    if len(recipes) > 1:  # a page's title and yield are those of only one
         facts.pop("title", None)
+        known = {"url": known["url"]} if "url" in known else {}
     for lines in recipes:
         position = f"line {lines[0].number}" if len(recipes) > 1 else ""
-        yield file.result(position, _draft, facts | (known or {}), lines, file)
-
-
-def _split_recipes(lines: list[TextLine]) -> list[list[TextLine]]:
-    """A document is several recipes where titles of one level each have their own ingredients and steps."""
-    for level in (1, 2, 3):
-        starts = [at for at, line in enumerate(lines) if line.level == level and not line.section]
-        parts = [lines[start:end] for start, end in zip(starts, [*starts[1:], None], strict=False)]
-        before = lines[: starts[0]] if starts else []
-        recipes: list[list[TextLine]] = []
-        for part in parts:
-            if any(line.section == "ingredients" for line in part):
-                recipes.append(part)
-            else:  # such as a topping, under a heading of its own
-                (recipes[-1] if recipes else before).extend(part)
-        if len(recipes) > 1 and not any(line.section or kinds.has_measure(line.text) for line in before):
-            return recipes
-        if any(line.level == level and line.section for line in lines):
-            break
-    return [lines]
+        yield file.result(position, _draft, facts | known, lines, file)
 
 
 @dataclass
@@ -96,10 +72,13 @@ class _Recipe:
         """Whether the line holds nothing but facts."""
         if line.image:
             self.facts.setdefault("image", line.image)
-        if _SERVINGS_ALONE.fullmatch(line.text):
+        if kinds.SERVINGS_ALONE.fullmatch(line.text):
             self.facts.setdefault("servings", line.text)
             return True
-        parts = [_FACT.fullmatch(part.strip()) for part in re.split(r" [|·•] ", line.text)]
+        if source := _ADAPTED_FROM.fullmatch(line.text):
+            self.facts.setdefault("source", source[1])
+            return True
+        parts = [kinds.FACT.fullmatch(part.strip()) for part in _fact_parts(line.text)]
         if len(line.text) > 200 or not parts[0] or (parts[0]["key"] and not re.search(r"[\d:]", line.text)):
             return not line.text
         found = keyed(
@@ -110,6 +89,12 @@ class _Recipe:
         )
         self.facts = found | self.facts
         return is_all
+
+
+def _fact_parts(text: str) -> list[str]:
+    """Alone, "Cook 25 mins" is a step. In a row of facts, it is one of them."""
+    parts = re.split(r" [|·•∙] ", text)
+    return [_BARE_TIME.sub(r"\1:", part) for part in parts] if len(parts) > 1 else parts
 
 
 def _is_fact(part: re.Match[str]) -> bool:

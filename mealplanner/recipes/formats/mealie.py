@@ -7,6 +7,7 @@ from typing import Any
 
 from mealplanner.recipes.draft import RecipeDraft
 from mealplanner.recipes.formats import values
+from mealplanner.recipes.formats.left_out import SECTION_NAMES
 from mealplanner.recipes.formats.nutrients import set_nutrition
 from mealplanner.recipes.formats.references import Links, Names
 from mealplanner.recipes.formats.results import RecipeFile
@@ -55,6 +56,8 @@ def draft_from(node: dict[str, Any], file: RecipeFile, links: Links | None = Non
         external_id=text(fields.get("slug")),
         photo=file.photo("images/original.webp", "original.webp", _backup_photo(text(fields.get("id")))),
     )
+    if any(first(step, "title", "summary") for step in objects(fields.get("recipeinstructions"))):
+        file.leave_out(SECTION_NAMES)
     servings, quantity = (
         positive_number(fields.get(key)) for key in ("recipeservings", "recipeyieldquantity")
     )
@@ -136,7 +139,7 @@ def recipes_in_backup(tables: dict[str, Any]) -> list[dict[str, Any]]:
         by_recipe("recipe_instructions"),
         by_recipe("notes"),
     )
-    nutrition = by_recipe("recipe_nutrition")
+    nutrition, comments = by_recipe("recipe_nutrition"), by_recipe("recipe_comments")
     in_category, tagged = by_recipe("recipes_to_categories"), by_recipe("recipes_to_tags")
     recipes = []
     for recipe in rows:
@@ -151,6 +154,7 @@ def recipes_in_backup(tables: dict[str, Any]) -> list[dict[str, Any]]:
             "recipeingredient": lines[key],
             "recipeinstructions": steps[key],
             "notes": notes[key],
+            "comments": comments[key],
             "nutrition": nutrition[key],
             "categories": [categories.get(text(row.get("categoryid"))) for row in in_category[key]],
             "tags": [tags.get(text(row.get("tagid"))) for row in tagged[key]],

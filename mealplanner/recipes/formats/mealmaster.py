@@ -2,23 +2,24 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from mealplanner.recipes.draft import RecipeDraft
 from mealplanner.recipes.formats import values
-from mealplanner.recipes.formats.limits import MAX_TEXT_CHARS
-from mealplanner.recipes.formats.results import Failure, RecipeFile, Result
+from mealplanner.recipes.formats.blocks import Block, read_blocks
+from mealplanner.recipes.formats.left_out import name_other_text
+from mealplanner.recipes.formats.results import RecipeFile, Result
 from mealplanner.recipes.formats.values import text
 from mealplanner.recipes.formats.yields import set_yield
 from mealplanner.tabular.text import open_text
 
-_START = re.compile(r"^ {0,8}(?:MMMMM|-----).{0,60}meal-?master", re.IGNORECASE | re.MULTILINE)
-_END = re.compile(r"(?:M{5}|-{5})", re.IGNORECASE)
+START = re.compile(r"^ {0,8}(?:MMMMM|-----).{0,60}meal-?master", re.IGNORECASE | re.MULTILINE)
+_END = re.compile(r"^[^\S\n]*(?:M{5}|-{5})[^\S\n]*$", re.IGNORECASE | re.MULTILINE)
 _FACT = re.compile(r" *(title|categories|yield|servings) *:(.*)", re.IGNORECASE)
 _HEADING = re.compile(r"(?:MMMMM|-----)-*+([^-].*)")
 _COLUMNS = re.compile(r"(?P<amount>[\d ./,\-½¼¾]{7}) (?P<unit>[A-Za-z ]{2})(?: (?P<food>.*))?")
 _SECOND_COLUMN = 41
-_MAX_LINES = 5000
-_UNITS = {
+UNITS = {
     "": "", "x": "", "ea": "", "sm": "small", "md": "medium", "lg": "large", "cn": "can", "pk": "package",
     "pn": "pinch", "dr": "drop", "ds": "dash", "ct": "carton", "bn": "bunch", "sl": "slice", "t": "tsp",
     "ts": "tsp", "T": "tbsp", "tb": "tbsp", "fl": "fl oz", "c": "cup", "pt": "pint", "qt": "quart",
@@ -28,38 +29,30 @@ _UNITS = {
 
 
 def looks_like_mealmaster(sample: str) -> bool:
-    return bool(_START.search(sample))
+    return bool(START.search(sample))
 
 
 def read_mealmaster(file: RecipeFile) -> Iterator[Result]:
-    start = 0
-    block: list[str] = []
-    with open_text(file.source) as stream:
-        for number, line in enumerate(iter(lambda: stream.readline(MAX_TEXT_CHARS), ""), 1):
-            opens = _START.match(line)
-            if start and (opens or _END.fullmatch(line.strip())):
-                yield file.result(f"line {start}", _draft, block)
-                start = 0
-            if opens:
-                start, block = number, []
-            elif start and len(block) >= _MAX_LINES:
-                yield Failure(
-                    file.name, f"line {start}", f"the recipe runs on for over {_MAX_LINES:,} lines."
-                )
-                start = 0
-            elif start:
-                block.append(line.replace("\xa0", " ").expandtabs().rstrip())
-    if start:
-        yield file.result(f"line {start}", _draft, block)
+    """Imports go through `mastercook.read_mastercook`, which reads both formats."""
+    return read_blocks(file, open_text(file.source), START, partial(read_block, file))
 
 
-def _draft(block: list[str]) -> RecipeDraft:
+def read_block(file: RecipeFile, block: Block) -> Iterator[Result]:
+    """A recipe with whatever follows it, or what comes before the first."""
+    is_recipe = START.match(block.text)
+    inside, *outside = _END.split(block.text, maxsplit=1) if is_recipe else ("", block.text)
+    name_other_text(file, "".join(outside))
+    if is_recipe:
+        yield file.result(block.position, _draft, block._replace(text=inside))
+
+
+def _draft(block: Block) -> RecipeDraft:
     facts: dict[str, str] = {}
     lines: list[str] = []
     right_column: list[str] = []
     method: list[str] = []
     in_list = True
-    for row in block:
+    for row in block.rows()[1:]:
         if not lines and (fact := _FACT.match(row)):
             facts[fact[1].lower()] = fact[2]
         elif group := _HEADING.match(row):
@@ -107,7 +100,7 @@ def _ingredient(cell: str) -> str:
     if not found:
         return ""
     unit = found["unit"].strip()
-    word = _UNITS.get(unit, _UNITS.get(unit.lower()))
+    word = UNITS.get(unit, UNITS.get(unit.lower()))
     return "" if word is None else text(f"{found['amount']} {word} {found['food'] or ''}")
 
 

@@ -6,8 +6,7 @@ from mealplanner.recipes.draft import RecipeDraft
 from mealplanner.recipes.formats import values
 from mealplanner.recipes.formats.nutrients import set_nutrition
 from mealplanner.recipes.formats.references import Links
-from mealplanner.recipes.formats.results import RecipeFile
-from mealplanner.recipes.formats.schema_org import photo_from_base64
+from mealplanner.recipes.formats.results import RecipeFile, photo_from_base64
 from mealplanner.recipes.formats.values import keyed, text
 from mealplanner.recipes.formats.yields import set_yield
 

@@ -14,32 +14,17 @@ from typing import IO, cast
 
 from mealplanner.recipes.formats import containers, nextcloud
 from mealplanner.recipes.formats.containers import Member, OverLimitError, UnpackBudget
-from mealplanner.recipes.formats.cooklang import looks_like_cooklang, read_cooklang
-from mealplanner.recipes.formats.json_file import read_json
+from mealplanner.recipes.formats.detection import Reader, reader_for
 from mealplanner.recipes.formats.limits import ImportLimits
-from mealplanner.recipes.formats.markdown import read_markdown
-from mealplanner.recipes.formats.mealmaster import looks_like_mealmaster, read_mealmaster
 from mealplanner.recipes.formats.results import Failure, Found, RecipeFile, Result
-from mealplanner.recipes.formats.spreadsheet import open_recipe_table, read_spreadsheet
-from mealplanner.recipes.formats.text_lines import section_named
-from mealplanner.recipes.formats.web_page import looks_like_html, read_web_page
-from mealplanner.tabular import Source, TableError, decode
+from mealplanner.recipes.formats.spreadsheet import read_spreadsheet
+from mealplanner.tabular import Source, TableError
 
 logger = logging.getLogger(__name__)
 
-Reader = Callable[[RecipeFile], Iterator[Result]]
-
-_SAMPLE_BYTES = 64 * 1024
 _ZIP, _GZIP = b"PK\x03\x04", b"\x1f\x8b"
-_JSON = re.compile(r'(?:\s+|```\w*|//.*)*+(?:\{\s*["}]|\[\s*[\[{\]"\d])')
-_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls")
-_TEXT_SUFFIXES = (".md", ".markdown", ".txt", ".text", "")
 _NO_RECIPE = re.compile(
-    r"(?i)(?:readme|licen[cs]e|copying|changelog|_index)(?:\.\w+)?|.*\.(?:jpe?g|png|webp|gif|svg|ico|avif|heic|css|js|woff2?|ya?ml|conf)"
-)
-_UNSUPPORTED = (
-    "this is not a recipe file that can be read. Use schema.org JSON, HTML, CSV, Excel, Mealie, Tandoor, "
-    "Nextcloud Cookbook, Paprika, Cooklang, Meal-Master, Markdown or text, or a zip of these."
+    r"(?i)(?:readme|licen[cs]e|copying|changelog|_index)(?:\.\w+)?|.*\.(?:jpe?g|png|webp|gif|svg|ico|avif|heic|css|js|woff2?|conf|dtd)"
 )
 
 
@@ -64,7 +49,7 @@ def is_table(source: Source) -> bool:
         if source.head(4) == _ZIP:
             with source.open() as stream, zipfile.ZipFile(stream) as archive:
                 return _is_workbook(archive)
-        return _text_reader(RecipeFile(source, ImportLimits(), {})) is read_spreadsheet
+        return reader_for(RecipeFile(source, ImportLimits(), {})) is read_spreadsheet
     except (ValueError, OSError, NotImplementedError, zipfile.BadZipFile):
         return False
 
@@ -122,7 +107,7 @@ def _read(file: RecipeFile, budget: UnpackBudget, depth: int) -> Iterator[Result
         file.source.refuse_over(file.limits.file_bytes)
         magic = file.source.head(4)
         if not magic.startswith((_ZIP, _GZIP)):
-            yield from _text_reader(file)(file)
+            yield from reader_for(file)(file)
         elif depth >= file.limits.archive_depth:
             raise OverLimitError(f"archives are nested more than {file.limits.archive_depth} deep.")
         else:
@@ -172,46 +157,3 @@ def _read_zip(file: RecipeFile, budget: UnpackBudget, depth: int, seekable: bool
 
 def _is_workbook(archive: zipfile.ZipFile) -> bool:
     return "xl/workbook.xml" in archive.namelist()
-
-
-def _text_reader(file: RecipeFile) -> Reader:
-    """The content decides. The suffix only settles which reader's message a hopeless file gets."""
-    sample = decode(file.source.head(_SAMPLE_BYTES))
-    suffix = PurePosixPath(file.name).suffix.lower()
-    if not sample.strip() and file.source.size <= _SAMPLE_BYTES:
-        raise ValueError("the file is empty.")
-    if _JSON.match(sample) or not sample.strip():
-        return read_json
-    if looks_like_html(sample):
-        return read_web_page
-    if looks_like_mealmaster(sample):
-        return read_mealmaster
-    if _has_recipe_columns(file, sample):
-        return read_spreadsheet
-    has_heading = any(section_named(line.strip()) == "ingredients" for line in sample.split("\n"))
-    if suffix == ".cook" or (looks_like_cooklang(sample) and not has_heading):
-        return read_cooklang
-    if suffix in _TABLE_SUFFIXES and (not has_heading or file.mapping):
-        return read_spreadsheet
-    if suffix in (".json", ".jsonl") and not has_heading:
-        return read_json
-    if suffix in (".html", ".htm") and "<" in sample:
-        return read_web_page
-    if (
-        sample.count("\0") * 200 <= len(sample)
-        and not sample.startswith("%PDF")
-        and (has_heading or suffix in _TEXT_SUFFIXES)
-    ):
-        return read_markdown
-    raise ValueError(_UNSUPPORTED)
-
-
-def _has_recipe_columns(file: RecipeFile, sample: str) -> bool:
-    if not file.mapping and not re.search(
-        r"(?im)^(?=.*[,;\t|])[^|\n].{0,2000}?(?:ingr|zutaten)", sample[:8000]
-    ):
-        return False
-    try:
-        return open_recipe_table(file.source, file.mapping).grid.separator != " "
-    except TableError:
-        return False

@@ -1,9 +1,11 @@
 """How a source says which recipe a link means, and what it calls its own recipes."""
 
+import posixpath
 from dataclasses import dataclass, field
 from typing import Any
 
 from mealplanner.foods.links import link_key, link_to
+from mealplanner.recipes.formats.values import text
 
 # For a link whose source does not say what it leads to. No recipe has this address.
 NOWHERE = "nowhere"
@@ -17,7 +19,7 @@ class Names:
 
     address: str = ""  # unique in the world, such as "mealie:" and a UUID
     local_id: str = ""  # unique only within one app or collection, such as a number or a slug
-    path: str = ""  # of a Cooklang file, without the suffix
+    path: str = ""  # of a Cooklang or RecipeMD file, without the suffix
 
     def __bool__(self) -> bool:
         return bool(self.address or self.local_id or self.path)
@@ -44,3 +46,8 @@ class Links:
             count += 1
             label = f"{title} ({count})"
         return link_to(label)
+
+
+def plain_path(path: str, suffix: str) -> str:
+    printable = text(path.replace("\\", "/"))  # also composes accents, which macOS writes apart
+    return posixpath.normpath(printable).casefold().removesuffix(suffix)

@@ -1,9 +1,11 @@
 """What readers are given and what they yield."""
 
-from collections.abc import Callable, Mapping
+import base64
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any
+from urllib.parse import unquote
 
 from mealplanner.foods.lines import MAX_LINE_LENGTH
 from mealplanner.foods.links import linked_keys
@@ -12,6 +14,9 @@ from mealplanner.recipes.formats import limits
 from mealplanner.recipes.formats.limits import ImportLimits
 from mealplanner.recipes.formats.references import Links, Names
 from mealplanner.tabular import Source, decode
+
+_PHOTOS_TRIED = 10
+_MOST_LEFT_OUT = 30
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,7 @@ class Found:
     references: dict[str, Names] = field(default_factory=dict)  # for every link, by `link_key`
     bundle: str = ""  # the folder or outermost file that it came in
     copies: tuple["Found", ...] = ()  # of linked recipes that the source has written out inside this one
+    left_out: tuple[str, ...] = ()  # what the file has and a recipe here has not, such as "ratings"
 
 
 Result = Found | Failure
@@ -48,6 +54,7 @@ class RecipeFile:
     limits: ImportLimits
     mapping: Mapping[str, str]
     beside: Callable[[str], Source | None] = lambda relative_path: None
+    _left_out: list[str] = field(default_factory=list, init=False, compare=False)
 
     @property
     def name(self) -> str:
@@ -69,6 +76,24 @@ class RecipeFile:
                 return source.head(source.size)
         return None
 
+    def named_photo(self, names: Iterable[str]) -> bytes | None:
+        """The first of the pictures that a recipe names which is in the file or beside it."""
+        local = [name for name in dict.fromkeys(names) if name and not name.startswith(("http", "//"))]
+        for name in local[:_PHOTOS_TRIED]:
+            path = unquote(name).replace("\\", "/")
+            if photo := embedded_photo(name) or self.photo(name, path, PurePosixPath(path).name):
+                if len(local) > 1:
+                    self.leave_out("further photos")
+                return photo
+        if local:
+            self.leave_out("photos that did not come with the file")
+        return None
+
+    def leave_out(self, what: str) -> None:
+        """Have the report name something that is not imported. It goes with the next result."""
+        if what not in self._left_out and len(self._left_out) < _MOST_LEFT_OUT:
+            self._left_out.append(what)
+
     def result(
         self, position: str, build: Callable[..., RecipeDraft], *arguments: Any, links: Links | None = None
     ) -> Result:
@@ -77,9 +102,25 @@ class RecipeFile:
             draft = _checked(build(*arguments))
         except ValueError as error:
             return Failure(self.name, position, str(error))
+        finally:
+            left_out = tuple(self._left_out)
+            self._left_out.clear()
         links = links or Links()
         references = {key: links.targets.get(key, Names()) for key in linked_keys(draft.lines + draft.steps)}
-        return Found(self.name, position, draft, names=links.own, references=references)
+        return Found(self.name, position, draft, names=links.own, references=references, left_out=left_out)
+
+
+def embedded_photo(image: Any) -> bytes | None:
+    if isinstance(image, str) and image.startswith("data:image/"):
+        return photo_from_base64(image.partition(",")[2])
+    return None
+
+
+def photo_from_base64(content: Any) -> bytes | None:
+    try:
+        return base64.b64decode(content) or None
+    except (ValueError, TypeError):
+        return None
 
 
 def _checked(draft: RecipeDraft) -> RecipeDraft:

@@ -1,6 +1,5 @@
 """schema.org Recipe objects, as web pages, Nextcloud Cookbook and the project's own export write them."""
 
-import base64
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -9,17 +8,24 @@ from typing import Any
 from mealplanner.foods.links import LINK
 from mealplanner.recipes.draft import RecipeDraft
 from mealplanner.recipes.formats import nextcloud, values
+from mealplanner.recipes.formats.ingredient_objects import line_of
+from mealplanner.recipes.formats.left_out import SECTION_NAMES, name_extras
 from mealplanner.recipes.formats.limits import MAX_JSON_DEPTH
 from mealplanner.recipes.formats.nutrients import set_nutrition
 from mealplanner.recipes.formats.references import Links, Names
+from mealplanner.recipes.formats.results import RecipeFile, embedded_photo
+from mealplanner.recipes.formats.results import photo_from_base64 as photo_from_base64  # released here
 from mealplanner.recipes.formats.values import as_list, first, keyed, link, text, words
 from mealplanner.recipes.formats.yields import set_yield
 
 LINE_KEYS = ("recipeingredient", "recipeingredients", "ingredients", "ingredientlines", "ingredientslist")
 STEP_KEYS = ("recipeinstructions", "instructionslist", "instructions", "directions", "steps", "method")
 
+_IMAGE_KEYS = ("image", "imageurl", "thumbnailurl", "photo")
+_STEP_TEXT_KEYS = ("text", "description", "instruction", "direction", "content", "step", "value", "name")
 _PARTS = ("recipeIngredient", "recipeInstructions")
 _NEXT_LINE = re.compile(r"(?:(?<=[a-zA-Z]{3})|(?<=\)))\n(?=[\d¼-¾⅐-⅞].{0,20}[a-zA-Z]{3})")
+_NUMBER_AS_KEY = re.compile(r"(?:step[ _]?)?\d{1,6}", re.IGNORECASE)
 _BULLET = re.compile(r"^[-*•▢] +")
 _DOUBLE_BRACKETS = re.compile(r"\(\(([^()]*)\)\)")
 
@@ -94,15 +100,46 @@ def _followed(value: Any, by_id: dict[str, dict[str, Any]]) -> list[Any]:
 
 def draft_from_node(node: dict[str, Any], links: Links | None = None) -> RecipeDraft:
     """Also reads the plainer names that scripts and apps use: title, ingredients, servings and so on."""
-    fields, links = keyed(node), links or Links()
+    return _draft(node, keyed(node), links or Links())
+
+
+class _Watched(dict[str, Any]):
+    """Fields that know which of them a reader has asked for."""
+
+    def __init__(self, fields: dict[str, Any]) -> None:
+        super().__init__(fields)
+        self.asked = {"type", "context", "id", "mealplanner"}
+
+    def get(self, key: str, default: Any = None) -> Any:
+        self.asked.add(key)
+        return super().get(key, default)
+
+
+def draft_from(node: dict[str, Any], file: RecipeFile, links: Links) -> RecipeDraft:
+    """`draft_from_node`, with a photo beside the file, and with the report told what is not imported."""
+    fields = _Watched(keyed(node))
+    draft = _draft(node, fields, links)
+    if not draft.photo and file.stem.lower() == "recipe":
+        draft.photo = file.photo(*nextcloud.PHOTOS)
+    if not (draft.photo or draft.photo_url):
+        draft.photo = file.named_photo(map(text, as_list(first(fields, *_IMAGE_KEYS))))
+    if any(
+        step.get("name") and step.get("itemlistelement") for step in values.objects(first(fields, *STEP_KEYS))
+    ):
+        file.leave_out(SECTION_NAMES)
+    name_extras(file, fields, () if is_recipe(node) else [key for key in fields if key not in fields.asked])
+    return draft
+
+
+def _draft(node: dict[str, Any], fields: dict[str, Any], links: Links) -> RecipeDraft:
     links.own = _names(node, fields)
     lines, steps = _lines_and_steps(fields, links)
-    images = as_list(first(fields, "image", "imageurl", "thumbnailurl", "photo"))
+    images = as_list(first(fields, *_IMAGE_KEYS))
     draft = RecipeDraft(
         title=text(first(fields, "name", "title", "headline")),
         lines=lines,
         steps=steps,
-        description=values.prose(fields.get("description")),
+        description=values.prose(fields.get("description"), first(fields, "notes", "note")),
         categories=words(first(fields, "recipecategory", "category", "categories", "course")),
         cuisine=next(iter(words(first(fields, "recipecuisine", "cuisine"))), ""),
         tags=words(first(fields, "keywords", "tags")),
@@ -120,7 +157,7 @@ def draft_from_node(node: dict[str, Any], links: Links | None = None) -> RecipeD
             filter(None, map(text, as_list(first(fields, "author", "credittext", "publisher"))))
         ),
         external_id=_identifier(node, fields),
-        photo=next(filter(None, map(_embedded_photo, images)), None),
+        photo=next(filter(None, map(embedded_photo, images)), None),
         photo_url=link(images),
     )
     set_yield(draft, first(fields, "recipeyield", "yield", "yields", "servings", "serves"))
@@ -137,19 +174,6 @@ def _names(node: dict[str, Any], fields: dict[str, Any]) -> Names:
 def _identifier(node: dict[str, Any], fields: dict[str, Any]) -> str:
     identifier = fields.get("identifier") or fields.get("recipeid") or node.get("id")
     return text(first(keyed(identifier), "value") or identifier)
-
-
-def _embedded_photo(image: Any) -> bytes | None:
-    if isinstance(image, str) and image.startswith("data:image/"):
-        return photo_from_base64(image.partition(",")[2])
-    return None
-
-
-def photo_from_base64(content: Any) -> bytes | None:
-    try:
-        return base64.b64decode(content) or None
-    except (ValueError, TypeError):
-        return None
 
 
 @dataclass
@@ -178,6 +202,9 @@ def _lines_and_steps(fields: dict[str, Any], links: Links, depth: int = 0) -> tu
         raise ValueError(f"recipes are nested more than {MAX_JSON_DEPTH} deep.")
     inner = _Inner(links, depth)
     lines = _lines(first(fields, *LINE_KEYS), inner)
+    written = "\n".join(lines).casefold()
+    supplies = [item for item in as_list(fields.get("supply")) if text(item).casefold() not in written]
+    lines += _lines(supplies, inner)
     steps = _steps(first(fields, *STEP_KEYS), inner)
     listed = set(lines)
     for group in inner.groups:
@@ -208,11 +235,30 @@ def _lines(value: Any, inner: _Inner, depth: int = 0) -> list[str]:
         return lines
     if members := first(fields, "itemlistelement", "ingredients", "items", "item"):
         return values.heading(first(fields, "name", "title")) + _lines(members, inner, depth + 1)
-    names = (("value", "amount", "quantity"), ("unittext", "unit"), ("name", "food", "ingredient"))
-    line = text(fields.get("text")) or " ".join(filter(None, (text(first(fields, *keys)) for keys in names)))
-    if not line and any(fields.values()):  # dropping it would hide its allergens
+    if _is_numbered(value):
+        return _lines(_in_order(value), inner, depth)
+    if line := line_of(fields):
+        return [line]
+    if value and all(isinstance(group, list) or _is_numbered(group) for group in value.values()):
+        return [
+            x
+            for name, group in value.items()
+            for x in values.part_heading(name) + _lines(group, inner, depth + 1)
+        ]
+    if any(fields.values()):  # dropping it would hide its allergens
         raise ValueError("an ingredient is an object with neither a name nor a text.")
-    return [line] if line else []
+    return []
+
+
+def _is_numbered(value: Any) -> bool:
+    """PHP writes a list that has gaps as an object."""
+    return (
+        isinstance(value, dict) and bool(value) and all(_NUMBER_AS_KEY.fullmatch(str(key)) for key in value)
+    )
+
+
+def _in_order(value: dict[str, Any]) -> list[Any]:
+    return [value[key] for key in sorted(value, key=lambda key: int(re.sub(r"\D", "", key)))]
 
 
 def _steps(value: Any, inner: _Inner, depth: int = 0) -> list[str]:
@@ -231,4 +277,17 @@ def _steps(value: Any, inner: _Inner, depth: int = 0) -> list[str]:
         inner.groups.append(own_lines)
     if members := first(fields, "itemlistelement", "steps", "item", "recipeinstructions"):
         return _steps(members, inner, depth + 1)
-    return values.steps_in(" ".join(values.paragraphs(first(fields, "text", "description", "name"))))
+    if _is_numbered(value):
+        return _steps(_in_order(value), inner, depth + 1)
+    given = (fields[key] for key in _STEP_TEXT_KEYS if key in fields)
+    if content := next((item for item in given if item and isinstance(item, str | list | dict)), None):
+        is_text = isinstance(content, str)
+        return _steps(" ".join(values.paragraphs(content)) if is_text else content, inner, depth + 1)
+    if fields.keys() & {"type", "id", *_STEP_TEXT_KEYS}:  # an empty step, or one that is only a picture
+        return []
+    return values.sectioned_steps(
+        row
+        for name, group in value.items()
+        if (steps := _steps(group, inner, depth + 1) if isinstance(group, str | list) else [])
+        for row in ((name, True), ("\n".join(steps), False))
+    )

@@ -45,13 +45,22 @@ def draft_from(node: dict[str, Any], file: RecipeFile, links: Links | None = Non
             draft.steps.append(f"Make {link}.")
         draft.lines += [line for item in items if (line := _line(item, links))]
         instruction = _filled_in(step.get("instruction"), items, links)
-        draft.steps += [line.lstrip("# ") for line in values.steps_in(instruction)]
+        method = [line.lstrip("# ") for line in values.steps_in(instruction)]
+        if name := _name_of(step, link or ""):
+            method[:1] = [f"{name}: {method[0]}" if method else name]
+        draft.steps += method
     count, unit = text(fields.get("servings")), text(fields.get("servingstext"))
     set_yield(draft, [count, unit if re.search(r"\d", unit) else f"{count} {unit}"])
     if count == "1" and not unit:
         draft.review_notes.append("Tandoor writes 1 serving where none was entered; check the servings.")
     set_nutrition(draft, fields.get("nutrition"))
     return draft
+
+
+def _name_of(step: dict[str, Any], link: str) -> str:
+    """Nothing for one that only counts the steps, or that is the title of its link."""
+    name = " ".join(values.steps_in(step.get("name"))).rstrip(": ")
+    return "" if name.isdecimal() or name.casefold() in link.casefold() else name
 
 
 def _names(recipe: dict[str, Any]) -> Names:

@@ -79,9 +79,7 @@ def text_lines(body: str) -> list[TextLine]:
             marker, content = "-" if found["bullet"] else "1", content[found.end() :]
         elif content.startswith("|"):
             marker, content = "-", content.replace("|", " ")
-        image = _IMAGE.search(content)
-        content = _EMPHASIS.sub(r"\2", _LINK.sub(r"\1", _IMAGE.sub("", content)))
-        content = text(re.sub(r"\\([*_#.\-\[\]()])", r"\1", content))
+        image, content = image_in(content), unmarked(content)
         # A picture before a heading is no bullet.
         section = section_named(content) if not marker or not row.lstrip()[0].isascii() else ""
         if (
@@ -93,13 +91,20 @@ def text_lines(body: str) -> list[TextLine]:
             # Copied from a page that sets the amount apart from the food.
             lines[-1] = lines[-1]._replace(text=f"{lines[-1].text} {content}")
         elif content or image:
-            lines.append(
-                TextLine(
-                    number, content, level, marker, section, gap, row[0].isspace(), image[1] if image else ""
-                )
-            )
+            lines.append(TextLine(number, content, level, marker, section, gap, row[0].isspace(), image))
         gap = False
     return lines
+
+
+def unmarked(content: str) -> str:
+    """Without Markdown's emphasis, links and pictures."""
+    content = _EMPHASIS.sub(r"\2", _LINK.sub(r"\1", _IMAGE.sub("", content)))
+    return text(re.sub(r"\\([*_#.\-\[\]()])", r"\1", content))
+
+
+def image_in(content: str) -> str:
+    image = _IMAGE.search(content)
+    return image[1] if image else ""
 
 
 def _on_separate_lines(found: re.Match[str]) -> str:

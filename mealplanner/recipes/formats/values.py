@@ -19,8 +19,17 @@ _TAG = re.compile(r"</?[a-zA-Z][a-zA-Z0-9]{0,20}(?:\s[^<>]{0,1000})?/?>")
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,10});")
 _FRACTION_SIGN = re.compile("[¼-¾⅐-⅞]")
 _STEP_NUMBER = re.compile(r"^(?:(?:step )?\d{1,2}[.):](?: |$)|step \d{1,2}$|[-*•] )", re.IGNORECASE)
-_SPAN = re.compile(rf"({AMOUNT}) ?(d|tag|h|st|m|s)[a-z]*")
-_MINUTES_IN = {"d": 1440, "tag": 1440, "h": 60, "st": 60, "m": 1, "s": 1 / 60}
+_SPAN = re.compile(rf"({AMOUNT}) ?(d|tag|h|st|w|mon|m|s)[a-z]*")
+_MINUTES_IN = {
+    "mon": 30 * 1440,
+    "w": 7 * 1440,
+    "d": 1440,
+    "tag": 1440,
+    "h": 60,
+    "st": 60,
+    "m": 1,
+    "s": 1 / 60,
+}
 _MAX_MINUTES = 366 * 1440
 
 
@@ -97,10 +106,25 @@ def heading(value: Any) -> list[str]:
 
 def part_heading(value: Any) -> list[str]:
     """For a name that is sure to be no ingredient: "Cake:" could be a food, and "For the cake:" cannot."""
+    if re.match(r"(?i)to \w+:?$|for (?:serving|garnish\w*):?$|für |pour |para |optional", text(value)):
+        return heading(value)
     name = re.sub(r"(?i)^(?:for )?(?:the )?", "", text(value))
     return (
         heading(f"For the {name.lower() if name[1:].islower() or name.isupper() else name}") if name else []
     )
+
+
+def sectioned_steps(rows: Iterable[tuple[Any, bool]]) -> list[str]:
+    """From rows that each say whether they name a section. Its name opens its first step."""
+    steps: list[str] = []
+    names: list[str] = []
+    for content, is_name in rows:
+        if is_name:
+            names += heading(" ".join(steps_in(content)))
+        elif found := steps_in(content):
+            steps += [" ".join([*names, found[0]]), *found[1:]]
+            names = []
+    return steps + [name.rstrip(":") for name in names]
 
 
 def link(value: Any) -> str:
@@ -169,7 +193,7 @@ def minutes(value: Any) -> int | None:
     content = plain_digits(text(value))
     if re.match(r"p[\dt]", content):
         days, _, clock = content[1:].partition("t")
-        content = re.sub(r"(?<=[a-z])", " ", re.sub(r"\d+[ym]", "", days) + clock)
+        content = re.sub(r"(?<=[a-z])", " ", re.sub(r"\d+[ym]", "", days) + clock)  # P30M is a slip
     content = re.sub(r"^(\d+) ?(?::|h ?)(\d\d)(?::\d\d)?$", r"\1 h \2 m", content)
     content = re.sub(r"\d+ ?(?:-|–|to) ?(?=\d)", "", content)
     spans = _SPAN.findall(content)

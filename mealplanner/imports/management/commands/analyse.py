@@ -34,6 +34,8 @@ class Command(commands.Command):
             raise CommandError("\n".join(failures[:20]))
         for failure in failures:
             self.note(f"Left out: {failure}")
+        if left_out := dict.fromkeys(what for found in recipes for what in found.left_out):
+            self.note(f"Not read: {', '.join(left_out)}.")
         return [_analysed(recipe) for recipe in computed(recipes, current_table())]
 
     def describe(self, result: list[dict[str, Any]]) -> str:

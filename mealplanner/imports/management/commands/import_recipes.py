@@ -61,6 +61,8 @@ class Command(ImportCommand):
         held = result["never_offered"]
         rows = _named(result["warnings"], result["warning_count"])
         rows += _named(result["open_links"], result["open_link_count"])
+        if left_out := ", ".join(f"{row['what']} ({row['recipes']:,})" for row in result["left_out"]):
+            rows.append(f"Not imported, with the number of recipes: {left_out}.")
         if held["count"]:
             whom = held["for"] or "people whose diet needs these known"
             causes = ", ".join(f"{held[cause]:,} {words}" for cause, words in _CAUSES.items() if held[cause])
