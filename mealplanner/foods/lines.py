@@ -28,6 +28,7 @@ __all__ = [
 ]
 
 MAX_GRAMS = 100_000
+UNBELIEVABLE = "The amount is not believable"
 _DOUBTFUL_GRAMS = 8000
 _DOUBTFUL_SEASONING_GRAMS = 250
 _ON_THE_SIDE, _OPTIONAL = pattern("on_the_side"), pattern("optional")
@@ -150,7 +151,7 @@ def _read_item(text: str, line: ParsedLine, table: FoodTable, correction: Correc
     if correction.weight is not None:
         grams = correction.weight
     elif grams is not None and not 0 <= grams <= MAX_GRAMS:
-        grams, doubt = None, "The amount is not believable"
+        grams, doubt = None, UNBELIEVABLE
     else:
         doubt = doubt or _doubt(match, food, grams)
 

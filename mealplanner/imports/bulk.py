@@ -1,6 +1,6 @@
 """Setting the course, tags or servings of many recipes at once, with an undo."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +10,7 @@ from mealplanner.accounts.models import User
 from mealplanner.imports.models import BulkEdit
 from mealplanner.imports.recomputing import Progress, rewrite
 from mealplanner.jobs.queue import enqueue
+from mealplanner.recipes import published
 from mealplanner.recipes.courses import COURSE_LABELS
 from mealplanner.recipes.models import Collection, Recipe
 
@@ -21,6 +22,13 @@ class Action:
     wording: str
     fields: tuple[str, ...]
     new_values: Callable[[Recipe, str], tuple[Any, ...]]
+    also_reads: tuple[str, ...] = ()
+
+
+def _reviewed(recipe: Recipe, given: str) -> tuple[Any, ...]:
+    if not given:
+        return recipe.servings, [] if recipe.servings else recipe.review_notes, recipe.published_nutrition
+    return float(given), [], published.published_for(recipe, float(given))
 
 
 def _other_tags(recipe: Recipe, tag: str) -> list[str]:
@@ -32,9 +40,7 @@ ACTIONS = {
     "add_tag": Action("Tag “{}” added", ("tags",), lambda recipe, tag: ([*_other_tags(recipe, tag), tag],)),
     "remove_tag": Action("Tag “{}” removed", ("tags",), lambda recipe, tag: (_other_tags(recipe, tag),)),
     "reviewed": Action(
-        "Marked as reviewed",
-        ("servings", "review_notes"),
-        lambda recipe, servings: (float(servings) if servings else recipe.servings, []),
+        "Marked as reviewed", ("servings", "review_notes", "published_nutrition"), _reviewed, published.FIELDS
     ),
 }
 
@@ -45,10 +51,27 @@ def describe(edit: BulkEdit) -> str:
     return f"{ACTIONS[edit.action].wording.format(value)}: {count:,} recipe{'' if count == 1 else 's'}"
 
 
+def news_of_review(edit: BulkEdit) -> Iterator[str]:
+    """Of a single recipe: what became of its published energy, and whether it is still in doubt."""
+    if len(edit.before) != 1:
+        return
+    [(pk, before)] = edit.before.items()
+    recipe = Recipe.objects.get(pk=pk)
+    was, now = (
+        each.get("energy_kcal") for each in (before["published_nutrition"], recipe.published_nutrition)
+    )
+    if was and now is not None:
+        became = "is kept as that of one serving" if was == now else f"is now {now:,.0f} kcal a serving"
+        yield f"The published {was:,.0f} kcal {became}."
+    if recipe.doubts:
+        yield "Its amounts are still in doubt."
+
+
 def start_edit(
     collection: Collection, recipes: QuerySet[Recipe], action: str, value: str, user: User
 ) -> BulkEdit:
-    before = {row.pop("pk"): row for row in recipes.values("pk", *ACTIONS[action].fields)}
+    read = {*ACTIONS[action].fields, *ACTIONS[action].also_reads}
+    before = {row.pop("pk"): row for row in recipes.values("pk", *read)}
     edit = BulkEdit.objects.create(collection=collection, action=action, value=value, before=before)
     edit.refresh_from_db()
     _run(edit, user)
@@ -67,10 +90,23 @@ def undo_edit(edit: BulkEdit, user: User) -> int:
 
 def _was_changed_since(edit: BulkEdit, recipe: Recipe) -> bool:
     """Whether it is neither as the edit found it nor as the edit left it. Tags are undone one by one."""
-    action, before = ACTIONS[edit.action], edit.before[str(recipe.pk)]
+    action, before = ACTIONS[edit.action], _before(edit, recipe)
     now = tuple(getattr(recipe, field) for field in action.fields)
-    known = (tuple(before[field] for field in action.fields), action.new_values(Recipe(**before), edit.value))
+    known = (tuple(before[field] for field in action.fields), _after(edit, recipe))
     return action.fields != ("tags",) and now not in known
+
+
+def _before(edit: BulkEdit, recipe: Recipe) -> dict[str, Any]:
+    """A field that the edit did not keep is one that it did not change."""
+    return {field: getattr(recipe, field) for field in ACTIONS[edit.action].fields} | dict(
+        edit.before[str(recipe.pk)]
+    )
+
+
+def _after(edit: BulkEdit, recipe: Recipe) -> tuple[Any, ...]:
+    action, kept = ACTIONS[edit.action], edit.before[str(recipe.pk)]
+    values = zip(action.fields, action.new_values(Recipe(**kept), edit.value), strict=True)
+    return tuple(value if field in kept else getattr(recipe, field) for field, value in values)
 
 
 def _run(edit: BulkEdit, user: User) -> None:
@@ -85,11 +121,13 @@ def apply_edit(edit: BulkEdit, progress: Progress | None = None) -> None:
     action = ACTIONS[edit.action]
 
     def change(recipe: Recipe) -> None:
-        before = edit.before[str(recipe.pk)]
+        before = _before(edit, recipe)
         if _was_changed_since(edit, recipe):
             return
         if not edit.undone:
-            values = action.new_values(recipe, edit.value)
+            values = (
+                action.new_values(recipe, edit.value) if action.fields == ("tags",) else _after(edit, recipe)
+            )
         elif action.fields == ("tags",):  # other tags may have changed since
             had = [tag for tag in before["tags"] if tag.casefold() == edit.value.casefold()]
             values = (_other_tags(recipe, edit.value) + had,)

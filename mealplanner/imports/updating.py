@@ -40,6 +40,9 @@ class Update:
     def all_warnings(self) -> list[str]:
         """Once the recipe has been computed with its parts."""
         recipe, said = self.recipe, [*self.warnings]
+        if not recipe.archived:
+            said += [doubt["text"] for doubt in recipe.doubts]
+            said += ["It is not suggested until that is settled."] * recipe.is_withheld
         if recipe.allergens_known and (gone := set(self.had_allergens) - set(recipe.seen_allergens)):
             said.append(f"It no longer holds {allergen_words(gone)}.")
         counted = [each["name"] for each in recipe.mentions if each["name"] not in recipe.not_in_dish]

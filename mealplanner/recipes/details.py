@@ -30,6 +30,7 @@ def detail_json(recipe: Recipe, user_id: int) -> dict[str, Any]:
         "description": recipe.description,
         "steps": recipe.steps,
         "meals": recipe.meals,
+        "review": recipe.to_review,
         "private": recipe.is_private,
         "source_url": recipe.source_url,
         "credit": recipe.credit,
@@ -117,6 +118,7 @@ class RecipeDetailSchema(ListedRecipeSchema):
     description = serializers.CharField(allow_blank=True)
     steps = serializers.ListField(child=serializers.CharField())
     meals = serializers.ListField(child=serializers.CharField(), help_text="Those it is suggested for.")
+    review = serializers.ListField(child=serializers.CharField(), help_text="What is in doubt about it.")
     private = serializers.BooleanField()
     source_url = serializers.CharField(allow_blank=True)
     credit = serializers.CharField(allow_blank=True)

@@ -17,6 +17,7 @@ from mealplanner.recipes.formats import limits
 from mealplanner.recipes.keeping import Keeping
 from mealplanner.recipes.linking import leading_to
 from mealplanner.recipes.models import STATED_AS, Recipe
+from mealplanner.recipes.published import published_for
 from mealplanner.recipes.signals import recipe_arrived
 from mealplanner.recipes.store import apply_draft, draft_of, recompute, save_recipes, update_recipes, writing
 
@@ -80,12 +81,7 @@ def edit_recipe(
     with writing():
         catch_up(recipe)
         old_title = recipe.title if recipe.pk else None
-        if any(
-            changes.get(name, getattr(recipe, name)) != getattr(recipe, name)
-            for name in ("lines", "servings")
-        ):
-            # What the source published was for other amounts.
-            recipe.published_nutrition, recipe.review_notes, recipe.yield_text = {}, [], ""
+        _follow_amounts(recipe, changes.get("lines", recipe.lines), changes.get("servings", recipe.servings))
         if courses is not None and set(courses) != set(chosen_courses(recipe)):
             others = [category for category in recipe.categories if category.lower() not in COURSE_LABELS]
             recipe.categories = [*dict.fromkeys(courses), *others]
@@ -98,6 +94,18 @@ def edit_recipe(
             recipe_arrived.send(Recipe, recipe=recipe)
             catch_up(recipe)
     return recipe
+
+
+def _follow_amounts(recipe: Recipe, lines: list[str], servings: float | None) -> None:
+    """What the source published was for other amounts, unless only doubtful servings are being put right."""
+    if (lines, servings) == (recipe.lines, recipe.servings):
+        return
+    if servings and lines == recipe.lines and (recipe.to_review or not recipe.servings):
+        recipe.published_nutrition = published_for(recipe, servings)
+    else:
+        recipe.published_nutrition = {}
+    if servings:
+        recipe.review_notes, recipe.yield_text = [], ""
 
 
 def estimated_keeping(recipe: Recipe) -> Keeping:
@@ -148,6 +156,7 @@ def _apply(recipe: Recipe, changes: Mapping[str, Any], user_id: int) -> None:
 def own_copy(recipe: Recipe, user_id: int) -> Recipe:
     """A private copy that this person can correct. The photo and other people's own foods stay behind."""
     copy = Recipe(owner_id=user_id, is_private=True, links=recipe.links, not_in_dish=recipe.not_in_dish)
+    copy.confirmed_doubts = recipe.confirmed_doubts
     copy.corrections = {
         line: fix
         for line, fix in recipe.corrections.items()

@@ -95,8 +95,10 @@ class Recipe(models.Model):
     stated_keeps_days = models.PositiveSmallIntegerField(null=True, blank=True)
     stated_freezes = models.BooleanField(null=True, blank=True)
     model_labelled = models.JSONField(default=list)  # "keeps_days" and "freezes", where a model stated them
+    confirmed_doubts = models.JSONField(default=list)  # the texts of `doubts` that someone said were right
 
     # Computed by `store.recompute`
+    doubts = models.JSONField(default=list)  # each a `plausibility.Doubt`
     course = models.CharField(max_length=20, choices=list(COURSE_LABELS.items()), default="dinner")
     meal_mask = models.PositiveSmallIntegerField(default=0)
     main_ingredient = models.CharField(max_length=40, blank=True)
@@ -183,6 +185,19 @@ class Recipe(models.Model):
             else "owner"
             for name, stored_as in STATED_AS.items()
         }
+
+    @property
+    def is_withheld(self) -> bool:
+        """Its amounts are in such doubt that it is suggested for no meal."""
+        return any(doubt["withholds"] for doubt in self.doubts)
+
+    @property
+    def doubt_kinds(self) -> set[str]:
+        return {doubt["kind"] for doubt in self.doubts}
+
+    @property
+    def to_review(self) -> list[str]:
+        return [*self.review_notes, *(doubt["text"] for doubt in self.doubts)]
 
     @property
     def meals(self) -> list[str]:

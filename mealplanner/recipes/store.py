@@ -31,11 +31,12 @@ from mealplanner.recipes.models import (
     title_key,
 )
 from mealplanner.recipes.nutrition import serving_nutrition
+from mealplanner.recipes.plausibility import open_doubts
 from mealplanner.recipes.signals import recipes_changed
 from mealplanner.recipes.words import ingredient_words
 
 # Raise it when lines are read differently, so that an upgrade reads the stored recipes again.
-READER_VERSION = 3
+READER_VERSION = 4
 
 # Where a recipe holds each field of a draft. Photos are files, which the caller stores.
 _DRAFT_FIELDS = {name: name for name in RecipeDraft.__dataclass_fields__ if name != "photo"} | STATED_AS
@@ -130,7 +131,9 @@ def _compute(
     recipe.line_count = sum(not line.rstrip().endswith(":") for line in recipe.lines)
     recipe.step_count = len(recipe.steps)
     courses = courses_of(recipe.categories, recipe.tags, recipe.title, recipe.features)
-    recipe.course, recipe.meal_mask = courses[0], meal_mask(courses)
+    recipe.course = courses[0]
+    recipe.doubts = open_doubts(recipe, analysis.lines, held.values())
+    recipe.meal_mask = 0 if recipe.is_withheld else meal_mask(courses)
     compute_cooking(recipe, analysis.lines, held, table)
     return recipe
 

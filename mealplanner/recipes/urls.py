@@ -1,6 +1,6 @@
 from django.urls import path
 
-from mealplanner.recipes.views import browse, read, write
+from mealplanner.recipes.views import browse, doubts, read, write
 
 app_name = "recipes"
 urlpatterns = [
@@ -18,6 +18,7 @@ urlpatterns = [
     path("<int:pk>/edit/", write.edit, name="edit"),
     path("<int:pk>/readings/", write.readings, name="readings"),
     path("<int:pk>/correct/", write.correct, name="correct"),
+    path("<int:pk>/settle/", doubts.settle, name="settle"),
     path("<int:pk>/copy/", write.copy, name="copy"),
     path("<int:pk>/delete/", write.delete, name="delete"),
     path("<int:pk>/restore/", write.restore, name="restore"),

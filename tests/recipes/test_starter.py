@@ -48,6 +48,7 @@ def test_servings_are_of_a_plausible_size(recipes):
         r.title for r in recipes if not bands[r.course][0] <= r.nutrition["energy_kcal"] <= bands[r.course][1]
     ]
     assert odd == []
+    assert [recipe.title for recipe in recipes if recipe.to_review] == []
 
 
 @pytest.mark.parametrize("exclude", [VEGAN, {"gluten"}, VEGAN | {"gluten"}, {"peanut", "tree_nut"}])

@@ -118,12 +118,20 @@ def edit(request: UserRequest, pk: int) -> HttpResponse:
         return _after_edit(request, pk, request.POST.get("action", ""))
     if not form.cleaned_data["all_matching"]:
         recipes = recipes.filter(pk__in=ids_in(request.POST.getlist("recipe")))
-    if request.POST.get("in_doubt") and recipes.filter(review_notes=[]).exists():
+    is_review = form.cleaned_data["action"] == "reviewed"
+    if request.POST.get("in_doubt") and recipes.filter(review_notes=[], doubts=[]).exists():
         messages.warning(request, "That recipe was edited or reviewed meanwhile, so nothing was changed.")
+    elif (
+        is_review
+        and not form.value
+        and (request.POST.get("in_doubt") or recipes.filter(servings=None).exists())
+    ):
+        messages.error(request, "Say how many it serves. Until then it stays on this list.")
     elif recipes.exists():
         made = bulk.start_edit(collection, recipes, form.cleaned_data["action"], form.value, request.user)
         undo = reverse("imports:undo_edit", args=[made.pk])
-        messages.success(request, bulk.describe(made) + ".", extra_tags="undo:" + undo)
+        said = [bulk.describe(made) + ".", *(bulk.news_of_review(made) if is_review else ())]
+        messages.success(request, " ".join(said), extra_tags="undo:" + undo)
     else:
         messages.error(request, "Tick at least one recipe.")
     return _after_edit(request, pk, form.cleaned_data["action"])

@@ -150,9 +150,13 @@ def take_back(request: UserRequest) -> HttpResponse:
 @role_required("admin")
 def notes(request: UserRequest) -> HttpResponse:
     context = _collection_filter(request)
-    recipes = Recipe.objects.filter(collection__isnull=False, archived=False).exclude(review_notes=[])
+    recipes = Recipe.objects.filter(collection__isnull=False, archived=False).exclude(
+        review_notes=[], doubts=[]
+    )
     if context["chosen"]:
         recipes = recipes.filter(collection_id=context["chosen"])
-    recipes = recipes.only("title", "servings", "review_notes", "collection_id").order_by("pk")
+    recipes = recipes.only(
+        "title", "servings", "review_notes", "doubts", "revision", "collection_id"
+    ).order_by("pk")
     context["page"] = Paginator(recipes, _PER_PAGE).get_page(request.GET.get("page"))
     return render(request, "imports/notes.html", context)

@@ -130,6 +130,7 @@ def similar(request: UserRequest, pk: int) -> HttpResponse:
     recipe, user, catalogue = _readable(request, pk), request.user, current_catalogue()
     allowed = catalogue.visible_to(user.pk) & avoided_by(user).acceptable(catalogue)
     allowed &= (catalogue.meal_mask & recipe.meal_mask != 0) | catalogue.of_course(recipe.course)
+    allowed &= (catalogue.meal_mask != 0) | catalogue.of_course("basic")  # others without a meal are in doubt
     allowed[catalogue.positions(feedback.dismissed_items(user.pk))] = False
     alike = similar_items(catalogue.items, int(catalogue.positions([pk])[0]), allowed, _SIMILAR)
     return render(request, "recipes/similar.html", {"recipes": RecipeList(user.pk, catalogue.ids[alike])[:]})

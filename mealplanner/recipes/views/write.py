@@ -34,7 +34,7 @@ def _problems(form: ReadingForm) -> list[str]:
 
 
 def _save(request: UserRequest, form: ReadingForm) -> None:
-    had_published = bool(form.recipe.published_nutrition)
+    had_published = form.recipe.published_nutrition
     said = ["Recipe saved."]
     had_labels, estimate = form.recipe.model_labelled, _estimate_beside_owners_word(form.recipe)
     form.save()
@@ -43,6 +43,8 @@ def _save(request: UserRequest, form: ReadingForm) -> None:
         said.append(f"It had been changed elsewhere meanwhile ({kept}). Those changes were kept too.")
     if had_published and not form.recipe.published_nutrition:
         said.append("The computed nutrition now replaces what the source published.")
+    elif had_published != form.recipe.published_nutrition:
+        said.append("The published nutrition was shared among the servings.")
     said += _keeping_news(form.recipe, had_labels, estimate)
     said += [f"“{name}” still counts: the text that names it has changed." for name in form.lapsed_rulings()]
     messages.add_message(request, messages.WARNING if said[1:] else messages.SUCCESS, " ".join(said))

@@ -16,6 +16,7 @@ signed-in  GET                   /recipes/parts/
 signed-in  GET                   /recipes/parts/?part_search=stew
 owner      POST                  /recipes/{recipe}/readings/
 owner      POST                  /recipes/{recipe}/correct/
+owner      POST                  /recipes/{recipe}/settle/
 owner      POST                  /recipes/{recipe}/copy/
 owner      POST                  /recipes/{shared_recipe}/readings/
 owner      POST                  /recipes/{shared_recipe}/correct/

@@ -55,8 +55,7 @@ def _analysed(recipe: Recipe) -> dict[str, Any]:
             for text, reading in zip(recipe.lines, recipe.readings, strict=True)
         ],
         "mentions": [mention for mention in recipe.mentions if mention["name"] not in recipe.not_in_dish],
-        "review": recipe.review_notes
-        + [link_sentence(recipe, *pair) for pair in recipe.link_problems.items()],
+        "review": recipe.to_review + [link_sentence(recipe, *pair) for pair in recipe.link_problems.items()],
     }
 
 
