@@ -25,6 +25,7 @@ _COLUMNS = (
 # Figures are for 100 g or 100 ml, as the serving is, so a millilitre stands for a gram.
 _SERVING_UNITS = frozenset({"g", "gm", "grm", "ml", "mlt"})
 _HOUSEHOLD_MEASURE = re.compile(r"([\d./ ¼-¾⅐-⅞]+)([a-z][a-z ]{1,30}?)\.? *(?:[(|].*)?")
+_WORD = re.compile(r"\w+")
 _WEIGHTS = frozenset({"g", "grm", "ml", "mlt", "onz", "oza", "oz", "serving"})
 _FIBRE_IS_CARBOHYDRATE_IN = frozenset({"", "united states", "us", "usa", "canada"})
 _SHORTEST_BARCODE = 5  # without its leading zeros; a shorter number is a placeholder
@@ -41,18 +42,18 @@ class Revision:
     carbohydrate_includes_fibre: bool
 
     def applied_to(self, row: UsdaRow) -> UsdaRow:
-        said = row.description.casefold()
-        new = (
-            text
-            for text in self.details
-            if not re.search(rf"(?<!\w){re.escape(text.casefold())}(?!\w)", said)
-        )
+        said = _words(row.description)
+        new = (text for text in self.details if _words(text) not in said)
         return UsdaRow(
             row.category,
             ", ".join([row.description, *new])[:300],
             with_net_carbohydrate(row.nutrients, self.carbohydrate_includes_fibre),
             (*self.portions, *row.portions),
         )
+
+
+def _words(text: str) -> str:
+    return f" {' '.join(_WORD.findall(text.casefold()))} "
 
 
 def recency(revised: dt.date | None, fdc_id: int) -> tuple[dt.date, int]:
