@@ -22,6 +22,7 @@ _CHUNK_CHARS = 64 * 1024
 _END = "\ud800"
 _SEPARATORS = (",", ";", "\t", "|", "::", " ")
 _SEP_LINE = re.compile(r'\s*"?sep=(.)', re.IGNORECASE)
+_LONGEST_ROW_IN_LINES = 4
 _MAX_SHEETS = 20
 
 
@@ -71,7 +72,18 @@ class DelimitedGrid:
         delimiter, line = self.separator, first_line
         if delimiter == "::":
             delimiter, chunks = "\t", (chunk.replace("::", "\t") for chunk in chunks)
-        lines = chain(chain.from_iterable(map(io.StringIO, chunks)), [_END])
+
+        def bounded() -> Iterator[str]:
+            """Under a wrong separator, quotation marks can join every line of a file into one row."""
+            row_line, size, most = line, 0, _LONGEST_ROW_IN_LINES * self.limits.line_chars
+            for chunk in chunks:
+                row_line, size = line, size + len(chunk) if line == row_line else 0
+                if size > most:
+                    reason = f"the row is over {most:,} characters; is a quotation mark left open?"
+                    raise TableError(self.source.name, reason, line)
+                yield chunk
+
+        lines = chain(chain.from_iterable(map(io.StringIO, bounded())), [_END])
         reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
         try:
             for row in reader:
