@@ -60,10 +60,13 @@ class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
 
     class Meta:
         model = User
-        fields = ["email", "time_zone", "units", "energy_unit"]
+        fields = ["first_name", "email", "time_zone", "units", "energy_unit"]
         widgets = {"units": forms.RadioSelect, "energy_unit": forms.RadioSelect}
-        labels = {"email": "Email (optional)", "energy_unit": "Energy"}
-        help_texts = {"email": "Used only to reset your password."}
+        labels = {"first_name": "Full name (optional)", "email": "Email (optional)", "energy_unit": "Energy"}
+        help_texts = {
+            "first_name": "Printed on your record for a dietitian, in place of your username.",
+            "email": "Used only to reset your password.",
+        }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

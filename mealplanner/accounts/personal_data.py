@@ -23,10 +23,12 @@ from mealplanner.accounts.people import is_last_admin, people
 SECRET_FIELDS = {"password", "digest", "secret", "token", "code"}
 
 Exporter = Callable[[User], Any]
+Writer = Callable[[User], Iterable[tuple[str, str]]]
 FileLister = Callable[[User], Iterable[str]]
 Eraser = Callable[[User], None]
 
 _exporters: dict[str, Exporter] = {}
+_writers: list[Writer] = []
 _file_listers: list[FileLister] = []
 _erasers: list[Eraser] = []
 
@@ -39,6 +41,12 @@ def exports(name: str) -> Callable[[Exporter], Exporter]:
         return exporter
 
     return register
+
+
+def writes_files(writer: Writer) -> Writer:
+    """Registers a function that gives the name and text of files for people to read."""
+    _writers.append(writer)
+    return writer
 
 
 def owns_files(lister: FileLister) -> FileLister:
@@ -101,6 +109,9 @@ def write_archive(user: User, target: IO[bytes]) -> None:
     with ZipFile(target, "w", ZIP_DEFLATED) as archive:
         for name, document in documents.items():
             archive.writestr(f"{name}.json", json.dumps(document, cls=_Encoder, indent=1, ensure_ascii=False))
+        for writer in _writers:
+            for name, text in writer(user):
+                archive.writestr(name, text)
         for name in sorted(_files(user)):
             with default_storage.open(name) as file:
                 archive.writestr(f"files/{name}", file.read())

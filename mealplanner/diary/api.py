@@ -2,8 +2,11 @@ import datetime as dt
 from typing import Any
 
 from django.db.models import QuerySet
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path
+from django.utils.http import content_disposition_header
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
@@ -11,10 +14,10 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from mealplanner.accounts.requests import user_of
-from mealplanner.diary import notes, records, serializers
+from mealplanner.diary import exports, notes, records, serializers
 from mealplanner.diary.barcode_api import BarcodeView
 from mealplanner.diary.models import Weight
-from mealplanner.diary.summary import summarise
+from mealplanner.diary.summary import period, summarise
 from mealplanner.foods import personal
 from mealplanner.foods.models import PackagedFood
 from mealplanner.plans.api import DAY, REQUEST_KEY, ChangedEntrySchema, named_food, request_key, with_warnings
@@ -161,6 +164,40 @@ class SummaryView(APIView):
         return Response(serializers.summary_json(summary))
 
 
+class _ExportView(APIView):
+    file: str  # one of `exports.TABLES`
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        """A caller who accepts only CSV is not turned away. Errors are JSON all the same."""
+        return super().perform_content_negotiation(request, force=True)
+
+    @extend_schema(parameters=[serializers.ExportSerializer], responses={(200, "text/csv"): OpenApiTypes.STR})
+    def get(self, request: Request) -> HttpResponse:
+        user, given = user_of(request), _valid(serializers.ExportSerializer, request.query_params)
+        first, last = period(given.get("from"), given.get("to") or user.today())
+        name = f"{'simulated-' * (user.origin == user.Origin.SIMULATED)}{self.file}-{first}-to-{last}.csv"
+        return HttpResponse(
+            exports.as_csv(exports.TABLES[self.file](user, first, last), bom=given["bom"]),
+            content_type="text/csv; charset=utf-8",
+            headers={
+                "Content-Disposition": content_disposition_header(True, name),
+                "Cache-Control": "no-store",
+            },
+        )
+
+
+class FoodsExportView(_ExportView):
+    """A row for each thing eaten, with every measure; four weeks by default. An unknown amount is empty."""
+
+    file = "foods"
+
+
+class DaysExportView(_ExportView):
+    """A row for each day that has a record: its weight, note, totals and targets."""
+
+    file = "days"
+
+
 urlpatterns = [
     path("days/<date:day>/off-plan/", OffPlanView.as_view(), name="off_plan"),
     path("days/<date:day>/as-planned/", AsPlannedView.as_view(), name="as_planned"),
@@ -171,4 +208,6 @@ urlpatterns = [
     path("weights/", WeightsView.as_view(), name="weights"),
     path("weights/<date:day>/", WeightView.as_view(), name="weight"),
     path("summary/", SummaryView.as_view(), name="diary_summary"),
+    path("summary/export.csv", FoodsExportView.as_view(), name="diary_export"),
+    path("summary/days.csv", DaysExportView.as_view(), name="diary_days_export"),
 ]

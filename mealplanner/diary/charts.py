@@ -5,7 +5,7 @@ import math
 from dataclasses import dataclass
 from itertools import groupby
 
-from mealplanner.diary.summary import Intake
+from mealplanner.diary.intake import Intake
 from mealplanner.diary.trend import WeighIn
 from mealplanner.web.templatetags.ui import number
 

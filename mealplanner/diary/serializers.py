@@ -6,8 +6,9 @@ from typing import Any
 from rest_framework import serializers
 
 from mealplanner.diary import notes
+from mealplanner.diary.intake import STATES
 from mealplanner.diary.records import KILOGRAMS_PER_POUND
-from mealplanner.diary.summary import OUTCOMES, STATES, Summary
+from mealplanner.diary.summary import OUTCOMES, Summary
 from mealplanner.diets.rules import PERIODS
 from mealplanner.foods.barcodes import BarcodeError, read_barcode
 from mealplanner.foods.food import AISLES
@@ -53,6 +54,12 @@ def _one_of(attrs: dict[str, Any], *names: str) -> None:
 class PeriodSerializer(serializers.Serializer[Any]):
     def get_fields(self) -> dict[str, Any]:
         return {"from": DayField(required=False), "to": DayField(required=False)}
+
+
+class ExportSerializer(PeriodSerializer):
+    def get_fields(self) -> dict[str, Any]:
+        hint = "Start with a byte order mark, by which Excel knows UTF-8."
+        return super().get_fields() | {"bom": serializers.BooleanField(default=False, help_text=hint)}
 
 
 class NewWeightSerializer(serializers.Serializer[Any]):
@@ -174,9 +181,13 @@ class IntakeSchema(serializers.Serializer[Any]):
     state = serializers.ChoiceField(STATES)
     total = _Rounded(allow_null=True, help_text="Null unless everything is logged and has a figure.")
     at_least = _Rounded(allow_null=True, help_text="The known part of what was eaten.")
+    at_most = _Rounded(allow_null=True, help_text="Above the total where that is the low end of a range.")
     unmarked = _Rounded(help_text="Planned, and marked neither eaten nor skipped.")
     min = serializers.FloatField(allow_null=True)
     max = serializers.FloatField(allow_null=True)
+    is_reference = serializers.BooleanField(
+        help_text="The bounds are a reference intake's, and not the diet's."
+    )
 
 
 class TargetSchema(serializers.Serializer[Any]):
@@ -206,6 +217,8 @@ class DiarySummarySchema(serializers.Serializer[Any]):
     targets = TargetSchema(many=True)
     weights = WeighInSchema(many=True)
     kilograms_per_week = _Rounded(allow_null=True)
+    measures = TargetSchema(many=True, help_text="Every measure by day, with or without a target.")
+    reference_intakes = serializers.CharField(allow_null=True, help_text="The group that is chosen.")
 
 
 def summary_json(summary: Summary) -> Any:
@@ -218,5 +231,7 @@ def summary_json(summary: Summary) -> Any:
             "targets": summary.series,
             "weights": summary.weigh_ins,
             "kilograms_per_week": summary.weekly_change,
+            "measures": summary.daily.values(),
+            "reference_intakes": summary.reference and summary.reference.label,
         }
     ).data

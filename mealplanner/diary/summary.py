@@ -2,85 +2,31 @@
 
 import datetime as dt
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
-from statistics import fmean
-from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
 
 from mealplanner.accounts.models import User
+from mealplanner.diary.intake import STATES, Intake, Log, Series, Target, is_closed
 from mealplanner.diary.models import Weight
 from mealplanner.diary.trend import REACH_DAYS, WeighIn, weekly_change, with_trend
-from mealplanner.diets.compliance import RuleStatus, monday_of
-from mealplanner.diets.rules import Rule
-from mealplanner.foods.measures import MEASURE_BY_KEY
+from mealplanner.diets.compliance import monday_of
+from mealplanner.diets.models import DietVersion
+from mealplanner.diets.reference_intakes import ReferenceIntakes, reference_intakes
+from mealplanner.diets.rules import Diet, Rule
+from mealplanner.diets.store import current_version
+from mealplanner.foods.measures import MEASURES
 from mealplanner.plans.days import Day, load_days
 from mealplanner.plans.models import Entry
 from mealplanner.web.dates import FIRST_DAY
 
+__all__ = ["OUTCOMES", "STATES", "Intake", "Series", "Summary", "Target", "outcome_of", "period", "summarise"]
+
 USUAL_DAYS = 28
 MAX_DAYS = 366
 OUTCOMES = ("compliant", "outside", "unknown", "no_target", "partly_logged", "not_logged")
-STATES = ("within", "under", "over", "unknown", "no_target", "partly_logged", "not_logged")
-_MAIN_MEALS = {"breakfast", "lunch", "dinner"}
-
-
-class Target(NamedTuple):
-    """What a rule bounds. Its bounds may differ from day to day."""
-
-    measure: str
-    per: str = "day"
-    meal: str | None = None
-
-    @classmethod
-    def of(cls, rule: Rule) -> "Target":
-        return cls(rule.measure, rule.per, rule.meal)
-
-    @property
-    def label(self) -> str:
-        period = f"at {self.meal}" if self.meal else f"per {self.per}"
-        return f"{MEASURE_BY_KEY[self.measure].label} {period}"
-
-
-@dataclass(frozen=True)
-class Intake:
-    """Of one measure, on a day or in the week that starts on it."""
-
-    day: dt.date
-    state: str  # one of STATES
-    at_least: float | None  # the known part of what was eaten; None where none of it is known
-    is_whole: bool  # everything is logged, and has a figure
-    unmarked: float  # planned, and marked neither eaten nor skipped
-    min: float | None
-    max: float | None
-
-    @property
-    def total(self) -> float | None:
-        return self.at_least if self.is_whole else None
-
-
-@dataclass(frozen=True)
-class Series:
-    target: Target
-    intakes: list[Intake]
-
-    @cached_property
-    def totals(self) -> list[float]:
-        return [intake.total for intake in self.intakes if intake.total is not None]
-
-    @property
-    def average(self) -> float | None:
-        return fmean(self.totals) if self.totals else None
-
-    @property
-    def within(self) -> int:
-        return sum(intake.state == "within" for intake in self.intakes)
-
-    @property
-    def judged(self) -> int:
-        return sum(intake.state in ("within", "under", "over") for intake in self.intakes)
 
 
 @dataclass(frozen=True)
@@ -90,6 +36,21 @@ class Summary:
     outcomes: dict[dt.date, str]  # one of OUTCOMES for each day
     series: list[Series]  # energy per day comes first, with or without a rule
     weigh_ins: list[WeighIn]
+    daily: dict[str, Series] = field(default_factory=dict)  # of every measure, with or without a target
+    reference: ReferenceIntakes | None = None  # as they stand beside the present diet
+    days: list[Day] = field(default_factory=list)
+    diet: Diet = field(default_factory=Diet)  # the present one
+
+    @property
+    def minimums(self) -> set[Target]:
+        """What the person is to reach now."""
+        rules = (*self.diet.rules, *(self.reference.rules if self.reference else ()))
+        return {Target.of(rule) for rule in rules if rule.min}
+
+    def series_of(self, measure: str) -> list[Series]:
+        """By day, then for each meal or week that has a rule on it."""
+        others = (each for each in self.series if each.target.measure == measure and each.target.per != "day")
+        return [self.daily[measure], *others]
 
     @cached_property
     def counts(self) -> dict[str, int]:
@@ -112,66 +73,56 @@ class Summary:
 def summarise(user: User, first: dt.date | None = None, last: dt.date | None = None) -> Summary:
     """By default the four weeks up to `last`, which is today at the latest."""
     today = user.today()
-    last = min(last or today, today)
-    first = first or max(last - dt.timedelta(days=USUAL_DAYS - 1), FIRST_DAY)
-    if first > last:
-        raise ValidationError("The first day must not be after the last day, or after today.")
+    first, last = period(first, min(last or today, today))
     if (last - first).days >= MAX_DAYS:
         raise ValidationError(f"A summary covers at most {MAX_DAYS} days.")
     # A weekly rule is about whole weeks, wherever the period cuts them.
     around = load_days(user, monday_of(first), monday_of(last) + dt.timedelta(days=6), with_recipes=False)
     weeks = [list(week) for _, week in groupby(around, lambda day: monday_of(day.date))]
     days = [day for day in around if first <= day.date <= last]
+    current = around[0].history.current if around[0].history else current_version(user)
+    references = {diet: _reference_rules(diet, current) for diet in {day.diet for day in days}}
+    by_day = [Log([day], today, references[day.diet]) for day in days]
+
+    def series_for(target: Target) -> Series:
+        logs = [Log(week, today) for week in weeks] if target.per == "week" else by_day
+        return Series(target, [log.intake(target) for log in logs])
+
+    daily = {measure: series_for(Target(measure)) for measure in MEASURES}
     in_force = (Target.of(rule) for day in reversed(days) for rule in day.diet.rules)
-    series = []
-    for target in dict.fromkeys([Target("energy_kcal"), *in_force]):
-        spans = weeks if target.per == "week" else [[day] for day in days]
-        series.append(Series(target, [_intake(target, span, today) for span in spans]))
-    outcomes = {day.date: outcome_of(day, today) for day in days}
-    return Summary(first, last, outcomes, series, _weigh_ins(user, first, last))
+    series = [
+        daily[target.measure] if target.per == "day" else series_for(target)
+        for target in dict.fromkeys([Target("energy_kcal"), *in_force])
+    ]
+    outcomes, weigh_ins = {day.date: outcome_of(day, today) for day in days}, _weigh_ins(user, first, last)
+    return Summary(
+        first, last, outcomes, series, weigh_ins, daily, reference_intakes(current), days, current.diet
+    )
+
+
+def period(first: dt.date | None, last: dt.date) -> tuple[dt.date, dt.date]:
+    first = first or max(last - dt.timedelta(days=USUAL_DAYS - 1), FIRST_DAY)
+    if first > last:
+        raise ValidationError("The first day must not be after the last day, or after today.")
+    return first, last
 
 
 def outcome_of(day: Day, today: dt.date) -> str:
     if not any(entry.status == Entry.Status.EATEN for entry in day.entries):
         return "not_logged"
-    if not _is_closed(day, today):
+    if not is_closed(day, today):
         return "partly_logged"
     if all(rule.per == "week" for rule in day.diet.rules):
         return "no_target"
     return {True: "compliant", False: "outside", None: "unknown"}[day.compliant]
 
 
-def _is_closed(day: Day, today: dt.date) -> bool:
-    """Something was eaten and nothing waits for a mark. Today must also have had its three main meals."""
-    statuses = {entry.status for entry in day.entries}
-    if Entry.Status.PLANNED in statuses or Entry.Status.EATEN not in statuses or day.date > today:
-        return False
-    return day.date < today or {entry.meal for entry in day.entries} >= _MAIN_MEALS
-
-
-def _intake(target: Target, span: list[Day], today: dt.date) -> Intake:
-    rules = [rule for rule in span[-1].diet.rules if Target.of(rule) == target]
-    low = max((rule.min for rule in rules if rule.min is not None), default=None)
-    high = min((rule.max for rule in rules if rule.max is not None), default=None)
-    counted = [entry for day in span for entry in day.entries if target.meal in (None, entry.meal)]
-    eaten = [_amount(entry, target) for entry in counted if entry.status == Entry.Status.EATEN]
-    unmarked = sum(_amount(entry, target) or 0 for entry in counted if entry.status == Entry.Status.PLANNED)
-    known = [amount for amount in eaten if amount is not None]
-    closed = all(_is_closed(day, today) for day in span)
-    is_whole = closed and len(known) == len(eaten)
-    total = float(sum(known))
-    states = {RuleStatus(rule, total, total, not is_whole).state for rule in rules}
-    without_rules = "no_target" if is_whole else "unknown"
-    state = next((each for each in ("over", "under", "unknown", "within") if each in states), without_rules)
-    # Few weeks are logged without a gap, so one is judged as soon as its logged part settles the matter.
-    is_settled_week = target.per == "week" and known and state != "unknown"
-    if not closed and not is_settled_week:
-        state = "partly_logged" if eaten else "not_logged"
-    return Intake(span[0].date, state, total if known or is_whole else None, is_whole, unmarked, low, high)
-
-
-def _amount(entry: Entry, target: Target) -> float | None:
-    return entry.nutrition[target.measure]
+def _reference_rules(diet: Diet, current: DietVersion) -> tuple[Rule, ...]:
+    """The group chosen now, beside a day's own rules. What is limited now has no minimum on any day."""
+    limited = {rule.measure for rule in current.diet.rules if rule.max is not None}
+    version = DietVersion(rules=diet.as_dict()["rules"], reference_group=current.reference_group)
+    rules = intakes.rules if (intakes := reference_intakes(version)) else ()
+    return tuple(rule for rule in rules if not (rule.min and rule.measure in limited))
 
 
 def _weigh_ins(user: User, first: dt.date, last: dt.date) -> list[WeighIn]:

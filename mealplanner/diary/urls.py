@@ -1,11 +1,13 @@
 from django.urls import path
 
-from mealplanner.diary.views import barcode, day, off_plan, summary, undo
+from mealplanner.diary.views import barcode, day, gaps, off_plan, report, summary, undo
 
 app_name = "diary"
 urlpatterns = [
     path("", day.day_page, name="home"),
     path("summary/", summary.summary_page, name="summary"),
+    path("record/", report.report_page, name="report"),
+    path("gaps/<slug:measure>/", gaps.gap_page, name="gap"),
     path("undo/<slug:key>/", undo.undo, name="undo"),
     path("entries/<int:pk>/mark/", day.mark, name="mark"),
     path("entries/<int:pk>/amount/", day.resize, name="resize"),

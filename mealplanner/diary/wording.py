@@ -1,9 +1,12 @@
 """The diary's words. They say what happened and pass no judgement on it."""
 
 from mealplanner.accounts.models import User
+from mealplanner.diary.intake import Intake, Target
 from mealplanner.diary.records import KILOGRAMS_PER_POUND
-from mealplanner.diary.summary import Intake
-from mealplanner.web.templatetags.ui import format_amount, number, uses_us_units
+from mealplanner.foods.measures import MEASURE_BY_KEY
+from mealplanner.foods.nutrition import Range
+from mealplanner.panel.ruled_amounts import describe_amount, known_of
+from mealplanner.web.templatetags.ui import format_amount, format_figure, number, uses_us_units
 
 OUTCOME_LOOKS = {  # words and icon
     "compliant": ("On target", "check"),
@@ -22,6 +25,7 @@ STATE_WORDS = {
     "partly_logged": "Partly logged",
     "not_logged": "Not logged",
 }
+_SIGNS = {"": "", "at least": "≥\u202f", "up to": "≤\u202f"}
 
 
 def weight_unit(user: User) -> tuple[float, str]:
@@ -42,11 +46,14 @@ def describe_change(kilograms_a_week: float | None, user: User) -> str:
     return f"{'Up' if kilograms_a_week > 0 else 'Down'} {body_weight(abs(kilograms_a_week), user)} a week"
 
 
+def amount_in_cell(amount: Range, measure: str, user: User) -> str:
+    """Short, for a table whose heading has the unit."""
+    kind, value = known_of(amount, measure, user)
+    return "?" if value is None else _SIGNS[kind] + format_figure(value, measure, user)
+
+
 def describe_eaten(intake: Intake, measure: str, user: User) -> str:
-    if intake.state == "not_logged":
-        return "–"
-    amount = format_amount(intake.at_least, measure, user)
-    return amount if intake.is_whole or intake.at_least is None else f"at least {amount}"
+    return "–" if intake.state == "not_logged" else describe_amount(intake.amount, measure, user)
 
 
 def describe_range(intake: Intake, measure: str, user: User) -> str:
@@ -54,3 +61,12 @@ def describe_range(intake: Intake, measure: str, user: User) -> str:
     if intake.max is None:
         return "none" if intake.min is None else f"at least {low}"
     return f"{low.split()[0]}–{high}" if intake.min else f"up to {high}"
+
+
+def count_spans(count: int, target: Target) -> str:
+    return f"{count} {'week' if target.per == 'week' else 'day'}{'' if count == 1 else 's'}"
+
+
+def name_of(target: Target) -> str:
+    """For a table in which a figure is a day's unless it says otherwise."""
+    return MEASURE_BY_KEY[target.measure].label if target.per == "day" else target.label

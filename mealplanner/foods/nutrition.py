@@ -111,6 +111,10 @@ class Nutrition:
         """What counts under a maximum: nothing can without a figure."""
         return None if self[measure] is None else self.range_of(measure).most
 
+    def shown_range(self, measure: str) -> Range:
+        """From `at_least` to `at_most`: it has no high end where there is no figure."""
+        return Range(self.at_least(measure)) if self[measure] is None else self.range_of(measure)
+
     def is_exact(self, measure: str) -> bool:
         return self.at_most(measure) == self.at_least(measure)
 

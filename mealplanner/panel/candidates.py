@@ -5,7 +5,10 @@ from dataclasses import dataclass
 
 from mealplanner.diets.eligibility import disliked, free_of, unverifiable
 from mealplanner.diets.rules import Preferences
+from mealplanner.households.sharing import exclusions_for
+from mealplanner.plans.days import Day
 from mealplanner.recipes.catalogue import Catalogue, current_catalogue
+from mealplanner.recipes.exclusions import Exclusions
 from recommender.algorithms.data import Mask
 from recommender.history import History
 
@@ -34,6 +37,12 @@ class Candidates:
         if preferences.dislikes:
             welcome &= ~disliked(catalogue, preferences.dislikes)
         return cls(catalogue, history, exclude, welcome)
+
+    @classmethod
+    def at_table(cls, day: Day, meal: str) -> "Candidates":
+        """With the exclusions of everyone who eats this meal."""
+        exclude = Exclusions.together(Exclusions.of(day.exclude), exclusions_for(day.user, meal))
+        return cls.load(day.user.pk, exclude, day.preferences)
 
     def for_meal(self, meal: str) -> Mask:
         """Eligible for the meal, and known to hold nothing excluded."""

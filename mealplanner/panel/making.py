@@ -7,12 +7,11 @@ import numpy as np
 
 from mealplanner.diets.eligibility import too_demanding
 from mealplanner.foods.current import current_table
-from mealplanner.households.sharing import eaters_by_meal, exclusions_for
+from mealplanner.households.sharing import eaters_by_meal
 from mealplanner.panel.candidates import Candidates
 from mealplanner.panel.using_up import UsingUp
 from mealplanner.plans.days import Day
 from mealplanner.recipes.catalogue import Catalogue
-from mealplanner.recipes.exclusions import Exclusions
 from mealplanner.recipes.models import Recipe
 from mealplanner.recipes.representation import summaries
 from mealplanner.shopping.holdings import name_of
@@ -50,12 +49,11 @@ class Making:
 def what_can_i_make(day: Day, meal: str, k: int = 20) -> Making:
     """What uses some of the stock comes first; then by the fewest missing things, then by dates and taste."""
     user = day.user
-    exclude = Exclusions.together(Exclusions.of(day.exclude), exclusions_for(user, meal))
-    candidates, opening = Candidates.load(user.pk, exclude, day.preferences), day.opening(meal)
+    candidates, opening = Candidates.at_table(day, meal), day.opening(meal)
     catalogue, spare = candidates.catalogue, spare_stock(user, day.date)
     has_lines = np.diff(catalogue.groceries.indptr) > 0
     fitting = np.flatnonzero(candidates.for_meal(meal) & opening.fits(catalogue.amounts) & has_lines)
-    hidden = int(np.count_nonzero(candidates.unverifiable_for(meal))) if exclude else 0
+    hidden = int(np.count_nonzero(candidates.unverifiable_for(meal))) if candidates.exclude else 0
     if not len(fitting):
         return Making([], bool(spare), hidden, day.unknown_warning)
 

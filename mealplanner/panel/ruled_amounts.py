@@ -1,13 +1,14 @@
 """The amounts worth showing beside a dish or a day: those that this person has rules for."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from mealplanner.accounts.models import User
 from mealplanner.diets.rules import Rule
 from mealplanner.foods.measures import MEASURE_BY_KEY, NUTRIENTS
-from mealplanner.foods.nutrition import Nutrition
-from mealplanner.web.templatetags.ui import UNKNOWN, format_amount
+from mealplanner.foods.nutrition import Nutrition, Range
+from mealplanner.web.templatetags.ui import UNKNOWN, format_amount, format_figure
 
 _LEAST_UNITS = 0.05
 
@@ -29,11 +30,19 @@ def ruled_amounts(nutrition: Nutrition, rules: Iterable[Rule], user: User) -> li
 
 
 def amount_with_doubt(nutrition: Nutrition, measure: str, user: User) -> str:
-    """With "at least", unless the most that there can be reads the same."""
-    least = nutrition.at_least(measure)
-    if nutrition[measure] is None and not least:
-        return UNKNOWN
-    amount = format_amount(least, measure, user)
-    return (
-        amount if amount == format_amount(nutrition.at_most(measure), measure, user) else f"at least {amount}"
-    )
+    return describe_amount(nutrition.shown_range(measure), measure, user)
+
+
+def describe_amount(amount: Range, measure: str, user: User) -> str:
+    kind, value = known_of(amount, measure, user)
+    return UNKNOWN if value is None else f"{kind} {format_amount(value, measure, user)}".lstrip()
+
+
+def known_of(amount: Range, measure: str, user: User) -> tuple[str, float | None]:
+    """A qualifier, unless both ends read the same, and an amount. "At least 0" would look like none."""
+    least = format_figure(amount.least, measure, user)
+    if amount.most < math.inf and least == format_figure(amount.most, measure, user):
+        return "", amount.least
+    if least != "0":
+        return "at least", amount.least
+    return "up to", amount.most if amount.most < math.inf else None

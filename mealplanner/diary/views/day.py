@@ -21,6 +21,7 @@ from mealplanner.diary.summary import outcome_of
 from mealplanner.diary.views.undo import announce_change
 from mealplanner.diary.wording import OUTCOME_LOOKS, body_weight, weight_unit
 from mealplanner.diets.compliance import monday_of
+from mealplanner.panel.ruled_amounts import ruled_amounts
 from mealplanner.panel.views.items import amount_of
 from mealplanner.plans import corrections, entries, undoing
 from mealplanner.plans.days import Day, load_days
@@ -184,12 +185,14 @@ def _row(day: Day, entry: Entry, stars: dict[int, float], is_rated_here: bool) -
         size, unit = (GRAMS_PER_OUNCE, "oz") if uses_us_units(day.user) else (1.0, "g")
         typed = entry.servings * entry.grams / size
     given = stars.get(entry.recipe_id or 0)
+    rules = [rule for rule in day.diet.rules if rule.meal in (None, entry.meal)]
     return {
         "entry": entry,
         "amount": amount_of(entry.servings, entry.grams, day.user),
         "typed": as_typed(typed),
         "unit": unit,
         "kcal": entry.nutrition["energy_kcal"],
+        "amounts": ruled_amounts(entry.nutrition, rules, day.user) if entry.counts else [],
         "warning": day.allergen_warning(entry) if entry.counts else "",
         "can_rate": is_rated_here,
         "stars": given and round(given),

@@ -6,6 +6,8 @@ TABLE = """
 public     GET        /manifest.webmanifest
 signed-in  GET        /diary/
 signed-in  GET        /diary/summary/
+signed-in  GET        /diary/record/
+signed-in  GET,POST   /diary/gaps/iron_mg/
 signed-in  GET        /diary/{day}/
 signed-in  POST       /diary/{day}/as-planned/
 signed-in  POST       /diary/{day}/weight/  {"weight": "70", "unit": "kg"}
@@ -30,6 +32,8 @@ signed-in  GET        /api/v1/weights/
 owner      GET        /api/v1/weights/{day}/
 signed-in  PUT,DELETE /api/v1/weights/{day}/  {"kilograms": 70}
 signed-in  GET        /api/v1/summary/
+signed-in  GET        /api/v1/summary/export.csv
+signed-in  GET        /api/v1/summary/days.csv
 signed-in  POST       /diary/{day}/note/  {"text": "Tired"}
 signed-in  GET,PUT    /api/v1/days/{day}/note/  {"text": "Tired"}
 """
