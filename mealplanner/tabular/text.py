@@ -20,18 +20,24 @@ _ENCODINGS = (
     "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "iso8859-1", "iso8859-2",
     "koi8-r", "cp850", "mac-roman", "cp932", "euc-jp", "gb18030", "big5hkscs", "cp949",
 )  # fmt: skip
+# A few accents say little, and "½ cup" would be read as Polish. The commonest encodings need less evidence.
+_HEAD_START = {"cp1252": 0.012, "cp1250": 0.0001}
 
 
 def detect_encoding(sample: bytes, among: Sequence[str] = _ENCODINGS) -> str:
-    found = chardet.detect(
+    candidates = chardet.detect_all(
         sample.replace(b"\r", b"\n"),  # line ends are no evidence: programs convert them freely
+        ignore_threshold=True,
         max_bytes=2 * SAMPLE_BYTES,
         include_encodings=among,
         no_match_encoding=None,
         prefer_superset=True,
         compat_names=False,
     )
-    return found["encoding"] or "utf-8"
+    best = max(
+        candidates, key=lambda found: found["confidence"] + _HEAD_START.get(found["encoding"] or "", 0)
+    )
+    return best["encoding"] or "utf-8"
 
 
 def encoding_of(stream: IO[bytes]) -> str:

@@ -113,9 +113,29 @@ def test_a_file_over_the_limit_is_refused():
 
 @pytest.mark.parametrize(
     ("text", "encoding"),
-    [(RUSSIAN, "cp1251"), ("Käse, Öl, Müsli, Crème\n", "cp850")],
+    [
+        (RUSSIAN, "cp1251"),
+        ("Żurek,500 g kiełbasa|mąka żytnia\n", "cp1250"),
+        ("Käse, Öl, Müsli, Crème\n", "cp850"),
+    ],
 )
 def test_other_encodings_are_guessed(text, encoding):
+    assert decode(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "latin-1"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "½ cup,1\n",
+        "1¼ cups flour\n¾ cup sugar",
+        "1,2,3\n" * 50 + "Crème brûlée,120\n",
+        "1 jalapeño\n",
+        "180°C, 1 æg",
+    ],
+    ids=range(5),
+)
+def test_a_short_western_text_is_not_taken_for_another_language(text, encoding):
     assert decode(text.encode(encoding)) == text
 
 
