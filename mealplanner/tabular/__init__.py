@@ -4,7 +4,7 @@ from mealplanner.tabular.errors import TableError
 from mealplanner.tabular.header import Column
 from mealplanner.tabular.lists import split_list
 from mealplanner.tabular.numbers import clean_id, parse_number
-from mealplanner.tabular.opening import open_table
+from mealplanner.tabular.opening import Sheet, open_sheets, open_table
 from mealplanner.tabular.ratings import RatingRow, read_ratings
 from mealplanner.tabular.source import Limits, Source
 from mealplanner.tabular.table import Table
@@ -17,12 +17,14 @@ __all__ = [
     "DateOrder",
     "Limits",
     "RatingRow",
+    "Sheet",
     "Source",
     "Table",
     "TableError",
     "clean_id",
     "csv_lines",
     "decode",
+    "open_sheets",
     "open_table",
     "parse_number",
     "parse_time",

@@ -13,6 +13,10 @@ class TableError(ValueError):
         return f"{self.where}: {self.reason}"
 
 
+class MissingColumnError(TableError):
+    """The table may well be the right one, under other names."""
+
+
 class AmbiguousTableError(TableError):
     """A whole column has two readings, so no row of it should be trusted."""
 

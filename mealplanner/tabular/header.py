@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 _UNIT = re.compile(
     r"[(\[].{0,20}[)\]]|-|%|m?g|kcal|kj|min|minutes|units?|stars|text|utc|yyyy.*", re.IGNORECASE
@@ -23,6 +23,10 @@ class Column:
     def spellings(self) -> tuple[str, ...]:
         return (self.name, *self.aliases) if self.header is None else (self.header,)
 
+    @cached_property
+    def keys(self) -> tuple[str, ...]:
+        return tuple(map(header_key, self.spellings))
+
 
 @lru_cache(4096)
 def header_key(text: str) -> str:
@@ -38,9 +42,8 @@ def match_columns(row: Sequence[str], columns: Sequence[Column]) -> dict[str, in
             key: index for index, cell in reversed(list(enumerate(names))) if (key := header_key(cell[:200]))
         }
         for column in columns:
-            for spelling in column.spellings:
-                index = keys.get(header_key(spelling))
-                if index is not None and column.name not in positions and index not in positions.values():
+            for index in map(keys.__getitem__, filter(keys.__contains__, column.keys)):
+                if column.name not in positions and index not in positions.values():
                     positions[column.name] = index
     return positions
 

@@ -1,17 +1,66 @@
 """Finding the table in a file: its separator or sheet, its header and its first row."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, islice
 
-from mealplanner.tabular.errors import TableError, quoted
-from mealplanner.tabular.grids import Grid, candidate_grids
+from mealplanner.tabular.errors import MissingColumnError, TableError, quoted
+from mealplanner.tabular.grids import Grid, SheetGrid, candidate_grids
 from mealplanner.tabular.header import Column, is_units_row, likeliest_header, match_columns
+from mealplanner.tabular.quoting import Damaged
 from mealplanner.tabular.source import Limits, Source
-from mealplanner.tabular.table import Table
+from mealplanner.tabular.table import HEADER_CHARS, Table
 
 _HEAD_ROWS = 50
+
+_Head = list[tuple[int, list[str]]]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """One sheet of a workbook, or a whole text file."""
+
+    source: Source
+    grids: Sequence[Grid]
+    limits: Limits
+    name: str = ""  # only where there are several
+
+    @cached_property
+    def _heads(self) -> list[tuple[Grid, _Head]]:
+        return _heads(self.source, self.grids, self.limits)
+
+    def table(self, columns: Sequence[Column] = (), *, headerless: Sequence[str] = ()) -> Table:
+        """As `open_table`."""
+        return _table(self.source, self._heads, columns, headerless)
+
+    def position(self, row: int | None = None) -> str:
+        """As a report gives it."""
+        parts = (f"sheet “{self.name}”" if self.name else "", f"row {row}" if row else "")
+        return ", ".join(filter(None, parts))
+
+
+def open_sheets(source: Source, limits: Limits | None = None) -> Iterator[Sheet]:
+    """All that are not empty. Their rows are numbered as a spreadsheet shows them."""
+    limits = limits or Limits()
+    return _sheets(source, candidate_grids(source, limits, by_row=True), limits)
+
+
+def _sheets(source: Source, grids: Sequence[Grid], limits: Limits) -> Iterator[Sheet]:
+    filled = [grid for grid in grids if not isinstance(grid, SheetGrid) or not _is_empty(grid)]
+    if len(filled) > 1 and (several := [grid for grid in filled if isinstance(grid, SheetGrid)]):
+        return (Sheet(source, [grid], limits, grid.name) for grid in several)
+    return iter([Sheet(source, filled, limits)])
+
+
+def _is_empty(grid: Grid) -> bool:
+    try:
+        with closing(grid.blocks()) as blocks:
+            return not any(any(row) for block in blocks for _, row in block.rows)
+    except TableError:
+        return False
 
 
 def open_table(
@@ -21,14 +70,31 @@ def open_table(
     headerless: Sequence[str] = (),
     limits: Limits | None = None,
 ) -> Table:
-    """Find the table in a CSV-like or Excel file, or raise TableError.
+    """Find the one table in a CSV-like or Excel file, or raise TableError. Text is numbered by its lines.
 
     Without `columns`, all of the file's are read. `headerless` names the columns, in order, of a file that
     starts with numbers and has no header.
     """
     source = file if isinstance(file, Source) else Source.of_path(file)
     limits = limits or Limits()
-    heads = _heads(source, limits)
+    heads = _heads(source, candidate_grids(source, limits), limits)
+    table = _table(source, heads, columns, headerless)
+    alike = [
+        quoted(grid.name)
+        for grid, head in heads
+        if isinstance(grid, SheetGrid)
+        and columns
+        and any(match_columns(row, columns).keys() == table.positions.keys() for _, row in head[:-1])
+    ]
+    if len(alike) > 1:
+        reason = f"the sheets {' and '.join(alike[:2])} have the same columns; put all the rows on one sheet."
+        raise TableError(source.name, reason)
+    return table
+
+
+def _table(
+    source: Source, heads: list[tuple[Grid, _Head]], columns: Sequence[Column], headerless: Sequence[str]
+) -> Table:
     if not columns:
         return _any_table(source.name, heads)
     names = tuple(column.name for column in columns)
@@ -49,30 +115,30 @@ def open_table(
         return table
     header = head[index][1] if positions else _any_table(source.name, heads).header
     found = ", ".join(quoted(cell) for cell in header[:12] if cell)
-    raise TableError(
+    raise MissingColumnError(
         source.name, f"no column is named {' or '.join(missing or names)}; the header has {found}."
     )
 
 
-_Head = list[tuple[int, list[str]]]
-
-
-def _heads(source: Source, limits: Limits) -> list[tuple[Grid, _Head]]:
+def _heads(source: Source, grids: Sequence[Grid], limits: Limits) -> list[tuple[Grid, _Head]]:
     """The first rows under each way of reading the file."""
     heads: list[tuple[Grid, _Head]] = []
     errors: list[TableError] = []
-    for grid in candidate_grids(source, limits):
+    for grid in grids:
         head: _Head = []
         with closing(grid.blocks()) as blocks:
             rows = chain.from_iterable(block.rows for block in blocks)
             try:
                 for line, row in islice((found for found in rows if any(found[1])), _HEAD_ROWS):
+                    if isinstance(row, Damaged):
+                        errors.append(TableError(source.name, row[0], line))
+                        continue
                     while not any(row[-2:]):  # one empty cell stays: it may head a column without a name
                         row.pop()
-                    if len(row) > limits.columns:
+                    if len(_trimmed(row)) > limits.columns:
                         raise TableError(source.name, f"there are over {limits.columns:,} columns.", line)
                     if not row[0].startswith("```"):
-                        head.append((line, row))
+                        head.append((line, [cell[:HEADER_CHARS] for cell in row]))
             except TableError as error:
                 errors.append(error)
         if head:

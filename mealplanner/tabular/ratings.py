@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from mealplanner.tabular.errors import AmbiguousTableError, TableError, quoted
+from mealplanner.tabular.errors import AmbiguousTableError, MissingColumnError, TableError, quoted
 from mealplanner.tabular.header import Column
 from mealplanner.tabular.numbers import clean_id
-from mealplanner.tabular.opening import open_table
+from mealplanner.tabular.opening import Sheet, open_sheets
 from mealplanner.tabular.source import Limits, Source
 from mealplanner.tabular.table import OnError, Table
 from mealplanner.tabular.times import DateOrder
@@ -23,6 +23,7 @@ COLUMNS = (
         required=False,
     ),
 )
+_NAMES = [column.name for column in COLUMNS]
 _MAX_ID_CHARS = 200
 
 
@@ -42,8 +43,24 @@ def read_ratings(
     limits: Limits | None = None,
 ) -> Iterator[RatingRow]:
     """Ratings above 0 and up to 5. A bad row goes to `on_error` and is skipped; without one it is raised."""
-    table = open_table(file, COLUMNS, headerless=[column.name for column in COLUMNS], limits=limits)
-    yield from ratings_in(table, on_error, date_order)
+    source = file if isinstance(file, Source) else Source.of_path(file)
+    for _, table in rating_tables(source, limits):
+        if isinstance(table, Table):
+            yield from ratings_in(table, on_error, date_order)
+
+
+def rating_tables(source: Source, limits: Limits | None = None) -> list[tuple[Sheet, Table | TableError]]:
+    """Each sheet's table, or why it has none. Raises where none has."""
+    found: list[tuple[Sheet, Table | TableError]] = []
+    for sheet in open_sheets(source, limits):
+        try:
+            found.append((sheet, sheet.table(COLUMNS, headerless=() if sheet.name else _NAMES)))
+        except MissingColumnError as error:
+            found.append((sheet, error))
+    errors = [error for _, error in found if isinstance(error, TableError)]
+    if len(errors) == len(found):
+        raise errors[0]
+    return found
 
 
 def ratings_in(table: Table, on_error: OnError | None, date_order: DateOrder | None) -> Iterator[RatingRow]:

@@ -11,11 +11,14 @@ from mealplanner.tabular.errors import AmbiguousTableError, AmbiguousValueError,
 from mealplanner.tabular.grids import Block, Grid, plain_columns
 from mealplanner.tabular.header import filled
 from mealplanner.tabular.numbers import MISSING, decimal_mark, parse_number
+from mealplanner.tabular.quoting import Damaged
 from mealplanner.tabular.times import DateOrder, date_order, parse_time
 
 OnError = Callable[[TableError], None]
 Row = tuple[int, tuple[str, ...]]
 _Value = TypeVar("_Value")
+
+HEADER_CHARS = 300  # of a column's name that are kept
 
 _BATCH_ROWS = 2000
 _CACHED_VALUES = 1 << 15
@@ -82,7 +85,7 @@ class Table:
                 yield self._one_by_one(block, indexes, held, on_error)
 
     def _one_by_one(
-        self, block: Block, indexes: list[int], held: list[Row], on_error: OnError | None
+        self, block: Block, indexes: list[int] | None, held: list[Row], on_error: OnError | None
     ) -> Iterator[Row]:
         """`held` keeps back a row that looks like a total, until another shows that it was data."""
         header, width = list(self.header), len(self.header)
@@ -99,9 +102,10 @@ class Table:
                     raise error
                 on_error(error)
                 continue
-            row[width:] = []
             row += [""] * (width + 1 - len(row))
-            cells = tuple(map(row.__getitem__, indexes))
+            if indexes is not None:
+                row[width] = ""
+            cells = tuple(row if indexes is None else map(row.__getitem__, indexes))
             if row[0] in _FOOTERS:
                 held.append((line, cells))
             else:
@@ -109,10 +113,18 @@ class Table:
 
     def _fault(self, row: list[str]) -> str:
         width, separator = len(self.header), self.grid.separator
+        if isinstance(row, Damaged):
+            return row[0]
         if separator and any(row[width:]):  # beside a sheet's table, people write notes
             advice = f"put quotes around cells that hold {separator!r}"
             return f"the row has {len(row)} cells but the header has {width}; {advice}."
         return "there is a NUL byte, so the row is damaged." if "\0" in "".join(row) else ""
+
+    def whole_rows(self, on_error: OnError) -> Iterator[Row]:
+        """As `rows`, with every cell in its place: those of other columns and beside the table too."""
+        held: list[Row] = []
+        for block in self.grid.blocks():
+            yield from self._one_by_one(block, None, held, on_error)
 
     def values(self, column: str) -> Iterator[str]:
         index = self.columns.index(column)

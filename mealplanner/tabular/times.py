@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta, timezone
 from typing import Literal
 
 from mealplanner.tabular.errors import AmbiguousValueError, quoted
+from mealplanner.tabular.numbers import parse_number
 
 DateOrder = Literal["day-first", "month-first"]
 
@@ -95,7 +96,7 @@ def _spelt(text: str, order: DateOrder | None) -> datetime:
 
 def _from_number(text: str) -> datetime:
     """Told apart by size: a spreadsheet's day number, YYYYMMDD, or Unix seconds, milliseconds and finer."""
-    number = float(text.replace(",", "."))
+    number = parse_number(text, thousands=False)
     if 10_000 <= number < 100_000:
         return _SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86_400))
     if 19_000_000 < number < 22_010_000 and number.is_integer():

@@ -48,9 +48,16 @@ def zipped(files):
 
 
 def workbook(*rows):
+    return workbook_of({"Sheet": rows})
+
+
+def workbook_of(sheets):
     book = openpyxl.Workbook()
-    for row in rows:
-        book.active.append(row)
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
     book.save(saved := io.BytesIO())
     return saved.getvalue()
 
