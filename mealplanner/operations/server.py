@@ -87,7 +87,7 @@ def serve(host: str, port: int, note: Callable[[str], None]) -> NoReturn:
         threads=threads_for(THREADS),
         connection_limit=500,
         asyncore_use_poll=True,
-        max_request_body_size=settings.LARGEST_REQUEST,
+        max_request_body_size=settings.LARGEST_REQUEST + settings.FORM_BYTES,
         clear_untrusted_proxy_headers=False,  # The application decides which proxies it trusts.
         ident="mealplanner",
     )

@@ -30,6 +30,7 @@ SECURE_HSTS_SECONDS = environment.number("MEALPLANNER_HSTS_DAYS", 30) * 86400 if
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _https
 
 LARGEST_REQUEST = max(1, environment.number("MEALPLANNER_LARGEST_UPLOAD_MB", 1024)) * 1024**2
+FORM_BYTES = 256 * 1024  # on top, for the form around the files, so that files of just that size pass
 
 # Inline styles stay allowed: the charts and the API's page style themselves.
 CONTENT_SECURITY_POLICY = (

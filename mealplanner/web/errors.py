@@ -5,7 +5,14 @@ import sys
 from http import HTTPStatus
 from typing import Any
 
-from django.core.exceptions import DisallowedHost, RequestDataTooBig, ValidationError
+from django.conf import settings
+from django.core.exceptions import (
+    DisallowedHost,
+    RequestDataTooBig,
+    TooManyFieldsSent,
+    TooManyFilesSent,
+    ValidationError,
+)
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
@@ -51,9 +58,14 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, DisallowedHost):
         message = "This site is not set up for this address. Its admin can set MEALPLANNER_URL."
     elif isinstance(exception, RequestDataTooBig):
-        message = "The request is too large."
+        most = settings.DATA_UPLOAD_MAX_MEMORY_SIZE / 1024**2
+        message = f"The request is too large: apart from its files, it can be at most {most:g} MB."
+    elif isinstance(exception, TooManyFilesSent):
+        message = f"Send at most {settings.DATA_UPLOAD_MAX_NUMBER_FILES:,} files at once, or zip them first."
+    elif isinstance(exception, TooManyFieldsSent):
+        message = f"The request has too many fields: the limit is {settings.DATA_UPLOAD_MAX_NUMBER_FIELDS:,}."
     else:
-        message = "The request is malformed, or has too many fields."
+        message = "The request is malformed."
     return error_response(request, 400, message)
 
 

@@ -41,7 +41,8 @@ def refuse_unusable_input(get_response: Handler) -> Handler:
 
     def middleware(request: HttpRequest) -> HttpResponse:
         length = request.META.get("CONTENT_LENGTH") or "0"
-        if not length.isdecimal() or int(length[:20]) > settings.LARGEST_REQUEST:
+        around_files = settings.FORM_BYTES if request.content_type == "multipart/form-data" else 0
+        if not length.isdecimal() or int(length[:20]) > settings.LARGEST_REQUEST + around_files:
             limit = settings.LARGEST_REQUEST // 1024**2
             return error_response(request, 413, f"A request can be at most {limit:,} MB.")
         if "\0" in request.path or _holds_nul(request.GET) or _holds_nul(request.POST):

@@ -6,11 +6,26 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import IO, Any
 
+from mealplanner.recipes.formats.limits import MAX_JSON_VALUES
+
 _CHUNK_CHARS = 256 * 1024
 _LOOKAHEAD_CHARS = 1024
 _BETWEEN = re.compile(r"(?:[\s,\ufeff\x1a]+|```\w*|//.*)*+")
 _OPENING = re.compile(r'\{\s*(?:"@\w+": ?"[^"\n]{1,40}"|"[^"\n]{1,40}")')
 _DECODER = json.JSONDecoder(strict=False)  # web pages leave raw line ends in strings
+# One emoji would double the memory of the whole buffer, so each is held as an escape, in a spelling that
+# no program writes, by which it still counts as one character.
+_EMOJI = re.compile("[\U00010000-\U0010ffff]")
+_ESCAPED_EMOJI = re.compile(r"\\uD[0-9A-F]{3}\\ud[0-9a-f]{3}")
+
+
+class _TooLargeError(ValueError):
+    pass
+
+
+def _escaped(emoji: re.Match[str]) -> str:
+    digits = emoji[0].encode("utf-16-be").hex()
+    return f"\\u{digits[:4].upper()}\\u{digits[4:]}"
 
 
 @dataclass(frozen=True)
@@ -25,11 +40,15 @@ class _Buffer:
     def __init__(self, stream: IO[str]) -> None:
         self.stream, self.text, self.at, self.line = stream, "", 0, 1
 
-    def read_more(self) -> bool:
-        more = self.stream.read(max(_CHUNK_CHARS, len(self.text) - self.at))
+    def read_more(self, most: int = 0) -> bool:
+        """Half as much again as is in hand, up to `most` in all."""
+        in_hand, pieces = len(self.text) - self.at, []
+        for _ in range(1 + max(0, min(in_hand // 2, most - in_hand)) // _CHUNK_CHARS):
+            piece = self.stream.read(_CHUNK_CHARS)
+            pieces.append(piece if piece.isascii() else _EMOJI.sub(_escaped, piece))
         kept = max(0, self.at - _LOOKAHEAD_CHARS)  # the indentation before an item helps to find the next
-        self.text, self.at = self.text[kept:] + more, self.at - kept
-        return bool(more)
+        self.text, self.at = "".join([self.text[kept:], *pieces]), self.at - kept
+        return any(pieces)
 
     def move_to(self, position: int) -> None:
         self.line += self.text.count("\n", self.at, position)
@@ -72,10 +91,8 @@ def json_items(stream: IO[str], max_chars: int) -> Iterator[Item]:
             continue
         try:
             value, end = _decode(buffer, max_chars)
-        except json.JSONDecodeError as error:
-            line = buffer.line + buffer.text.count("\n", buffer.at, error.pos)
-            cause = "it is cut short" if _ran_out(error) else error.msg.removesuffix(" at").lower()
-            yield Item(buffer.line, error=f"the JSON is broken at line {line}: {cause}.")
+        except (json.JSONDecodeError, _TooLargeError) as error:
+            yield Item(buffer.line, error=_reason(error, buffer))
             after_error = True
             if not buffer.skip_to_next_item():
                 return
@@ -90,15 +107,35 @@ def json_items(stream: IO[str], max_chars: int) -> Iterator[Item]:
         yield Item(buffer.line, error="the JSON list is cut short, so recipes may be missing.")
 
 
+def _reason(error: json.JSONDecodeError | _TooLargeError, buffer: _Buffer) -> str:
+    if isinstance(error, _TooLargeError):
+        return str(error)
+    line = buffer.line + buffer.text.count("\n", buffer.at, error.pos)
+    cause = "it is cut short" if _ran_out(error) else error.msg.removesuffix(" at").lower()
+    return f"the JSON is broken at line {line}: {cause}."
+
+
 def _decode(buffer: _Buffer, max_chars: int) -> tuple[Any, int]:
     while True:
         try:
-            return _DECODER.raw_decode(buffer.text, buffer.at)
+            value, end = _DECODER.raw_decode(buffer.text, buffer.at)
         except json.JSONDecodeError as error:
-            if _ran_out(error) and len(buffer.text) - buffer.at >= max_chars:
-                raise ValueError(f"one item is over {max_chars:,} characters") from None
-            if not _ran_out(error) or not buffer.read_more():
-                return _DECODER.raw_decode(buffer.text, buffer.at)  # raises, at the present positions
+            if not _ran_out(error):
+                raise
+        else:
+            _refuse_if_too_large(buffer.text, buffer.at, end, max_chars)
+            return value, end
+        _refuse_if_too_large(buffer.text, buffer.at, len(buffer.text), max_chars)
+        if not buffer.read_more(max_chars):
+            return _DECODER.raw_decode(buffer.text, buffer.at)  # raises, at the present positions
+
+
+def _refuse_if_too_large(text: str, start: int, end: int, max_chars: int) -> None:
+    size = end - start
+    if size > max_chars and size - 11 * sum(1 for _ in _ESCAPED_EMOJI.finditer(text, start, end)) > max_chars:
+        raise _TooLargeError(f"this JSON item is over {max_chars:,} characters.")
+    if size > MAX_JSON_VALUES and sum(text.count(mark, start, end) for mark in ",[{") > MAX_JSON_VALUES:
+        raise _TooLargeError(f"this JSON item has over {MAX_JSON_VALUES:,} values.")
 
 
 def _ran_out(error: json.JSONDecodeError) -> bool:
