@@ -12,7 +12,8 @@ from evaluation.offline.bad_rows import BadRows
 from evaluation.offline.data import Data
 from mealplanner.foods.measures import MEASURES
 from mealplanner.recipes.formats.nutrients import NUTRIENT_NAMES
-from mealplanner.recipes.formats.spreadsheet import DAILY_VALUES, RowReader, optional_columns
+from mealplanner.recipes.formats.spreadsheet import RowReader
+from mealplanner.recipes.formats.table_columns import DAILY_VALUES, optional_columns
 from mealplanner.tabular import Column, Source, Table, TableError, clean_id, open_table, split_list
 
 _COLUMNS = (

@@ -12,10 +12,11 @@ from mealplanner.imports import bulk
 from mealplanner.imports.importing import collection_name
 from mealplanner.imports.runs import PERSONAL_LIMITS
 from mealplanner.recipes.courses import COURSE_LABELS
-from mealplanner.recipes.formats.spreadsheet import DAILY_VALUES, FIELDS, REQUIRED_FIELDS
+from mealplanner.recipes.formats.nutrients import SALT
+from mealplanner.recipes.formats.table_columns import DAILY_VALUES, FIELDS, REQUIRED_FIELDS
 from mealplanner.recipes.formats.yields import MAX_SERVINGS
 from mealplanner.recipes.models import Collection
-from mealplanner.tabular.source import size_text
+from mealplanner.tabular.source import over_limit_text, size_text
 
 PASTED_CHARS = 200_000
 PASTED_NAME = "Pasted recipe"
@@ -41,15 +42,14 @@ class _SourceForm(forms.Form):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["uploads"].widget.attrs["data-max-bytes"] = self.max_bytes
+        self.fields["uploads"].widget.attrs["data-max-files"] = settings.DATA_UPLOAD_MAX_NUMBER_FILES
         self.fields["uploads"].help_text = f"Up to {size_text(self.max_bytes)} in all. Zip a folder first."
         self.fields["url"].widget.attrs["placeholder"] = "https://"
 
     def clean_uploads(self) -> Any:
         files = self.cleaned_data["uploads"]
-        if sum(file.size for file in files) > self.max_bytes:
-            raise forms.ValidationError(
-                f"The files are larger than the limit of {size_text(self.max_bytes)}."
-            )
+        if (size := sum(file.size for file in files)) > self.max_bytes:
+            raise forms.ValidationError(f"The upload is {over_limit_text(size, self.max_bytes)}.")
         return files
 
     def clean(self) -> None:
@@ -91,12 +91,14 @@ class ColumnsForm(forms.Form):
     _LABELS = {
         "id": "Id",
         "url": "Source address",
-        "image": "Photo address",
+        "image": "Photo, or its address",
+        "salt": "Salt per serving",
         "nutrition": "Nutrition, in one cell",
     }
 
     def __init__(self, header: Sequence[str], *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        names = list(filter(None, dict.fromkeys(header)))
         for field in FIELDS:
             required = field in REQUIRED_FIELDS
             label = self._LABELS.get(field, field.replace("_", " ").capitalize())
@@ -104,11 +106,12 @@ class ColumnsForm(forms.Form):
                 label = f"{MEASURE_BY_KEY[field].label} per serving"
             elif field in DAILY_VALUES:
                 label = f"{MEASURE_BY_KEY[DAILY_VALUES[field][0]].label}, % daily value"
-            choices = [
-                ("", "Choose a column" if required else "None"),
-                *((name, name) for name in header if name),
-            ]
+            choices = [("", "Choose a column" if required else "None"), *((name, name) for name in names)]
             self.fields[field] = forms.ChoiceField(label=label, required=required, choices=choices)
+
+    @property
+    def nutrients(self) -> tuple[str, ...]:
+        return ("nutrition", *MEASURE_BY_KEY, SALT, *DAILY_VALUES)
 
     def clean(self) -> None:
         chosen = [header for header in self.cleaned_data.values() if header]

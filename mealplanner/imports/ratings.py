@@ -5,6 +5,7 @@ import secrets
 from array import array
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -17,8 +18,9 @@ from mealplanner.imports.models import Merge, Rater
 from mealplanner.imports.report import Report
 from mealplanner.recipes.formats import Failure
 from mealplanner.recipes.models import Collection
-from mealplanner.tabular import DateOrder, Source, TableError, read_ratings
+from mealplanner.tabular import DateOrder, RatingRow, Sheet, Source, TableError
 from mealplanner.tabular.errors import quoted
+from mealplanner.tabular.ratings import rating_tables, ratings_in
 from recommender import feedback
 
 _RATERS_AT_ONCE = 500
@@ -33,21 +35,19 @@ def import_ratings(
 ) -> None:
     """The whole file is read before anything is stored. A person's latest rating of a recipe counts."""
 
-    def fail(error: TableError) -> None:
-        report.fail(Failure(error.file, f"line {error.line}", error.reason))
-
     merged = dict(Merge.objects.values_list("duplicate_id", "kept_id"))
     recipes = {key: merged.get(pk, pk) for key, pk in collection.recipes.values_list("external_id", "pk")}
     raters: dict[str, int] = {}
     numbers = array("d")
-    for row in read_ratings(source, on_error=fail, date_order=date_order):
+    for sheet, row in _rows(source, report, date_order):
         if row.value is None:
             report.counts["skipped"] += 1
         elif row.value < 1:
-            fail(TableError(source.name, f"rating {row.value:g} is not on the scale of 1 to 5.", row.line))
+            reason = f"rating {row.value:g} is not on the scale of 1 to 5."
+            report.fail(Failure(source.name, sheet.position(row.line), reason))
         elif row.recipe not in recipes:
             reason = f"the collection {collection.name!r} has no recipe with the id {quoted(row.recipe)}."
-            fail(TableError(source.name, reason, row.line))
+            report.fail(Failure(source.name, sheet.position(row.line), reason))
         else:
             rater = raters.setdefault(row.user, len(raters))
             numbers.extend(
@@ -71,6 +71,17 @@ def import_ratings(
             progress(count)
 
     report.counts.update(vars(feedback.import_ratings(ratings())), skipped=int((~latest).sum()))
+
+
+def _rows(source: Source, report: Report, date_order: DateOrder | None) -> Iterator[tuple[Sheet, RatingRow]]:
+    def fail(sheet: Sheet, error: TableError) -> None:
+        report.fail(Failure(error.file, sheet.position(error.line), error.reason))
+
+    for sheet, table in rating_tables(source):
+        if isinstance(table, TableError):
+            report.pass_over(Failure(source.name, sheet.position(), table.reason))
+        else:
+            yield from ((sheet, row) for row in ratings_in(table, partial(fail, sheet), date_order))
 
 
 def _user_ids(collection: Collection, external_ids: list[str]) -> list[int]:

@@ -1,7 +1,7 @@
 """What an import did with each recipe or rating."""
 
 import csv
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from typing import IO, Any
@@ -32,7 +32,7 @@ class Report:
 
     def __init__(self, stream: IO[str] | None = None, audience: Audience | None = None) -> None:
         self.audience = audience or Audience()
-        self.listed: dict[str, list[dict[str, Any]]] = {"warnings": [], "open_links": [], "never_offered": []}
+        self.listed: dict[str, list[dict[str, Any]]] = defaultdict(list)
         self.id_ranges: list[list[int]] = []  # first and last, of the stored recipes
         self.counts: Counter[str] = Counter()
         self.left_out: Counter[str] = Counter()  # recipes, by what their file had and they have not
@@ -115,13 +115,24 @@ class Report:
         if len(self.failures) < MAX_LISTED_FAILURES:
             self.failures.append(failure)
 
+    def pass_over(self, part: Failure) -> None:
+        """Name what holds no recipe or rating, such as a sheet of notes."""
+        self._write(part.file, part.position, "not imported", "", part.reason, "")
+        self._list("passed_over", {"where": printable(part.where), "reason": printable(part.reason)})
+
     def document(self, failures: int = MAX_LISTED_FAILURES) -> dict[str, Any]:
         """What the commands print."""
         failed = [
             {"where": printable(f.where), "reason": printable(f.reason)} for f in self.failures[:failures]
         ]
         counts = {outcome: self.counts[outcome] for outcome in OUTCOMES}
-        return {**counts, "failed": failed, "failed_count": self.counts["failed"]}
+        return {
+            **counts,
+            "failed": failed,
+            "failed_count": self.counts["failed"],
+            "passed_over": self.listed["passed_over"][:failures],
+            "passed_over_count": self.counts["passed_over"],
+        }
 
     def recipe_document(self, listed: int = MAX_LISTED_FAILURES) -> dict[str, Any]:
         """`document`, with what is said only of recipes."""

@@ -16,6 +16,7 @@ from django.utils import timezone
 
 from mealplanner.accounts.models import User
 from mealplanner.imports import fetching
+from mealplanner.imports.columns import layouts_of, table_sources
 from mealplanner.imports.held_back import Audience
 from mealplanner.imports.importing import import_recipes
 from mealplanner.imports.models import ImportRun
@@ -25,15 +26,13 @@ from mealplanner.jobs.kinds import JobContext, JobFailed
 from mealplanner.jobs.queue import cancel, enqueue
 from mealplanner.recipes.formats import Failure, ImportLimits, Result, read_source
 from mealplanner.recipes.formats.containers import unpacked
-from mealplanner.recipes.formats.reader import is_table
-from mealplanner.recipes.formats.spreadsheet import open_recipe_table
 from mealplanner.recipes.retraining import request_retrain
-from mealplanner.tabular import Source, TableError
+from mealplanner.tabular import Source
 from mealplanner.tabular.source import MB
 
 Stage = ImportRun.Stage
 
-PERSONAL_LIMITS = ImportLimits(file_bytes=100 * MB, unpacked_bytes=500 * MB, json_value_chars=16 * MB)
+PERSONAL_LIMITS = ImportLimits(file_bytes=100 * MB, unpacked_bytes=500 * MB)
 PERSONAL_RECIPES = 2000
 UPLOAD_LIFETIME = timedelta(days=7)
 
@@ -44,8 +43,7 @@ def begin(run: ImportRun, files: Sequence["File[Any]"], user: User) -> ImportRun
         _keep(run, file.name or "Upload", file)
     others = f" and {len(files) - 1} more" if len(files) > 1 else ""
     run.name = (run.url or run.uploads[0]["name"])[:250] + others
-    table = table_source(run)
-    if table and not _has_known_columns(table):
+    if any(layout.holds_up for layout in layouts_of(run)):
         run.stage = Stage.COLUMNS
     run.save()
     if run.stage == Stage.PREVIEW:
@@ -71,14 +69,8 @@ def start_job(run: ImportRun, kind: str, user: User) -> None:
 
 
 def table_source(run: ImportRun) -> Source | None:
-    """The upload, where it is a single table whose columns can be chosen."""
-    if len(run.uploads) != 1 or run.url:
-        return None
-    upload = run.uploads[0]
-    source = Source(
-        upload["name"], lambda: cast(IO[bytes], default_storage.open(upload["key"])), upload["size"]
-    )
-    return source if is_table(source) else None
+    """The first of the tables whose columns can be chosen."""
+    return next(table_sources(run), None)
 
 
 def preview(run: ImportRun, job: JobContext) -> None:
@@ -131,14 +123,6 @@ def _keep(run: ImportRun, name: str, content: "File[Any]") -> None:
     run.uploads.append({"name": name, "key": key, "size": content.size})
 
 
-def _has_known_columns(source: Source) -> bool:
-    try:
-        open_recipe_table(source, {})
-    except TableError as error:
-        return not error.reason.startswith("no column")  # any other fault is the preview's to report
-    return True
-
-
 def _process(run: ImportRun, job: JobContext, dry_run: bool) -> Report:
     total = None if dry_run else run.summary.get("total")
 
@@ -149,7 +133,7 @@ def _process(run: ImportRun, job: JobContext, dry_run: bool) -> Report:
 
     with tempfile.TemporaryFile("w+", encoding="utf-8-sig", newline="") as stream:
         report = Report(stream, Audience.of(job.owner))
-        results = _results(run, photos=not dry_run)
+        results = _results(run, report, photos=not dry_run)
         import_recipes(
             run, _capped(run, results) if run.owner_id else results, report, progress, dry_run=dry_run
         )
@@ -165,7 +149,7 @@ def _process(run: ImportRun, job: JobContext, dry_run: bool) -> Report:
     return report
 
 
-def _results(run: ImportRun, photos: bool) -> Iterator[Result]:
+def _results(run: ImportRun, report: Report, photos: bool) -> Iterator[Result]:
     limits = PERSONAL_LIMITS if run.owner_id else ImportLimits()
     for upload in run.uploads:
         if not default_storage.exists(upload["key"]):
@@ -175,9 +159,11 @@ def _results(run: ImportRun, photos: bool) -> Iterator[Result]:
             unpacked(upload["name"], cast(IO[bytes], stored), lambda size: None) as source,
         ):
             if run.url:
-                yield from read_fetched(source, run.mapping, limits, photos=photos)
+                yield from read_fetched(
+                    source, run.mapping, limits, photos=photos, on_unread=report.pass_over
+                )
             else:
-                yield from read_source(source, run.mapping, limits)
+                yield from read_source(source, run.mapping, limits, report.pass_over)
 
 
 def _capped(run: ImportRun, results: Iterator[Result]) -> Iterator[Result]:

@@ -7,7 +7,9 @@ for (const form of document.querySelectorAll("form[data-upload]")) {
   input.addEventListener("change", () => {
     const size = [...input.files].reduce((sum, file) => sum + file.size, 0);
     const limit = Number(input.dataset.maxBytes);
-    input.setCustomValidity(size > limit ? `The files are larger than the limit of ${Math.round(limit / 2 ** 20)} MB.` : "");
+    const tooLarge = size > limit && `The files are larger than the limit of ${Math.round(limit / 2 ** 20)} MB.`;
+    const tooMany = input.files.length > input.dataset.maxFiles && `Choose at most ${input.dataset.maxFiles} files, or zip them first.`;
+    input.setCustomValidity(tooLarge || tooMany || "");
     input.reportValidity();
     if (collection && !collection.value && input.files.length) {
       collection.value = input.files[0].name.replace(/\.[^.]*$/, "").slice(0, collection.maxLength);

@@ -54,13 +54,13 @@ def test_columns_can_be_mapped():
     assert (recipe.title, recipe.lines, recipe.credit) == ("Suppe", ["Lauch"], "Oma")
 
 
-def test_bad_rows_are_reported_by_line():
+def test_bad_rows_are_reported_by_row():
     found = results('title,ingredients\nA,x\n,x\nC,x,y\nD,"[""x"", ""y"\nE,x\nF,\0\n')
     assert [result.position for result in found if hasattr(result, "reason")] == [
-        "line 3",
-        "line 4",
-        "line 5",
-        "line 7",
+        "row 3",
+        "row 4",
+        "row 5",
+        "row 7",
     ]
     assert len(found) == 6
 

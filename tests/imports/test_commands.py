@@ -133,7 +133,7 @@ def test_raters_cannot_sign_in_and_a_second_import_changes_nothing(load, run_on)
     load(node(identifier="7"))
     rows = RATINGS + "a,7,2,2020-02-01\na,7,5,2020-01-01\nb,7,0,2020-01-01\nc,8,4,2020-01-01\n"
     result = run_on("import_ratings", rows, name="ratings.csv")
-    assert (result["created"], result["skipped"], result["failed"][0]["where"][-6:]) == (1, 2, "line 5")
+    assert (result["created"], result["skipped"], result["failed"][0]["where"][-5:]) == (1, 2, "row 5")
     rater = User.objects.get()
     assert (rater.can_sign_in, rater.has_usable_password(), Feedback.objects.get().stars) == (False, False, 2)
     assert run_on("import_ratings", rows, name="ratings.csv")["unchanged"] == 1

@@ -47,8 +47,8 @@ def test_a_preview_stores_nothing_until_it_is_confirmed(client):
 def test_the_report_lists_every_row_and_holds_no_formula(client):
     run, _ = upload(client, "title,ingredients\n=SUM(A1),salt\nEmpty,\n", "mine.csv")
     report = client.get(reverse("imports:report", args=[run.pk])).getvalue().decode()
-    assert "mine.csv,line 2,created,'=SUM(A1)" in report
-    assert "mine.csv,line 3,failed" in report
+    assert "mine.csv,row 2,created,'=SUM(A1)" in report
+    assert "mine.csv,row 3,failed" in report
 
 
 def test_unknown_columns_are_asked_for(client):

@@ -50,6 +50,12 @@ def _field_and_header(text: str) -> tuple[str, str]:
     return field.strip().lower(), header.strip()
 
 
+def _listed(result: dict[str, Any], key: str, lead: str = "") -> list[str]:
+    lines = [f"{lead}{item['where']}: {item['reason']}" for item in result.get(key, [])[:_DESCRIBED_FAILURES]]
+    more = result.get(f"{key}_count", 0) - len(lines)
+    return lines + [f"... and {more:,} more; --json lists them."] * (more > 0)
+
+
 class ImportCommand(commands.Command):
     input_errors = (TableError,)
 
@@ -59,9 +65,7 @@ class ImportCommand(commands.Command):
             for key in ("created", "updated", "unchanged", "skipped")
             if key in result
         ]
-        lines = [f"{item['where']}: {item['reason']}" for item in result["failed"][:_DESCRIBED_FAILURES]]
-        if result["failed_count"] > len(lines):
-            lines.append(f"... and {result['failed_count'] - len(lines):,} more; --json lists them.")
+        lines = _listed(result, "passed_over", "Not imported: ") + _listed(result, "failed")
         ending = " Nothing was stored." if result.get("dry_run") else ""
         return "\n".join([*lines, f"{', '.join(counts)}, {result['failed_count']:,} failed.{ending}"])
 

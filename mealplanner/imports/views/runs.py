@@ -1,8 +1,5 @@
 """Upload, choose columns, preview, import, report and undo."""
 
-from itertools import islice
-from typing import Any
-
 from django.contrib import messages
 from django.core.files.storage import default_storage
 from django.core.paginator import Page, Paginator
@@ -15,22 +12,21 @@ from django.views.decorators.http import require_POST
 from mealplanner.accounts.permissions import role_required
 from mealplanner.accounts.requests import UserRequest
 from mealplanner.imports import runs
+from mealplanner.imports.columns import layouts_of
 from mealplanner.imports.forms import CollectionImportForm, ColumnsForm, PersonalImportForm
 from mealplanner.imports.held_back import Audience
 from mealplanner.imports.models import Change, ImportRun
 from mealplanner.imports.pasting import PastedForm
 from mealplanner.imports.report import recipe_ids_in
 from mealplanner.imports.views.pasting import preview_page
-from mealplanner.recipes.formats.spreadsheet import REQUIRED_FIELDS, recognised_columns
+from mealplanner.recipes.formats.table_columns import REQUIRED_FIELDS, for_layout, recognised_columns
 from mealplanner.recipes.models import Collection, Recipe
-from mealplanner.tabular import TableError, open_table
 from mealplanner.web.limits import rate_limited
 
 Stage = ImportRun.Stage
 
 _RUNS_PER_PAGE = 15
 _RECIPES_PER_PAGE = 25
-_SAMPLE_ROWS = 3
 
 
 def _run_for(request: UserRequest, pk: int) -> ImportRun:
@@ -107,23 +103,31 @@ def never_offered(request: UserRequest, pk: int) -> HttpResponse:
 
 def columns(request: UserRequest, pk: int) -> HttpResponse:
     run = _run_for(request, pk)
-    source = runs.table_source(run) if run.stage in (Stage.COLUMNS, Stage.PREVIEW) else None
-    context: dict[str, Any] = {"run": run}
-    try:
-        if source is None:
-            raise TableError(run.name, "its columns can no longer be chosen.")
-        table = open_table(source)
-        context["rows"] = [cells for _, cells in islice(table.rows(lambda error: None), _SAMPLE_ROWS)]
-    except TableError as error:
-        return render(request, "imports/columns.html", context | {"error": str(error)})
-    initial = run.mapping or recognised_columns(table.header)
-    form = ColumnsForm(table.header, request.POST or None, initial=initial)
-    if form.is_valid():
-        allowed = [Stage.COLUMNS, Stage.PREVIEW]
-        runs.advance(run, allowed, Stage.PREVIEW, "import_preview", request.user, mapping=form.cleaned_data)
+    allowed = [Stage.COLUMNS, Stage.PREVIEW]
+    if not (layouts := layouts_of(run) if run.stage in allowed else []):
+        error = f"{run.name}: its columns can no longer be chosen."
+        return render(request, "imports/columns.html", {"run": run, "error": error})
+    asked = request.GET.get("table")
+    layout = min(layouts, key=lambda each: (each.key != asked, not each.holds_up, each.is_settled))
+    waiting = [each for each in layouts if each.holds_up and each is not layout]
+    initial = recognised_columns(layout.header) if layout.is_left_out else layout.choices
+    form = ColumnsForm(layout.header, request.POST or None, initial=initial)
+    if (is_left_out := "leave_out" in request.POST) or form.is_valid():
+        mapping = run.mapping | for_layout(layout.key, {"title": ""} if is_left_out else form.cleaned_data)
+        if waiting and run.stage == Stage.COLUMNS:
+            ImportRun.objects.filter(pk=pk, stage=Stage.COLUMNS).update(mapping=mapping)
+        elif not runs.advance(run, allowed, Stage.PREVIEW, "import_preview", request.user, mapping=mapping):
+            messages.warning(request, "The columns were not changed, because the import is busy. Try again.")
         return redirect(run)
-    common = (*REQUIRED_FIELDS, "steps", "servings", "course", "energy_kcal")
-    context |= {"form": form, "header": table.header, "common": common}
+    context = {
+        "run": run,
+        "form": form,
+        "layout": layout,
+        "layouts": layouts,
+        "is_last": not (waiting and run.stage == Stage.COLUMNS),
+        "can_leave_out": len(layouts) > 1 or len(run.uploads) > 1 or layout.names != [run.name],
+        "common": (*REQUIRED_FIELDS, "steps", "servings", "course", "energy_kcal"),
+    }
     return render(request, "imports/columns.html", context)
 
 

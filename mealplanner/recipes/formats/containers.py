@@ -2,23 +2,29 @@
 
 import os
 import posixpath
+import re
 import tempfile
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, field
+from functools import cache, partial
 from pathlib import Path
 from typing import IO
 
 from mealplanner.recipes.formats.limits import ImportLimits
-from mealplanner.recipes.formats.results import Failure
+from mealplanner.recipes.formats.results import ANYWHERE, Failure, Unread
 from mealplanner.tabular import Source
+from mealplanner.tabular.header import header_key
 from mealplanner.tabular.source import MB, size_text
 from mealplanner.tabular.text import detect_encoding
 
 Member = tuple[Source, Callable[[str], Source | None]]
 
+PHOTO = re.compile(r"(?i).*\.(?:jpe?g|png|webp|gif|avif|heic)")
+
+_THUMBNAIL = re.compile(r"(?:min|tiny)-original\.\w+|thumb(?:16)?\.jpg")  # Mealie's and Nextcloud's copies
+_OTHERS_NAMED = 10
 _IN_MEMORY_BYTES = 16 * MB
 
 
@@ -47,19 +53,75 @@ class UnpackBudget:
             raise OverLimitError(f"it holds more than {limits.archive_members:,} files.")
 
 
+@dataclass
+class LooseFiles:
+    """The files of a folder or zip that are no recipes, and which of them a recipe has used."""
+
+    names: list[str] = field(default_factory=list)
+    used: set[str] = field(default_factory=set)
+
+    def add(self, source: Source) -> None:
+        self.names.append(source.name)
+
+    def use(self, beside: Callable[[str], Source | None], path: str) -> Source | None:
+        if source := beside(path):
+            self.used.add(source.name)
+        return source
+
+    def unused(self, container: str) -> Iterator[Unread]:
+        others = []
+        for name in (name for name in self.names if name not in self.used):
+            if not PHOTO.fullmatch(name):
+                others.append(os.path.basename(name))
+            elif not _THUMBNAIL.fullmatch(os.path.basename(name)):
+                yield Unread(name, "", "no recipe uses this photo.")
+        if others:
+            more = f" and {len(others) - _OTHERS_NAMED:,} more" if len(others) > _OTHERS_NAMED else ""
+            yield Unread(
+                container, "", f"files that are no recipes: {', '.join(others[:_OTHERS_NAMED])}{more}."
+            )
+
+
 def _is_clutter(name: str) -> bool:
     return name.startswith((".", "~$")) or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
 
 
+def _searching(
+    find: Callable[[str], Source | None], paths: Callable[[], Iterable[str]]
+) -> Callable[[str, str], Source | None]:
+    """Finds a file from a folder and a path, which may start with `ANYWHERE`. All paths are from the top."""
+
+    @cache
+    def photos() -> dict[str, list[str]]:
+        by_name: dict[str, list[str]] = {}
+        for path in filter(PHOTO.fullmatch, paths()):
+            if not any(map(_is_clutter, path.split("/"))):
+                by_name.setdefault(header_key(Path(path).stem), []).append(path)
+        return by_name
+
+    def search(parent: str, wanted: str) -> Source | None:
+        if not wanted.startswith(ANYWHERE):
+            return find(posixpath.normpath(posixpath.join(parent, wanted)))
+        key = header_key(wanted)
+        namesakes = photos().get(key, []) if key else []
+        found = [path for path in namesakes if path.startswith(parent + "/")] or namesakes
+        return find(found[0]) if len(found) == 1 else None
+
+    return search
+
+
 def folder_members(folder: Path) -> Iterator[Member | Failure]:
     root = folder.resolve()
-
+    search = _searching(
+        partial(_inside, root, folder),
+        lambda: (path.relative_to(folder).as_posix() for path in folder.rglob("*")),
+    )
     unreadable: list[OSError] = []
     for parent, folders, names in os.walk(folder, onerror=unreadable.append):
         folders[:] = sorted(name for name in folders if not _is_clutter(name))
         for name in sorted(name for name in names if not _is_clutter(name)):
             if source := _inside(root, Path(parent), name):
-                yield source, partial(_inside, root, Path(parent))
+                yield source, partial(search, Path(parent).relative_to(folder).as_posix())
             else:
                 yield Failure(
                     str(Path(parent, name)), "", "it cannot be read, or links to outside the folder."
@@ -68,8 +130,9 @@ def folder_members(folder: Path) -> Iterator[Member | Failure]:
 
 
 def file_member(path: Path) -> Member:
-    """A single file, which may use the photos in and under its own folder."""
-    return Source.of_path(path), partial(_inside, path.parent.resolve(), path.parent)
+    """A single file, which may use the photos in and under its own folder. Those are not searched."""
+    search = _searching(partial(_inside, path.parent.resolve(), path.parent), list)
+    return Source.of_path(path), partial(search, "")
 
 
 def _inside(root: Path, parent: Path, relative_path: str) -> Source | None:
@@ -84,19 +147,19 @@ def zip_members(archive: zipfile.ZipFile, name: str, budget: UnpackBudget) -> It
     files = _files_by_path(archive)
     budget.spend(sum(info.file_size for info in files.values()), len(files))
 
-    def member(parent: str, relative_path: str) -> Source | None:
-        path = posixpath.normpath(posixpath.join(parent, relative_path))
+    def member(path: str) -> Source | None:
         info = files.get(path)
         if info is None or info.flag_bits & 1 or info.compress_type not in _BOUNDED_METHODS:
             return None
         return Source(f"{name}/{path}", partial(archive.open, info), info.file_size)
 
+    search = _searching(member, files.keys)
     for path in sorted(files):
         if path.startswith(("/", "../")):
             yield Failure(f"{name}/{path}", "", "its path leads outside the archive.")
         elif not any(map(_is_clutter, path.split("/"))):
-            if source := member("", path):
-                yield source, partial(member, posixpath.dirname(path))
+            if source := member(path):
+                yield source, partial(search, posixpath.dirname(path))
             else:
                 yield Failure(
                     f"{name}/{path}", "", "it is encrypted or packed in an unusual way; zip it again."

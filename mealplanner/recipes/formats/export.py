@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields, replace
 from typing import Any
 
-from mealplanner.foods.measures import MEASURE_BY_KEY
+from mealplanner.foods.measures import MEASURE_BY_KEY, MICRONUTRIENTS
 from mealplanner.recipes.draft import RecipeDraft
 from mealplanner.recipes.formats.limits import MAX_LINES
 from mealplanner.recipes.formats.references import NOWHERE, Links, Names
@@ -28,6 +28,8 @@ _NUTRIENT_PROPERTIES = {
     "sugar_g": "sugarContent",
     "fibre_g": "fiberContent",
     "sodium_mg": "sodiumContent",
+    # Of these schema.org has only cholesterolContent. The others follow its pattern, as recipe sites do.
+    **{key: MEASURE_BY_KEY[key].noun.replace(" ", "") + "Content" for key in MICRONUTRIENTS},
 }
 _FIELDS = [field.name for field in fields(RecipeDraft) if field.name != "photo"]
 _LISTS = ("lines", "steps", "categories", "tags", "review_notes", "model_labelled")

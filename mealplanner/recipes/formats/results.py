@@ -14,6 +14,9 @@ from mealplanner.recipes.formats import limits
 from mealplanner.recipes.formats.limits import ImportLimits
 from mealplanner.recipes.formats.references import Links, Names
 from mealplanner.tabular import Source, decode
+from mealplanner.tabular.source import size_text
+
+ANYWHERE = "**/"  # before a name, asks for the photo of that name, in whichever folder, type and spelling
 
 _PHOTOS_TRIED = 10
 _MOST_LEFT_OUT = 30
@@ -28,6 +31,10 @@ class Failure:
     @property
     def where(self) -> str:
         return f"{self.file}, {self.position}" if self.position else self.file
+
+
+class Unread(Failure):
+    """What holds no recipe and is not imported, such as a sheet of notes. It is named, and is no fault."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +53,7 @@ class Found:
 
 
 Result = Found | Failure
+OnUnread = Callable[[Unread], None]
 
 
 @dataclass(frozen=True)
@@ -64,6 +72,10 @@ class RecipeFile:
     def stem(self) -> str:
         return PurePosixPath(self.name).stem
 
+    @property
+    def _large_photos(self) -> str:
+        return f"photos over {size_text(self.limits.photo_bytes)}"
+
     def text(self) -> str:
         self.source.refuse_over(self.limits.document_bytes)
         return decode(self.source.head(self.limits.document_bytes))
@@ -74,18 +86,21 @@ class RecipeFile:
             source = self.beside(path)
             if source and 0 < source.size <= self.limits.photo_bytes:
                 return source.head(source.size)
+            if source and source.size:
+                self.leave_out(self._large_photos)
+                break
         return None
 
     def named_photo(self, names: Iterable[str]) -> bytes | None:
         """The first of the pictures that a recipe names which is in the file or beside it."""
         local = [name for name in dict.fromkeys(names) if name and not name.startswith(("http", "//"))]
         for name in local[:_PHOTOS_TRIED]:
-            path = unquote(name).replace("\\", "/")
-            if photo := embedded_photo(name) or self.photo(name, path, PurePosixPath(path).name):
+            path = PurePosixPath(unquote(name).replace("\\", "/"))
+            if photo := embedded_photo(name) or self.photo(name, str(path), path.name, ANYWHERE + path.stem):
                 if len(local) > 1:
                     self.leave_out("further photos")
                 return photo
-        if local:
+        if local and self._large_photos not in self._left_out:
             self.leave_out("photos that did not come with the file")
         return None
 
@@ -99,7 +114,7 @@ class RecipeFile:
     ) -> Result:
         """The checked draft, or why this one recipe cannot be read. `build` has filled in any `links`."""
         try:
-            draft = _checked(build(*arguments))
+            draft = self._trimmed(_checked(build(*arguments)))
         except ValueError as error:
             return Failure(self.name, position, str(error))
         finally:
@@ -108,6 +123,19 @@ class RecipeFile:
         links = links or Links()
         references = {key: links.targets.get(key, Names()) for key in linked_keys(draft.lines + draft.steps)}
         return Found(self.name, position, draft, names=links.own, references=references, left_out=left_out)
+
+    def _trimmed(self, draft: RecipeDraft) -> RecipeDraft:
+        """What only labels a recipe is cut to size, where anything else that is too long costs the recipe."""
+        longest, most = limits.MAX_TAG_CHARS, limits.MAX_TAGS
+        if max(map(len, (draft.cuisine, *draft.tags, *draft.categories))) > longest:
+            self.leave_out(f"the ends of tags, categories or cuisines over {longest} characters")
+        tags = list(dict.fromkeys(tag[:longest] for tag in draft.tags))
+        categories = list(dict.fromkeys(name[:longest] for name in draft.categories))
+        if max(len(tags), len(categories)) > most:
+            self.leave_out(f"tags or categories past the first {most}")
+        draft.tags, draft.categories = tags[:most], categories[:most]
+        draft.cuisine, draft.yield_text = draft.cuisine[:longest], draft.yield_text[:200]
+        return draft
 
 
 def embedded_photo(image: Any) -> bytes | None:
@@ -145,7 +173,4 @@ def _checked(draft: RecipeDraft) -> RecipeDraft:
     ):
         if size > limit:
             raise ValueError(f"{name} has {size:,} {what}; the limit is {limit:,}.")
-    draft.cuisine, draft.yield_text = draft.cuisine[:100], draft.yield_text[:200]
-    draft.tags = list(dict.fromkeys(tag[:100] for tag in draft.tags))[: limits.MAX_TAGS]
-    draft.categories = list(dict.fromkeys(name[:100] for name in draft.categories))[: limits.MAX_TAGS]
     return draft

@@ -25,7 +25,9 @@ class Command(commands.Command):
     def run(self, **options: Any) -> list[dict[str, Any]]:
         recipes, failures = [], []
         for path in options["paths"]:
-            for result in read_named(path, dict(options["column"]), photos=False):
+            for result in read_named(
+                path, dict(options["column"]), photos=False, on_unread=self._note_unread
+            ):
                 if isinstance(result, Failure):
                     failures.append(f"{result.where}: {result.reason}")
                 else:
@@ -37,6 +39,9 @@ class Command(commands.Command):
         if left_out := dict.fromkeys(what for found in recipes for what in found.left_out):
             self.note(f"Not read: {', '.join(left_out)}.")
         return [_analysed(recipe) for recipe in computed(recipes, current_table())]
+
+    def _note_unread(self, part: Failure) -> None:
+        self.note(f"Not read: {part.where}: {part.reason}")
 
     def describe(self, result: list[dict[str, Any]]) -> str:
         return "\n\n".join(map(_described, result))

@@ -49,7 +49,9 @@ class Command(ImportCommand):
         for name, paths in paths_by_collection.items():
             files = printable(", ".join(os.path.basename(path.rstrip("/")) for path in paths))
             run = ImportRun(name=files[:300], collection_name=name, stage=ImportRun.Stage.IMPORTING)
-            results = chain.from_iterable(read_named(path, mapping) for path in paths)
+            results = chain.from_iterable(
+                read_named(path, mapping, on_unread=report.pass_over) for path in paths
+            )
             import_recipes(run, results, report, self._report_progress, dry_run=dry_run)
             if run.pk:
                 run.stage, run.summary = ImportRun.Stage.IMPORTED, report.summary()
