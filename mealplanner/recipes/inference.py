@@ -52,8 +52,7 @@ class _Name(NamedTuple):
 
 def infer_courses(title: str, features: Sequence[str], hints: Sequence[str] = ()) -> list[str]:
     """`hints` are the source's categories, which are read like a title where that names no dish."""
-    text = _WHOLE_NAMES.sub(lambda name: name[0].replace(" ", "_"), fold(title[:_LONGEST_TITLE]))
-    phrases = [_stems_in(phrase) for phrase in _PHRASE_END.split(_NO_DISH.sub(" ", text))]
+    phrases = title_phrases(title)
     traits = [trait for feature in features for trait in _traits(feature)]
     in_title = {word for phrase in phrases for word in phrase}
     names = [_names_in(phrase) for phrase in phrases]
@@ -68,6 +67,12 @@ def infer_courses(title: str, features: Sequence[str], hints: Sequence[str] = ()
             at_breakfast = "breakfast" in in_title and courses[0] not in ("basic", "drink")
             return ["breakfast"] if at_breakfast else courses
     return [_by_ingredients(traits)]
+
+
+def title_phrases(title: str) -> list[list[str]]:
+    """The stems of each phrase: "chicken", then "cream" and "sauce"."""
+    text = _WHOLE_NAMES.sub(lambda name: name[0].replace(" ", "_"), fold(title[:_LONGEST_TITLE]))
+    return [_stems_in(phrase) for phrase in _PHRASE_END.split(_NO_DISH.sub(" ", text))]
 
 
 def _stems_in(text: str) -> list[str]:

@@ -13,6 +13,7 @@ from mealplanner.foods.links import link_key, linked_keys
 from mealplanner.foods.measures import allergens_in
 from mealplanner.foods.nutrition import Nutrition
 from mealplanner.recipes.courses import COURSE_LABELS, meals_in
+from mealplanner.recipes.pictures.serving import drawing_src
 
 _LONGEST_TITLE = 300
 # Where a recipe holds what was stated. The fields of these names hold what counts, stated or inferred.
@@ -124,6 +125,7 @@ class Recipe(models.Model):
     freezes = models.BooleanField(default=False)
     batch_servings = models.FloatField(default=0)  # it is made in multiples of this; 0 for any amount
     groceries = models.JSONField(default=dict)  # the shopping list's key -> grams to buy for one serving
+    drawing = models.CharField(max_length=300, blank=True)  # a `pictures.picture.Picture`'s code
 
     objects = RecipeQuerySet.as_manager()
 
@@ -149,6 +151,10 @@ class Recipe(models.Model):
         if not self.photo:
             return ""
         return f"{reverse('recipes:photo', args=[self.pk])}?v={zlib.crc32(str(self.photo).encode()):x}"
+
+    @property
+    def picture_src(self) -> str:
+        return self.photo_src or drawing_src(self.drawing)
 
     def is_readable_by(self, user_id: int) -> bool:
         return not self.is_private or self.owner_id == user_id

@@ -30,6 +30,7 @@ SUMMARY_FIELDS = [
     "line_count",
     "step_count",
     "photo",
+    "drawing",
     "is_private",
     "owner_id",
     "listed",

@@ -31,12 +31,13 @@ from mealplanner.recipes.models import (
     title_key,
 )
 from mealplanner.recipes.nutrition import serving_nutrition
+from mealplanner.recipes.pictures.choosing import picture_of
 from mealplanner.recipes.plausibility import open_doubts
 from mealplanner.recipes.signals import recipes_changed
 from mealplanner.recipes.words import ingredient_words
 
 # Raise it when lines are read differently, so that an upgrade reads the stored recipes again.
-READER_VERSION = 4
+READER_VERSION = 5
 
 # Where a recipe holds each field of a draft. Photos are files, which the caller stores.
 _DRAFT_FIELDS = {name: name for name in RecipeDraft.__dataclass_fields__ if name != "photo"} | STATED_AS
@@ -135,6 +136,8 @@ def _compute(
     recipe.doubts = open_doubts(recipe, analysis.lines, held.values())
     recipe.meal_mask = 0 if recipe.is_withheld else meal_mask(courses)
     compute_cooking(recipe, analysis.lines, held, table)
+    foods = [(item.food, item.grams) for item in items if item.food and not item.ignored]
+    recipe.drawing = picture_of(recipe.title, recipe.course, foods).code
     return recipe
 
 

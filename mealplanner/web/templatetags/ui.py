@@ -77,7 +77,7 @@ def course_icon(course: str) -> str:
 
 @register.filter
 def dish_look(course: str, main_ingredient: str) -> tuple[str, str]:
-    """The icon and the colour class that stand in for a photo."""
+    """An icon and a colour class. Kept for templates written against release 0.1; ours show a picture."""
     by_course = course_icon(course), f"course-{course}"
     if course in ("dessert", "drink", "basic"):
         return by_course

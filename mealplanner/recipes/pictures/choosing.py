@@ -1,0 +1,155 @@
+"""A recipe's picture, from its title and the foods of its lines. Nothing else gets into one."""
+
+import re
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Mapping, Set
+from itertools import pairwise
+
+from mealplanner.foods.food import Food
+from mealplanner.recipes.dishes import stems
+from mealplanner.recipes.inference import title_phrases
+from mealplanner.recipes.pictures.colours import mixed
+from mealplanner.recipes.pictures.forms import Form, form_named_by, forms
+from mealplanner.recipes.pictures.looks import Look, look_of
+from mealplanner.recipes.pictures.picture import MOST_PARTS, Part, Picture
+
+_GARNISHES = 2
+# For lines with no amount. Of what only colours a dish, a cook takes enough to colour it.
+_USUAL_GRAMS = {"main": 400, "pulse": 350, "grain": 250, "pasta": 300, "garnish": 15, "cheese": 90}
+_OTHER_GRAMS = 160
+_SAVOURY_ROLES = ("main", "pulse", "vegetable", "leaf", "pasta")
+_SAUCES = ("tomato-sauce", "red-sauce", "stock", "milk", "red-wine")
+# These are drawn only where the dish holds enough of them, or names them.
+_SMALLEST_SHARE = 0.015
+_ON_TOAST = re.compile(r"\bon (?:\w+ )?toast\b", re.IGNORECASE)
+
+Weights = Mapping[Look, float]
+
+
+def picture_of(title: str, course: str, foods: Iterable[tuple[Food, float | None]]) -> Picture:
+    """`foods` have their grams, where a line gives them."""
+    phrases = title_phrases(title)
+    words = {word for phrase in phrases for word in (*phrase, *map("-".join, pairwise(phrase)))}
+    grams: dict[Look, float] = Counter()
+    named: set[Look] = set()
+    for food, weight in foods:
+        if look := look_of(food, words):
+            grams[look] += _usual_grams(look) if weight is None else weight
+            if _is_named(look, food, words):
+                named.add(look)
+    # Cream that the title does not name is mostly stirred in.
+    visible = {
+        look: weight
+        for look, weight in grams.items()
+        if look.piece and weight > 0 and (look.role != "cream" or look in named)
+    }
+    name = "toast" if _ON_TOAST.search(title) else _form_name(phrases[0], course, grams, visible)
+    form = _settled(forms()[name], course, grams, visible)
+    seed = zlib.crc32(title.encode(errors="replace")) % 10_000
+    return Picture(form.name, _colour(form, grams, named), seed, _parts(visible, named))
+
+
+def _usual_grams(look: Look) -> float:
+    if look.piece:
+        return _USUAL_GRAMS.get(look.role, _OTHER_GRAMS)
+    return _OTHER_GRAMS / max(look.strength / 2, 1)
+
+
+def _is_named(look: Look, food: Food, title: Set[str]) -> bool:
+    heads = (name.replace("-", " ").split()[-1] for name in (look.name, food.key))
+    return not title.isdisjoint(stems(" ".join(heads)))
+
+
+def _parts(visible: Weights, named: Set[Look]) -> tuple[Part, ...]:
+    total = sum(visible.values())
+    prominence = {
+        look: weight**0.5 * (2 if look in named else 1) * (1.3 if look.role == "main" else 1)
+        for look, weight in visible.items()
+        if look in named or look.role == "garnish" or weight > _SMALLEST_SHARE * total
+    }
+    ranked = sorted(prominence, key=lambda look: -prominence[look])
+    body = [look for look in ranked if look.role != "garnish"][: MOST_PARTS - _GARNISHES]
+    # A lemon that is only squeezed must not push out what is strewn on top.
+    garnishes = [
+        look for look in ranked if look.role == "garnish" and (look.piece != "citrus" or look in named)
+    ]
+    most = max(prominence.values(), default=1)
+    return tuple(
+        Part(look, max(round(9 * prominence[look] / most), 1)) for look in body + garnishes[:_GARNISHES]
+    )
+
+
+def _colour(form: Form, grams: Weights, named: Set[Look]) -> str:
+    """Squared weights let the strongest colour lead: an even mixture of many is always brown."""
+    weights = [
+        (look.colour, (weight * look.strength * (0.4 if _only_floats(look, named) else 1)) ** 2)
+        for look, weight in grams.items()
+        if look.role in ("colour", "flour", *form.blends)
+    ]
+    return mixed([*weights, (form.colour, 1 + sum(weight for _, weight in weights) / 5)])
+
+
+def _only_floats(look: Look, named: Set[Look]) -> bool:
+    return look.role in _SAVOURY_ROLES and look not in named and look.strength < 3
+
+
+def _form_name(words: list[str], course: str, grams: Weights, visible: Weights) -> str:
+    form = form_named_by(words)
+    if form == "stew" and any(look.role == "pasta" for look in visible):
+        return "pasta"
+    if "stuffed" in words and form not in ("pasta", "toast", "loaf"):
+        return "stuffed"
+    # "Pork and gravy" is no jar of gravy, and "chicken in milk" no mug.
+    is_dressed = form in ("jar", "mug", "glass", "spices", "side", "pot") and course in ("dinner", "lunch")
+    if form and not (is_dressed and _has_savoury(visible)):
+        return form
+    return _by_ingredients(course, grams, visible)
+
+
+def _by_ingredients(course: str, grams: Weights, visible: Weights) -> str:
+    roles, names = {look.role for look in visible}, {look.name for look in grams}
+    total = sum(grams.values())
+    if course == "drink":
+        return "glass"
+    if not total:
+        return "covered"
+    if course == "basic":
+        return "jar"
+    if _is_sweet(course, visible):
+        if "flour" in names:
+            return "cake"
+        if "grain" in roles and course == "breakfast":
+            return "porridge"
+        return "fruit" if "fruit" in roles else "pot"
+    if not visible:
+        return "covered"
+    if "pasta" in roles:
+        return "pasta"
+    sauce = sum(weight for look, weight in grams.items() if look.name in _SAUCES) / total
+    if course in ("side", "snack") and not any(look.whole for look in visible):
+        return "grains" if max(visible, key=visible.__getitem__).role == "grain" else "side"
+    if any(look.whole for look in visible):
+        return "plate"
+    return "stew" if sauce > 0.2 else "plate" if roles & {"grain", "bread"} else "pan"
+
+
+def _has_savoury(visible: Weights) -> bool:
+    return any(look.role in _SAVOURY_ROLES for look in visible)
+
+
+def _is_sweet(course: str, visible: Weights) -> bool:
+    savoury = sum(weight for look, weight in visible.items() if look.role in _SAVOURY_ROLES)
+    fruit = sum(weight for look, weight in visible.items() if look.role == "fruit")
+    return course == "dessert" or (course in ("breakfast", "snack") and savoury <= 1.5 * fruit)
+
+
+def _settled(form: Form, course: str, grams: Weights, visible: Weights) -> Form:
+    """A form shows food too: a burger has a bun only if the lines do."""
+    held = {look.role for look in grams if look.piece or look.role == "flour"}
+    if form.needs and held.isdisjoint(form.needs):
+        return _settled(forms()[form.otherwise], course, grams, visible)
+    other = form.sweet if _is_sweet(course, visible) else form.savoury if _has_savoury(visible) else ""
+    if form.name in ("plate", "side", "pan", "salad", "bowl", "grains", "tray", "fruit") and not visible:
+        return forms()["covered"]
+    return forms()[other] if other else form

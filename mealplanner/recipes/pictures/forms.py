@@ -1,0 +1,47 @@
+"""The form in which a dish is drawn, such as a soup, a sandwich or a glass: `data/forms.toml`."""
+
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from mealplanner.recipes.dishes import stem
+from mealplanner.recipes.pictures.looks import DATA
+
+_LONGEST_NAME = 3
+
+
+@dataclass(frozen=True)
+class Form:
+    name: str
+    words: str = ""
+    needs: Sequence[str] = ()
+    otherwise: str = ""
+    sweet: str = ""
+    savoury: str = ""
+    blends: Sequence[str] = ()
+    colour: str = "#d9a65c"
+
+
+@cache
+def forms() -> dict[str, Form]:
+    table = tomllib.loads((DATA / "forms.toml").read_text(encoding="utf-8"))
+    return {name: Form(name, **facts) for name, facts in table.items()}
+
+
+def form_named_by(words: Sequence[str]) -> str | None:
+    """English names the dish last: a "pasta salad" is a salad."""
+    for end in range(len(words), 0, -1):
+        for start in range(max(end - _LONGEST_NAME, 0), end):
+            if form := _names().get(tuple(words[start:end])):
+                return form
+    return None
+
+
+@cache
+def _names() -> dict[tuple[str, ...], str]:
+    return {
+        tuple(map(stem, name.split("-"))): form.name
+        for form in forms().values()
+        for name in form.words.split()
+    }

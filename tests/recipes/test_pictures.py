@@ -1,0 +1,93 @@
+from collections import Counter
+from xml.etree import ElementTree
+
+import pytest
+from support.kitchen import make_recipe
+
+from mealplanner.foods.everyday import everyday_foods
+from mealplanner.recipes.models import Recipe
+from mealplanner.recipes.pictures import looks
+from mealplanner.recipes.pictures.canvas import pieces
+from mealplanner.recipes.pictures.drawing import SCENES, draw
+from mealplanner.recipes.pictures.forms import forms
+from mealplanner.recipes.pictures.picture import Part, Picture
+from mealplanner.recipes.starter import load_starter
+
+pytestmark = pytest.mark.django_db
+
+
+def picture(title, *lines):
+    return Picture.from_code(make_recipe(title=title, lines=list(lines)).drawing)
+
+
+def shown(drawn):
+    return {part.look.name for part in drawn.parts}
+
+
+@pytest.mark.parametrize(
+    ("title", "lines", "form"),
+    [
+        ("Pasta salad", ["200 g penne", "2 tomatoes"], "salad"),
+        ("Chicken with salad", ["2 chicken breasts", "1 lettuce"], "plate"),
+        ("Beans on toast", ["400 g baked beans", "2 slices bread"], "toast"),
+        ("Beef burgers", ["400 g beef mince", "4 burger buns"], "burger"),
+        ("Beef burgers", ["400 g beef mince"], "patties"),
+        ("Crab cakes", ["300 g crab", "1 egg"], "patties"),
+        ("Lemon cake", ["200 g flour", "200 g sugar", "1 lemon"], "cake"),
+        ("Pork and gravy", ["4 pork chops", "200 ml gravy"], "plate"),
+        ("Mango lassi", ["1 mango", "200 g yoghurt"], "glass"),
+        ("Aunt's special", ["1 packet of the usual"], "covered"),
+    ],
+)
+def test_the_form_follows_the_title_and_the_lines(title, lines, form):
+    assert picture(title, *lines).form == form
+
+
+def test_only_foods_of_the_lines_are_shown():
+    lines = [
+        "400 g tofu",
+        "200 g broccoli",
+        "300 ml chicken stock",
+        "100 ml apple juice",
+        "1 tsp dried chilli",
+    ]
+    assert shown(picture("Mock chicken and prawn stew", *lines)) == {"tofu", "broccoli"}
+
+
+def test_the_tables_name_only_what_exists():
+    by_name, by_food = looks._table()
+    foods = {
+        name for food in everyday_foods() for name in (food.key, food.base.replace(" ", "-").replace("'", ""))
+    }
+    assert {name for name in by_food if not name.startswith("@")} - foods == set()
+    assert {shape for look in by_name.values() for shape in (look.piece, look.whole)} == {"", *pieces()}
+    assert SCENES.keys() == forms().keys()
+
+
+def test_every_form_can_be_drawn_with_any_foods():
+    visible = [look for look in looks._table()[0].values() if look.piece]
+    for form in forms():
+        for chosen in [[], *(visible[start::23] for start in range(0, 23, 4)), visible[:1]]:
+            drawn = Picture(form, "#aa5500", 7, tuple(Part(look, 5) for look in chosen[:8]))
+            assert Picture.from_code(drawn.code) == drawn
+            assert len(list(ElementTree.fromstring(draw(drawn)).iterfind(".//{*}path"))) > 3
+
+
+def test_starter_pictures_differ_by_more_than_chance():
+    load_starter()
+    pictures = [Picture.from_code(code) for code in Recipe.objects.values_list("drawing", flat=True)]
+    kinds = Counter((each.form, frozenset(shown(each))) for each in pictures)
+    assert sum(count == 1 for count in kinds.values()) >= 0.9 * len(pictures)
+    assert "covered" not in {each.form for each in pictures}
+
+
+def test_a_drawing_is_served_without_a_query_and_is_always_the_same(client, owner, django_assert_num_queries):
+    client.force_login(owner)
+    address = make_recipe(title="Pea soup", lines=["300 g peas"]).picture_src
+    with django_assert_num_queries(0):
+        first, second = client.get(address), client.get(address)
+    assert first["Content-Type"] == "image/svg+xml"
+    assert first.content == second.content
+    assert client.get(Recipe().picture_src).status_code == 200
+    for wrong in ("nothing_aa5500_1", "soup_red_1", "soup_aa5500_1" + "_peas9" * 9, 'soup_aa5500_1_"><a>1'):
+        assert client.get(f"/pictures/{wrong}.svg").status_code == 404
