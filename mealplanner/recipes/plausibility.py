@@ -11,7 +11,7 @@ from mealplanner.recipes.models import Recipe
 
 # Of one serving
 LARGE_MEAL_KCAL = 1000
-_MOST_KCAL = 2500
+_MOST_KCAL = 3000
 _MOST_KCAL_BESIDE_PUBLISHED = 5000  # lines overstate what is drained or left in the pan
 _LEAST_KCAL = 8
 _MOST_GRAMS = 2500

@@ -18,11 +18,14 @@ document.addEventListener("submit", (event) => {
   preview.dispatchEvent(new Event("answered"));
 });
 
-document.addEventListener("htmx:afterSwap", ({ target: preview }) => {
+document.addEventListener("htmx:afterSwap", ({ target: preview, detail }) => {
   if (!preview.matches(".import-preview")) return;
+  const [form, sent] = [preview.closest("form"), detail.requestConfig.formData];
+  const now = new FormData(form);
+  if (["food", "piece_grams"].some((name) => now.get(name) !== sent.get(name))) return; // another is on its way
   const isAwaited = preview.dataset.state === "awaited";
   preview.dataset.state = "shown";
-  if (isAwaited && !preview.querySelector("[data-changes-others]")) preview.closest("form").requestSubmit();
+  if (isAwaited && !preview.querySelector("[data-changes-others]")) form.requestSubmit();
 });
 
 // A job that ends asks for a reload.
