@@ -6,7 +6,7 @@ from typing import Any
 from rest_framework import serializers
 
 from mealplanner.diary import notes
-from mealplanner.diary.intake import STATES
+from mealplanner.diary.intake import STATES, Series
 from mealplanner.diary.records import KILOGRAMS_PER_POUND
 from mealplanner.diary.summary import OUTCOMES, Summary
 from mealplanner.diets.rules import PERIODS
@@ -190,11 +190,24 @@ class IntakeSchema(serializers.Serializer[Any]):
     )
 
 
+class AverageRangeSchema(serializers.Serializer[Any]):
+    at_least = serializers.FloatField(allow_null=True)
+    at_most = serializers.FloatField(allow_null=True)
+    count = serializers.IntegerField(help_text="The days or weeks that are averaged.")
+
+    def to_representation(self, instance: Series) -> dict[str, Any]:
+        least, most = (
+            round(end, 3) if instance.averaged and end < math.inf else None for end in instance.mean
+        )
+        return {"at_least": least, "at_most": most, "count": len(instance.averaged)}
+
+
 class TargetSchema(serializers.Serializer[Any]):
     measure = serializers.ChoiceField(MEASURES, source="target.measure")
     per = serializers.ChoiceField(PERIODS, source="target.per")
     meal = serializers.ChoiceField(MEALS, source="target.meal", allow_null=True)
     average = _Rounded(allow_null=True, help_text="Of the totals that are not null.")
+    average_range = AverageRangeSchema(source="*", help_text="Takes in known parts where most lack a total.")
     within = serializers.IntegerField()
     judged = serializers.IntegerField(help_text="Days or weeks that are within, under or over.")
     intakes = IntakeSchema(many=True)

@@ -69,9 +69,12 @@ def test_a_day_meets_its_own_rule_and_else_the_reference_intake(owner, api_for):
 
     answer = api_for(owner).get(f"/api/v1/summary/?from={ago(owner, 2)}").json()
     assert (answer["counts"]["compliant"], answer["reference_intakes"]) == (2, "Female, 31–50")
-    calcium = {each["measure"]: each for each in answer["measures"]}["calcium_mg"]["intakes"][0]
+    measures = {each["measure"]: each for each in answer["measures"]}
+    assert measures["iron_mg"]["average_range"] == {"at_least": 9, "at_most": 9, "count": 2}
+    assert measures["zinc_mg"]["average_range"] == {"at_least": None, "at_most": None, "count": 0}
+    calcium = measures["calcium_mg"]["intakes"][0]
     assert calcium.items() >= {"state": "under", "at_most": 500, "min": 1000, "is_reference": True}.items()
-    assert [each["measure"] for each in answer["measures"]] == list(MEASURES)
+    assert list(measures) == list(MEASURES)
 
 
 def test_what_is_limited_now_was_never_too_low(owner):
