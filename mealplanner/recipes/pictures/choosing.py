@@ -22,7 +22,7 @@ _SAVOURY_ROLES = ("main", "pulse", "vegetable", "leaf", "pasta")
 _SAUCES = ("tomato-sauce", "red-sauce", "stock", "milk", "red-wine")
 # These are drawn only where the dish holds enough of them, or names them.
 _SMALLEST_SHARE = 0.015
-_ON_TOAST = re.compile(r"\bon (?:\w+ )?toast\b", re.IGNORECASE)
+_ON_TOAST = re.compile(r"\bon (?:\w+ )?(?:toast|rye|sourdough)\b", re.IGNORECASE)
 
 Weights = Mapping[Look, float]
 
@@ -33,21 +33,27 @@ def picture_of(title: str, course: str, foods: Iterable[tuple[Food, float | None
     words = {word for phrase in phrases for word in (*phrase, *map("-".join, pairwise(phrase)))}
     grams: dict[Look, float] = Counter()
     named: set[Look] = set()
+    beside: set[Look] = set()  # the carrot of "hummus with carrot sticks" does not colour the hummus
     for food, weight in foods:
         if look := look_of(food, words):
             grams[look] += _usual_grams(look) if weight is None else weight
             if _is_named(look, food, words):
                 named.add(look)
+                if look.role == "vegetable" and not _is_named(look, food, set(phrases[0])):
+                    beside.add(look)
     # Cream that the title does not name is mostly stirred in.
     visible = {
         look: weight
         for look, weight in grams.items()
         if look.piece and weight > 0 and (look.role != "cream" or look in named)
     }
-    name = "toast" if _ON_TOAST.search(title) else _form_name(phrases[0], course, grams, visible)
+    name = _form_name(phrases[0], course, grams, visible)
+    if name not in ("soup", "salad") and _ON_TOAST.search(title):
+        name = "toast"
     form = _settled(forms()[name], course, grams, visible)
     seed = zlib.crc32(title.encode(errors="replace")) % 10_000
-    return Picture(form.name, _colour(form, grams, named), seed, _parts(visible, named))
+    blended = {look: weight for look, weight in grams.items() if look not in beside}
+    return Picture(form.name, _colour(form, blended, named), seed, _parts(visible, named))
 
 
 def _usual_grams(look: Look) -> float:

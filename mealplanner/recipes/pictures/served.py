@@ -18,7 +18,7 @@ def garnish(canvas: Canvas, dish: Picture, x: float, y: float, across: float, do
 def heap(canvas: Canvas, look: Look, x: float, y: float, across: float, down: float = 0) -> None:
     down = down or across
     if look.role in ("grain", "pulse", "pasta") or look.piece == "crumbs":
-        bed = look.colour if look.role == "grain" else darker(look.colour, 0.1)
+        bed = look.colour if look.role == "grain" else lighter(look.colour, 0.2)
         canvas.path(scalloped(x, y, across, down, 15), bed, darker(look.colour, 0.18))
         canvas.strew([Part(look, 1)], x, y, across - 7, down - 7, cover=1.5 if look.role == "pasta" else 1.2)
     elif look.role in ("cream", "bread") or look.piece in ("dollop", "fried-egg"):
@@ -137,6 +137,7 @@ def pan(canvas: Canvas, dish: Picture) -> None:
     bed = dish.first("grain")
     if bed:
         heap(canvas, bed, 0, 0, 55)
+        canvas.veil(oval(0, 0, 55), dish.colour, 0.4)
     canvas.strew(dish.besides(bed), 0, 0, 48, cover=1.3 if bed else 1.6, scale=1.15)
     garnish(canvas, dish, 0, 0, 38)
 

@@ -157,5 +157,6 @@ def toast(canvas: Canvas, dish: Picture) -> None:
     for x, y, angle in ((-26, -14, -16), (25, 15, 12)) if bread else ():
         assert bread
         canvas.piece(bread, x, y, 3, angle)
+        canvas.veil(scalloped(x, y, 21, 23, 9), dish.colour, 0.8 if dish.besides(bread) else 0.4)
         canvas.strew(dish.besides(bread), x, y, 18, 21, cover=1.7)
         canvas.strew(dish.of("garnish"), x, y, 16, cover=0.7, scale=0.7)

@@ -34,9 +34,7 @@ def bowl(canvas: Canvas, radius: float = 73, colour: str = "") -> None:
     colour = colour or glaze(canvas)
     shadow(canvas, oval(0, 1, radius + 1))
     canvas.path(oval(0, 0, radius), colour)
-    canvas.path(
-        oval(0, 0, radius - 7), darker(colour, 0.15) if colour == WOOD else lighter(colour, 0.78), "none"
-    )
+    canvas.path(oval(0, 0, radius - 7), lighter(colour, 0.45 if colour == WOOD else 0.78), "none")
 
 
 def board(canvas: Canvas) -> None:
