@@ -56,7 +56,12 @@ def record(user_id: int, item_id: int, kind: str, token: str | None = None) -> N
 
 
 def undismiss(user_id: int, item_id: int) -> None:
-    _change(user_id, item_id, dismissed=False)
+    set_dismissed(user_id, item_id, False)
+
+
+def set_dismissed(user_id: int, item_id: int, dismissed: bool) -> None:
+    """It is no interaction: no event is logged, and the feedback keeps its date."""
+    _change(user_id, item_id, dated=False, dismissed=dismissed)
 
 
 def set_plan_counts(user_id: int, item_id: int, *, planned: int, eaten: int) -> None:
@@ -77,7 +82,7 @@ def correct_taste(user_id: int, feature: str, strength: float | None) -> None:
 
 
 @transaction.atomic
-def _change(user_id: int, item_id: int, **changes: Any) -> bool:
+def _change(user_id: int, item_id: int, *, dated: bool = True, **changes: Any) -> bool:
     """Says whether anything changed."""
     feedback, _ = Feedback.objects.select_for_update().get_or_create(
         user_id=user_id, item_id=item_id, defaults={"written_at": time.time()}
@@ -89,7 +94,8 @@ def _change(user_id: int, item_id: int, **changes: Any) -> bool:
     if feedback.value is None:
         feedback.delete()
     elif changes != before:
-        if any(value and (name == "stars" or value > before[name]) for name, value in changes.items()):
+        is_more = any(value and (name == "stars" or value > before[name]) for name, value in changes.items())
+        if dated and is_more:
             feedback.time = timezone.now().timestamp()  # taking something back is no new interaction
         feedback.written_at = time.time()
         feedback.save()

@@ -4,7 +4,7 @@ from typing import Any
 from django.apps import AppConfig
 
 from mealplanner.foods.signals import foods_changed
-from mealplanner.recipes.signals import recipe_arrived
+from mealplanner.recipes.signals import availability_changed, recipe_arrived, recipe_restored
 from mealplanner.web.commands import command_finished
 
 
@@ -14,6 +14,8 @@ class ImportsConfig(AppConfig):
     def ready(self) -> None:
         foods_changed.connect(_recompute_touched_recipes)
         recipe_arrived.connect(_bind_waiting_links)
+        availability_changed.connect(_show_the_right_copies)
+        recipe_restored.connect(_take_out_of_its_merge)
         command_finished.connect(_say_if_readings_are_old)
 
 
@@ -29,6 +31,18 @@ def _bind_waiting_links(recipe: Any, **_signal: Any) -> None:
     from mealplanner.imports.binding import bind_waiting_for
 
     bind_waiting_for(recipe)
+
+
+def _show_the_right_copies(recipes: Any, **_signal: Any) -> None:
+    from mealplanner.imports.merged import follow
+
+    follow(recipes)
+
+
+def _take_out_of_its_merge(recipe: Any, **_signal: Any) -> None:
+    from mealplanner.imports.merged import bring_back
+
+    bring_back(recipe.pk)
 
 
 def _say_if_readings_are_old(sender: type, note: Callable[[str], None], **_signal: Any) -> None:

@@ -29,10 +29,10 @@ def stored_entries(scope: QuerySet[Recipe]) -> Iterator[Entry]:
     ):
         targets = {key: Names(**target) for key, target in (references or {}).items()}
         yield Entry(pk, title, external_id, Names(**names or {}), bundle or 0, targets)
-    merged = scope.filter(archived=True, merged_into__kept__archived=False)
-    for duplicate in merged.select_related("origin", "merged_into__kept"):
-        kept, origin = duplicate.merged_into.kept, getattr(duplicate, "origin", None)
-        if can_stand_for(kept, duplicate):
+    merged = scope.filter(archived=True, replaced_by__archived=False)
+    for duplicate in merged.select_related("origin", "replaced_by"):
+        kept, origin = duplicate.replaced_by, getattr(duplicate, "origin", None)
+        if kept and can_stand_for(kept, duplicate):
             names, bundle = (origin.names, origin.bundle) if origin else ({}, 0)
             yield Entry(kept.pk, duplicate.title, duplicate.external_id, Names(**names), bundle)
 

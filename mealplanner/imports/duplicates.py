@@ -3,19 +3,15 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
-from datetime import UTC, datetime
-from typing import Any
+from collections.abc import Collection, Sequence
 
 from django.template.defaultfilters import pluralize
 
-from mealplanner.imports.binding import can_stand_for
+from mealplanner.imports import merged
 from mealplanner.imports.models import Merge
 from mealplanner.recipes.exclusions import allergen_words
 from mealplanner.recipes.models import Link, Recipe
-from mealplanner.recipes.store import save_recipes, update_recipes, writing
-from recommender import feedback
-from recommender.models import Feedback
+from mealplanner.recipes.store import writing
 
 SHARED_INGREDIENTS = 0.7
 _LOAD_RECIPES = 900
@@ -63,47 +59,35 @@ def duplicate_groups() -> list[list[int]]:
 
 
 @writing()
-def merge(kept: Recipe, duplicates: Sequence[Recipe]) -> None:
-    """Duplicates leave the catalogue but stay in plans. Their stars also count for the kept recipe.
+def merge(kept: Recipe, duplicates: Sequence[Recipe]) -> list[Recipe]:
+    """Gives those that were merged: none into a recipe that someone cannot find, and none that is gone.
 
-    Dishes that hold a duplicate go on to hold the kept recipe, unless that would hide an allergen of theirs.
+    `references.REFERENCES` says what follows the kept recipe.
     """
-    rated = Feedback.objects.filter(stars__isnull=False)
-    now = Recipe.objects.filter(archived=False).in_bulk([recipe.pk for recipe in (kept, *duplicates)])
-    for duplicate in (now[recipe.pk] for recipe in duplicates if recipe.pk in now and kept.pk in now):
-        moving = rated.filter(item_id=duplicate.pk).exclude(
-            user__in=rated.filter(item_id=kept.pk).values("user")
-        )
-        rows = [
-            (user, kept.pk, stars, None if time is None else datetime.fromtimestamp(time, UTC))
-            for user, stars, time in moving.order_by("user").values_list("user", "stars", "time")
-            if stars is not None
-        ]
-        feedback.import_ratings(rows)
-        dishes = Recipe.objects.filter(pk__in=Link.objects.filter(part=duplicate).values("dish"))
-        moved = [
-            [pk, key]
-            for pk, links in dishes.exclude(pk=kept.pk).values_list("pk", "links")
-            for key, part in links.items()
-            if part == duplicate.pk and can_stand_for(now[kept.pk], duplicate)
-        ]
-        Merge.objects.create(
-            duplicate=duplicate,
-            kept=kept,
-            copied_ratings=[[row[0], row[2]] for row in rows],
-            moved_links=moved,
-        )
-        _move_links(moved, duplicate.pk, kept.pk)
-        update_recipes(Recipe.objects.filter(pk=duplicate.pk), archived=True)
+    shared = Recipe.objects.filter(owner=None, is_private=False, archived=False, replaced_by=None)
+    if not shared.filter(pk=kept.pk, listed=True).exists():
+        return []
+    done = []
+    for duplicate in duplicates:
+        if duplicate.pk != kept.pk and shared.filter(pk=duplicate.pk).exists():
+            merged.join(kept.pk, duplicate.pk)
+            done.append(duplicate)
+    return done
 
 
 def cautions(kept: Recipe, duplicates: Sequence[Recipe]) -> list[str]:
-    """What a merge of these leaves out that matters to someone with an allergy."""
+    """What a merge of these changes that matters to someone with an allergy."""
     said = []
     for duplicate in duplicates:
         if lost := duplicate.findings.seen - kept.findings.seen:
             said.append(
                 f"The version that was merged away held {allergen_words(lost)}; the kept one does not."
+            )
+        gained = allergen_words(kept.findings.seen - duplicate.findings.seen)
+        if gained or kept.allergens_known < duplicate.allergens_known:
+            said.append(
+                f"The kept one has {gained or 'unknown allergens'}, which the other has not. "
+                "People for whom that matters keep the other in their repeats and menus."
             )
         if (
             count := Link.objects.filter(part=duplicate, dish__archived=False)
@@ -113,29 +97,10 @@ def cautions(kept: Recipe, duplicates: Sequence[Recipe]) -> list[str]:
         ):
             dishes = f"{count:,} dish{pluralize(count, 'es')}"
             said.append(f"The allergens of {dishes} made with it are unknown until another recipe is chosen.")
-    return said
+    return list(dict.fromkeys(said))
 
 
-def _move_links(links: list[list[Any]], old: int, new: int) -> None:
-    """A link that someone has pointed elsewhere stays there."""
-    dishes = Recipe.objects.in_bulk({pk for pk, _ in links})
-    for pk, key in links:
-        if pk in dishes and dishes[pk].links.get(key) == old:
-            dishes[pk].links[key] = new
-    if dishes:
-        save_recipes(list(dishes.values()))
-
-
-@writing()
-def unmerge(kept: Recipe) -> None:
-    """A copied rating that its owner has changed since is theirs, and stays."""
+def unmerge(kept: Recipe, duplicate_ids: Collection[int] = ()) -> int:
+    """These duplicates, or all of the recipe's. Says how many were still merged into it."""
     merges = Merge.objects.filter(kept=kept)
-    stars_now = dict(Feedback.objects.filter(item_id=kept.pk).values_list("user", "stars"))
-    for merged in merges:
-        for user, stars in merged.copied_ratings:
-            if stars_now.get(user) == stars:
-                feedback.rate(user, kept.pk, None)
-    update_recipes(Recipe.objects.filter(merged_into__kept=kept), archived=False)
-    for merged in merges:
-        _move_links(merged.moved_links, kept.pk, merged.duplicate_id)
-    merges.delete()
+    return merged.separate(merges.filter(duplicate__in=duplicate_ids) if duplicate_ids else merges)

@@ -9,7 +9,8 @@ from django.core.files.base import ContentFile
 from mealplanner.foods.lines import MAX_LINE_LENGTH
 from mealplanner.foods.measures import MEASURE_BY_KEY
 from mealplanner.imports import bulk
-from mealplanner.imports.importing import collection_name
+from mealplanner.imports.importing import collection_name, find_collection
+from mealplanner.imports.models import PASTED_NAME as PASTED_NAME
 from mealplanner.imports.runs import PERSONAL_LIMITS
 from mealplanner.recipes.courses import COURSE_LABELS
 from mealplanner.recipes.formats.nutrients import SALT
@@ -19,7 +20,6 @@ from mealplanner.recipes.models import Collection
 from mealplanner.tabular.source import over_limit_text, size_text
 
 PASTED_CHARS = 200_000
-PASTED_NAME = "Pasted recipe"
 
 
 class _ManyFilesInput(forms.FileInput):
@@ -126,7 +126,10 @@ class CollectionForm(forms.ModelForm):  # type: ignore[type-arg]
         widgets = {"note": forms.Textarea({"rows": 2})}
 
     def clean_name(self) -> str:
-        return collection_name(self.cleaned_data["name"])
+        name = collection_name(self.cleaned_data["name"])
+        if (other := find_collection(name)) and other != self.instance:
+            raise forms.ValidationError(f"There is already a collection called “{other.name}”.")
+        return name
 
 
 class BulkForm(forms.Form):

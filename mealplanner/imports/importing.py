@@ -1,6 +1,7 @@
 """Storing what the readers found, a short batch at a time, and then binding the links among it."""
 
 import gc
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
@@ -12,7 +13,7 @@ from django.db.models import QuerySet
 
 from mealplanner.foods.current import current_table
 from mealplanner.foods.table import FoodTable
-from mealplanner.imports import binding
+from mealplanner.imports import binding, merged
 from mealplanner.imports.directory import Directory
 from mealplanner.imports.matching import Incoming, Matcher, digest
 from mealplanner.imports.models import Change, ImportRun, Origin
@@ -25,7 +26,15 @@ from mealplanner.recipes.models import Collection, Recipe
 from mealplanner.recipes.store import save_recipes, writing
 from mealplanner.tabular import printable
 
-__all__ = ["Progress", "collection_name", "import_recipes", "scope_of", "state_of", "stored_photo"]
+__all__ = [
+    "Progress",
+    "collection_name",
+    "find_collection",
+    "import_recipes",
+    "scope_of",
+    "state_of",
+    "stored_photo",
+]
 
 Progress = Callable[[int], None]
 
@@ -43,11 +52,21 @@ def collection_name(text: str) -> str:
     return name
 
 
+def find_collection(name: str) -> Collection | None:
+    """In any letter case. Where earlier imports made both, the one that is spelt so."""
+    alike = [each for each in Collection.objects.order_by("pk") if _folded(each.name) == _folded(name)]
+    return min(alike, key=lambda each: each.name != name, default=None)
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
 def scope_of(run: ImportRun) -> QuerySet[Recipe]:
     """The recipes that this import may update and link to."""
     if run.owner_id:
         return Recipe.objects.filter(owner_id=run.owner_id, collection=None)
-    collection = Collection.objects.filter(name=run.collection_name).first()
+    collection = find_collection(run.collection_name)
     return collection.recipes.all() if collection else Recipe.objects.none()
 
 
@@ -56,6 +75,10 @@ def import_recipes(
 ) -> None:
     """Each batch is whole or absent, so an interrupted import can simply be run again."""
     copies = Copies()
+    if collection := None if run.owner_id else find_collection(run.collection_name):
+        _name_after(collection, run)
+        if collection.hidden:
+            report.hidden_collections.append(collection.name)
     with closing(Unstored()) as unstored, _collecting_seldom():
         importer = _Importer(run, report, unstored if dry_run else None)
         for number, result in enumerate(results, 1):
@@ -73,6 +96,12 @@ def import_recipes(
         importer.bind()
 
 
+def _name_after(collection: Collection, run: ImportRun) -> None:
+    if run.collection_name != collection.name:
+        run.collection_name = collection.name
+        ImportRun.objects.filter(pk=run.pk).update(collection_name=collection.name)
+
+
 @contextmanager
 def _collecting_seldom() -> Iterator[None]:
     """Each full garbage collection walks the food table, which would take a tenth of an import's time."""
@@ -87,7 +116,7 @@ def _collecting_seldom() -> Iterator[None]:
 class _Importer:
     def __init__(self, run: ImportRun, report: Report, unstored: Unstored | None) -> None:
         self.run, self.report, self.unstored = run, report, unstored
-        self.matcher = Matcher(scope_of(run))
+        self.matcher = Matcher(scope_of(run), run.keeps_both, run.is_pasted)
         self.seen: dict[int, int] = {}  # identity -> fingerprint, within this run
         self.pks: dict[int, int] = {}  # by fingerprint
         self.repeats: list[tuple[int, Found]] = []  # links may know a recipe by the names of its repeats
@@ -180,12 +209,16 @@ class _Importer:
     def _write(self, updates: list[Update]) -> None:
         if changed := [update for update in updates if update.outcome != "unchanged"]:
             if not self.run.owner_id:
-                collection, _ = Collection.objects.get_or_create(name=self.run.collection_name)
+                name = self.run.collection_name
+                collection = find_collection(name) or Collection.objects.create(name=name)
+                _name_after(collection, self.run)
                 for update in changed:
                     update.recipe.collection = collection
             if self.run.pk is None:  # a command that changes nothing leaves no run behind
                 self.run.save()
             save_recipes([update.recipe for update in changed])
+            if stored := [update.recipe.pk for update in changed if update.item.stored]:
+                merged.follow(Recipe.objects.filter(pk__in=stored))
         Origin.objects.bulk_create(
             [update.item.origin(update.recipe, update.source) for update in updates if update.source],
             update_conflicts=True,
@@ -235,6 +268,8 @@ class _Importer:
         }
         recipe_id = recipe.pk if recipe.pk > 0 else None
         self.report.add(update.outcome, update.item.found, recipe_id, recipe, warnings, problems)
+        if update.item.is_guess and update.outcome == "updated":
+            self.report.note_namesake(update.item.found, recipe)
 
 
 def _without_photo(found: Found) -> Found:

@@ -52,6 +52,7 @@ class Incoming:
     fingerprint: int
     file: int
     stored: Recipe | None = None
+    is_guess: bool = False  # whether only its title and some lines say that it is the stored one
 
     @classmethod
     def of(cls, found: Found) -> "Incoming":
@@ -85,9 +86,9 @@ class Incoming:
 class Matcher:
     """By the source's id or address; without one, by equal content; else by title and source or likeness."""
 
-    def __init__(self, scope: QuerySet[Recipe]) -> None:
+    def __init__(self, scope: QuerySet[Recipe], keeps_both: bool = False, is_pasted: bool = False) -> None:
         self.newest = scope.aggregate(newest=Max("pk"))["newest"]
-        self.scope = scope
+        self.scope, self.keeps_both, self.is_pasted = scope, keeps_both, is_pasted
         self.claimed: set[int] = set()
 
     def match(self, batch: Sequence[Incoming]) -> None:
@@ -113,7 +114,7 @@ class Matcher:
     def load(self, batch: Sequence[Incoming]) -> None:
         """The matched recipes as they are now."""
         pks = [item.stored.pk for item in batch if item.stored]
-        recipes = Recipe.objects.select_related("origin", "merged_into").in_bulk(pks)
+        recipes = Recipe.objects.select_related("origin", "replaced_by").in_bulk(pks)
         for item in batch:
             item.stored = item.stored and recipes[item.stored.pk]
 
@@ -131,6 +132,9 @@ class Matcher:
         # A later release may find a source's address where an earlier one did not.
         bare = {item.key: digest(f"{item.found.draft.title.casefold()}\n") for item in items}
         namesakes = self._earlier(key__in=[*bare, *bare.values()]).filter(external_id="")
+        if self.is_pasted:  # a paste is no new version of something that its person has thrown out
+            namesakes = namesakes.filter(archived=False)
+        removed = set(namesakes.exclude(removal="").values_list("pk", flat=True))
         columns = ("origin__key", "pk", "origin__file", "lines", "origin__source__draft__lines")
         for key, pk, file, lines, given in namesakes.values_list(*columns):
             # Hand edits must not make a recipe a stranger to its source.
@@ -144,8 +148,13 @@ class Matcher:
             ]
             if free:
                 share, same_file, pk = max(free)
-                only_one_in_file = same_file and len(candidates[item.key]) == 1 and share > 0
-                if share >= _SAME_RECIPE_SHARE or only_one_in_file or item.found.draft.source_url:
+                only_one_in_file = (
+                    same_file and len(candidates[item.key]) == 1 and share > 0 and pk not in removed
+                )
+                is_alike = share >= _SAME_RECIPE_SHARE or only_one_in_file or item.found.draft.source_url
+                is_guess = self.is_pasted or (share < 1 and not item.found.draft.source_url)
+                if is_alike and not (is_guess and self.keeps_both):
+                    item.is_guess = is_guess
                     self._claim(item, pk)
             else:
                 same = (pk for pk, _, theirs in candidates[bare[item.key]] if theirs == lines)

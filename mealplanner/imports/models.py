@@ -6,6 +6,8 @@ from django.utils import timezone
 from mealplanner.jobs.models import Job
 from mealplanner.recipes.models import Collection, Recipe
 
+PASTED_NAME = "Pasted recipe"
+
 
 class ImportRun(models.Model):
     """One import, from its upload to its report. It fills a collection, or one person's own recipes."""
@@ -28,12 +30,18 @@ class ImportRun(models.Model):
     summary = models.JSONField(default=dict)  # see `Report.summary`
     report = models.CharField(max_length=200, blank=True)  # the CSV's name in storage
     created_at = models.DateTimeField(default=timezone.now)
+    # Whether a recipe that has only its title and some lines in common with a stored one is added beside it.
+    keeps_both = models.BooleanField(default=False, db_default=False)
 
     def __str__(self) -> str:
         return self.name
 
     def get_absolute_url(self) -> str:
         return reverse("imports:run", args=[self.pk])
+
+    @property
+    def is_pasted(self) -> bool:
+        return bool(self.owner_id) and self.name == PASTED_NAME
 
     @property
     def is_busy(self) -> bool:
@@ -66,6 +74,7 @@ class Change(models.Model):
         LISTED = "listed", "It was edited after the import, so it is still listed."
         UNSURE = "unsure", "It may have been edited after the import, so nothing was taken out of it."
         DELETED = "deleted", "It was deleted by hand, and stays deleted."
+        HELD = "held", "Another import holds it too, so it is still listed."
 
     run = models.ForeignKey(ImportRun, models.CASCADE, related_name="changes")
     recipe = models.ForeignKey(Recipe, models.CASCADE, related_name="import_changes")
@@ -95,11 +104,38 @@ class Rater(models.Model):
 class Merge(models.Model):
     duplicate = models.OneToOneField(Recipe, models.CASCADE, related_name="merged_into")
     kept = models.ForeignKey(Recipe, models.CASCADE, related_name="+")
-    copied_ratings = models.JSONField(default=list)  # [user id, stars] given to the kept recipe
-    moved_links = models.JSONField(default=list)  # [dish id, link key] that now lead to the kept recipe
+    # [user id, stars] that an earlier release gave to the kept recipe. Null once it is a `CarriedOpinion`.
+    copied_ratings = models.JSONField(null=True)
 
     def __str__(self) -> str:
         return f"Recipe {self.duplicate_id} merged into {self.kept_id}"
+
+
+class CarriedOpinion(models.Model):
+    """An opinion that merging put on a recipe, from another copy of the dish. Null is no opinion."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    recipe = models.ForeignKey(Recipe, models.CASCADE, related_name="+", db_index=False)
+    kind = models.CharField(max_length=10)  # of an `opinions.Opinion`
+    value = models.FloatField(null=True)
+    before = models.FloatField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["recipe", "kind", "user"], name="one_carried_opinion")]
+
+    def __str__(self) -> str:
+        return f"{self.kind} of user {self.user_id} on recipe {self.recipe_id}"
+
+
+class MovedLink(models.Model):
+    """A link that a merge has pointed away from the recipe that was chosen for it."""
+
+    dish = models.ForeignKey(Recipe, models.CASCADE, related_name="+")
+    key = models.TextField()
+    chosen = models.ForeignKey(Recipe, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return f"{self.key} in recipe {self.dish_id}"
 
 
 class BulkEdit(models.Model):

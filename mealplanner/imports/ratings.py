@@ -14,7 +14,7 @@ from django.db import transaction
 
 from mealplanner.accounts.models import User
 from mealplanner.imports.importing import Progress
-from mealplanner.imports.models import Merge, Rater
+from mealplanner.imports.models import Rater
 from mealplanner.imports.report import Report
 from mealplanner.recipes.formats import Failure
 from mealplanner.recipes.models import Collection
@@ -35,8 +35,8 @@ def import_ratings(
 ) -> None:
     """The whole file is read before anything is stored. A person's latest rating of a recipe counts."""
 
-    merged = dict(Merge.objects.values_list("duplicate_id", "kept_id"))
-    recipes = {key: merged.get(pk, pk) for key, pk in collection.recipes.values_list("external_id", "pk")}
+    stored = collection.recipes.values_list("external_id", "pk", "replaced_by")
+    recipes = {key: shown or pk for key, pk, shown in stored}
     raters: dict[str, int] = {}
     numbers = array("d")
     for sheet, row in _rows(source, report, date_order):

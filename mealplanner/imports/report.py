@@ -33,6 +33,7 @@ class Report:
     def __init__(self, stream: IO[str] | None = None, audience: Audience | None = None) -> None:
         self.audience = audience or Audience()
         self.listed: dict[str, list[dict[str, Any]]] = defaultdict(list)
+        self.hidden_collections: list[str] = []
         self.id_ranges: list[list[int]] = []  # first and last, of the stored recipes
         self.counts: Counter[str] = Counter()
         self.left_out: Counter[str] = Counter()  # recipes, by what their file had and they have not
@@ -56,9 +57,11 @@ class Report:
     ) -> None:
         """`recipe` is what it is, or would be, once stored. `link_problems` has keys of `LINK_PROBLEMS`."""
         draft, details = found.draft, [*warnings]
-        place = printable(Failure(found.file, found.position, "").where)
-        about = {"id": recipe_id, "title": draft.title, "where": place}
+        about = _about(found, recipe_id)
         self.counts[outcome] += 1
+        if is_deleted := bool(recipe and recipe.is_deleted):
+            details.append("It was deleted here, and stays deleted.")
+            self._list("deleted", about | {"reason": details[-1]})
         if warnings:
             self._list("warnings", about | {"reason": " ".join(warnings)})
         for key, problem in (link_problems or {}).items():
@@ -84,11 +87,17 @@ class Report:
                 "title": draft.title,
                 "lines": len(draft.lines),
                 "servings": draft.servings,
+                "deleted": is_deleted,
             }
             if recipe:
                 facts["allergens"] = allergen_words(recipe.seen_allergens, ", ")
                 facts |= {"known": recipe.allergens_known, "ingredients": recipe.lines}
             self.shown.append({"outcome": outcome, "id": recipe_id, "notes": draft.review_notes, **facts})
+
+    def note_namesake(self, found: Found, recipe: Recipe) -> None:
+        """It was taken for a new version of the recipe, which only its person can be sure of."""
+        reason = "It is taken for a new version of the stored recipe with its title."
+        self._list("namesakes", _about(found, recipe.pk) | {"reason": reason})
 
     def _assess(self, recipe: Recipe, about: dict[str, Any]) -> str:
         self.counts["unknown_to_anyone"] += not recipe.allergens_known
@@ -143,6 +152,11 @@ class Report:
             "open_links": self.listed["open_links"][:listed],
             "open_link_count": self.counts["open_links"],
             "left_out": [{"what": printable(what), "recipes": n} for what, n in self.left_out.most_common()],
+            "deleted": self.listed["deleted"][:listed],
+            "deleted_count": self.counts["deleted"],
+            "namesakes": self.listed["namesakes"][:listed],
+            "namesake_count": self.counts["namesakes"],
+            "hidden_collections": self.hidden_collections,
             "allergens_unknown": self.counts["unknown_to_anyone"],
             "never_offered": {
                 "for": person and person.username,
@@ -163,6 +177,11 @@ class Report:
     def _write(self, *cells: str) -> None:
         if self._writer:
             self._writer.writerow(safe_cell(printable(cell)) for cell in cells)
+
+
+def _about(found: Found, recipe_id: int | None) -> dict[str, Any]:
+    place = printable(Failure(found.file, found.position, "").where)
+    return {"id": recipe_id, "title": found.draft.title, "where": place}
 
 
 def recipe_ids_in(summary: dict[str, Any]) -> Iterator[int]:

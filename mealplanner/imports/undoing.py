@@ -7,29 +7,37 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from mealplanner.foods.current import current_table
 from mealplanner.foods.table import FoodTable
-from mealplanner.imports import binding, versions
+from mealplanner.imports import binding, holding, versions
 from mealplanner.imports.importing import scope_of
 from mealplanner.imports.models import Change, ImportRun, Origin
 from mealplanner.imports.updating import last_given, state_of
 from mealplanner.imports.versions import Version
-from mealplanner.recipes.models import Recipe
-from mealplanner.recipes.store import save_recipes, update_recipes, writing
+from mealplanner.recipes.store import save_recipes, writing
 
 _BATCH_CHANGES = 100
-# A course or a tag, which an admin gives to thousands at once, is no reason to keep a recipe listed.
-_OWN_WORK = {"title", "ingredients", "steps", "description", "photo", "corrections"}
 
 
 def set_undone(run: ImportRun, undone: bool, progress: Callable[[int, int], None]) -> None:
     """Recipes that a later import has changed stay as that one left them."""
+    this = ImportRun.objects.filter(pk=run.pk)
+    this.update(stage=ImportRun.Stage.UNDONE if undone else ImportRun.Stage.IMPORTED)
     later = Change.objects.filter(recipe=OuterRef("recipe"), pk__gt=OuterRef("pk"), undone=False)
     pending = run.changes.filter(undone=not undone).exclude(Exists(later.exclude(run=run)))
     pks = list(pending.order_by("-pk" if undone else "pk").values_list("pk", flat=True))
+    recipes, held = sorted(holding.held_by(this)), holding.held_beside(run) if undone else set()
     for start in range(0, len(pks), _BATCH_CHANGES):
         with writing():
             changes = Change.objects.filter(pk__in=pks[start : start + _BATCH_CHANGES], undone=not undone)
             _flip(changes, undone)
-        progress(min(start + _BATCH_CHANGES, len(pks)), len(pks))
+        progress(len(recipes) * start // len(pks) // 2, len(recipes))
+    for start in range(0, len(recipes), _BATCH_CHANGES):
+        with writing():
+            batch = scope_of(run).filter(pk__in=recipes[start : start + _BATCH_CHANGES])
+            if undone:
+                holding.let_go(run, batch, held)
+            else:
+                holding.hold_again(run, batch)
+        progress((len(recipes) + min(start + _BATCH_CHANGES, len(recipes))) // 2, len(recipes))
     binding.bind_waiting(scope_of(run), run.owner_id)
 
 
@@ -37,23 +45,7 @@ def _flip(changes: QuerySet[Change], undone: bool) -> None:
     table = current_table()
     for change in changes.filter(other_state__isnull=False).order_by("-pk" if undone else "pk"):
         _swap_states(change, table)
-    added = changes.filter(other_state__isnull=True, recipe__merged_into=None)
-    if undone:
-        reasons = {change.pk: _why_kept(change.recipe) for change in added.select_related("recipe__origin")}
-        for reason in set(reasons.values()):
-            added.filter(pk__in=[pk for pk in reasons if reasons[pk] == reason]).update(kept=reason)
-    update_recipes(Recipe.objects.filter(pk__in=added.filter(kept="").values("recipe")), archived=undone)
-    if not undone:
-        added.filter(kept=Change.Kept.LISTED).update(kept="")
     changes.update(undone=undone)
-
-
-def _why_kept(recipe: Recipe) -> str:
-    if recipe.archived:
-        return Change.Kept.DELETED
-    source = recipe.origin.source if hasattr(recipe, "origin") else None
-    edited = versions.differences(Version.from_json(source), Version.of(recipe)) if source else []
-    return Change.Kept.LISTED if _OWN_WORK.intersection(edited) else ""
 
 
 def _swap_states(change: Change, table: FoodTable) -> None:

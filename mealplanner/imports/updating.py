@@ -16,7 +16,7 @@ from mealplanner.imports.versions import Version
 from mealplanner.recipes.exclusions import allergen_words
 from mealplanner.recipes.formats import Found
 from mealplanner.recipes.formats.references import STORED
-from mealplanner.recipes.models import Recipe
+from mealplanner.recipes.models import Recipe, Removal
 from mealplanner.recipes.photos import PhotoError, prepare_photo, store_photo
 from mealplanner.recipes.rulings import wording_of
 
@@ -48,6 +48,11 @@ class Update:
         counted = [each["name"] for each in recipe.mentions if each["name"] not in recipe.not_in_dish]
         if again := [name for name in counted if name in self.had_ruled_out]:
             said.append(f"{_quoted(again)} had been ruled out, and a new step names it.")
+        if (kept := recipe.replaced_by) and not recipe.is_deleted:
+            if kept.is_deleted:
+                said.append(f"It was merged into “{kept.title}”, which was deleted.")
+            elif self.outcome == "updated" and kept.listed:
+                said.append(f"It has changed, and stays merged into “{kept.title}”, which has not.")
         return said
 
 
@@ -105,11 +110,12 @@ def update_for(item: Incoming, blank: Recipe, table: FoodTable, *, is_copy: bool
             item, "created", given.fill(blank, table), given, warnings=_foods_left_out(found, given)
         )
     origin = getattr(recipe, "origin", None)
-    if recipe.archived and hasattr(recipe, "merged_into"):
+    if recipe.is_deleted:
         return Update(item, "unchanged", recipe)
+    is_undone = recipe.removal == Removal.UNDONE
     moved = _moved_links(origin, found)
     is_same_source = bool(origin and origin.fingerprint == item.fingerprint and not moved)
-    if origin and is_same_source and not recipe.archived:
+    if origin and is_same_source and not is_undone:
         return Update(item, "unchanged", recipe, _source_if_outdated(item, recipe, origin))
 
     ours, base = Version.of(recipe), last_given(recipe, found.draft.photo)
@@ -126,17 +132,17 @@ def update_for(item: Incoming, blank: Recipe, table: FoodTable, *, is_copy: bool
         result = versions.joined_without_base(ours, given, ours_wins=origin is not None)
     warnings = _kept_edits(base, ours, given, result)
     is_export = found.names.address.startswith(STORED)
-    if result == ours and not recipe.archived and (not moved or is_export):
+    if result == ours and not is_undone and (not moved or is_export):
         # An export of the recipe as it stands says nothing new of its source.
         source = None if is_export or (base not in (None, given) and not warnings) else given
         return Update(item, "unchanged", recipe, source, warnings=warnings)
-    update = Update(item, "created" if recipe.archived else "updated", recipe, given)
-    update.before = None if recipe.archived else state_of(recipe)
-    update.had_allergens = [] if recipe.archived else recipe.seen_allergens
+    update = Update(item, "created" if is_undone else "updated", recipe, given)
+    update.before = None if is_undone and result == ours else state_of(recipe)
+    update.had_allergens = [] if is_undone else recipe.seen_allergens
     update.had_ruled_out = list(recipe.not_in_dish)
     update.warnings = warnings + _foods_left_out(found, result)
     recipe.links = {key: pk for key, pk in recipe.links.items() if key not in moved}
-    recipe.archived = False
+    recipe.removal, recipe.archived = "", recipe.archived and recipe.replaced_by_id is not None
     result.fill(recipe, table)
     return update
 

@@ -7,6 +7,7 @@ from django.db.models import Q, QuerySet
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
+from mealplanner.imports.models import Merge
 from mealplanner.jobs.models import Job
 from mealplanner.jobs.queue import enqueue
 from mealplanner.plans.models import Entry
@@ -23,12 +24,20 @@ def outdated() -> QuerySet[Recipe]:
 
 def start_if_needed(pause: timedelta = timedelta()) -> Job | None:
     """`pause` is how long to wait after such a job has failed or was cancelled."""
+    _finish_earlier_merges()
     if not outdated().exists():
         return None
     jobs = Job.objects.filter(kind=JOB_KIND).exclude(status=Job.Status.DONE)
     return jobs.filter(Q(finished_at=None) | Q(finished_at__gt=timezone.now() - pause)).first() or enqueue(
         JOB_KIND
     )
+
+
+def _finish_earlier_merges() -> None:
+    if Merge.objects.filter(copied_ratings__isnull=False).exists():
+        from mealplanner.imports.merged import finish_earlier_merges
+
+        finish_earlier_merges()
 
 
 def advice() -> str:
@@ -54,6 +63,7 @@ def reread(progress: Callable[[int, int], None]) -> int:
     urgent = outdated().filter(Q(owner__isnull=False) | Q(pk__in=planned))
     rest = outdated().order_by("archived", "pk")
     pks = list(dict.fromkeys([*urgent.values_list("pk", flat=True), *rest.values_list("pk", flat=True)]))
+    _finish_earlier_merges()
     follow_foods()
     recomputing.rewrite(pks, progress=progress)
     # Paprika's links were stored as they came, before links were followed.

@@ -15,6 +15,7 @@ from mealplanner.panel.suggestions import MAX_SUGGESTIONS, USUAL_LENGTH, Suggest
 from mealplanner.plans.api import DAY
 from mealplanner.plans.days import load_day
 from mealplanner.plans.representation import RuleStatusSchema, status_json
+from mealplanner.recipes import replacements
 from mealplanner.recipes.courses import MEALS
 from mealplanner.recipes.models import Recipe
 from mealplanner.recipes.representation import RecipeSchema, recipe_json
@@ -143,7 +144,9 @@ class EventsView(APIView):
         if not Recipe.objects.readable_by(user.pk).filter(pk=recipe_id).exists():
             raise Http404("There is no such recipe.")
         if kind == "undismiss":
-            feedback.undismiss(user.pk, recipe_id)
+            replacements.undismiss(user.pk, recipe_id)
+        elif kind == "dismiss":
+            replacements.dismiss(user.pk, recipe_id, token)
         else:
             feedback.record(user.pk, recipe_id, kind, token)
         return Response(status=204)

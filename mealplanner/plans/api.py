@@ -23,7 +23,7 @@ from mealplanner.plans.recording import current_change
 from mealplanner.plans.representation import DaySchema, EntrySchema, day_json, entry_json, warnings_of
 from mealplanner.plans.undo_api import recorded
 from mealplanner.recipes.courses import MEALS
-from mealplanner.recipes.models import Recipe
+from mealplanner.recipes.replacements import plannable_or_404
 from mealplanner.web.dates import parse_day
 from recommender.tokens import MAX_TOKEN_LENGTH
 
@@ -171,7 +171,7 @@ class DayEntriesView(APIView):
                 user, day, given["meal"], given["food"], given["grams"], given["servings"], request_key=key
             )
         else:
-            recipe = get_object_or_404(Recipe.objects.visible_to(user.pk), pk=given["recipe"])
+            recipe = plannable_or_404(user, given["recipe"])
             entry = entries.add_recipe(
                 user,
                 day,

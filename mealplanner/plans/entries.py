@@ -25,6 +25,7 @@ from mealplanner.plans.recording import current_change, note_new, watch
 from mealplanner.plans.settling import settle
 from mealplanner.recipes.courses import MEALS
 from mealplanner.recipes.models import Recipe
+from mealplanner.recipes.replacements import current_id
 from recommender.feedback import set_plan_counts
 from recommender.logbook import log_event
 from recommender.models import Event
@@ -100,7 +101,9 @@ def add(entry: Entry) -> Entry:
         raise ValidationError({"food": "There is no such food."})
     if entry.token:
         try:
-            read_token(entry.token, entry.user_id, entry.recipe_id)
+            suggested = read_token(entry.token, entry.user_id).item_id
+            if suggested != entry.recipe_id and current_id(suggested) != entry.recipe_id:
+                read_token(entry.token, entry.user_id, entry.recipe_id)
         except InvalidToken as error:
             raise ValidationError({"token": str(error)}) from None
     if entry.cooked_with_id:

@@ -23,6 +23,7 @@ from mealplanner.recipes.details import (
 )
 from mealplanner.recipes.keeping import MAX_KEEPS_DAYS
 from mealplanner.recipes.models import STATED_AS, Recipe
+from mealplanner.recipes.replacements import current_id, plannable_or_404
 from mealplanner.recipes.search import search
 from mealplanner.recipes.store import writing
 from recommender import feedback
@@ -150,8 +151,9 @@ class RecipesView(GenericAPIView[Recipe]):
 class RecipeView(APIView):
     @extend_schema(responses=RecipeDetailSchema)
     def get(self, request: Request, id: int) -> Response:
-        user_id = user_of(request).pk
-        return Response(detail_json(get_object_or_404(Recipe.objects.visible_to(user_id), pk=id), user_id))
+        """The id of a recipe that was merged into another gives that one."""
+        user = user_of(request)
+        return Response(detail_json(plannable_or_404(user, id), user.pk))
 
     @extend_schema(request=OwnRecipeSerializer, responses=RecipeDetailSchema)
     def put(self, request: Request, id: int) -> Response:
@@ -176,7 +178,8 @@ class RatingView(APIView):
     @extend_schema(responses=RatingSerializer)
     def get(self, request: Request, id: int) -> Response:
         """404 while you have not rated the recipe."""
-        stars = feedback.stars_of(self._reader_of(id), [id]).get(id)
+        user_id, id = self._reader_of(id), current_id(id)
+        stars = feedback.stars_of(user_id, [id]).get(id)
         if stars is None:
             return Response({"detail": "You have not rated this recipe."}, status=404)
         return Response({"value": stars})
@@ -186,12 +189,12 @@ class RatingView(APIView):
         user_id = self._reader_of(id)
         serializer = RatingSerializer(data=request.data)
         serializer.is_valid(raise_exception=True)
-        feedback.rate(user_id, id, serializer.validated_data["value"])
+        feedback.rate(user_id, current_id(id), serializer.validated_data["value"])
         return Response(serializer.validated_data)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, id: int) -> Response:
-        feedback.rate(self._reader_of(id), id, None)
+        feedback.rate(self._reader_of(id), current_id(id), None)
         return Response(status=204)
 
     def _reader_of(self, id: int) -> int:

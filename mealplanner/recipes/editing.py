@@ -16,10 +16,10 @@ from mealplanner.recipes.courses import COURSE_LABELS
 from mealplanner.recipes.formats import limits
 from mealplanner.recipes.keeping import Keeping
 from mealplanner.recipes.linking import leading_to
-from mealplanner.recipes.models import STATED_AS, Recipe
+from mealplanner.recipes.models import STATED_AS, Recipe, Removal
 from mealplanner.recipes.published import published_for
-from mealplanner.recipes.signals import recipe_arrived
-from mealplanner.recipes.store import apply_draft, draft_of, recompute, save_recipes, update_recipes, writing
+from mealplanner.recipes.signals import recipe_arrived, recipe_restored
+from mealplanner.recipes.store import apply_draft, draft_of, recompute, save_recipes, set_removal, writing
 
 # Whatever an import accepts, the editor can save.
 MAX_LINES, MAX_STEPS, MAX_TEXT_LENGTH = limits.MAX_LINES, limits.MAX_STEPS, limits.MAX_TEXT_CHARS
@@ -169,6 +169,7 @@ def own_copy(recipe: Recipe, user_id: int) -> Recipe:
 def set_deleted(recipe: Recipe, deleted: bool) -> None:
     """The row stays, so that plans and ratings keep their recipe and the deletion can be undone."""
     with writing():
-        update_recipes(Recipe.objects.filter(pk=recipe.pk), archived=deleted)
+        set_removal(Recipe.objects.filter(pk=recipe.pk), Removal.DELETED if deleted else "")
         if not deleted:
+            recipe_restored.send(Recipe, recipe=recipe)
             recipe_arrived.send(Recipe, recipe=recipe)

@@ -32,6 +32,11 @@ class LinkProblem(models.TextChoices):
     CIRCULAR = "circular"
 
 
+class Removal(models.TextChoices):
+    DELETED = "deleted"
+    UNDONE = "undone"  # no import holds it any more
+
+
 class Collection(models.Model):
     name = models.CharField(max_length=200, unique=True)
     note = models.TextField(blank=True, help_text="Shown on each of its recipes, such as who wrote them.")
@@ -127,6 +132,11 @@ class Recipe(models.Model):
     groceries = models.JSONField(default=dict)  # the shopping list's key -> grams to buy for one serving
     drawing = models.CharField(max_length=300, blank=True)  # a `pictures.picture.Picture`'s code
 
+    # Why it is archived, apart from any merge
+    removal = models.CharField(max_length=10, choices=Removal, blank=True, db_default="", default="")
+    # Of the copies that it is merged with, the one that is shown. Null on that one: see `imports.merged`.
+    replaced_by = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
+
     objects = RecipeQuerySet.as_manager()
 
     class Meta:
@@ -158,6 +168,17 @@ class Recipe(models.Model):
 
     def is_readable_by(self, user_id: int) -> bool:
         return not self.is_private or self.owner_id == user_id
+
+    @property
+    def is_deleted(self) -> bool:
+        """By hand: not by an undo or a merge."""
+        return self.removal == Removal.DELETED or (
+            self.archived and not (self.removal or self.replaced_by_id)
+        )
+
+    @property
+    def is_hidden(self) -> bool:
+        return bool(self.collection and self.collection.hidden)
 
     @property
     def serves(self) -> float:

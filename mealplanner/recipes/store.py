@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from mealplanner.foods.analysis import analyse
 from mealplanner.foods.current import current_table
@@ -33,7 +33,7 @@ from mealplanner.recipes.models import (
 from mealplanner.recipes.nutrition import serving_nutrition
 from mealplanner.recipes.pictures.choosing import picture_of
 from mealplanner.recipes.plausibility import open_doubts
-from mealplanner.recipes.signals import recipes_changed
+from mealplanner.recipes.signals import availability_changed, recipes_changed
 from mealplanner.recipes.words import ingredient_words
 
 # Raise it when lines are read differently, so that an upgrade reads the stored recipes again.
@@ -214,6 +214,21 @@ def set_collection_hidden(collection: Collection, hidden: bool) -> None:
         collection.hidden = hidden
         collection.save(update_fields=["hidden"])
         update_recipes(collection.recipes.all())
+        availability_changed.send(Recipe, recipes=collection.recipes.all())
+
+
+@writing()
+def set_removal(recipes: QuerySet[Recipe], removal: str) -> None:
+    """A `Removal`, or none to bring them back. Of merged copies, only one comes back."""
+    changed = Recipe.objects.filter(pk__in=list(recipes.values_list("pk", flat=True)))
+    # The copy that is shown goes once another has taken its place, so that its dishes never lack a part.
+    is_merged = Q(replaced_by__isnull=False) | Q(Exists(Recipe.objects.filter(replaced_by=OuterRef("pk"))))
+    update_recipes(changed.exclude(is_merged), removal=removal, archived=bool(removal))
+    if merged := list(changed.filter(is_merged).values_list("pk", flat=True)):
+        update_recipes(Recipe.objects.filter(pk__in=merged), removal=removal)
+        if not removal:
+            update_recipes(Recipe.objects.filter(pk__in=merged, replaced_by=None), archived=False)
+        availability_changed.send(Recipe, recipes=changed)
 
 
 def reload_catalogue_everywhere(**_signal: Any) -> None:

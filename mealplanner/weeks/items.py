@@ -11,6 +11,7 @@ from mealplanner.households.sharing import kitchen_of
 from mealplanner.plans.models import Entry, copy_of_food, copy_of_recipe
 from mealplanner.plans.pots import Sitting, load_pots, sitting
 from mealplanner.recipes.models import Recipe
+from mealplanner.recipes.replacements import plannable
 from mealplanner.recipes.representation import SUMMARY_FIELDS
 
 
@@ -113,11 +114,15 @@ def _sitting(item: Item) -> Sitting:
 def unsaved_entries(user: User, items: Sequence[Item]) -> list[Entry | None]:
     """With today's nutrition and allergens. None for a recipe or food that is no longer available."""
     wanted = {item.recipe_id for item in items if item.recipe_id}
-    recipes = Recipe.objects.visible_to(user.pk).only(*SUMMARY_FIELDS).in_bulk(wanted)
+    recipes = plannable(user, wanted, SUMMARY_FIELDS)
     table = current_table() if any(item.food_key for item in items) else None
 
     def entry_of(item: Item) -> Entry | None:
         if recipe := recipes.get(item.recipe_id or 0):
+            if recipe.pk != item.recipe_id:
+                if item.cooked_with_id:  # its pot holds the copy that was merged away
+                    return None
+                item = replace(item, batch_servings=item.batch_servings and (recipe.batch_servings or None))
             dish = copy_of_recipe(recipe) | {"recipe": recipe}
         elif table and (food := table.get(item.food_key)):
             dish = copy_of_food(food) | {"food_key": food.key, "grams": item.grams}

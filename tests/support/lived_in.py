@@ -17,11 +17,13 @@ from evaluation.experiments import offline
 from evaluation.experiments.models import Experiment
 from evaluation.experiments.participation import take_part
 from evaluation.studies import answering
+from mealplanner.accounts.models import User
 from mealplanner.costs.models import PriceList
 from mealplanner.imports.duplicates import merge
 from mealplanner.plans import entries
 from mealplanner.recipes.catalogue import current_catalogue
-from mealplanner.recipes.models import Recipe
+from mealplanner.recipes.editing import edit_recipe
+from mealplanner.recipes.models import Recipe, title_key
 from mealplanner.shopping.models import Receipt
 from mealplanner.shopping.reading import list_of
 from mealplanner.weeks.models import Habits
@@ -75,6 +77,10 @@ def _imports():
             options = {} if kind == "foods" else {"collection": "Made up"}
             call_command(f"import_{kind}", kind, stdout=StringIO(), stderr=StringIO(), **options)
     kept, duplicate = Recipe.objects.filter(collection__name="Made up").order_by("pk")[:2]
+    pie = make_recipe("Made-up pie", [f"1 [recipe:{duplicate.title}]"])
+    edit_recipe(pie, links={title_key(duplicate.title): duplicate.pk})
+    edit_recipe(kept, lines=duplicate.lines)
+    feedback.record(User.objects.get(username="stranger").pk, duplicate.pk, "dismiss")
     merge(kept, [duplicate])
 
 

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from django.core.management import CommandError, CommandParser
 
-from mealplanner.imports.importing import collection_name
+from mealplanner.imports.importing import collection_name, find_collection
 from mealplanner.imports.sources import is_url
 from mealplanner.recipes.models import Collection
 from mealplanner.tabular import TableError
@@ -26,7 +26,7 @@ def default_collection(path: str) -> str:
 
 
 def existing_collection(name: str) -> Collection:
-    if collection := Collection.objects.filter(name=collection_name(name)).first():
+    if collection := find_collection(collection_name(name)):
         return collection
     names = ", ".join(map(repr, Collection.objects.values_list("name", flat=True)[:20])) or "none yet"
     raise CommandError(f"No collection is named {name!r}. Import its recipes first, or name one of: {names}.")

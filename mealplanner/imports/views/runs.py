@@ -74,9 +74,12 @@ def detail(request: UserRequest, pk: int) -> HttpResponse:
         "summary": run.summary,
         "settled": settled,
         "changes": run.summary.get("created", 0) + run.summary.get("updated", 0),
+        "already_here": run.summary.get("unchanged", 0) - run.summary.get("deleted_count", 0),
+        "asks_about_namesakes": run.stage == Stage.PREVIEW and settled and run.summary.get("namesake_count"),
         "has_stored": run.changes.exists(),
         "left_alone": run.changes.filter(undone=False).count() if run.stage == Stage.UNDONE else 0,
         "kept": _kept_edits(run),
+        "only_edits_kept": not run.changes.filter(kept__in=[Change.Kept.HELD, Change.Kept.DELETED]).exists(),
         "has_columns": run.stage == Stage.PREVIEW and not run.is_busy and runs.table_source(run),
         "collection": Collection.objects.filter(name=run.collection_name).first(),
     }
@@ -135,7 +138,9 @@ def columns(request: UserRequest, pk: int) -> HttpResponse:
 def confirm(request: UserRequest, pk: int) -> HttpResponse:
     run = _run_for(request, pk)
     if run.summary:
-        runs.advance(run, [Stage.PREVIEW], Stage.IMPORTING, "import", request.user)
+        keeps_both = request.POST.get("namesakes", "keep" if run.is_pasted else "replace") == "keep"
+        keeps_both &= bool(run.summary.get("namesake_count"))
+        runs.advance(run, [Stage.PREVIEW], Stage.IMPORTING, "import", request.user, keeps_both=keeps_both)
     return redirect(run)
 
 

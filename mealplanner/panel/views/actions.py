@@ -19,9 +19,9 @@ from mealplanner.foods.current import current_table
 from mealplanner.panel.views.items import amount_of
 from mealplanner.plans import entries, undoing
 from mealplanner.plans.models import Change, Entry
+from mealplanner.recipes import replacements
 from mealplanner.recipes.models import Recipe
 from mealplanner.web.dates import parse_day
-from recommender import feedback
 from recommender.tokens import MAX_TOKEN_LENGTH, InvalidToken
 
 _Given = Mapping[str, Any]
@@ -191,7 +191,7 @@ def _undo_change(user: User, date: dt.date, given: _Given) -> Outcome:
 def _dismiss(user: User, date: dt.date, given: _Given) -> Outcome:
     recipe = visible_recipe(user, given)
     try:
-        feedback.record(user.pk, recipe.pk, "dismiss", given["token"])
+        replacements.dismiss(user.pk, given["recipe"], given["token"])
     except InvalidToken as error:
         raise ValidationError(str(error)) from None
     return Outcome(f"{recipe.title} won’t be suggested again.", {"action": "undismiss", "recipe": recipe.pk})
@@ -199,15 +199,12 @@ def _dismiss(user: User, date: dt.date, given: _Given) -> Outcome:
 
 def _undismiss(user: User, date: dt.date, given: _Given) -> Outcome:
     recipe = visible_recipe(user, given)
-    feedback.undismiss(user.pk, recipe.pk)
+    replacements.undismiss(user.pk, recipe.pk)
     return Outcome(f"{recipe.title} can be suggested again.", {"action": "dismiss", "recipe": recipe.pk})
 
 
 def visible_recipe(user: User, given: _Given) -> Recipe:
-    recipe = Recipe.objects.visible_to(user.pk).filter(pk=given["recipe"]).first()
-    if recipe is None:
-        raise Http404("That recipe is no longer available.")
-    return recipe
+    return replacements.plannable_or_404(user, given["recipe"])
 
 
 def own_entry(user: User, given: _Given, *, even_removed: bool = False) -> Entry:

@@ -18,10 +18,11 @@ from mealplanner.diets.store import current_version
 from mealplanner.foods.current import current_table
 from mealplanner.foods.lines import read_line
 from mealplanner.panel.opinions import OPINIONS, opinion_of, set_opinions, state_opinion
+from mealplanner.recipes import replacements
 from mealplanner.recipes.catalogue import current_catalogue
 from mealplanner.recipes.models import Recipe
 from mealplanner.web.actions import given, undo_tag
-from recommender import feedback, serving
+from recommender import serving
 from recommender.history import History
 
 _GUESSES_SHOWN = 12
@@ -52,7 +53,7 @@ def _context(request: UserRequest) -> dict[str, Any]:
     ]
     guessed.sort(key=lambda taste: -abs(taste.strength))
     own = [_Taste(name, strength, opinion_of(strength)) for name, strength in sorted(history.taste.items())]
-    page = Paginator(feedback.dismissed_items(request.user.pk), _DISMISSED_AT_ONCE).get_page(
+    page = Paginator(replacements.dismissed_dishes(request.user.pk), _DISMISSED_AT_ONCE).get_page(
         request.GET.get("page")
     )
     recipes = Recipe.objects.readable_by(request.user.pk).only("title").in_bulk(list(page))
@@ -112,10 +113,10 @@ def set_dismissed(request: UserRequest) -> HttpResponse:
     except ValueError:
         raise Http404 from None
     if given(request, "dismissed"):
-        feedback.record(request.user.pk, recipe.pk, "dismiss")
+        replacements.dismiss(request.user.pk, recipe.pk)
         messages.success(request, f"{recipe.title} won’t be suggested.")
     else:
-        feedback.undismiss(request.user.pk, recipe.pk)
+        replacements.undismiss(request.user.pk, recipe.pk)
         undo = undo_tag("panel:set_dismissed", recipe=recipe.pk, dismissed=1)
         messages.success(request, f"{recipe.title} can be suggested again.", extra_tags=undo)
     return redirect("panel:taste")

@@ -3,9 +3,10 @@
 import mimetypes
 from typing import Any
 
+from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import FileResponse, Http404, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST, require_safe
 
@@ -23,6 +24,7 @@ from mealplanner.recipes.linking import dishes_using
 from mealplanner.recipes.listing import RecipeList
 from mealplanner.recipes.methods import Method
 from mealplanner.recipes.models import Recipe
+from mealplanner.recipes.replacements import listed_replacement, new_warning
 from mealplanner.recipes.sheets import sheets_of
 from mealplanner.web.prefetch import is_prefetch
 from recommender import feedback
@@ -85,15 +87,28 @@ def _context(request: UserRequest, recipe: Recipe) -> dict[str, Any]:
     }
 
 
+def _is_planned_otherwise(request: UserRequest, recipe: Recipe, kept: Recipe) -> bool:
+    """Whether the person is about to cook this copy, and may have shopped for lines that the other lacks."""
+    coming = recipe.entries.filter(user=request.user, day__gte=request.user.today(), removed_at=None)
+    return recipe.lines != kept.lines and coming.exists()
+
+
 @require_safe
 def detail(request: UserRequest, pk: int) -> HttpResponse:
     recipe, user = _readable(request, pk), request.user
+    kept, rated = listed_replacement(recipe), recipe.replaced_by_id or pk
+    caution = new_warning(user, recipe, kept) if kept else ""
+    if kept and not (caution or "merged" in request.GET or _is_planned_otherwise(request, recipe, kept)):
+        messages.info(request, f"“{recipe.title}” was merged into this recipe.")
+        return redirect(kept)
     context, dishes = _context(request, recipe), dishes_using(recipe, user.pk)
     can_edit = Recipe.objects.editable_by(user).filter(pk=pk).exists()
     named = list(dishes.only("title")[:_DISHES_NAMED])
     context |= {
         "token": _record(request, recipe, "view"),
-        "stars": feedback.stars_of(user.pk, [pk]).get(pk),
+        "stars": feedback.stars_of(user.pk, [rated]).get(rated),
+        "kept": kept,
+        "kept_caution": caution,
         "open_lines": sum(bool(reading["problem"]) for reading in context["readings"]),
         "can_edit": can_edit,
         "form": ReadingForm(recipe=recipe, user_id=user.pk) if can_edit else None,
@@ -155,5 +170,5 @@ def rate(request: UserRequest, pk: int) -> HttpResponse:
     if value not in (None, "1", "2", "3", "4", "5"):
         return _refusal("A rating is from 1 to 5.")
     stars = int(value) if value else None
-    feedback.rate(request.user.pk, pk, stars)
+    feedback.rate(request.user.pk, recipe.replaced_by_id or pk, stars)
     return render(request, "recipes/rating.html", {"recipe": recipe, "stars": stars, "cleared": not stars})

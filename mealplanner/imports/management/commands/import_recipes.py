@@ -34,6 +34,11 @@ class Command(ImportCommand):
         parser.add_argument(
             "--for", dest="person", metavar="USER", help="count the recipes that this person's diet rules out"
         )
+        parser.add_argument(
+            "--keep-both",
+            action="store_true",
+            help="add a recipe that shares only its title and some lines with a stored one, as a new one",
+        )
         add_column_option(parser)
 
     def run(self, **options: Any) -> dict[str, Any]:
@@ -52,6 +57,7 @@ class Command(ImportCommand):
             results = chain.from_iterable(
                 read_named(path, mapping, on_unread=report.pass_over) for path in paths
             )
+            run.keeps_both = options["keep_both"]
             import_recipes(run, results, report, self._report_progress, dry_run=dry_run)
             if run.pk:
                 run.stage, run.summary = ImportRun.Stage.IMPORTED, report.summary()
@@ -65,6 +71,13 @@ class Command(ImportCommand):
         rows += _named(result["open_links"], result["open_link_count"])
         if left_out := ", ".join(f"{row['what']} ({row['recipes']:,})" for row in result["left_out"]):
             rows.append(f"Not imported, with the number of recipes: {left_out}.")
+        rows += _named(result["deleted"], result["deleted_count"])
+        if namesakes := _named(result["namesakes"], result["namesake_count"]):
+            rows += [*namesakes, "  With --keep-both, such a recipe is added beside the stored one."]
+        rows += [
+            f"{name} is hidden, so nobody finds these recipes. Show it under Admin > Collections."
+            for name in result["hidden_collections"]
+        ]
         if held["count"]:
             whom = held["for"] or "people whose diet needs these known"
             causes = ", ".join(f"{held[cause]:,} {words}" for cause, words in _CAUSES.items() if held[cause])
