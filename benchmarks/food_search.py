@@ -32,16 +32,14 @@ def is_right(shown: Shown, pattern: str, span: str) -> bool:
 
 
 def searches(user: Any) -> dict[str, Any]:
-    from mealplanner.panel.views.food_choices import food_choices
-    from mealplanner.recipes.search import search
+    from mealplanner.search.finding import find
 
-    def diary(text: str, limit: int = 3) -> Shown:
-        return [(each[0].title, each[0].fields["grams"]) for each in food_choices(user, text, (), limit)]
+    def search(text: str) -> Shown:
+        """A result that cannot take the typed amount has no grams."""
+        offers = find(user, text).offers
+        return [(each.title, None if each.problem else each.amounts[0].grams) for each in offers]
 
-    def planner(text: str) -> Shown:
-        return [*diary(text, 2), *((recipe.title, None) for recipe in search(user, text)[:3])]
-
-    return {"Diary": diary, "Planner": planner}
+    return {"Planner, diary and API": search}
 
 
 def measure(name: str, with_misses: bool) -> None:

@@ -31,6 +31,7 @@ api: list[URLPattern | URLResolver] = [
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("docs/", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="api_docs"),
     path("", include("mealplanner.plans.undo_api")),
+    path("", include("mealplanner.search.api")),
     *(path("", include(f"{app}.api")) for app in PAGES),
 ]
 

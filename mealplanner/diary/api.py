@@ -24,6 +24,7 @@ from mealplanner.plans.api import DAY, REQUEST_KEY, ChangedEntrySchema, named_fo
 from mealplanner.plans.days import load_day
 from mealplanner.plans.representation import DaySchema, day_json
 from mealplanner.plans.undo_api import recorded
+from mealplanner.recipes.models import Recipe
 from mealplanner.web.dates import FIRST_DAY, LAST_DAY
 
 
@@ -45,7 +46,11 @@ class OffPlanView(APIView):
         user, given = user_of(request), _valid(serializers.OffPlanSerializer, request.data)
         occasion = records.Occasion(user, day, given["meal"], request_key(request))
         if "food" in given:
-            entry = records.eat_food(occasion, named_food(given["food"], user.pk), given["grams"])
+            named = named_food(given["food"], user.pk)
+            entry = records.eat_food(occasion, named, given.get("grams"), given.get("servings", 1))
+        elif "recipe" in given:
+            recipe = get_object_or_404(Recipe.objects.visible_to(user.pk), pk=given["recipe"])
+            entry = records.eat_recipe(occasion, recipe, given.get("servings", 1))
         elif "packaged_food" in given:
             food = _own_label(request, given["packaged_food"])
             entry = records.eat_packaged(

@@ -11,13 +11,13 @@ from django.utils import timezone
 from mealplanner.accounts.models import User
 from mealplanner.diary.models import Weight
 from mealplanner.foods.food import Food
-from mealplanner.foods.labels import MAX_KCAL, LabelError
+from mealplanner.foods.labels import LabelError
 from mealplanner.foods.models import PackagedFood
-from mealplanner.foods.nutrition import Nutrition
 from mealplanner.foods.personal import MAX_PACKAGED_FOODS, remember_label, set_forgotten
 from mealplanner.foods.personal_forms import KILOGRAMS_PER_POUND
 from mealplanner.plans import entries, undoing
-from mealplanner.plans.models import Change, Entry, copy_of_findings, copy_of_food
+from mealplanner.plans.models import Change, Entry, copy_of_findings, copy_of_recipe
+from mealplanner.recipes.models import Recipe
 
 __all__ = [
     "KILOGRAMS_PER_POUND",
@@ -28,6 +28,7 @@ __all__ = [
     "eat_calories",
     "eat_food",
     "eat_packaged",
+    "eat_recipe",
     "remember_label",
     "set_forgotten",
     "set_weight",
@@ -46,15 +47,18 @@ class Occasion:
     request_key: str = ""
 
 
-def eat_food(occasion: Occasion, food: Food, grams: float) -> Entry:
-    return _eat(occasion, food_key=food.key, grams=grams, **copy_of_food(food))
+def eat_food(occasion: Occasion, food: Food, grams: float | None, servings: float = 1) -> Entry:
+    """Without grams, `servings` are those of the food's label."""
+    return _eat(occasion, servings=servings, **entries.fields_of_food(food, grams))
+
+
+def eat_recipe(occasion: Occasion, recipe: Recipe, servings: float = 1) -> Entry:
+    """The caller has found `recipe` among those visible to the person."""
+    return _eat(occasion, recipe=recipe, servings=servings, **copy_of_recipe(recipe))
 
 
 def eat_calories(occasion: Occasion, kcal: float, title: str = "") -> Entry:
-    if not 0 < kcal <= MAX_KCAL:
-        raise ValidationError(f"The energy must be more than 0 and at most {MAX_KCAL:,} kcal.")
-    nutrition = Nutrition.of({"energy_kcal": kcal}).as_dict(4)
-    return _eat(occasion, title=title or "Something else", base_nutrition=nutrition)
+    return _eat(occasion, **entries.fields_of_calories(kcal, title or "Something else"))
 
 
 @transaction.atomic
@@ -69,6 +73,7 @@ def eat_packaged(
     entry = _eat(
         occasion,
         title=food.name,
+        food_key=food.key,
         grams=each,
         servings=count,
         base_nutrition=food.stated_nutrition.as_dict(4),

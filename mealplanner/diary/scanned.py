@@ -11,7 +11,7 @@ from mealplanner.foods.nutrition import Nutrition
 from mealplanner.foods.personal_forms import as_typed
 from mealplanner.foods.products import Product
 from mealplanner.plans import entries
-from mealplanner.plans.models import Entry, copy_of_findings
+from mealplanner.plans.models import Entry
 from mealplanner.web.templatetags import ui
 
 
@@ -76,12 +76,8 @@ def add(
     except LabelError as error:
         raise ValidationError(str(error)) from None
     weight = weight or label.serving_grams
-    if not weight:  # as a food it would have no figures, which are by weight
-        figures, findings = label.stated_nutrition.as_stored(4), copy_of_findings(product.food.findings)
-        return entries.add(
-            Entry(**vars(occasion), title=label.name, servings=count, base_nutrition=figures, **findings)
-        )
+    grams, count = (weight * count, 1) if weight else (None, count)
     if not planned:
-        return records.eat_food(occasion, product.food, weight * count)
+        return records.eat_food(occasion, product.food, grams, count)
     user, day, meal = occasion.user, occasion.day, occasion.meal
-    return entries.add_food(user, day, meal, product.food, weight * count, request_key=occasion.request_key)
+    return entries.add_food(user, day, meal, product.food, grams, count, request_key=occasion.request_key)

@@ -15,7 +15,7 @@ from mealplanner.foods.food import AISLES
 from mealplanner.foods.labels import BASES, FIGURES, MAX_KCAL
 from mealplanner.foods.measures import ALLERGENS, FOOD_GROUPS, KJ_PER_KCAL, MEASURES
 from mealplanner.foods.models import NO_GROUP, PackagedFood
-from mealplanner.foods.personal import DETAILS
+from mealplanner.foods.personal import DETAILS, is_personal
 from mealplanner.plans.api import DayField
 from mealplanner.plans.entries import MAX_GRAMS, MAX_SERVINGS
 from mealplanner.recipes.courses import MEALS
@@ -104,13 +104,15 @@ class FoodLabelSerializer(serializers.Serializer[Any]):
 
 
 class OffPlanSerializer(serializers.Serializer[Any]):
-    """One of `food` (with grams), `packaged_food` (with grams or servings), `energy_kcal`, `energy_kj`."""
+    """One of `food` (with grams), `packaged_food` (with grams or servings), `recipe` (with servings),
+    `energy_kcal` and `energy_kj`."""
 
     meal = serializers.ChoiceField(MEALS)
     food = serializers.CharField(
         required=False, allow_null=True, max_length=200, help_text="A key or a name."
     )
     packaged_food = serializers.IntegerField(required=False, allow_null=True)
+    recipe = serializers.IntegerField(required=False, allow_null=True)
     energy_kcal = _Amount(MAX_KCAL)
     energy_kj = _Amount(MAX_KCAL * KJ_PER_KCAL)
     title = serializers.CharField(
@@ -121,10 +123,13 @@ class OffPlanSerializer(serializers.Serializer[Any]):
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         given = {name: value for name, value in attrs.items() if value is not None}
-        _one_of(given, "food", "packaged_food", "energy_kcal", "energy_kj")
+        _one_of(given, "food", "packaged_food", "recipe", "energy_kcal", "energy_kj")
         amounts = given.keys() & {"grams", "servings"}
-        if "packaged_food" in given:
+        if "packaged_food" in given or is_personal(given.get("food", "")):
             _one_of(given, "grams", "servings")
+        elif "recipe" in given:
+            if "grams" in given:
+                raise serializers.ValidationError({"grams": "A recipe takes servings instead."})
         elif "food" in given and amounts != {"grams"}:
             raise serializers.ValidationError({"grams": "A food takes grams, and no servings."})
         elif "food" not in given and amounts:

@@ -64,18 +64,14 @@ class _InstalledTable(_WithPersonalFoods):
     def get(self, key: str) -> Food | None:
         return super().get(key) or _loaded_food(key) or self._removed.get(key)
 
-    def search(self, text: str, limit: int = 20) -> list[Food]:
-        found = super().search(text, limit)
-        words = search_text(text[:200]).split()[:_MOST_SEARCH_WORDS]
-        if len(found) >= limit or not words or not self._has_loaded_foods:
-            return found
+    def loaded(self, text: str, limit: int) -> list[Food]:
+        words = search_text(text).split()[:_MOST_SEARCH_WORDS]
+        if not words or not self._has_loaded_foods:
+            return []
         rows = LoadedFood.objects.filter(superseded=False).order_by("branded", "fdc_id")
         for word in words:
             rows = rows.filter(search_text__contains=f" {word}")
-        # FoodData Central repeats most of the built-in USDA foods.
-        shown = {food.name for food in found} | {food.key for food in found}
-        more = (food for food in map(_from_row, rows[:limit]) if shown.isdisjoint({food.name, food.key}))
-        return [*found, *more][:limit]
+        return [_from_row(row) for row in rows[:limit]]
 
 
 def original_food(key: str) -> Food | None:

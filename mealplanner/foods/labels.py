@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from mealplanner.foods.findings import Findings
 from mealplanner.foods.food import Food
 from mealplanner.foods.measures import KJ_PER_KCAL, MEASURE_BY_KEY, MICRONUTRIENTS, STATED_NUTRIENTS
+from mealplanner.foods.nutrition import Nutrition
 
 BASES = ("100g", "serving")
 SODIUM_MG_PER_SALT_G = 400  # labels reckon salt as 2.5 times the sodium
@@ -80,10 +81,18 @@ class LabelledFood(Food):
     """What was ticked on a label counts even where the rest of its allergens are unknown."""
 
     declared: frozenset[str] = frozenset()
+    per_serving: Nutrition | None = None  # where the label is for one, which it may not have weighed
 
     @property
     def findings(self) -> Findings:
         return Findings(self.declared, known=self.allergens is not None)
+
+
+def per_serving_of(food: Food) -> Nutrition | None:
+    """None for a food that has no servings."""
+    if isinstance(food, LabelledFood) and food.per_serving:
+        return food.per_serving
+    return food.nutrition(food.unit_grams["serving"]) if "serving" in food.unit_grams else None
 
 
 @dataclass(frozen=True)

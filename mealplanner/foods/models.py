@@ -191,6 +191,7 @@ class PackagedFood(models.Model):
             unit_grams={unit: grams for unit, grams in pieces.items() if grams},
             source=self.credit or "A food of one’s own",
             declared=implied(set(self.seen_allergens)),
+            per_serving=self.stated_nutrition if self.per == "serving" else None,
         )
 
     @property

@@ -12,6 +12,7 @@ from mealplanner.foods.food import AISLES, Food
 from mealplanner.foods.labels import LabelledFood
 from mealplanner.foods.lines import Correction, LineReading, read_line, split_line
 from mealplanner.foods.links import LINK, link_key, link_to, loose_links
+from mealplanner.foods.ready import ingredients_of
 from mealplanner.foods.scaling import scale_line
 from mealplanner.foods.shop_measures import measure_of
 from mealplanner.foods.table import FoodTable
@@ -113,6 +114,15 @@ def need_of_food(food: Food, grams: float, table: FoodTable) -> Need:
             break
         food, grams = bought, grams * share
     return Need(food.key, grams / measure_of(food).grams, food, grams, part=part)
+
+
+def needs_of_food(food: Food, grams: float, table: FoodTable) -> list[Need]:
+    """For a food that is planned by itself. A ready dish that is made at home takes its ingredients."""
+    parts = [(part, grams * share) for key, share in ingredients_of(food.key) if (part := table.get(key))]
+    return [
+        replace(need_of_food(part, weight, table), by_brand=part.findings.by_brand)
+        for part, weight in parts or [(food, grams)]
+    ]
 
 
 def need_of_text(text: str, times: float = 0, food: Food | None = None, note: str = "") -> Need:

@@ -1,4 +1,4 @@
-"""The food table: everyday foods, which lines are matched to, over all of USDA's, which people can pick."""
+"""The food table: everyday foods, which lines are matched to, and ready and USDA foods, which people pick."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from copy import copy
@@ -9,8 +9,11 @@ from typing import TypeVar, cast
 from mealplanner.foods.allergens import stated_allergens
 from mealplanner.foods.everyday import UNDRAINED, everyday_foods, undrained
 from mealplanner.foods.food import Food, Portion
+from mealplanner.foods.name_index import Match, NameIndex, Query
+from mealplanner.foods.ranking import best_foods, best_usda_foods, index_of_foods, matched_products
+from mealplanner.foods.ready import READY_PREFIX, ready_food
 from mealplanner.foods.spelling import Speller
-from mealplanner.foods.usda import KEY_PREFIX, usda_descriptions, usda_food, usda_row
+from mealplanner.foods.usda import KEY_PREFIX, usda_food, usda_row
 from mealplanner.foods.vocabulary import Vocabulary
 from mealplanner.foods.words import BREAK, words_of
 
@@ -18,7 +21,6 @@ __all__ = ["Food", "FoodTable", "Portion", "builtin_table", "search_text"]
 
 Reading = TypeVar("Reading")
 
-_LONGEST_SEARCH = 200
 _CACHED_READINGS = 30_000
 
 
@@ -65,6 +67,8 @@ class FoodTable:
             return self.foods[key]
         if key.endswith(UNDRAINED) and (drained := self.foods.get(key.removesuffix(UNDRAINED))):
             return undrained(drained)
+        if key.startswith(READY_PREFIX):
+            return ready_food(key)
         row = usda_row(key.removeprefix(KEY_PREFIX)) if key.startswith(KEY_PREFIX) else None
         return row and self.with_allergens(usda_food(key, row, "USDA SR28"))
 
@@ -104,40 +108,43 @@ class FoodTable:
         return food if stated.unknown_words else replace(food, allergens=stated.allergens)
 
     def search(self, text: str, limit: int = 20) -> list[Food]:
-        """Foods with a name in which each word of the text starts a word. Everyday foods come first."""
-        wanted = search_text(text[:_LONGEST_SEARCH])
-        if not wanted:
-            return []
-        keys = _ranked(self._everyday_names, wanted)
-        if len(keys) < limit:
-            keys += [key for key in _ranked(_usda_names(), wanted) if key not in self.foods]
-        return [food for key in keys[: max(limit, 0)] if (food := self.get(key))]
+        """Foods whose names hold every word of the text, the likeliest ingredient first."""
+        return [food for food, _ in self.matches(replace(self.query(text), whole_only=True), limit)]
+
+    def query(self, text: str) -> Query:
+        return Query.of(text, self.names)
+
+    def matches(self, query: Query, limit: int, *, as_eaten: bool = False) -> list[tuple[Food, Match]]:
+        """Best first. `as_eaten` takes "rice" for cooked rice, and prefers ready foods to ingredients."""
+        found = best_foods(self.names, query, limit, as_eaten=as_eaten)
+        if sum(match.is_whole for match in found) < limit:
+            found += [match for match in best_usda_foods(query, limit) if match.key not in self.foods]
+        pairs = [(food, match) for match in found if (food := self.get(match.key))]
+        if (room := limit - sum(match.is_whole for match in found)) > 0:
+            # FoodData Central repeats most of the built-in USDA foods.
+            shown = {name for food, _ in pairs for name in (food.name, food.key)}
+            loaded = [
+                food for food in self.loaded(query.text, limit) if shown.isdisjoint({food.name, food.key})
+            ]
+            pairs += matched_products(loaded[:room], query)
+        distinct: dict[str, tuple[Food, Match]] = {}
+        for food, match in sorted(pairs, key=lambda pair: -pair[1].score):
+            is_built_in = food.key in self.foods or food.key.startswith(READY_PREFIX)
+            distinct.setdefault(food.name if is_built_in else food.key, (food, match))
+        return list(distinct.values())[: max(limit, 0)]
+
+    def loaded(self, text: str, limit: int) -> list[Food]:
+        """Products that an admin has loaded, in whose names each word of the text starts a word."""
+        return []
 
     @cached_property
-    def _everyday_names(self) -> list[tuple[str, str, bool]]:
-        return [
-            (food.key, search_text(name), name != food.name)
-            for food in self.foods.values()
-            for name in (food.name, *food.aliases)
-        ]
+    def names(self) -> NameIndex:
+        return index_of_foods(self.foods.values())
 
 
 def search_text(name: str) -> str:
     """Normalised words, each after a space, so that a substring test finds the starts of words."""
     return "".join(f" {word}" for word in words_of(name) if word != BREAK)
-
-
-@cache
-def _usda_names() -> list[tuple[str, str, bool]]:
-    return [(key, search_text(description), False) for key, description in usda_descriptions().items()]
-
-
-def _ranked(names: list[tuple[str, str, bool]], wanted: str) -> list[str]:
-    for word in wanted.split():
-        start = f" {word}"
-        names = [entry for entry in names if start in entry[1]]
-    ranked = sorted(names, key=lambda e: (e[1] != wanted, e[2], not e[1].startswith(wanted), len(e[1])))
-    return list(dict.fromkeys(key for key, _, _ in ranked))
 
 
 @cache

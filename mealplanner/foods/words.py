@@ -24,6 +24,7 @@ _SPELLINGS: dict[str, str] = {
 _NOT_PLURAL = word_set(rules("spellings")["not_plural"])
 # Pictures count as words, so that a line with an emoji for peanuts is not taken as understood.
 _TOKEN = re.compile(r"[^\W\d_]+|[&+/\U0001f300-\U0001faff]|[,;:()\[\]{}!?=]|\s-+\s|\.\s+(?=\w{3})")
+_WORD_OR_NUMBER = re.compile(r"[^\W\d_]+|\d+|&")
 _ACCENTS = re.compile("[\u0300-\u036f'’`®™\u00ad\u200b]")
 _ABBREVIATION = re.compile(r"\b(mrs|dr|st|approx|e\.g|i\.e)\.")
 
@@ -44,6 +45,14 @@ def _canonical(token: str) -> str:
 def single_words(text: str) -> set[str]:
     """Quicker than `words_of`, for telling whether a long text is worth reading. No words are joined."""
     return set(map(_canonical, set(_TOKEN.findall(_without_accents(text)))))
+
+
+def spelt_words(text: str) -> list[tuple[str, str]]:
+    """Each word or number as it is spelt, and as it is compared. No words are joined."""
+    return [
+        (token, token if token.isdecimal() else _canonical(token))
+        for token in _WORD_OR_NUMBER.findall(_without_accents(text))
+    ]
 
 
 def _without_accents(text: str) -> str:

@@ -28,6 +28,7 @@ def prepare(note: Callable[[str], None]) -> None:
 
 def warm_up() -> None:
     """Loads the views, the catalogue, its indexes and the live model, so that no visitor waits for them."""
+    from mealplanner.foods.current import current_table
     from mealplanner.recipes.catalogue import current_catalogue
     from mealplanner.recipes.derived import build_indexes
     from recommender.live_algorithm import live_spec
@@ -36,6 +37,7 @@ def warm_up() -> None:
 
     _ = get_resolver().reverse_dict
     build_indexes(current_catalogue())
+    _ = current_table().names
     with model_for(live_spec(), current_items().items):
         connection.close()
 

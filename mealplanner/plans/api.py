@@ -12,9 +12,11 @@ from rest_framework.views import APIView
 
 from mealplanner.accounts.requests import user_of
 from mealplanner.foods.current import current_table
+from mealplanner.foods.labels import per_serving_of
 from mealplanner.foods.lines import read_line
 from mealplanner.foods.personal import is_personal
-from mealplanner.foods.table import Food
+from mealplanner.foods.ready import READY_PREFIX
+from mealplanner.foods.table import Food, FoodTable
 from mealplanner.plans import cooking, corrections, entries, freezer, portions, pots_api
 from mealplanner.plans.days import load_day
 from mealplanner.plans.models import Entry
@@ -50,10 +52,18 @@ def named_food(text: str, user_id: int | None = None) -> Food:
     if is_personal(text):
         food = table.get(text) if user_id and entries.may_plan(user_id, text) else None
     else:
-        food = table.get(text) or read_line(f"100 g {text}", table).food
+        food = table.get(text) or _ready_food(text, table) or read_line(f"100 g {text}", table).food
     if food is None:
         raise serializers.ValidationError(f"No food is called “{text}”. Look one up at foods/?search=.")
     return food
+
+
+def _ready_food(text: str, table: FoodTable) -> Food | None:
+    """Where that is its very name. The reader of recipes takes a pizza for its base."""
+    if not table.names.has_name(text):
+        return None
+    best = next(iter(table.search(text, 1)), None)
+    return best if best and best.key.startswith(READY_PREFIX) else None
 
 
 class DayField(serializers.DateField):
@@ -80,15 +90,21 @@ class NewEntrySerializer(serializers.Serializer[Any]):
         required=False, allow_null=True, max_length=200, help_text="A food's key or name."
     )
     grams = serializers.FloatField(required=False, allow_null=True)
+    energy_kcal = serializers.FloatField(required=False, allow_null=True, help_text="Of a meal out.")
+    title = serializers.CharField(default="", allow_blank=True, max_length=200, help_text="Of a meal out.")
 
     def validate_food(self, text: str | None) -> Food | None:
         return None if text is None else named_food(text, self.context.get("user_id"))
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        is_food = attrs.get("food") is not None
-        if is_food == (attrs.get("recipe") is not None):
-            raise serializers.ValidationError("Give either a recipe, or a food and its grams.")
-        if is_food != (attrs.get("grams") is not None):
+        food, has_grams = attrs.get("food"), attrs.get("grams") is not None
+        if sum(attrs.get(name) is not None for name in ("food", "recipe", "energy_kcal")) != 1:
+            raise serializers.ValidationError(
+                "Give either a recipe, or a food and its grams, or the energy_kcal of a meal out."
+            )
+        if attrs.get("energy_kcal") is not None and (attrs["servings"] != 1 or attrs.get("cooked_servings")):
+            raise serializers.ValidationError("A meal out takes no servings. Give all of its energy_kcal.")
+        if (has_grams and not food) or (food and not has_grams and per_serving_of(food) is None):
             raise serializers.ValidationError(
                 {"grams": "A food needs grams; a recipe takes servings instead."}
             )
@@ -160,16 +176,18 @@ class DayEntriesView(APIView):
     )
     @recorded
     def post(self, request: Request, day: dt.date) -> Response:
-        """Plan a recipe or a single food. What does not fit the diet gets a warning, not a refusal."""
+        """Plan a recipe, a food or a meal out. What does not fit the diet is warned of, not refused."""
         user = user_of(request)
         body = NewEntrySerializer(data=request.data, context={"user_id": user.pk})
         body.is_valid(raise_exception=True)
         given = body.validated_data
         key = request_key(request)
-        if given.get("food") is not None:
+        if food := given.get("food"):
             entry = entries.add_food(
-                user, day, given["meal"], given["food"], given["grams"], given["servings"], request_key=key
+                user, day, given["meal"], food, given.get("grams"), given["servings"], request_key=key
             )
+        elif (kcal := given.get("energy_kcal")) is not None:
+            entry = entries.add_calories(user, day, given["meal"], kcal, given["title"], request_key=key)
         else:
             recipe = plannable_or_404(user, given["recipe"])
             entry = entries.add_recipe(

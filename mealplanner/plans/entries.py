@@ -16,11 +16,12 @@ from django.db.models import Count, Q
 from django.utils import timezone
 
 from mealplanner.accounts.models import User
+from mealplanner.foods.labels import MAX_KCAL, per_serving_of
 from mealplanner.foods.personal import may_use
 from mealplanner.foods.table import Food
 from mealplanner.plans.following import save_followed
 from mealplanner.plans.locks import lock_plans as lock_plans
-from mealplanner.plans.models import Entry, copy_of_food, copy_of_recipe
+from mealplanner.plans.models import Entry, copy_of_calories, copy_of_food, copy_of_recipe
 from mealplanner.plans.recording import current_change, note_new, watch
 from mealplanner.plans.settling import settle
 from mealplanner.recipes.courses import MEALS
@@ -34,6 +35,7 @@ from recommender.tokens import InvalidToken, read_token
 MAX_SERVINGS = 50
 MAX_GRAMS = 5000
 MAX_ENTRIES_A_DAY = 200
+MEAL_OUT = "Meal out"
 
 _COUNTED_EDITS = {"day", "meal", "servings", "grams", "removed_at"}
 
@@ -67,22 +69,42 @@ def add_food(
     day: dt.date,
     meal: str,
     food: Food,
-    grams: float,
+    grams: float | None,
     servings: float = 1,
     *,
     request_key: str = "",
 ) -> Entry:
+    """Without grams, `servings` are those of the food's label."""
     entry = Entry(
         user=user,
         day=day,
         meal=meal,
-        food_key=food.key,
         servings=servings,
-        grams=grams,
         request_key=request_key,
-        **copy_of_food(food),
+        **fields_of_food(food, grams),
     )
     return add(entry)
+
+
+def add_calories(
+    user: User, day: dt.date, meal: str, kcal: float, title: str = "", *, request_key: str = ""
+) -> Entry:
+    """A meal out. It takes its room in the day, and nothing is cooked or bought for it."""
+    fields = fields_of_calories(kcal, title or MEAL_OUT)
+    return add(Entry(user=user, day=day, meal=meal, request_key=request_key, off_plan=True, **fields))
+
+
+def fields_of_food(food: Food, grams: float | None) -> dict[str, Any]:
+    if grams is None and per_serving_of(food) is None:
+        raise ValidationError({"grams": f"Give the grams: {food.name} is not counted in servings."})
+    grams = food.unit_grams.get("serving") if grams is None else grams
+    return {"food_key": food.key, "grams": grams, **copy_of_food(food, weighed=grams is not None)}
+
+
+def fields_of_calories(kcal: float, title: str) -> dict[str, Any]:
+    if not 0 < kcal <= MAX_KCAL:
+        raise ValidationError(f"The energy must be more than 0 and at most {MAX_KCAL:,} kcal.")
+    return copy_of_calories(title, kcal)
 
 
 @transaction.atomic
@@ -112,7 +134,8 @@ def add(entry: Entry) -> Entry:
     note_new(entry)
     # A leftover is no new choice, and a housemate's portion is not this person's choice at all.
     if entry.shared_by_id is None:
-        _tell_recommender(entry, None if entry.cooked_with_id else Event.Kind.ADD)
+        kind = Event.Kind.EAT if entry.status == Entry.Status.EATEN else Event.Kind.ADD
+        _tell_recommender(entry, None if entry.cooked_with_id else kind)
     return entry
 
 

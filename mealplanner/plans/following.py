@@ -121,8 +121,13 @@ def _current_copies(entries: list[Entry]) -> list[_Copy]:
     recipes = Recipe.objects.only(*_RECIPE_FIELDS).in_bulk({e.recipe_id for e in entries if e.recipe_id})
     keys = {entry.food_key for entry in entries if entry.food_key}
     table = current_table() if keys else None
-    foods = {key: copy_of_food(food) for key in keys if table and (food := table.get(key))}
-    return [foods.get(entry.food_key) or _recipe_copy(entry, recipes) for entry in entries]
+    foods = {key: food for key in keys if table and (food := table.get(key))}
+    return [
+        copy_of_food(foods[entry.food_key], weighed=entry.grams is not None)
+        if entry.food_key in foods
+        else _recipe_copy(entry, recipes)
+        for entry in entries
+    ]
 
 
 def _recipe_copy(entry: Entry, recipes: Mapping[int, Recipe]) -> _Copy:

@@ -8,6 +8,7 @@ from django.utils import timezone
 from mealplanner.diets.compliance import Helping
 from mealplanner.foods.findings import Findings
 from mealplanner.foods.food import Food
+from mealplanner.foods.labels import per_serving_of
 from mealplanner.foods.measures import MICRONUTRIENTS, allergen_mask, allergens_in
 from mealplanner.foods.nutrition import Nutrition
 from mealplanner.recipes.courses import MEALS
@@ -72,7 +73,7 @@ class Entry(models.Model):
     recipe_shared = models.BooleanField(default=False)  # by its owner, so it is followed even while private
     # `methods.Method` of the recipe, kept when its owner left the household or the site
     kept_ingredients = models.JSONField(null=True, blank=True)
-    off_plan = models.BooleanField(default=False)  # written down after it was eaten, so never shopped for
+    off_plan = models.BooleanField(default=False)  # logged afterwards, or a meal out: never shopped for
     # Not the person's own pick, so no sign of liking until it is eaten
     automatic = models.BooleanField(default=False)
     status = models.CharField(max_length=10, choices=Status, default=Status.PLANNED)
@@ -108,6 +109,13 @@ class Entry(models.Model):
     @property
     def counts(self) -> bool:
         return self.status != self.Status.SKIPPED
+
+    @property
+    def is_calories_only(self) -> bool:
+        known = [measure for measure, amount in self.base_nutrition.items() if amount is not None]
+        return (
+            self.off_plan and not (self.food_key or self.recipe_id or self.grams) and known == ["energy_kcal"]
+        )
 
     @property
     def pot_id(self) -> int:
@@ -192,12 +200,15 @@ def copy_of_recipe(recipe: Recipe) -> dict[str, Any]:
     }
 
 
-def copy_of_food(food: Food) -> dict[str, Any]:
-    return {
-        "title": food.name[:300],
-        "base_nutrition": food.per_100g.as_stored(4),
-        **copy_of_findings(food.findings),
-    }
+def copy_of_food(food: Food, *, weighed: bool = True) -> dict[str, Any]:
+    """For an entry with grams, or for one that is counted in a label's servings."""
+    base = food.per_100g if weighed else per_serving_of(food) or Nutrition.unknown()
+    return {"title": food.name[:300], "base_nutrition": base.as_stored(4), **copy_of_findings(food.findings)}
+
+
+def copy_of_calories(title: str, kcal: float) -> dict[str, Any]:
+    """Every other measure stays unknown, and so do its allergens."""
+    return {"title": title, "base_nutrition": Nutrition.of({"energy_kcal": kcal}).as_dict(4)}
 
 
 def copy_of_findings(findings: Findings) -> dict[str, Any]:

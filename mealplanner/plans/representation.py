@@ -113,7 +113,7 @@ class EntrySchema(serializers.Serializer[Any]):
     food = serializers.CharField(allow_null=True)
     grams = serializers.FloatField(allow_null=True)
     status = serializers.ChoiceField(Entry.Status.choices)
-    off_plan = serializers.BooleanField(help_text="Written down after it was eaten.")
+    off_plan = serializers.BooleanField(help_text="Written down after it was eaten, or a meal out.")
     nutrition = NutritionField(help_text="Of the whole portion; null where unknown.")
     nutrition_ranges = RangesField()
     allergens = serializers.ListField(child=serializers.ChoiceField(ALLERGENS), allow_null=True)

@@ -1,14 +1,15 @@
 """Search by the words of titles and ingredients, from an index in memory: the same on every database."""
 
 from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable
 from itertools import chain, count
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mealplanner.accounts.models import User
+from mealplanner.foods.name_index import words_near
 from mealplanner.recipes.catalogue import Catalogue, current_catalogue
 from mealplanner.recipes.derived import Derived, Rows
 from mealplanner.recipes.listing import RecipeList, by_title
@@ -16,6 +17,7 @@ from mealplanner.recipes.words import words_in
 from recommender.algorithms.data import Indexes, Mask
 
 _MOST_WORDS = 60
+_MOST_MENDED = 12
 _SHORTEST_INSIDE = 4  # "berry" finds blueberry, but "ham" does not find graham
 
 # How well one word of the query matches a recipe.
@@ -47,6 +49,9 @@ class _Postings:
 
     def any_of(self, words: Iterable[str]) -> NDArray[np.int32]:
         return np.concatenate([self._rows[:0], *(self._between(word, word + " ") for word in words)])
+
+    def near(self, word: str) -> list[str]:
+        return words_near(word, self._words)
 
     def containing(self, text: str) -> NDArray[np.int32]:
         return self.any_of([word for word in self._words if text in word])
@@ -105,3 +110,17 @@ def search(user: User, text: str) -> RecipeList:
     """Among the recipes that this person can see."""
     catalogue = current_catalogue()
     return RecipeList(user.pk, catalogue.ids[ranked(catalogue, text, catalogue.visible_to(user.pk))])
+
+
+def mended(text: str, doubtful: Container[str]) -> list[str]:
+    """The text with its doubtful words as titles spell them. Empty where that changes nothing."""
+    parts = [part for _, part in _index.parts(current_catalogue())]
+
+    def mend(word: str) -> str:
+        if word not in doubtful or any(len(part.titles.starting(word)) for part in parts):
+            return word
+        near = Counter(other for part in parts for other in part.titles.near(word))
+        return max(near, key=near.__getitem__, default=word)
+
+    words = words_in(text)[:_MOST_MENDED]
+    return [" ".join(other)] if (other := list(map(mend, words))) != words else []

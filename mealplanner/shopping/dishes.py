@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 from functools import partial
 
-from mealplanner.foods.needs import Need, need_of_food, needs_of_batch
+from mealplanner.foods.needs import Need, needs_of_batch, needs_of_food
 from mealplanner.foods.table import FoodTable
 from mealplanner.plans.methods import Batch, Method
 from mealplanner.plans.pots import Pot
@@ -32,8 +32,7 @@ def amounts_of_pot(pot: Pot, table: FoodTable) -> dict[str, float]:
     """What it takes from the stock: by key, in each food's own measure."""
     entry, method, servings = pot.first, pot.method, pot.cooked_servings
     if entry.grams and (food := table.get(entry.food_key)):
-        need = need_of_food(food, entry.grams * servings, table)
-        return {need.key: need.amount}
+        return _by_key(needs_of_food(food, entry.grams * servings, table))
     if method is None:
         return {}
     if method.links or method.corrections:
@@ -44,8 +43,12 @@ def amounts_of_pot(pot: Pot, table: FoodTable) -> dict[str, float]:
 
 
 def _amounts(method: Method, servings: float, table: FoodTable) -> dict[str, float]:
+    return _by_key(needs_of_dish(method, servings, table))
+
+
+def _by_key(needs: list[Need]) -> dict[str, float]:
     amounts: dict[str, float] = defaultdict(float)
-    for need in needs_of_dish(method, servings, table):
+    for need in needs:
         amounts[need.key] += need.amount
     return amounts
 

@@ -16,7 +16,7 @@ from mealplanner.diets.store import current_version
 from mealplanner.foods.current import current_table
 from mealplanner.foods.food import AISLES, Food
 from mealplanner.foods.local_names import local_food
-from mealplanner.foods.needs import OTHER_AISLE, Need, need_of_food, need_of_text
+from mealplanner.foods.needs import OTHER_AISLE, Need, need_of_text, needs_of_food
 from mealplanner.foods.personal import may_use
 from mealplanner.foods.shop_measures import measure_of
 from mealplanner.foods.table import FoodTable
@@ -193,8 +193,10 @@ class Shopping:
     def _needs(self, pot: Pot, table: FoodTable) -> list[Need]:
         entry, method = pot.first, pot.method
         if entry.grams and (food := table.get(entry.food_key)):
-            need = need_of_food(food, entry.grams * pot.cooked_servings, table)
-            return [self._with_reminder(replace(need, by_brand=food.findings.by_brand), pot)]
+            needs = needs_of_food(food, entry.grams * pot.cooked_servings, table)
+            return [self._with_reminder(need, pot) for need in needs]
+        if entry.food_key and not entry.grams:  # a label that gives no weight for its serving
+            return [need_of_text(f"1 serving {entry.title}", pot.cooked_servings, table.get(entry.food_key))]
         if method and method.lines:
             needs = needs_of_dish(method, pot.cooked_servings, table)
             # A housemate's own meals stay unnamed, and so do the recipes inside them.

@@ -8,7 +8,7 @@ from typing import Any
 from mealplanner.accounts.models import User
 from mealplanner.foods.current import current_table
 from mealplanner.households.sharing import kitchen_of
-from mealplanner.plans.models import Entry, copy_of_food, copy_of_recipe
+from mealplanner.plans.models import Entry, copy_of_calories, copy_of_food, copy_of_recipe
 from mealplanner.plans.pots import Sitting, load_pots, sitting
 from mealplanner.recipes.models import Recipe
 from mealplanner.recipes.replacements import plannable
@@ -32,6 +32,7 @@ class Item:
     batch_servings: float | None = None
     freezes_spare: bool = False
     housemate_id: int | None = None  # the user whose portion this is, where not the planner's own
+    kcal: float | None = None  # of one serving of a meal out
 
     @classmethod
     def of(cls, entry: Entry) -> "Item":
@@ -47,6 +48,7 @@ class Item:
             cooked_servings=entry.cooked_servings,
             batch_servings=entry.batch_servings,
             freezes_spare=entry.freezes_spare,
+            kcal=entry.base_nutrition["energy_kcal"] if entry.is_calories_only else None,
         )
 
     @classmethod
@@ -125,7 +127,12 @@ def unsaved_entries(user: User, items: Sequence[Item]) -> list[Entry | None]:
                 item = replace(item, batch_servings=item.batch_servings and (recipe.batch_servings or None))
             dish = copy_of_recipe(recipe) | {"recipe": recipe}
         elif table and (food := table.get(item.food_key)):
-            dish = copy_of_food(food) | {"food_key": food.key, "grams": item.grams}
+            dish = copy_of_food(food, weighed=item.grams is not None) | {
+                "food_key": food.key,
+                "grams": item.grams,
+            }
+        elif item.kcal:
+            dish = copy_of_calories(item.title, item.kcal) | {"off_plan": True}
         else:
             return None
         return Entry(

@@ -97,10 +97,11 @@ def test_what_a_label_leaves_out_stays_unknown(owner, post):
 def test_a_label_is_offered_again_at_its_last_amount(owner, client, post):
     post("add/label", **BAR, allergens=["gluten"], allergens_complete="on")
     page = client.get(f"/diary/{owner.today()}/add/?q=OAT").text
-    post("add", choice=re.search(r'value="(0 packaged:\d+)"', page)[1])
+    post("add", choice=re.search(r'name="choice" value="([^"]+)"', page)[1])
+    post("add", choice=f"0 packaged:{PackagedFood.objects.get().pk}")  # from a page of an earlier release
     assert [(entry.title, entry.grams, entry.allergens) for entry in standing(owner)] == [
         ("Oat bar", 40, ["gluten"])
-    ] * 2
+    ] * 3
 
 
 def test_a_corrected_label_replaces_the_old_one_but_not_what_was_eaten(owner, client, post):

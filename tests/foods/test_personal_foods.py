@@ -148,7 +148,7 @@ def test_an_undo_does_not_take_back_a_later_change(owner, bar, client_for):
 
 def test_a_food_from_its_own_page_is_offered_in_the_diary_once(owner, bar, client_for):
     site, url = client_for(owner), f"/diary/{owner.today()}/add/"
-    assert site.get(f"{url}?q=zorblax").text.count("<strong>Zorblax bar") == 1
+    assert site.get(f"{url}?q=zorblax").text.count(">Zorblax bar</strong>") == 1
     site.post(url, {"meal": "snack", "choice": f"0 packaged:{bar.pk}"})
     assert Entry.objects.get().nutrition["energy_kcal"] == 200
 

@@ -14,17 +14,17 @@ from mealplanner.diary import records
 from mealplanner.diary.forms import CaloriesForm, FoodForm
 from mealplanner.diary.views import adding, label
 from mealplanner.diary.views.label import forget as forget
-from mealplanner.foods import personal
 from mealplanner.foods.current import current_table
-from mealplanner.foods.models import PackagedFood
-from mealplanner.panel.views.food_choices import food_choices
-from mealplanner.panel.views.items import allergen_warning, amount_of
+from mealplanner.foods.models import PERSONAL_PREFIX, PackagedFood
+from mealplanner.foods.name_index import LONGEST_QUERY
+from mealplanner.panel.views.items import offered_items
 from mealplanner.plans.days import load_day
-from mealplanner.plans.models import Change, Entry, portion_nutrition
+from mealplanner.plans.models import Change, Entry
+from mealplanner.recipes.models import Recipe
+from mealplanner.search.finding import find
+from mealplanner.search.offers import Amount, Offer
 
-_LONGEST_SEARCH = 200
-_FOODS_SHOWN = 8
-_PACKAGED = "packaged:"
+_SHOWN = 10
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -43,16 +43,11 @@ def _add_calories(request: UserRequest, date: dt.date) -> HttpResponse:
 
 
 def _add_food(request: UserRequest, date: dt.date) -> HttpResponse:
-    user, text = request.user, request.GET.get("q", "").strip()[:_LONGEST_SEARCH]
+    user, text = request.user, request.GET.get("q", "").strip()[:LONGEST_QUERY]
     form = FoodForm(user, adding.posted(request), initial=adding.initial(request))
 
     def eat(occasion: records.Occasion, _: Change) -> Entry:
-        name, grams = form.cleaned_data["choice"]
-        if name.startswith(_PACKAGED) and (again := label.remembered(user, name.removeprefix(_PACKAGED))):
-            return records.eat_packaged(occasion, again, **_usual_amount(again))
-        if food := current_table().get(name):
-            return records.eat_food(occasion, food, grams)
-        raise ValidationError("That food is no longer available. Search for it again.")
+        return _eat_chosen(occasion, *form.cleaned_data["choice"])
 
     return adding.submit(request, date, form, eat) or adding.page(
         request, date, "food", form, **_choices(user, date, text)
@@ -65,22 +60,48 @@ def _usual_amount(food: PackagedFood) -> dict[str, float]:
     return {"grams": food.last_grams or 100}
 
 
-def _choices(user: User, date: dt.date, text: str) -> dict[str, Any]:
-    exclude, own = load_day(user, date, with_recipes=False).exclude, personal.labels_matching(user.pk, text)
-    packaged = []
-    for food in own[:_FOODS_SHOWN]:
-        usual = _usual_amount(food)
-        grams, servings = food.label.portion(usual.get("grams"), usual.get("servings"))
-        packaged.append(
-            {
-                "food": food,
-                "choice": f"0 {_PACKAGED}{food.pk}",
-                "amount": amount_of(usual.get("servings", 1), usual.get("grams"), user),
-                "kcal": portion_nutrition(food.nutrition, servings, grams)["energy_kcal"],
-                "warning": allergen_warning(food.food.findings.seen, food.allergens_known, exclude),
-            }
+def _eat_chosen(occasion: records.Occasion, name: str, amount: float) -> Entry:
+    """The opposite of `_choice`."""
+    user = occasion.user
+    kind, _, which = name.partition(":")
+    if kind == "calories":
+        return records.eat_calories(occasion, amount, which)
+    if kind == "recipe" and which.isascii() and which.isdigit() and len(which) < 19:
+        if recipe := Recipe.objects.visible_to(user.pk).filter(pk=which).first():
+            return records.eat_recipe(occasion, recipe, amount)
+    elif kind == "packaged" and (again := label.remembered(user, which)):
+        return records.eat_packaged(
+            occasion, again, **({"servings": amount} if amount else _usual_amount(again))
         )
-    shown = {food.key for food in own[:_FOODS_SHOWN]}
-    found = food_choices(user, text, exclude, _FOODS_SHOWN)
-    foods = [amounts for amounts in found if amounts[0].fields["food"] not in shown]
-    return {"text": text, "packaged": packaged, "foods": foods}
+    elif own := PackagedFood.objects.keyed(name).filter(user=user).first():
+        return records.eat_packaged(occasion, own, grams=amount)
+    elif food := current_table().get(name):
+        return records.eat_food(occasion, food, amount)
+    raise ValidationError("That is no longer available. Search for it again.")
+
+
+def _choice(offer: Offer, amount: Amount) -> str:
+    if offer.recipe:
+        return f"{amount.servings:g} recipe:{offer.recipe.pk}"
+    if offer.food is None:
+        return f"{amount.nutrition['energy_kcal']:g} calories:{offer.title}"
+    if amount.grams:
+        return f"{amount.grams:g} {offer.food.key}"
+    return f"{amount.servings:g} packaged:{offer.food.key.removeprefix(PERSONAL_PREFIX)}"
+
+
+def _choices(user: User, date: dt.date, text: str) -> dict[str, Any]:
+    day, found = load_day(user, date, with_recipes=False), find(user, text, foods=_SHOWN, recipes=_SHOWN)
+    unmarked = {each.recipe_id: each.meal for each in day.entries if each.status == Entry.Status.PLANNED}
+    rows = [
+        {
+            "offer": offer,
+            "amounts": [
+                (item, _choice(offer, amount))
+                for item, amount in zip(offered_items(offer, day.exclude), offer.amounts, strict=True)
+            ],
+            "planned_for": offer.recipe and unmarked.get(offer.recipe.pk),
+        }
+        for offer in found.offers[:_SHOWN]
+    ]
+    return {"text": text, "found": found, "rows": rows}

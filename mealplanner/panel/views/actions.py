@@ -80,6 +80,8 @@ class ActionFields(forms.Form):
     day = DayField(required=False)
     servings = forms.FloatField(required=False)
     grams = forms.FloatField(required=False)
+    energy_kcal = forms.FloatField(required=False)
+    title = forms.CharField(required=False, max_length=200)
     status = forms.CharField(required=False)
     token = forms.CharField(required=False, max_length=MAX_TOKEN_LENGTH)
     key = forms.CharField(required=False, max_length=64)
@@ -140,7 +142,9 @@ def _add(user: User, date: dt.date, given: _Given) -> tuple[str, Entry]:
         food = current_table().get(given["food"])
         if food is None:
             raise Http404("That food is no longer in the food table.")
-        entry = entries.add_food(user, date, meal, food, given["grams"] or 0, servings, request_key=key)
+        entry = entries.add_food(user, date, meal, food, given["grams"], servings, request_key=key)
+    elif given["energy_kcal"] is not None:
+        entry = entries.add_calories(user, date, meal, given["energy_kcal"], given["title"], request_key=key)
     else:
         recipe = visible_recipe(user, given)
         entry = entries.add_recipe(user, date, meal, recipe, servings, token=given["token"], request_key=key)

@@ -1,4 +1,4 @@
-"""The planner's left side: the tree, a branch at a time, and the search for recipes and single foods."""
+"""The planner's left side: the tree, a branch at a time, and the search."""
 
 from collections.abc import Collection
 from typing import Any
@@ -10,18 +10,16 @@ from django.views.decorators.http import require_safe
 
 from mealplanner.accounts.models import User
 from mealplanner.accounts.requests import UserRequest
-from mealplanner.foods.usda import KEY_PREFIX
 from mealplanner.households.cautions import exclusions_to_warn_of
-from mealplanner.panel.views.food_choices import food_choices
-from mealplanner.panel.views.items import recipe_item
+from mealplanner.panel.views.items import offered_rows, recipe_item
 from mealplanner.recipes.listing import RecipeList
-from mealplanner.recipes.search import search
 from mealplanner.recipes.tree import GROUPINGS, branches, recipes_in
+from mealplanner.search.finding import Results, find
+from mealplanner.search.offers import Offer, recipe_offer
 
 _RECIPES_AT_ONCE = 25
-_FOODS_BESIDE_RECIPES = 2
-_FOODS_AT_ONCE = 12
-_LONGEST_QUERY = 200
+_FOODS_BESIDE_RECIPES = 5
+_OFFERS_AT_ONCE = 12
 
 
 def top_of_tree(user: User) -> dict[str, Any]:
@@ -45,29 +43,39 @@ def search_results(request: UserRequest) -> HttpResponse:
     text = _query(request)
     if not text:
         return HttpResponse()
-    exclude = _exclude(request)
-    context = _page_of(request, search(request.user, text), exclude)
     if "page" in request.GET:
-        return render(request, "panel/recipe_rows.html", context)
-    found = food_choices(request.user, text, exclude, _FOODS_BESIDE_RECIPES)
-    if context["items"]:  # someone looking for a curry does not want a brand of frozen dinner first
-        found = [amounts for amounts in found if not amounts[0].fields["food"].startswith(KEY_PREFIX)]
-    return render(request, "panel/search_results.html", context | {"text": text, "foods": found})
+        return _further_recipes(request, text)
+    found = find(request.user, text, foods=_FOODS_BESIDE_RECIPES, recipes=_RECIPES_AT_ONCE)
+    page = Paginator(found.recipes or [], _RECIPES_AT_ONCE).page(1)
+    return _offers(request, "panel/search_results.html", found, found.offers, page=page)
 
 
 @require_safe
 def foods(request: UserRequest) -> HttpResponse:
-    text = _query(request)
-    context = {
-        "text": text,
-        "foods": food_choices(request.user, text, _exclude(request), _FOODS_AT_ONCE),
-        "with_measures": "measures" in request.GET,
-    }
-    return render(request, "panel/food_rows.html", context)
+    """For the dialog, or without `measures` for the tree, which has its recipes elsewhere."""
+    in_dialog = "measures" in request.GET
+    found = find(request.user, _query(request), foods=_OFFERS_AT_ONCE, recipes=_OFFERS_AT_ONCE * in_dialog)
+    offers = found.offers[:_OFFERS_AT_ONCE]
+    return _offers(request, "panel/food_rows.html", found, offers, with_measures=in_dialog)
+
+
+def _further_recipes(request: UserRequest, text: str) -> HttpResponse:
+    found = find(request.user, text, foods=0, recipes=1)
+    page = Paginator(found.recipes or [], _RECIPES_AT_ONCE).get_page(request.GET["page"])
+    offers = [recipe_offer(recipe, found.asked) for recipe in page]
+    return _offers(request, "panel/offer_rows.html", found, offers, page=page)
+
+
+def _offers(
+    request: UserRequest, template: str, found: Results, offers: list[Offer], **context: Any
+) -> HttpResponse:
+    return render(
+        request, template, {"found": found, "rows": offered_rows(offers, _exclude(request)), **context}
+    )
 
 
 def _query(request: UserRequest) -> str:
-    return request.GET.get("q", "").strip()[:_LONGEST_QUERY]
+    return request.GET.get("q", "").strip()
 
 
 def _exclude(request: UserRequest) -> Collection[str]:

@@ -10,6 +10,7 @@ from mealplanner.foods.food import Food
 from mealplanner.foods.nutrition import Nutrition
 from mealplanner.recipes.exclusions import Exclusions
 from mealplanner.recipes.models import Recipe
+from mealplanner.search.offers import Offer
 from mealplanner.web.templatetags import ui
 
 
@@ -50,6 +51,20 @@ def food_item(food: Food, exclude: Collection[str], grams: float, amount: str) -
         {"food": food.key, "grams": round(grams, 2)},
         Exclusions.of(exclude).warning(food.findings),
     )
+
+
+def offered_items(offer: Offer, exclude: Collection[str]) -> list[Item]:
+    """One for each of its amounts."""
+    warning = Exclusions.of(exclude).warning(offer.findings)
+    url = offer.recipe.get_absolute_url() if offer.recipe else ""
+    return [
+        Item(offer.title, amount.label, for_preview(amount.nutrition), offer.fields(amount), warning, url)
+        for amount in offer.amounts
+    ]
+
+
+def offered_rows(offers: Iterable[Offer], exclude: Collection[str]) -> list[dict[str, Any]]:
+    return [{"offer": offer, "amounts": offered_items(offer, exclude)} for offer in offers]
 
 
 def allergen_warning(seen: Iterable[str], known: bool, exclude: Collection[str]) -> str:

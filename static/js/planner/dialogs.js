@@ -1,8 +1,9 @@
-// Adding a single food, and typing an exact amount.
+// Adding what the search finds or a meal out, and typing an exact amount.
 
 import { change, refresh } from "./day.js";
 
 const GRAMS_PER_OUNCE = 28.349523125;
+const KJ_PER_KCAL = 4.184;
 const byId = (id) => document.getElementById(id);
 const [foodDialog, foodSearch, amountDialog, amountInput] = ["food-dialog", "food-search", "amount-dialog", "amount-input"].map(byId);
 
@@ -12,6 +13,8 @@ export function chooseFood(meal) {
   entered = null;
   foodSearch.value = "";
   byId("food-results").replaceChildren();
+  mealOut.open = false;
+  mealOut.querySelector("form").reset();
   foodDialog.dataset.meal = meal;
   foodDialog.showModal();
   htmx.trigger(foodSearch, "look");
@@ -22,7 +25,7 @@ export function chooseFood(meal) {
 foodDialog.addEventListener("close", () => byId(`food-${foodDialog.dataset.meal}`)?.focus());
 
 // Enter goes to the best match for what is typed now, and a second Enter adds it.
-foodDialog.addEventListener("submit", (event) => {
+foodSearch.form.addEventListener("submit", (event) => {
   event.preventDefault();
   entered = foodSearch.value;
   htmx.trigger(foodSearch, "look");
@@ -30,6 +33,13 @@ foodDialog.addEventListener("submit", (event) => {
 foodDialog.addEventListener("input", () => (entered = null));
 foodDialog.addEventListener("htmx:afterSwap", ({ detail }) => {
   if (detail.requestConfig.parameters.q === entered) foodDialog.querySelector(".pick > button")?.focus();
+});
+
+const mealOut = byId("meal-out");
+mealOut.addEventListener("submit", () => {
+  const energy = byId("meal-out-energy");
+  const kcal = energy.value / (energy.dataset.unit === "kJ" ? KJ_PER_KCAL : 1);
+  change(null, { action: "add", meal: foodDialog.dataset.meal, energy_kcal: kcal, title: byId("meal-out-title").value });
 });
 
 export function typeAmount(entry, { servings, grams }) {

@@ -55,7 +55,7 @@ enableDragging(planner, {
 });
 
 function act(button) {
-  const item = button.closest("[data-drag]");
+  const item = button.closest("[data-drag], [data-fields]");
   const fieldsFor = ({ name, value, dataset }) => ({ ...fieldsOf(item), action: dataset.action, ...(name && { [name]: value }) });
   if (button.dataset.action === "resize") {
     return changeInTurn(() => byId(button.id)?.value && fieldsFor(byId(button.id)));

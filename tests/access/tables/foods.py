@@ -5,6 +5,7 @@ from mealplanner.foods.personal import save_label
 
 TABLE = """
 signed-in  GET       /api/v1/foods/?search=rice
+signed-in  GET       /api/v1/search/?search=flapjack
 admin      GET       /foods/
 admin      GET,POST  /foods/new/
 admin      GET,POST  /foods/food/rice/
