@@ -2,7 +2,8 @@
 
     python -m benchmarks.plausibility [--list]
 
-The limits were set with two thirds of each set in view. The held-out third was only scored.
+The limits were set with two thirds of each set in view. The other third was scored once before the last
+rule, for far too high a published figure, was added.
 """
 
 import os

@@ -35,6 +35,7 @@ from mealplanner.recipes.models import Collection, Recipe
 
 _PER_PAGE = 25
 _FOODS_OFFERED = 10
+_FOODS_BESIDE_A_READING = 4
 _SEARCH_CHARS = 200
 _CHANGES_SHOWN = 8
 _ANY_FOOD = "water"  # until one is chosen, to tell what a line counts
@@ -73,6 +74,7 @@ def answer(request: UserRequest) -> HttpResponse:
     searches = (table.search(words, limit=_FOODS_OFFERED) for words in (name, *reversed(name.split())))
     offered = [table.get(read_as), *next(filter(None, searches), [])]
     foods = list({food.key: food for food in offered if food}.values())
+    foods = foods[:_FOODS_BESIDE_A_READING] if offered[0] else foods
     line = request.GET.get("line", "")[:MAX_LINE_LENGTH]
     context = {"name": name, "read_as": read_as, "foods": foods, "line": line}
     counted = counted_by(line, table, foods[0].key if foods else _ANY_FOOD) if line else Counted("piece")
