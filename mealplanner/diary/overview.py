@@ -89,7 +89,7 @@ def _rows(summary: Summary, measure: str, user: User) -> list[Row]:
                     state,
                     _verdict(stretch, state),
                     ", ".join(
-                        f"{n} {words}" for each, words in _COUNTED.items() if (n := stretch.count(each))
+                        f"{n}\u00a0{words}" for each, words in _COUNTED.items() if (n := stretch.count(each))
                     ),
                     is_latest and series.target in summary.minimums and _falls_short(stretch),
                 )

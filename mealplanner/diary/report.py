@@ -12,6 +12,7 @@ from mealplanner.diary.intake import Intake, Series
 from mealplanner.diary.notes import notes_between
 from mealplanner.diary.overview import GROUPS, overview
 from mealplanner.diary.summary import Summary
+from mealplanner.diets.compliance import TOLERANCE
 from mealplanner.foods.measures import ALLERGEN_LABELS, MEASURE_BY_KEY, NUTRIENTS
 from mealplanner.foods.nutrition import Nutrition
 from mealplanner.panel.views.items import amount_of
@@ -102,6 +103,8 @@ def _cell(intake: Intake, measure: str, user: User, bounds: object) -> tuple[str
     if intake.bounds != bounds:
         return "", ""
     text = wording.amount_in_cell(intake.amount, measure, user)
+    if intake.max is not None and intake.amount.least > intake.max + TOLERANCE:
+        return text, "over"  # even where the day is only partly logged
     is_open = intake.state == "unknown" and intake.has_target and text != "?"
     return text, "open" if is_open else intake.state
 

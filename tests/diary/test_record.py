@@ -74,6 +74,16 @@ def test_the_page_has_the_name_foods_targets_weight_and_notes(owner, client_for,
     assert ">999<" not in page
 
 
+def test_a_day_that_is_partly_logged_can_pass_a_maximum_but_not_miss_a_minimum(owner, client_for):
+    diet_since(owner, ago(owner, 9), {"measure": "iron_mg", "min": 18}, {"measure": "sodium_mg", "max": 1500})
+    dish(owner, ago(owner, 1), iron_mg=2, sodium_mg=1600)
+    dish(owner, ago(owner, 1), status="planned", iron_mg=20)
+    page = client_for(owner).get(f"/diary/record/?from={ago(owner, 1)}").text
+    eaten = {row[0]: row[2] for row in lines(page, "record-nutrients")}
+    assert (eaten["Iron mg"], eaten["Sodium mg"]) == ("≥ 2", "▲ ≥ 1,600")
+    assert "so not counted: Stew" in page
+
+
 def test_dates_with_nothing_and_dates_that_will_not_do_are_explained(owner, client_for):
     assert "No food, weight or note" in client_for(owner).get("/diary/record/").text
     refused = client_for(owner).get("/diary/record/?from=1999-01-01")
