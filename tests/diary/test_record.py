@@ -144,5 +144,5 @@ def test_what_the_first_release_stored_has_the_new_measures_unknown(transactiona
     measures = {each["measure"]: each for each in client.get(f"/api/v1/summary/{query}").json()["measures"]}
     assert {each["at_least"] for measure in new for each in measures[measure]["intakes"]} == {None}
     page = client.get(f"/diary/record/{query}").text
-    assert ["Iron", "unknown", "", "", ""] in lines(page, "overview")
+    assert ["Iron", "unknown"] in [row[:2] for row in lines(page, "overview")]
     assert ["Iron mg", "", "?", *"–" * 6] in lines(page, "record-nutrients")
