@@ -153,6 +153,11 @@ def test_an_inline_photo_is_kept_or_costs_its_own_row():
     assert ([each.draft.photo for each in found], failed) == ([PHOTO, None], ["row 2"])
 
 
+def test_a_file_that_another_of_its_path_hides_is_named():
+    found, failed, _ = outcome(zipped({"a/b.json": node(), "a\\b.json": node(name="Tea")}))
+    assert (len(found), len(failed)) == (1, 1)
+
+
 def test_loose_files_are_named_but_not_an_apps_own_thumbnails():
     files = {
         "a/recipe.json": node(),

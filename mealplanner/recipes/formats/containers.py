@@ -144,8 +144,9 @@ def _inside(root: Path, parent: Path, relative_path: str) -> Source | None:
 
 
 def zip_members(archive: zipfile.ZipFile, name: str, budget: UnpackBudget) -> Iterator[Member | Failure]:
+    sizes = [info.file_size for info in archive.infolist() if not info.is_dir()]
+    budget.spend(sum(sizes), len(sizes))
     files = _files_by_path(archive)
-    budget.spend(sum(info.file_size for info in files.values()), len(files))
 
     def member(path: str) -> Source | None:
         info = files.get(path)
@@ -154,6 +155,8 @@ def zip_members(archive: zipfile.ZipFile, name: str, budget: UnpackBudget) -> It
         return Source(f"{name}/{path}", partial(archive.open, info), info.file_size)
 
     search = _searching(member, files.keys)
+    if repeats := len(sizes) - len(files):
+        yield Failure(name, "", f"of files with the same path, only the last is read; {repeats:,} were not.")
     for path in sorted(files):
         if path.startswith(("/", "../")):
             yield Failure(f"{name}/{path}", "", "its path leads outside the archive.")

@@ -27,7 +27,7 @@ class ImportLimits:
     file_bytes: int = 4096 * MB
     unpacked_bytes: int = 8192 * MB  # all archives within one file, together
     unpack_ratio: int = 200  # applies past `document_bytes`
-    archive_members: int = 500_000  # all archives within one file, together
+    archive_members: int = 200_000  # all archives within one file, together
     archive_depth: int = 3
     document_bytes: int = 10 * MB  # one page, Markdown, Cooklang or text file
     json_value_chars: int = 40 * MB  # one item of a JSON list, or one JSON object
