@@ -1,0 +1,64 @@
+import re
+from functools import cache
+from pathlib import Path
+from pkgutil import resolve_name
+
+import pytest
+
+from mealplanner.tabular.source import size_text
+
+MANUAL = Path(__file__).parents[2] / "docs" / "limits.md"
+
+# The start of a row, and the constants that it states, each by a module of `mealplanner` or `evaluation`.
+ROWS = {
+    "A search": "foods.name_index LONGEST_QUERY",
+    "A dieter's import": "imports.runs PERSONAL_RECIPES PERSONAL_LIMITS.file_bytes",
+    "Pasted text": "imports.forms PASTED_CHARS",
+    "The archives": "recipes.formats ImportLimits.unpacked_bytes ImportLimits.archive_members",
+    "A zip's list": "tabular.zips MAX_LIST_BYTES",
+    "A page;": "recipes.formats ImportLimits.document_bytes",
+    "A page's parts": "recipes.formats.limits MAX_PAGE_PARTS",
+    "One recipe of": "recipes.formats.limits MAX_BLOCK_CHARS MAX_BLOCK_LINES",
+    "One item of a JSON": "recipes.formats.limits ImportLimits.json_value_chars MAX_JSON_VALUES",
+    "One YAML": "recipes.formats.limits MAX_YAML_VALUES MAX_JSON_DEPTH",
+    "A web address": "imports.fetching MAX_BYTES MAX_SECONDS MAX_REDIRECTS",
+    "A FoodData": "foods.fooddata MOST_FOODS MOST_FILES",
+    "A row": "tabular Limits.line_chars Limits.columns",
+    "A workbook |": "tabular.workbooks MAX_SHEETS MAX_ROWS",
+    "A workbook's texts": "tabular.workbooks MAX_TEXTS MAX_TEXT_BYTES",
+    "A workbook's styles": "tabular.workbooks MAX_STYLE_BYTES",
+    "Any photo": "recipes.photos MAX_PHOTO_BYTES MOST_PIXELS_A_SIDE",
+    "A title": "recipes.formats.limits MAX_TITLE_CHARS MAX_ID_CHARS",
+    "Ingredients": "recipes.editing MAX_LINES MAX_LINE_LENGTH",
+    "Steps": "recipes.editing MAX_STEPS MAX_TEXT_LENGTH",
+    "All of an imported": "recipes.formats.limits MAX_RECIPE_BYTES",
+    "Tags": "recipes.formats.limits MAX_TAGS MAX_TAG_CHARS",
+    "Labels": "foods.personal MAX_PACKAGED_FOODS",
+    "An entry": "plans.entries MAX_SERVINGS MAX_GRAMS",
+    "A day": "plans.entries MAX_ENTRIES_A_DAY",
+    "A pot": "plans.cooking MAX_COOKED_SERVINGS",
+    "A summary": "diary.summary MAX_DAYS",
+    "A diet |": "diets.rules MAX_RULES MAX_BOUND",
+    "A household": "households.membership MAX_MEMBERS MAX_OPEN_INVITATIONS",
+    "The kitchen": "shopping.stocktaking MAX_THINGS MAX_TYPED_THINGS MAX_TYPED_LENGTH",
+    "A data set's": "evaluation.runs.data_sets MOST_UPLOAD_BYTES",
+    "A file of logs": "evaluation.experiments.api MOST_UPLOAD_BYTES",
+    "An experiment": "evaluation.experiments.design MOST_ARMS LONGEST_LIST LONGEST_PERIOD_DAYS",
+    "A study": "evaluation.studies.writing MOST_QUESTIONNAIRES MOST_QUESTIONS LONGEST_QUESTION",
+}
+
+
+@cache
+def manual():
+    return MANUAL.read_text("utf-8").splitlines()
+
+
+@pytest.mark.parametrize("start", ROWS)
+def test_the_manual_states_the_limits_that_hold(start):
+    (row,) = (line for line in manual() if line.startswith(f"| {start}"))
+    figures = re.findall(r"\d+(?:,\d{3})*(?: [MG]B)?", row)
+    module, *names = ROWS[start].split()
+    module = module if module.startswith("evaluation") else f"mealplanner.{module}"
+    for name in names:
+        limit = int(resolve_name(f"{module}:{name}"))
+        assert {f"{limit:,}", size_text(limit)} & set(figures), name
