@@ -173,7 +173,7 @@ def test_long_durations(given, days):
         ({"value": "1/2", "name": "sugar", "unitCode": "G21"}, "1/2 cup sugar"),
         ({"value": 90, "name": "apples", "unitCode": "GRM"}, "90 g apples"),
         ({"value": 2, "name": "eggs", "unitCode": "C62"}, "2 eggs"),
-        ({"value": 90, "name": "apples", "unitCode": "X9"}, "apples, amount 90 in the unknown unit X9"),
+        ({"value": 90, "name": "milk", "unitCode": "ML"}, "90 ML milk"),
         ({"name": "carrots", "requiredQuantity": 5}, "5 carrots"),
         ({"name": "lentils", "requiredQuantity": {"value": 250, "unitText": "gram"}}, "250 gram lentils"),
         ({"name": "milk", "value": {"minValue": 1, "maxValue": 2, "unitCode": "DLT"}}, "1-2 dl milk"),
@@ -186,6 +186,10 @@ def test_long_durations(given, days):
 def test_a_line_in_parts_keeps_its_amount_and_unit(given, line):
     assert draft(node(recipeIngredient=[given])).lines == [line]
     assert draft(node(recipeIngredient=[], supply=[given])).lines == [line]
+
+
+def test_an_unknown_unit_code_is_never_taken_for_a_count():
+    assert "X9" in reasons(node(recipeIngredient=[{"value": 90, "name": "apples", "unitCode": "X9"}]))[0]
 
 
 def test_supplies_count_once_beside_the_lines():

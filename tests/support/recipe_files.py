@@ -123,6 +123,15 @@ JSON_SAMPLES = {
             for step, (n, u, f) in zip(STEPS, _PARTS, strict=True)
         ],
     },
+    "crouton": {
+        "name": TITLE,
+        "serves": 2,
+        "ingredients": [
+            {"ingredient": {"name": food}, "quantity": {"amount": n, "quantityType": kind}}
+            for (n, _, food), kind in zip(_PARTS, ("GRAMS", "TABLESPOON"), strict=True)
+        ],
+        "steps": [{"step": step} for step in STEPS],
+    },
     "paprika": _PAPRIKA | {"photo_data": base64.b64encode(PHOTO).decode()},
 }
 
@@ -151,6 +160,24 @@ TEXT_SAMPLES = {
     "cooklang": f"---\ntitle: {TITLE}\nservings: 2\n---\n"
     f"Simmer the @rolled oats{{100%g}} in water. -- or milk\n\n"
     "Stir in the @honey{2%tbsp}.\n",
+    "copy me that": _PAGE.format(
+        "",
+        f'<div class="recipe"><div id="name">{TITLE}</div><a id="recipeYield">2</a>'
+        f'<ul id="recipeIngredients"><li>{LINES[0]}<li>{LINES[1]}</ul>'
+        f'<ol id="recipeInstructions"><li>{STEPS[0]}<li>{STEPS[1]}</ol></div>',
+    ),
+    "mastercook": f"* Exported from MasterCook *\n\n{TITLE}\n\nServing Size  : 2\n\n"
+    "  Amount  Measure       Ingredient -- Preparation Method\n--------  ------------  -----------\n"
+    + "".join(f"{n:>4}      {unit:<12}  {food}\n" for n, unit, food in _PARTS)
+    + f"\n{STEPS[0]}\n\n{STEPS[1]}\n",
+    "mx2": f'<mx2 source="MasterCook">\n<RcpE name="{TITLE}">\n<Serv qty="2"/>\n'
+    + "".join(f'<IngR name="{food}" unit="{unit}" qty="{n}"></IngR>\n' for n, unit, food in _PARTS)
+    + f"<DirS><DirT>{STEPS[0]}</DirT><DirT>{STEPS[1]}</DirT></DirS>\n</RcpE></mx2>",
+    "recipemd": f"# {TITLE}\n\n**2 servings**\n\n---\n\n"
+    + "".join(f"- *{n} {unit}* {food}\n" for n, unit, food in _PARTS)
+    + f"\n---\n\n{STEPS[0]}\n\n{STEPS[1]}\n",
+    "yaml": f"name: {TITLE}\nservings: 2\ningredients:\n  - {LINES[0]}\n  - {LINES[1]}\n"
+    f"directions: |\n  {STEPS[0]}\n  {STEPS[1]}\n",
     "mealmaster": f"MMMMM----- Recipe via Meal-Master (tm) v8.05\n\n      Title: {TITLE}\n"
     "      Yield: 2 servings\n\n"
     f"    100 g  rolled\n           -oats\n      2 tb honey\n\n  {STEPS[0]}\n\n  {STEPS[1]}\n\nMMMMM\n",

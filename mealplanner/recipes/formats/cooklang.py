@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from mealplanner.recipes.draft import RecipeDraft
 from mealplanner.recipes.formats.front_matter import draft_with_facts, split_front_matter
 from mealplanner.recipes.formats.left_out import SECTION_NAMES
+from mealplanner.recipes.formats.limits import MAX_BLOCK_CHARS
 from mealplanner.recipes.formats.references import Links, Names, plain_path
 from mealplanner.recipes.formats.results import RecipeFile, Result
 from mealplanner.recipes.formats.values import keyed, text
@@ -38,6 +39,8 @@ def read_cooklang(file: RecipeFile) -> Iterator[Result]:
 
 def _draft(file: RecipeFile, links: Links) -> RecipeDraft:
     facts, body = split_front_matter(file.text())
+    if len(body) > MAX_BLOCK_CHARS:
+        raise ValueError(f"the recipe runs on for over {MAX_BLOCK_CHARS:,} characters.")
     facts |= keyed(dict(_OLD_FACT.findall(body)))
     body = _LINE_COMMENT.sub("", _without_block_comments(_OLD_FACT.sub("", body)))
     facts["notes"] = _NOTE.findall(body)

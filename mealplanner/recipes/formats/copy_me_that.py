@@ -8,6 +8,7 @@ from typing import Any
 from mealplanner.recipes.draft import RecipeDraft
 from mealplanner.recipes.formats import values
 from mealplanner.recipes.formats.blocks import Block, read_blocks
+from mealplanner.recipes.formats.limits import MAX_BLOCK_LINES
 from mealplanner.recipes.formats.line_kinds import has_amount
 from mealplanner.recipes.formats.markup import classes_of, open_markup, parse_html, rows_of
 from mealplanner.recipes.formats.results import RecipeFile, Result
@@ -32,6 +33,8 @@ def read_copy_me_that(file: RecipeFile) -> Iterator[Result]:
 
 
 def _draft(content: str, file: RecipeFile) -> RecipeDraft:
+    if content.count("<") > MAX_BLOCK_LINES:
+        raise ValueError(f"the recipe has over {MAX_BLOCK_LINES:,} tags.")
     marked: defaultdict[str, list[Any]] = defaultdict(list)  # versions differ in what is an id or a class
     for element in parse_html(content).root.iter("*"):
         for name in {element.get("id", "").lower(), *classes_of(element)}:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import IO, Any, NamedTuple
 
 from mealplanner.recipes.formats import values
-from mealplanner.recipes.formats.limits import MAX_PAGE_PARTS
+from mealplanner.recipes.formats.limits import MAX_BLOCK_CHARS, MAX_PAGE_PARTS
 from mealplanner.recipes.formats.results import RecipeFile
 from mealplanner.tabular.text import open_text
 
@@ -20,7 +20,7 @@ _BLOCKS = frozenset(("p", "div", "br", "li", "ul", "ol", "tr", "section", "h1", 
 _CROWDED_TAG = re.compile(
     r"<[a-zA-Z][^\s<>]{0,30}+" r"""(?:\s++[^\s<>="']++(?:=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]*+))?+){2000}"""
 )
-_SPACE = re.compile(r"[\s\x00-\x1f\ufffe\uffff]+")
+_SPACE = re.compile(r"(?! [^\s\x00-\x1f])[\s\x00-\x1f\ufffe\uffff]+")
 _MARKDOWN = {"h1": "# ", "h2": "## ", "h3": "### ", "h4": "#### ", "li": "- ", "tr": "- "}
 _SET_APART = frozenset((*_MARKDOWN, "p", "div", "br", "ul", "ol", "section"))
 _AROUND_CONTENT = frozenset(("head", "script", "style", "nav", "footer", "aside", "form", "noscript"))
@@ -116,4 +116,8 @@ def visible_text(root: Any) -> str:
         else:
             tail = _SPACE.sub(" ", element.tail or "")
             pieces.append("\n" + tail.lstrip() if is_block else tail)
+    if sum(map(len, pieces)) > MAX_BLOCK_CHARS:
+        raise ValueError(
+            f"the page marks no recipe, and has over {MAX_BLOCK_CHARS:,} characters of text; {PASTE_INSTEAD}"
+        )
     return re.sub(r"(?m)^- *$", "", "".join(pieces))

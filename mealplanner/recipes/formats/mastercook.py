@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from mealplanner.foods.lines import MAX_LINE_LENGTH
 from mealplanner.recipes.draft import RecipeDraft
 from mealplanner.recipes.formats import mealmaster, values
 from mealplanner.recipes.formats.blocks import Block, read_blocks
 from mealplanner.recipes.formats.left_out import name_other_text
-from mealplanner.recipes.formats.limits import MAX_TEXT_CHARS
 from mealplanner.recipes.formats.nutrients import set_nutrition
 from mealplanner.recipes.formats.results import RecipeFile, Result
 from mealplanner.recipes.formats.values import positive_number, text
@@ -92,8 +92,10 @@ def _lines(rows: Iterable[tuple[str, str, str]]) -> list[str]:
     lines: list[str] = []
     for amount, measure, rest in rows:
         unit = "" if measure.lower() == "each" else mealmaster.UNITS.get(measure, measure)
-        line = text(re.sub(r"[ \-]*(?: --|-- ) *", ", ", f"{amount} {unit} {rest}".strip()))
+        line = text(re.sub(r"[ \-]{0,20}(?: --|-- ) *", ", ", f"{amount} {unit} {rest}".strip()))
         before = lines[-1] if lines and not lines[-1].endswith(":") else ""
+        if len(before) > MAX_LINE_LENGTH:  # the recipe is refused for it
+            break
         if before and _OR.fullmatch(line):
             lines[-1] = f"{before} or"
         elif group := _HEADING.fullmatch(text(f"{amount} {measure} {rest}")):
@@ -104,7 +106,7 @@ def _lines(rows: Iterable[tuple[str, str, str]]) -> list[str]:
             before and not amount and (line[0] in ",-=(" or _UNFINISHED.search(before))
         ):
             joint = ", " if line[0] == "," and before[-1] != "," else " "
-            lines[-1] = (before + joint + line.lstrip(",-= "))[:MAX_TEXT_CHARS]
+            lines[-1] = before + joint + line.lstrip(",-= ")
         else:
             lines.append(line.strip(", ") if line[0] == "," else line)
     return [line.rstrip(",") for line in lines] if any(not line.endswith(":") for line in lines) else []

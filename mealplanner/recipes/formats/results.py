@@ -95,7 +95,7 @@ class RecipeFile:
         """The first of the pictures that a recipe names which is in the file or beside it."""
         local = [name for name in dict.fromkeys(names) if name and not name.startswith(("http", "//"))]
         for name in local[:_PHOTOS_TRIED]:
-            path = PurePosixPath(unquote(name).replace("\\", "/"))
+            path = PurePosixPath(unquote(name[:1000]).replace("\\", "/"))
             if photo := embedded_photo(name) or self.photo(name, str(path), path.name, ANYWHERE + path.stem):
                 if len(local) > 1:
                     self.leave_out("further photos")
@@ -139,8 +139,8 @@ class RecipeFile:
 
 
 def embedded_photo(image: Any) -> bytes | None:
-    if isinstance(image, str) and image.startswith("data:image/"):
-        return photo_from_base64(image.partition(",")[2])
+    if isinstance(image, str) and image.startswith(("data:image/", "/9j/", "iVBOR")):  # or a bare JPEG or PNG
+        return photo_from_base64(image.rpartition(",")[2])
     return None
 
 

@@ -122,7 +122,8 @@ def draft_from(node: dict[str, Any], file: RecipeFile, links: Links) -> RecipeDr
     if not draft.photo and file.stem.lower() == "recipe":
         draft.photo = file.photo(*nextcloud.PHOTOS)
     if not (draft.photo or draft.photo_url):
-        draft.photo = file.named_photo(map(text, as_list(first(fields, *_IMAGE_KEYS))))
+        images = [image for image in as_list(first(fields, *_IMAGE_KEYS)) if isinstance(image, str)]
+        draft.photo = file.named_photo(images)
     if any(
         step.get("name") and step.get("itemlistelement") for step in values.objects(first(fields, *STEP_KEYS))
     ):

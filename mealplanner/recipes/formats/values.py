@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from mealplanner.foods.amounts import is_in_thousands
+from mealplanner.recipes.formats.limits import MAX_BLOCK_CHARS
 from mealplanner.tabular.header import header_key
 from mealplanner.tabular.numbers import MISSING, parse_number
 
@@ -61,6 +62,8 @@ def paragraphs(value: Any) -> list[str]:
     if isinstance(value, bool) or not isinstance(value, str | int):
         return []
     content = str(value)
+    if len(content) > MAX_BLOCK_CHARS and not content.startswith("data:"):  # its words would fill the memory
+        raise ValueError(f"one piece of text has over {MAX_BLOCK_CHARS:,} characters.")
     if "&" in content:
         for _ in range(2):  # many sites escape twice
             content = _ENTITY.sub(lambda entity: html.unescape(entity[0]), content)

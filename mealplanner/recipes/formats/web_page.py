@@ -46,7 +46,7 @@ _SCRAPED = {
 _ADDRESS = '//link[@rel="canonical"]/@href | //meta[@property="og:url"]/@content'
 _JSON_LD = '//script[contains(translate(@type, "LDJSON", "ldjson"), "ld+json")]'
 _SAVED_FROM = re.compile(r"saved from url=\(\d+\)(\S+)")
-# The site rules parse the page again, at about 2 kB an element. Few real pages have a third of this.
+# The site rules parse the page again, at about 2 kB an element, so a larger page goes without them.
 _MOST_TAGS_FOR_RULES = 70_000
 _MOST_PARTS_FOR_RULES = 120_000
 _MOST_PROPERTY_CHARS_FOR_RULES = 2_000_000
