@@ -77,6 +77,22 @@ def test_mastercook_as_it_is_passed_on(sent):
     assert (len(soup.draft.lines), bread.draft.lines) == (5, ["2 cups flour", "1/2 teaspoon salt"])
 
 
+def test_mastercooks_steps_are_never_ingredients():
+    numbered = apps.MASTERCOOK.replace("Knead with water, and bake.", "1.  Knead.\n2.  Bake.")
+    bread = results(numbered)[1].draft
+    assert (len(bread.lines), bread.steps[:2]) == (2, ["Knead.", "Bake."])
+    only_steps = "".join(
+        row for row in apps.MASTERCOOK.splitlines(True) if row[24:28] not in ("flou", "salt")
+    )
+    assert reasons(only_steps) == ["'Flatbread' has no ingredients."]
+
+
+def test_mastercook_whose_columns_have_collapsed():
+    soup, bread = results("\n".join(" ".join(row.split()) for row in apps.MASTERCOOK.splitlines()))
+    assert (soup.draft.servings, soup.draft.lines[-1], len(soup.draft.steps)) == (4, "Salt", 2)
+    assert bread.draft.lines == ["2 cups flour", "1/2 teaspoon salt"]
+
+
 def test_one_file_may_mix_mastercook_and_mealmaster_wherever_a_chunk_ends(monkeypatch):
     mixed = (TEXT_SAMPLES["mealmaster"] + apps.MASTERCOOK) * 3
     whole = results(mixed)
@@ -144,12 +160,17 @@ def test_recipemd():
         ("**2 servings**\n\n", 2),
         ("![](dip.jpg)\n\n# Dip\n\n**2 servings**\n\n", 2),
         ("# Dip\n\n**450 g**\n\n", None),
-        ("# Dip\n\n", None),
+        ("## Dip\n\n", None),
     ],
 )
 def test_recipemds_yields_and_tags_are_never_ingredients(head, servings):
     recipe = draft(f"{head}---\n\n- *400 g* beans\n- salt\n\n---\n\nBlend.", "Dip.md")
     assert (recipe.title, recipe.lines, recipe.servings) == ("Dip", ["400 g beans", "salt"], servings)
+
+
+@pytest.mark.parametrize("content", [apps.RECIPEMD, apps.YAML], ids=["RecipeMD", "YAML"])
+def test_what_copying_adds_changes_nothing(content):
+    assert draft(content.replace(" ", "\xa0")) == draft(f"```text\n{content}```\n") == draft(content)
 
 
 def test_several_recipemd_recipes_in_one_file():

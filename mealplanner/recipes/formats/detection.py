@@ -13,9 +13,10 @@ from mealplanner.recipes.formats.mastercook import looks_like_mastercook, read_m
 from mealplanner.recipes.formats.mastercook_xml import looks_like_mx2, read_mx2
 from mealplanner.recipes.formats.mealmaster import looks_like_mealmaster
 from mealplanner.recipes.formats.recipemd import has_rule, read_recipemd
-from mealplanner.recipes.formats.results import RecipeFile, Result
+from mealplanner.recipes.formats.results import RecipeFile, Result, Unread
 from mealplanner.recipes.formats.spreadsheet import open_recipe_table, read_spreadsheet
 from mealplanner.recipes.formats.text_lines import section_named
+from mealplanner.recipes.formats.values import as_typed
 from mealplanner.recipes.formats.web_page import looks_like_html, read_web_page
 from mealplanner.tabular import TableError, decode
 
@@ -47,10 +48,10 @@ def reader_for(file: RecipeFile) -> Reader:
     if looks_like_mastercook(sample) or looks_like_mealmaster(sample):
         return read_mastercook
     unread.refuse_other_formats(sample)
-    if yaml_file.looks_like_yaml(sample, suffix):
+    if yaml_file.looks_like_yaml(as_typed(sample), suffix):
         return yaml_file.read_yaml
     if suffix in yaml_file.SUFFIXES:  # such as the settings of a site of recipes
-        return lambda file: iter(())
+        return lambda file: iter([Unread(file.name, "", "this YAML has no ingredients.")])
     if _has_recipe_columns(file, sample):
         return read_spreadsheet
     has_heading = any(section_named(line.strip()) == "ingredients" for line in sample.split("\n"))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from mealplanner.foods.lines import MAX_LINE_LENGTH
 from mealplanner.recipes.draft import RecipeDraft
-from mealplanner.recipes.formats import mealmaster, values
+from mealplanner.recipes.formats import line_kinds, mealmaster, values
 from mealplanner.recipes.formats.blocks import Block, read_blocks
 from mealplanner.recipes.formats.left_out import name_other_text
 from mealplanner.recipes.formats.nutrients import set_nutrition
@@ -136,7 +136,7 @@ def _draft(block: Block, quote: str, file: RecipeFile) -> RecipeDraft:
     recipe = Recipe(text(title))
     recipe.facts = {label.lower(): value for label, value in zip(facts[::2], facts[1::2], strict=True)}
     recipe.categories = [text(name) for name in re.split(r"\n| {2,}", recipe.facts.pop("categories", ""))]
-    method = _take_rows(recipe, "".join(below).strip("\n").split("\n"))
+    method = _take_rows(recipe, "".join(below).removeprefix("\n").split("\n"))
     recipe.facts |= {label.lower(): value for label, value in _QUOTED_FIELD.findall(method)}
     method, *rated = re.split(r"(?m)^ *Ratings +:", _QUOTED_FIELD.sub("", method), maxsplit=1)
     recipe.facts["ratings"] = "".join(rated)
@@ -164,7 +164,7 @@ def _take_rows(recipe: Recipe, rows: list[str]) -> str:
         elif cells and (cells["amount"].strip() or cells["unit"].strip() or not is_apart or row[24] != " "):
             recipe.rows.append((text(cells["amount"]), text(cells["unit"]), cells["food"]))
             is_apart, is_aligned = False, True
-        elif not re.match(r" *\d[\d ./-]*  | +\d+(?:/\d+)? ", row) and (
+        elif not _is_listed(row.strip()) and (
             is_apart or (is_aligned and row[0] != " " and len(row.split()) > 6)
         ):
             return "\n".join(rows[at:])
@@ -172,6 +172,11 @@ def _take_rows(recipe: Recipe, rows: list[str]) -> str:
             amount = re.match(r"[\d ./]*", row)
             recipe.rows.append((text(amount[0]), "", row[amount.end() :]) if amount else ("", "", row))
     return ""
+
+
+def _is_listed(row: str) -> bool:
+    is_step = re.match(r"\d+[.)] ", row) or len(row.split()) > line_kinds.LONGEST_ITEM_WORDS
+    return row[0].isdigit() and line_kinds.has_amount(row) and not is_step
 
 
 def _steps(method: str) -> list[str]:

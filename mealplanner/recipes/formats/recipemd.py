@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 from urllib.parse import unquote
@@ -61,13 +61,13 @@ def _opens(block: _Block) -> str:
 
 
 def has_rule(sample: str) -> bool:
-    return bool(_RULE.search(split_front_matter(sample)[1]))
+    return bool(_RULE.search(split_front_matter(values.as_typed(sample))[1]))
 
 
 def read_recipemd(file: RecipeFile) -> Iterator[Result]:
     """Any other Markdown goes to its own reader."""
     content = file.text()
-    facts, body = split_front_matter(content)
+    facts, body = split_front_matter(values.as_typed(content))
     is_short = len(body) <= MAX_RECIPEMD_CHARS
     if not is_short and _ITEM_WITH_AMOUNT.search(body):
         raise ValueError(
@@ -85,6 +85,9 @@ def read_recipemd(file: RecipeFile) -> Iterator[Result]:
 
 def _recipes(body: str) -> list[_Recipe]:
     blocks = list(_blocks(body))
+    first = next((at for at, block in enumerate(blocks) if block.kind != "text"), 0)
+    if _ITEM_WITH_AMOUNT.search(body) and blocks and blocks[first].kind in ("title", "heading"):
+        blocks.insert(0, replace(blocks.pop(first), kind="title"))  # a picture may stand above it
     # The instructions may have top headings of their own, but no rule with a list after it.
     starts = [at for at, block in enumerate(blocks) if block.kind == "title"]
     if starts[:1] != [0]:

@@ -15,6 +15,7 @@ from mealplanner.tabular.numbers import MISSING, parse_number
 AMOUNT = r"\d{1,6} \d/\d{1,2}|\d{1,3}/\d{1,3}|\d{1,9}(?:[.,]\d{1,20})?"
 
 _UNSTORABLE = re.compile("\x1b\\[[0-9;]{0,12}m|[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff\ud800-\udfff]")
+_FENCE = re.compile(r"^```\w{0,20} *$", re.MULTILINE)
 _BREAK_TAG = re.compile(r"<br\s{0,3}/?>|</(?:p|li|div|h\d)>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z][a-zA-Z0-9]{0,20}(?:\s[^<>]{0,1000})?/?>")
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,10});")
@@ -75,6 +76,11 @@ def paragraphs(value: Any) -> list[str]:
         # A no-break space that a site has decoded twice would join itself to the amount or the food.
         content = unicodedata.normalize("NFC", content).replace("Â\xa0", " ")
     return [line for part in content.splitlines() if (line := " ".join(part.split()))]
+
+
+def as_typed(content: str) -> str:
+    """For a strict parser: without the code fence, no-break spaces and control codes that copying adds."""
+    return _FENCE.sub("", _UNSTORABLE.sub("", content).replace("\xa0", " "))
 
 
 def text(value: Any) -> str:

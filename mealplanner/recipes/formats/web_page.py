@@ -26,7 +26,7 @@ from mealplanner.recipes.formats.markup import (
 from mealplanner.recipes.formats.mastercook import looks_like_mastercook, read_mastercook
 from mealplanner.recipes.formats.mealmaster import looks_like_mealmaster
 from mealplanner.recipes.formats.references import Links
-from mealplanner.recipes.formats.results import Failure, Found, RecipeFile, Result
+from mealplanner.recipes.formats.results import Failure, Found, RecipeFile, Result, Unread
 from mealplanner.recipes.formats.yields import read_yield
 from mealplanner.tabular import Source
 
@@ -85,7 +85,9 @@ def read_web_page(file: RecipeFile) -> Iterator[Result]:
                 yield Failure(file.name, "", f"another recipe's JSON-LD is broken; {PASTE_INSTEAD}")
     elif looks_like_mastercook(export := _preformatted(root)) or looks_like_mealmaster(export):
         yield from read_mastercook(replace(file, source=Source.of_bytes(file.name, export.encode())))
-    elif not _is_index(file, root):
+    elif _is_index(file, root):
+        yield Unread(file.name, "", "it only lists the other pages.")
+    else:
         yield from _read_visible_text(file, root, address)
 
 

@@ -11,11 +11,12 @@ from mealplanner.recipes.formats.blocks import Block, read_blocks
 from mealplanner.recipes.formats.json_file import read_value
 from mealplanner.recipes.formats.limits import MAX_JSON_DEPTH, MAX_YAML_VALUES
 from mealplanner.recipes.formats.results import Failure, RecipeFile, Result
+from mealplanner.recipes.formats.values import as_typed
 from mealplanner.tabular.text import open_text
 
 SUFFIXES = (".yml", ".yaml")
 
-_OPENING = re.compile(r"(?:\s+|#.*|---[ \t]*\n)*+(?P<item>- +)?[a-z_]+:\s")
+_OPENING = re.compile(r"(?:\s+|#.*|```\w*|---[ \t]*\n)*+(?P<item>- +)?[a-z_]+:\s")
 _NAME = re.compile(r"(?m)^[ -]{0,8}name: ")
 _INGREDIENTS = re.compile(r"(?im)^[ -]{0,8}(?:recipe_?)?ingredients?:")
 _DOCUMENT = re.compile(r"(?m)^---[ \t]*$")
@@ -23,7 +24,7 @@ _DOCUMENT_OR_ITEM = re.compile(r"(?m)^(?:---[ \t]*$|-\s)")
 
 
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # builds only strings, lists and dicts
-_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
+_CONTROL = re.compile(r"[\x0b\x0c\x1c-\x1f\x80-\x9f]")
 
 
 def looks_like_yaml(sample: str, suffix: str) -> bool:
@@ -43,7 +44,7 @@ def looks_like_yaml(sample: str, suffix: str) -> bool:
 def read_yaml(file: RecipeFile) -> Iterator[Result]:
     def read(block: Block) -> Iterator[Result]:
         try:
-            value = _load(_CONTROL.sub(" ", block.text))
+            value = _load(_CONTROL.sub(" ", as_typed(block.text)))
         except yaml.YAMLError as error:
             mark, cause = getattr(error, "problem_mark", None), getattr(error, "problem", "it cannot be read")
             line = block.line + (mark.line if mark else 0)
