@@ -3,7 +3,7 @@
     python -m benchmarks.plausibility [--list]
 
 The limits were set with two thirds of each set in view. The other third was scored once before the last
-rule, for far too high a published figure, was added.
+changes, which docs/recipes.md names.
 """
 
 import os

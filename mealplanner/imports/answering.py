@@ -55,7 +55,7 @@ def counted_by(line: str, table: FoodTable, food_key: str) -> Counted | None:
     """What the line would count of this food. Of several foods with amounts, the first is meant."""
     parsed = parse_line(split_line(line, table)[0], table.vocabulary)
     food = table.get(food_key)
-    return food and counted_in(parsed.quantity, food, identify(parsed, table).match.words)
+    return counted_in(parsed.quantity, food, identify(parsed, table).match.words) if food else None
 
 
 def problem_in(line: str, table: FoodTable) -> str:
@@ -116,4 +116,4 @@ def _item(reading: LineReading, name: str) -> LineReading:
 
 
 def _key(reading: LineReading) -> str | None:
-    return reading.food and reading.food.key
+    return reading.food.key if reading.food else None

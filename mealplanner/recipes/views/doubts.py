@@ -52,7 +52,7 @@ def settle(request: UserRequest, pk: int) -> HttpResponse:
                 {name: getattr(recipe, name) for name in changes}, salt=f"{_SALT} {pk}", compress=True
             )
             edit_recipe(recipe, **changes)
-            query = urlencode({"revision": recipe.revision, "before": before, "next": onwards})
+            query = urlencode({"revision": str(recipe.revision), "before": before, "next": onwards})
             undo = "" if "before" in request.GET else f"undo:{reverse('recipes:settle', args=[pk])}?{query}"
             messages.success(request, said, extra_tags=undo)
     is_local = onwards.startswith("/") and url_has_allowed_host_and_scheme(onwards, None)
