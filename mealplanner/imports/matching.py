@@ -3,13 +3,15 @@
 import hashlib
 import json
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.db.models import Max, QuerySet
 
+from mealplanner.foods.measures import MEASURE_BY_KEY, MICRONUTRIENTS
 from mealplanner.imports.models import Origin
 from mealplanner.imports.versions import Version, without_links
 from mealplanner.recipes.draft import RecipeDraft
@@ -26,6 +28,7 @@ def digest(content: str | bytes) -> int:
 
 # Fields that drafts have gained since fingerprints were first stored. They count only where they are given.
 _LATER = ("keeps_days", "freezes", "model_labelled")
+_NOTES_ON_MICRONUTRIENTS = tuple(f"The published {MEASURE_BY_KEY[key].noun} " for key in MICRONUTRIENTS)
 
 
 def fingerprint_of(draft: RecipeDraft, corrections: dict[str, Any], more: Sequence[Any] = ()) -> int:
@@ -35,6 +38,14 @@ def fingerprint_of(draft: RecipeDraft, corrections: dict[str, Any], more: Sequen
     }
     content = [given | {"photo": digest(draft.photo or b"")}, corrections, *more]
     return digest(json.dumps(content, sort_keys=True))
+
+
+def first_fingerprint_of(found: Found) -> int:
+    """As the first release gave it, which read no published vitamins, minerals or cholesterol."""
+    draft = found.draft
+    figures = {key: value for key, value in draft.published_nutrition.items() if key not in MICRONUTRIENTS}
+    notes = [note for note in draft.review_notes if not note.startswith(_NOTES_ON_MICRONUTRIENTS)]
+    return fingerprint_of(replace(draft, published_nutrition=figures, review_notes=notes), found.corrections)
 
 
 def _targets(found: Found) -> list[Any]:
@@ -103,9 +114,12 @@ class Matcher:
             if address in addressed and pk not in self.claimed:
                 self._claim(addressed.pop(address), pk)
         others = {item.fingerprint: item for item in without_id if not item.stored}
-        for pk, fingerprint in self._earlier(fingerprint__in=list(others)).values_list(
-            "pk", "origin__fingerprint"
-        ):
+        now = {
+            first_fingerprint_of(item.found): key for key, item in others.items() if not item.found.references
+        }
+        same = self._earlier(fingerprint__in=list({*others, *now}))
+        for pk, stored in same.values_list("pk", "origin__fingerprint"):
+            fingerprint = stored if stored in others else now.get(stored)
             if fingerprint in others:
                 self._claim(others.pop(fingerprint), pk)
         self._match_by_likeness(list(others.values()))
@@ -148,8 +162,10 @@ class Matcher:
             ]
             if free:
                 share, same_file, pk = max(free)
-                only_one_in_file = (
-                    same_file and len(candidates[item.key]) == 1 and share > 0 and pk not in removed
+                is_sole = same_file and len(candidates[item.key]) == 1 and pk not in removed
+                # A later release may find amounts and units that an earlier one dropped.
+                only_one_in_file = is_sole and (
+                    share > 0 or _words(candidates[item.key][0][2]) <= _words(lines)
                 )
                 is_alike = share >= _SAME_RECIPE_SHARE or only_one_in_file or item.found.draft.source_url
                 is_guess = self.is_pasted or (share < 1 and not item.found.draft.source_url)
@@ -164,3 +180,7 @@ class Matcher:
 
 def _compared(lines: list[str]) -> set[str]:
     return set(map(without_links, lines))
+
+
+def _words(lines: set[str]) -> set[str]:
+    return set(re.findall(r"[^\W\d]+", " ".join(lines).casefold()))

@@ -10,7 +10,7 @@ from PIL import Image
 from mealplanner.foods.personal import is_personal
 from mealplanner.foods.table import FoodTable
 from mealplanner.imports import versions
-from mealplanner.imports.matching import Incoming, fingerprint_of
+from mealplanner.imports.matching import Incoming, fingerprint_of, first_fingerprint_of
 from mealplanner.imports.models import Origin
 from mealplanner.imports.versions import Version
 from mealplanner.recipes.exclusions import allergen_words
@@ -24,6 +24,7 @@ from mealplanner.recipes.rulings import wording_of
 ORIGIN_FIELDS = ("key", "fingerprint", "file", "source", "address", "bundle", "names", "references")
 
 _PHOTO_LEFT_OUT = "The photo was left out."
+_ADDED_FIGURES = "published vitamins, minerals and cholesterol of recipes that were here already"
 
 
 @dataclass
@@ -117,6 +118,10 @@ def update_for(item: Incoming, blank: Recipe, table: FoodTable, *, is_copy: bool
     is_same_source = bool(origin and origin.fingerprint == item.fingerprint and not moved)
     if origin and is_same_source and not is_undone:
         return Update(item, "unchanged", recipe, _source_if_outdated(item, recipe, origin))
+    is_early = origin and not (origin.source or found.references or is_undone)
+    if origin and is_early and origin.fingerprint == first_fingerprint_of(found):
+        item.found = replace(found, left_out=(*found.left_out, _ADDED_FIGURES))
+        return Update(item, "unchanged", recipe)
 
     ours, base = Version.of(recipe), last_given(recipe, found.draft.photo)
     if is_same_source or not found.draft.photo or found.draft.photo == stored_photo(recipe):

@@ -4,9 +4,10 @@ import json
 
 import pytest
 from support import app_exports as apps
-from support.recipe_files import SAMPLES, draft
+from support.recipe_files import JSON_SAMPLES, LINES, SAMPLES, draft, node
 
 from mealplanner.imports.matching import fingerprint_of
+from mealplanner.imports.models import Origin
 from mealplanner.recipes.models import Recipe
 
 # As that release computed them.
@@ -34,6 +35,21 @@ def test_a_recipe_whose_source_is_now_found_is_updated_not_doubled(load):
     assert load(apps.PAPRIKA_PAGE, name="leek.html") == (0, 1, 0, 0)
     assert list(Recipe.objects.values_list("servings", "source_url")) == [(3, "https://soup.example/leek")]
     assert load(apps.PAPRIKA_PAGE, name="leek.html") == (0, 0, 1, 0)
+
+
+def test_amounts_that_are_now_read_update_the_recipe(load):
+    crumb = JSON_SAMPLES["crouton"]
+    load(crumb | {"ingredients": ["rolled oats", "honey"]})
+    assert (load(crumb), Recipe.objects.get().lines) == ((0, 1, 0, 0), LINES)
+
+
+@pytest.mark.parametrize("is_early", [True, False])
+def test_vitamins_that_are_now_read_do_not_make_an_early_import_look_changed(load, is_early):
+    load(node(nutrition={"calories": 300}))
+    if is_early:
+        Origin.objects.update(source=None)
+    fuller = node(nutrition={"calories": 300, "cholesterolContent": "5 mg", "iron": "4%"})
+    assert (load(fuller), load(fuller)) == ((0, 0, 1, 0) if is_early else (0, 1, 0, 0), (0, 0, 1, 0))
 
 
 def test_a_namesake_with_other_lines_is_another_recipe(load):
