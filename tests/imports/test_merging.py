@@ -4,6 +4,7 @@ import datetime as dt
 from types import SimpleNamespace
 
 import pytest
+from django.http import Http404
 from django.urls import reverse
 from support.kitchen import make_recipe, set_diet
 from support.races import overlap
@@ -13,6 +14,7 @@ from mealplanner.accounts.personal_data import erase
 from mealplanner.households.models import Eater
 from mealplanner.imports import duplicates
 from mealplanner.imports.models import CarriedOpinion, Merge
+from mealplanner.panel.views.actions import visible_recipe
 from mealplanner.plans import entries
 from mealplanner.recipes.editing import edit_recipe, set_deleted
 from mealplanner.recipes.models import Recipe
@@ -84,6 +86,14 @@ def test_opinions_follow_the_kept_recipe_and_an_undo_takes_them_back(soups, owne
     assert Event.objects.count() == events
 
 
+def test_the_planner_takes_an_old_id_from_a_page_that_was_open(soups, owner):
+    duplicates.merge(soups.a, [soups.b])
+    assert visible_recipe(owner, {"recipe": soups.b.pk}) == soups.a
+    set_deleted(soups.a, True)
+    with pytest.raises(Http404):
+        visible_recipe(owner, {"recipe": soups.b.pk})
+
+
 def test_a_refused_dish_is_not_suggested_and_is_listed_once(soups, owner, api_for, client_for):
     feedback.record(owner.pk, soups.b.pk, "dismiss")
     duplicates.merge(soups.a, [soups.b])
@@ -130,6 +140,7 @@ def test_the_old_addresses_lead_to_the_kept_recipe(soups, owner, client_for, api
     old, api, browser = soups.c.pk, api_for(owner), client_for(owner)
     page = browser.get(soups.c.get_absolute_url(), follow=True)
     assert (page.context["recipe"], "was merged into this recipe" in page.text) == (soups.a, True)
+    assert browser.get(soups.c.get_absolute_url(), headers={"Purpose": "prefetch"}).status_code == 200
     assert api.get(f"/api/v1/recipes/{old}/").json()["id"] == soups.a.pk
     added = api.post(f"/api/v1/days/{owner.today()}/entries/", {"meal": "lunch", "recipe": old}, "json")
     assert added.json()["recipe"]["id"] == soups.a.pk

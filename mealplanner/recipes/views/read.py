@@ -87,10 +87,12 @@ def _context(request: UserRequest, recipe: Recipe) -> dict[str, Any]:
     }
 
 
-def _is_planned_otherwise(request: UserRequest, recipe: Recipe, kept: Recipe) -> bool:
-    """Whether the person is about to cook this copy, and may have shopped for lines that the other lacks."""
+def _leads_on(request: UserRequest, recipe: Recipe, kept: Recipe) -> bool:
+    """Not where this very copy is wanted: by name, for use with no signal, or to cook what was bought."""
+    if "merged" in request.GET or is_prefetch(request) or not recipe.archived:
+        return False
     coming = recipe.entries.filter(user=request.user, day__gte=request.user.today(), removed_at=None)
-    return recipe.lines != kept.lines and coming.exists()
+    return recipe.lines == kept.lines or not coming.exists()
 
 
 @require_safe
@@ -98,7 +100,7 @@ def detail(request: UserRequest, pk: int) -> HttpResponse:
     recipe, user = _readable(request, pk), request.user
     kept, rated = listed_replacement(recipe), recipe.replaced_by_id or pk
     caution = new_warning(user, recipe, kept) if kept else ""
-    if kept and not (caution or "merged" in request.GET or _is_planned_otherwise(request, recipe, kept)):
+    if kept and not caution and _leads_on(request, recipe, kept):
         messages.info(request, f"“{recipe.title}” was merged into this recipe.")
         return redirect(kept)
     context, dishes = _context(request, recipe), dishes_using(recipe, user.pk)
