@@ -74,7 +74,7 @@ class _Page:
 
     def offer(self, barcode: str, product: Product) -> HttpResponse:
         portions = scanned.portions(product, self.user)
-        unit = "servings" if "servings" in portions[0].amount else "g"
+        unit = "g" if product.as_label.label.basis_grams else "servings"
         form = ProductForm(
             self.user, adding.posted(self.request), initial=adding.initial(self.request) | {"unit": unit}
         )

@@ -29,5 +29,5 @@ class Command(commands.Command):
         failures = (f"{failure['where']}: {failure['reason']}" for failure in result["failed"])
         products = (f"{words}: {result[key]:,}." for key, words in _PRODUCT_COUNTS.items() if result.get(key))
         return "\n".join(
-            [f"Foods: {counts}. Rows left out: {result['failed_count']:,}.", *products, *failures]
+            [f"Foods: {counts}. Rows or values left out: {result['failed_count']:,}.", *products, *failures]
         )
