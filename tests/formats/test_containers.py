@@ -57,3 +57,15 @@ def test_one_bad_file_does_not_stop_the_others():
 def test_limits_and_damage_are_named(content, limits, reason):
     (failure,) = results(content, limits=limits)
     assert reason in failure.reason
+
+
+@pytest.mark.parametrize("encoding", ["cp437", "utf-8"])
+def test_a_name_that_is_not_marked_as_unicode(encoding):
+    name = "Käse.json".encode(encoding)
+    stand_in = "x" * len(name)
+    (found,) = results(zipped({stand_in: node()}).replace(stand_in.encode(), name), "a.zip")
+    assert found.file == "a.zip/Käse.json"
+
+
+def test_a_photo_on_its_own_is_told_where_it_belongs():
+    assert "zip it with" in reasons(PHOTO, "stew.png")[0]

@@ -140,6 +140,11 @@ def _read_members(
 
 
 def _read_outermost(file: RecipeFile) -> Iterator[Result]:
+    if containers.PHOTO.fullmatch(file.name):
+        yield Failure(
+            file.name, "", "this is a photo. To give it to a recipe, zip it with the recipe's file."
+        )
+        return
     try:
         yield from _read(file, UnpackBudget(file.limits, file.source.size), depth=0)
     except OverLimitError as error:
