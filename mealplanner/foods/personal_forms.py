@@ -108,10 +108,7 @@ class Fold:
         return any(field.errors or field.value() for field in self.fields)
 
 
-_FigureFields: Any = type("_FigureFields", (forms.Form,), {key: FigureField(key) for key in FIGURES})
-
-
-class LabelFields(_FigureFields, forms.Form):
+class LabelFields(forms.Form):
     wanted: Collection[str] = _USUALLY_WANTED  # the measures that are not folded away
     asks_for_allergens = False
 
@@ -139,6 +136,10 @@ class LabelFields(_FigureFields, forms.Form):
         required=False,
         help_text="Without this, its allergens count as unknown.",
     )
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.fields.update({key: FigureField(key) for key in FIGURES})
 
     def figures(self) -> list[forms.BoundField]:
         return [self[key] for key in FIGURES]

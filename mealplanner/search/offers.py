@@ -6,6 +6,7 @@ from typing import Any, Literal
 from django.utils.text import capfirst
 
 from mealplanner.accounts.models import User
+from mealplanner.foods import open_food_facts
 from mealplanner.foods.asked import PRINTED_VOLUMES, Asked
 from mealplanner.foods.findings import UNKNOWN, Findings
 from mealplanner.foods.food import Food
@@ -68,6 +69,8 @@ class Offer:
             return "Uncooked weight"
         if self.food and is_eaten_out(self.food.key):
             return "Eaten out"
+        if self.food and self.food.source == open_food_facts.CREDIT:
+            return "Open Food Facts"
         remarks = {"recipe": "Recipe", "label": "Your label", "usda": "USDA", "calories": "Calories only"}
         return remarks.get(self.kind, "")
 

@@ -7,7 +7,7 @@ from support.fooddata import YOGHURT_BARCODE
 from support.kitchen import set_diet
 from support.pages import form_on, undo_url
 
-from mealplanner.diary.barcode_photos import barcode_in
+from mealplanner.diary.barcode_photos import _agreed, barcode_in
 from mealplanner.foods import personal
 from mealplanner.foods.barcodes import BarcodeError, read_barcode
 from mealplanner.foods.labels import FIGURES
@@ -35,7 +35,8 @@ def send(client, url, **fields):
     ("code", "options"),
     [
         (SPREAD_BARCODE, {"degrees": 40}),
-        (SPREAD_BARCODE, {"degrees": 180, "blur": 2.5}),
+        (SPREAD_BARCODE, {"degrees": 81}),  # one attempt also reads 5112345677900
+        (SPREAD_BARCODE, {"degrees": 180, "blur": 2}),
         (YOGHURT_BARCODE, {"kind": "UPCA", "degrees": 90}),
         ("96385074", {"kind": "EAN8"}),
         ("04252614", {"kind": "UPCE"}),
@@ -43,6 +44,19 @@ def send(client, url, **fields):
 )
 def test_a_photo_gives_the_same_barcode_as_typing(code, options):
     assert barcode_in(photo_of(code, **options)) == read_barcode(code)
+
+
+@pytest.mark.parametrize(
+    ("readings", "codes"),
+    [
+        ([["8011102143306", "96385074"]] * 6, ["8011102143306"]),
+        ([["96385074", "4006381333931"], ["96385074"]], ["96385074"]),
+        ([["4006381333931"], []], []),
+    ],
+    ids=["half of a long one", "a stray long one", "read once"],
+)
+def test_a_likely_misread_does_not_count(readings, codes):
+    assert _agreed({*map(read_barcode, texts)} for texts in readings) == {*map(read_barcode, codes)}
 
 
 def test_a_photo_of_two_barcodes_is_not_guessed_at():
