@@ -19,6 +19,7 @@ from evaluation.experiments.participation import take_part
 from evaluation.studies import answering
 from mealplanner.accounts.models import User
 from mealplanner.costs.models import PriceList
+from mealplanner.foods.models import ProductRequest
 from mealplanner.imports.duplicates import merge
 from mealplanner.plans import entries
 from mealplanner.recipes.catalogue import current_catalogue
@@ -76,6 +77,7 @@ def _imports():
             Path(kind).write_bytes(content)
             options = {} if kind == "foods" else {"collection": "Made up"}
             call_command(f"import_{kind}", kind, stdout=StringIO(), stderr=StringIO(), **options)
+    ProductRequest.objects.create(code="96385074", outcome="answered", label={"name": "Oat bar"})
     kept, duplicate = Recipe.objects.filter(collection__name="Made up").order_by("pk")[:2]
     pie = make_recipe("Made-up pie", [f"1 [recipe:{duplicate.title}]"])
     edit_recipe(pie, links={title_key(duplicate.title): duplicate.pk})
