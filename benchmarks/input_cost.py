@@ -25,6 +25,7 @@ import openpyxl
 from PIL import Image
 
 from benchmarks.support import print_table
+from benchmarks.text_inputs import TEXTS
 from mealplanner.recipes import photos
 from mealplanner.recipes.formats import Found, ImportLimits, limits, read_path
 from mealplanner.tabular import Limits, workbooks, zips
@@ -113,6 +114,10 @@ def json_values(path: Path) -> None:
     path.write_text(json.dumps(_RECIPE | {"other": rows}, ensure_ascii=False), "utf-8")
 
 
+def text(content: Callable[[], str], path: Path) -> None:
+    path.write_text(content(), "utf-8")
+
+
 _MOST = photos.MOST_MEGAPIXELS
 INPUTS: dict[str, Callable[[Path], None]] = {
     "Photo, JPEG": partial(photo, "JPEG", "RGB", _MOST["JPEG"]),
@@ -134,6 +139,7 @@ INPUTS: dict[str, Callable[[Path], None]] = {
     "JSON, two recipes with the largest photo": json_photo,
     "JSON, longest item": json_texts,
     "JSON, most values": json_values,
+    **{name: partial(text, content) for name, content in TEXTS.items()},
 }
 
 
