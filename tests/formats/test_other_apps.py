@@ -212,6 +212,7 @@ def test_yaml_that_is_not_read_says_why(extra, reason):
         ('<?xml version="1.0"?>\n<menu>\nIngredients\n3 leeks\n</menu>', "XML (<menu>)"),
         ("<!-- mine -->\n<dish><head>Soup</head>\nIngredients\n3 leeks\n</dish>", "XML (<dish>)"),
         ("{\\rtf1\\ansi Soup\\par\nIngredients\n3 leeks\\par}", "RTF"),
+        ("<recipe><div>Ingredients</div>\n3 leeks\n</recipe>", "XML (<recipe>)"),
         ("%PDF-1.4\nIngredients\n3 leeks", "PDF"),
         ("\\documentclass{article}\nIngredients\n3 leeks", "LaTeX"),
         ("========== REZKONV-Rezept\nTitel: Suppe\nZutaten\n3 Lauch", "Rezkonv"),

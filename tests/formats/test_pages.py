@@ -74,6 +74,16 @@ def test_a_page_with_several_recipes_gives_several(kind):
     assert [(each.draft.title, each.draft.servings, *each.draft.lines) for each in found] == DISHES
 
 
+@pytest.mark.parametrize("start", ['<div class="hrecipe">', ""])
+@pytest.mark.parametrize("steps_class", ["instructions", "text"])
+def test_what_a_page_forgets_to_mark_is_still_read(start, steps_class):
+    recipe = draft(
+        f'{start}<h2 class="fn">Soup</h2><h3>Ingredients</h3><ul><li class="ingredient">3 leeks</li>'
+        f'<li>50 g peanuts</li></ul><h3>Method</h3><p class="{steps_class}">Boil.</p>'
+    )
+    assert (recipe.title, recipe.lines, recipe.steps) == ("Soup", ["3 leeks", "50 g peanuts"], ["Boil."])
+
+
 def test_json_ld_and_microdata_may_each_hold_a_different_recipe():
     found = results(page(ONE_OF_SEVERAL["microdata"].format(*DISHES[1]), json_ld(node())))
     assert [each.draft.lines for each in found] == [LINES, ["50 g peanuts"]]

@@ -45,7 +45,11 @@ def marked_recipes(page: Any) -> list[dict[str, Any]]:
         every = set(roots)
         outermost = [root for root in roots if every.isdisjoint(root.iterancestors())]
         nodes = [_recipe(root, names_of) for root in outermost]
-        if any(node.get("recipeIngredient") for node in nodes):
+        # A class is often there only for its style, and then the visible text says more.
+        is_partial = (
+            names_of is _class_properties and len(nodes) == 1 and "recipeInstructions" not in nodes[0]
+        )
+        if any(node.get("recipeIngredient") for node in nodes) and not is_partial:
             return nodes
     return []
 
@@ -108,10 +112,15 @@ def _node(root: Any, names_of: _NamesOf, depth: int = 0) -> dict[str, Any]:
 
 def _marked(root: Any, names_of: _NamesOf) -> Iterator[tuple[Any, str]]:
     """In the page's order, and not those of an item inside this one."""
-    waiting = list(root)[::-1]
+    waiting, in_a_list = list(root)[::-1], set()
     while waiting:
         element = waiting.pop()
         names = names_of(element) if isinstance(element.tag, str) else []
+        if element.tag in ("ul", "ol") and any(
+            "recipeIngredient" in names_of(li) for li in element.findall("li")
+        ):
+            in_a_list.update(element.findall("li"))  # also one that its author forgot to mark
+        names = names or ["recipeIngredient"] * (element in in_a_list)
         yield from ((element, name) for name in names)
         is_item = names_of is _properties and "itemscope" in element.attrib
         if not is_item and set(names) <= {"url"}:  # a link may hold the author
@@ -125,5 +134,5 @@ def _value(element: Any, name: str) -> str:
     if name == "image":
         return next((str(image.get("src", "")) for image in element.iter("img")), "")
     # An ingredient may set its amount and its food in blocks of their own.
-    is_one_line = name == "recipeIngredient" and element.tag == "li"
+    is_one_line = name == "recipeIngredient" and element.tag == "li" and element.find("br") is None
     return (" " if is_one_line else "\n").join(rows_of(element))

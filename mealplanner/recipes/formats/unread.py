@@ -41,7 +41,9 @@ def refuse_other_xml(sample: str) -> None:
     is_declared = sample.lstrip().startswith("<?xml")
     if root in ("", "html") or (not is_declared and (root in tags or root in ("main", "picture"))):
         return
-    has_html = re.search(r"<(?:html|body|div|script)\b", sample, re.IGNORECASE)
+    has_html = (
+        re.search(r"<(?:html|body|script)\b", sample, re.IGNORECASE) or "-" in root
+    )  # a site's own element
     if is_declared or root in _BY_ROOT or ("</" in sample and not has_html):
         source = f", as {_BY_ROOT[root]} has it" if root in _BY_ROOT else ""
         raise ValueError(f"this is XML (<{root}>{source}), a format that is not read. {_ADVICE}")

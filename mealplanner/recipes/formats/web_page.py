@@ -57,7 +57,10 @@ _MOST_BROKEN_NAMED = 20
 def looks_like_html(sample: str) -> bool:
     return bool(
         re.match(r"(?:```\w*)?\s*<", sample)
-        and re.search(r"<(?:!doctype html|html|head|body|script|div|h1|meta)", sample, re.I)
+        and (
+            re.search(r"<(?:!doctype html|html|head|body|script|div|h1|meta)", sample, re.I)
+            or re.search(r"(?i)>\W{0,9}ingredients\W{0,9}</(?:h\d|p|b|strong)>", sample)
+        )
     )
 
 
