@@ -131,7 +131,7 @@ class Opening:
         """The maximum that keeps out most of these recipes. There must be a maximum."""
 
         def let_in(limit: Limit) -> int:
-            return np.count_nonzero(amounts[limit.row, among] * PORTIONS[0] <= limit.room + TOLERANCE / 2)
+            return int((amounts[limit.row, among] * PORTIONS[0] <= limit.room + TOLERANCE / 2).sum())
 
         return min(self.limits, key=let_in)
 

@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Set
 from itertools import pairwise
 
@@ -31,7 +31,7 @@ def picture_of(title: str, course: str, foods: Iterable[tuple[Food, float | None
     """`foods` have their grams, where a line gives them."""
     phrases = title_phrases(title)
     words = {word for phrase in phrases for word in (*phrase, *map("-".join, pairwise(phrase)))}
-    grams: dict[Look, float] = Counter()
+    grams: dict[Look, float] = defaultdict(float)
     named: set[Look] = set()
     beside: set[Look] = set()  # the carrot of "hummus with carrot sticks" does not colour the hummus
     for food, weight in foods:
