@@ -9,6 +9,7 @@ import random
 import statistics
 import tempfile
 import time
+import tracemalloc
 from collections.abc import Callable
 
 import django
@@ -23,6 +24,20 @@ def milliseconds(work: Callable[[], object], repeats: int = 5) -> str:
         work()
         times.append(time.process_time() - started)
     return f"{statistics.median(times) * 1000:,.0f}"
+
+
+def megabytes_of_food_names() -> float:
+    from mealplanner.foods.everyday import everyday_foods
+    from mealplanner.foods.name_index import NameIndex
+    from mealplanner.foods.ranking import index_of_foods
+    from mealplanner.foods.usda import usda_descriptions
+
+    tracemalloc.start()
+    indexes = index_of_foods(everyday_foods()), NameIndex((*pair, "") for pair in usda_descriptions().items())
+    size = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    del indexes
+    return size / 1e6
 
 
 def multiply_starter(count: int) -> None:
@@ -57,6 +72,7 @@ def measure(count: int) -> None:
     from mealplanner.recipes.editing import edit_recipe
     from mealplanner.recipes.models import Recipe
     from mealplanner.recipes.search import search
+    from mealplanner.search.finding import find
     from mealplanner.web.database import prepare_database
 
     prepare_database()
@@ -78,6 +94,10 @@ def measure(count: int) -> None:
     for text in ("chicken", "red lentil soup", "s"):
         ours = milliseconds(lambda text=text: search(user, text)[:30])
         rows.append([f"Search “{text}”", ours, milliseconds(lambda text=text: sql_search(text), 1)])
+    rows.append(["First search for anything to eat", milliseconds(lambda: find(user, "acerola"), 1), ""])
+    for text in ("chicken", "2 slices of toast", "corgette fritters", "c"):
+        ours = milliseconds(lambda text=text: find(user, text))
+        rows.append([f"Anything to eat: “{text}”", ours, milliseconds(lambda text=text: sql_search(text), 1)])
     counting = milliseconds(lambda: list(visible.values("cuisine").annotate(count=Count("pk"))), 1)
     rows.append(["Cuisines with counts", milliseconds(lambda: tree.branches(user, "cuisine")), counting])
     paging = milliseconds(lambda: list(visible.filter(course="dinner").order_by("title")[:30]), 1)
@@ -87,6 +107,7 @@ def measure(count: int) -> None:
     edit_recipe(Recipe.objects.get(pk=1), title="Renamed")
     rows.append(["Search and branch just after an edit", milliseconds(both, 1), ""])
     print_table([f"{count:,} recipes", "Index, CPU ms", "SQL, CPU ms"], rows)
+    print(f"Indexes of the names of foods: {megabytes_of_food_names():.1f} MB")
 
 
 def main() -> None:

@@ -24,7 +24,7 @@ from mealplanner.plans.api import DAY, REQUEST_KEY, ChangedEntrySchema, named_fo
 from mealplanner.plans.days import load_day
 from mealplanner.plans.representation import DaySchema, day_json
 from mealplanner.plans.undo_api import recorded
-from mealplanner.recipes.models import Recipe
+from mealplanner.recipes.replacements import plannable_or_404
 from mealplanner.web.dates import FIRST_DAY, LAST_DAY
 
 
@@ -49,7 +49,7 @@ class OffPlanView(APIView):
             named = named_food(given["food"], user.pk)
             entry = records.eat_food(occasion, named, given.get("grams"), given.get("servings", 1))
         elif "recipe" in given:
-            recipe = get_object_or_404(Recipe.objects.visible_to(user.pk), pk=given["recipe"])
+            recipe = plannable_or_404(user, given["recipe"])
             entry = records.eat_recipe(occasion, recipe, given.get("servings", 1))
         elif "packaged_food" in given:
             food = _own_label(request, given["packaged_food"])

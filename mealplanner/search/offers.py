@@ -24,7 +24,7 @@ Kind = Literal["recipe", "everyday", "ready", "label", "usda", "calories"]
 
 _AMOUNTS_OFFERED = 3
 _USUAL_GRAMS = 100.0
-_SIZES_ALONE = ("medium", "small", "large", "mini", "whole")
+_SIZES_ALONE = ("medium", "small", "large", "mini", "whole", "half")
 
 
 @dataclass(frozen=True)
@@ -129,7 +129,7 @@ def _weighed(user: User, food: Food, asked: Asked, last: Last | None) -> tuple[l
     us = ui.uses_us_units(user)
     labels: dict[float, str] = {}
     for name, grams in helpings_of(food, us=us):
-        counted = name.capitalize() if name in _SIZES_ALONE or name[:1].isdigit() else f"1 {name}"
+        counted = name.capitalize() if name.startswith(_SIZES_ALONE) or name[:1].isdigit() else f"1 {name}"
         labels.setdefault(round(grams, 1), f"{counted} ({_measured(food, grams, user)})")
     typed, problem = asked.grams_of(food, us=us) if asked.amount else None, ""
     if typed and typed > MAX_GRAMS:
@@ -143,7 +143,7 @@ def _weighed(user: User, food: Food, asked: Asked, last: Last | None) -> tuple[l
         if asked.count != 1 or asked.exact_unit in (*GRAMS, *PRINTED_VOLUMES) or typed not in labels:
             labels[typed] = _as_typed(asked, food, typed, user)
     before = last and round(last.grams or last.servings * food.unit_grams.get("serving", 0), 1)
-    ordered = (typed, before, *usual[:_AMOUNTS_OFFERED], _USUAL_GRAMS, _USUAL_GRAMS / 2)
+    ordered = (typed, before, *usual[:_AMOUNTS_OFFERED], _USUAL_GRAMS, None if usual else _USUAL_GRAMS / 2)
     offered = [grams for grams in dict.fromkeys(ordered) if grams and grams <= MAX_GRAMS][:_AMOUNTS_OFFERED]
     return [Amount(labels.get(g) or _measured(food, g, user), food.nutrition(g), g) for g in offered], problem
 

@@ -132,6 +132,14 @@ def test_a_single_food_is_planned_as_typed_and_reweighed(planner):
     expect(meal(planner, "snack").get_by_role("button", name="150 g")).to_be_focused()
 
 
+def test_a_meal_out_is_planned_as_calories(planner):
+    planner.get_by_role("button", name="Add a food to dinner").click()
+    planner.get_by_text("Eating out?").click()
+    planner.get_by_label("Energy (kcal)").fill("900")
+    planner.keyboard.press("Enter")
+    expect(meal(planner, "dinner").locator(".entry")).to_contain_text("900")
+
+
 def test_search_pages_through_recipes_and_adds_to_the_chosen_meal(planner):
     for number in range(30):
         make_recipe(f"Stew {number:02}")

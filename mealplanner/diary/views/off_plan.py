@@ -20,7 +20,7 @@ from mealplanner.foods.name_index import LONGEST_QUERY
 from mealplanner.panel.views.items import offered_items
 from mealplanner.plans.days import load_day
 from mealplanner.plans.models import Change, Entry
-from mealplanner.recipes.models import Recipe
+from mealplanner.recipes.replacements import plannable
 from mealplanner.search.finding import find
 from mealplanner.search.offers import Amount, Offer
 
@@ -67,7 +67,7 @@ def _eat_chosen(occasion: records.Occasion, name: str, amount: float) -> Entry:
     if kind == "calories":
         return records.eat_calories(occasion, amount, which)
     if kind == "recipe" and which.isascii() and which.isdigit() and len(which) < 19:
-        if recipe := Recipe.objects.visible_to(user.pk).filter(pk=which).first():
+        if recipe := plannable(user, [int(which)]).get(int(which)):
             return records.eat_recipe(occasion, recipe, amount)
     elif kind == "packaged" and (again := label.remembered(user, which)):
         return records.eat_packaged(

@@ -18,7 +18,7 @@ from mealplanner.search.finding import Results, find
 from mealplanner.search.offers import Offer, recipe_offer
 
 _RECIPES_AT_ONCE = 25
-_FOODS_BESIDE_RECIPES = 5
+_FOODS_BESIDE_RECIPES = 7
 _OFFERS_AT_ONCE = 12
 
 
