@@ -48,7 +48,8 @@ def helpings_of(food: Food, *, us: bool = False) -> list[Portion]:
             Portion(size, food.unit_grams[size]) for size in ("small", "large") if size in food.unit_grams
         ]
         return [Portion("piece", food.piece_grams), *sizes, *own]
-    kind = listed.get(f"family:{food.family}") or listed.get(f"aisle:{food.aisle}") or _Listed()
+    kinds = (f"aisle:{food.aisle}", f"family:{food.family}")
+    kind = next((listed[each] for each in kinds if each in listed), _Listed())
     usual = _portions(kind.portions, food, us)
     if food.family == "bread" or food.aisle in ("Bakery", "Snacks and sweets"):
         piece = [Portion("piece", food.piece_grams)] if food.piece_grams and food.piece_grams < low else []

@@ -6,6 +6,7 @@ People choose these. No ingredient line is read as one, so they are in no vocabu
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 from mealplanner.foods.everyday import everyday_foods, findings_of, key_for
 from mealplanner.foods.findings import Findings
@@ -117,9 +118,9 @@ def _food(key: str) -> Food:
     if "plain" in settings:
         return food
     # Every kitchen makes it differently, so what it holds is never the whole list.
-    fields = {name: getattr(food, name) for name in food.__dataclass_fields__}
-    unknown = {"allergens": None, "brand_allergens": frozenset()}
-    return LabelledFood(**fields | unknown, declared=findings.contained)
+    fields: dict[str, Any] = {name: getattr(food, name) for name in food.__dataclass_fields__}
+    fields |= {"allergens": None, "brand_allergens": frozenset(), "declared": findings.contained}
+    return LabelledFood(**fields)
 
 
 def _weight(row: ReadyRow, parts: list[tuple[Food, float]]) -> float:

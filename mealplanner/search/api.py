@@ -26,7 +26,7 @@ class SearchSerializer(serializers.Serializer[Any]):
 
 
 class OfferedAmountSchema(serializers.Serializer[Any]):
-    label = serializers.CharField()
+    label = serializers.CharField()  # type: ignore[assignment]
     entry = serializers.DictField(help_text="With a `meal`, the body for `entries/` or `off-plan/`.")
     nutrition = NutritionField(help_text="Of this amount; null where unknown.")
     nutrition_ranges = RangesField()

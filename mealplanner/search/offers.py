@@ -121,7 +121,7 @@ def _servings(asked: Asked, last: Last | None, why_not: str) -> tuple[list[float
         problem = f"{why_not}, so “{asked.amount}” cannot be used."
     elif typed and typed > MAX_SERVINGS:
         return [], f"“{asked.amount}” is more than the {MAX_SERVINGS} servings that one entry holds."
-    counts = dict.fromkeys(filter(None, (typed, last and last.servings, 1.0, 0.5, 2.0)))
+    counts = dict.fromkeys(filter(None, (typed, last.servings if last else None, 1.0, 0.5, 2.0)))
     return list(counts)[:_AMOUNTS_OFFERED], problem
 
 
@@ -142,7 +142,7 @@ def _weighed(user: User, food: Food, asked: Asked, last: Last | None) -> tuple[l
         typed = round(typed, 1) if typed >= 1 else typed
         if asked.count != 1 or asked.exact_unit in (*GRAMS, *PRINTED_VOLUMES) or typed not in labels:
             labels[typed] = _as_typed(asked, food, typed, user)
-    before = last and round(last.grams or last.servings * food.unit_grams.get("serving", 0), 1)
+    before = round(last.grams or last.servings * food.unit_grams.get("serving", 0), 1) if last else None
     ordered = (typed, before, *usual[:_AMOUNTS_OFFERED], _USUAL_GRAMS, None if usual else _USUAL_GRAMS / 2)
     offered = [grams for grams in dict.fromkeys(ordered) if grams and grams <= MAX_GRAMS][:_AMOUNTS_OFFERED]
     return [Amount(labels.get(g) or _measured(food, g, user), food.nutrition(g), g) for g in offered], problem
