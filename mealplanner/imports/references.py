@@ -24,6 +24,7 @@ class Repointed:
 
 class Left(Enum):
     FOLLOWED = "Followed when it is used, by `recipes.replacements.plannable`."
+    SHOWN = "It stays with its copy, and `recipes.own_photos.photos_of` shows it on the kept one too."
     RECORD = "It says what was planned, eaten, shown or done, so it is never rewritten."
     OWN = "It is about that one copy."
     DERIVED = "It is worked out from another column."
@@ -36,6 +37,8 @@ REFERENCES: dict[str, Carried | Repointed | Left] = {
     "weeks.Repeat.item": Left.FOLLOWED,
     "weeks.Menu.items": Left.FOLLOWED,
     "weeks.Offer.edits": Left.FOLLOWED,
+    "recipes.OwnPhoto.recipe": Left.SHOWN,
+    "recipes.PhotoChange.recipe": Left.OWN,
     "plans.Entry.recipe": Left.RECORD,
     "plans.Entry.token": Left.RECORD,
     "plans.Entry.kept_ingredients": Left.RECORD,

@@ -3,13 +3,13 @@ from typing import Any
 
 from django import forms
 from django.core import signing
-from django.core.files.storage import default_storage
 
 from mealplanner.recipes import editing
 from mealplanner.recipes.courses import COURSE_LABELS
 from mealplanner.recipes.keeping import MAX_KEEPS_DAYS
 from mealplanner.recipes.merging import Merged, difference, merge
 from mealplanner.recipes.models import STATED_AS, Recipe
+from mealplanner.recipes.own_photos import delete_unused
 from mealplanner.recipes.photos import MAX_PHOTO_BYTES, PhotoError, prepare_photo, store_photo
 from mealplanner.recipes.store import writing
 
@@ -308,9 +308,8 @@ class RecipeForm(IngredientsForm):
     def save(self) -> Recipe:
         old_photo = self.recipe.photo.name
         super().save()
-        is_replaced = old_photo != self.recipe.photo.name
-        if old_photo and is_replaced and not Recipe.objects.filter(photo=old_photo).exists():
-            default_storage.delete(old_photo)
+        if old_photo and old_photo != self.recipe.photo.name:
+            delete_unused([old_photo])
         return self.recipe
 
     def reopened(self, merged: Merged) -> "RecipeForm":

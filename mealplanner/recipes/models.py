@@ -25,6 +25,11 @@ def title_key(title: str) -> str:
     return link_key(title)[:_LONGEST_TITLE]
 
 
+def _versioned(address: str, stored_name: object) -> str:
+    """A browser keeps a photo, so another one needs another address."""
+    return f"{address}?v={zlib.crc32(str(stored_name).encode()):x}"
+
+
 class LinkProblem(models.TextChoices):
     MISSING = "missing"  # no recipe was found for the title, or several were
     DELETED = "deleted"
@@ -158,9 +163,7 @@ class Recipe(models.Model):
     @property
     def photo_src(self) -> str:
         """The address of the stored photo, which changes with it; empty without one."""
-        if not self.photo:
-            return ""
-        return f"{reverse('recipes:photo', args=[self.pk])}?v={zlib.crc32(str(self.photo).encode()):x}"
+        return _versioned(reverse("recipes:photo", args=[self.pk]), self.photo) if self.photo else ""
 
     @property
     def picture_src(self) -> str:
@@ -247,6 +250,39 @@ class Link(models.Model):
 
     def __str__(self) -> str:
         return f"{self.title_key} in recipe {self.dish_id}"
+
+
+class OwnPhoto(models.Model):
+    """A person's photo of a recipe that they may not edit. Only they see it."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="own_photos")
+    # Null once the recipe has gone with its owner's account, until `own_photos.prune` deletes the file.
+    recipe = models.ForeignKey(Recipe, models.SET_NULL, null=True, related_name="+")
+    photo = models.FileField(upload_to="photos/", max_length=200)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "recipe"], name="one_own_photo_per_recipe")]
+
+    def __str__(self) -> str:
+        return f"Photo of recipe {self.recipe_id} by user {self.user_id}"
+
+    @property
+    def src(self) -> str:
+        return _versioned(reverse("recipes:own_photo", args=[self.pk]), self.photo)
+
+
+class PhotoChange(models.Model):
+    """What undoes the adding, replacing or removing of a photo. It keeps the earlier file meanwhile."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="photo_changes")
+    recipe = models.ForeignKey(Recipe, models.SET_NULL, null=True, related_name="+")
+    is_own = models.BooleanField()  # of an `OwnPhoto`, not of `Recipe.photo`
+    before = models.CharField(max_length=200, blank=True)  # names in storage
+    after = models.CharField(max_length=200, blank=True)
+    made_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Change of the photo of recipe {self.recipe_id}"
 
 
 class CatalogueState(models.Model):

@@ -6,7 +6,8 @@ from mealplanner.accounts.personal_data import before_deletion, exports, owns_fi
 from mealplanner.recipes.addresses import address_of, with_references
 from mealplanner.recipes.formats.export import EXTENSION, settled
 from mealplanner.recipes.formats.references import Names
-from mealplanner.recipes.models import STATED_AS, Recipe
+from mealplanner.recipes.models import STATED_AS, PhotoChange, Recipe
+from mealplanner.recipes.own_photos import in_use
 from mealplanner.recipes.store import update_recipes
 
 
@@ -20,6 +21,13 @@ def own_recipes(user: User) -> list[dict[str, Any]]:
 @owns_files
 def photos(user: User) -> Iterable[str]:
     return Recipe.objects.filter(owner=user).exclude(photo="").values_list("photo", flat=True)
+
+
+@owns_files
+def replaced_photos(user: User) -> Iterable[str]:
+    """Those that only this person's undo still keeps."""
+    names = set(user.photo_changes.values_list("before", flat=True))
+    return names - in_use(names, PhotoChange.objects.exclude(user=user))
 
 
 @before_deletion

@@ -20,6 +20,7 @@ MOST_MEGAPIXELS_HELD_WHOLE = 25
 MOST_PIXELS_A_SIDE = 30_000
 
 _LONGEST_SIDE = 1400
+_HEIC_BRANDS = (b"heic", b"heix", b"hevc", b"heim", b"heis")
 _ONE_AT_A_TIME = threading.Lock()
 
 
@@ -45,6 +46,11 @@ def open_photo(content: bytes, longest_side: int = _LONGEST_SIDE) -> Image.Image
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise PhotoError(f"A photo can have at most {MOST_MEGAPIXELS['JPEG']} megapixels.") from None
     except (OSError, ValueError, SyntaxError, KeyError, RuntimeError):
+        if content[4:8] == b"ftyp" and any(brand in content[8:40] for brand in _HEIC_BRANDS):
+            raise PhotoError(
+                "This photo is in HEIC format, which cannot be read here. Save it as a JPEG, "
+                "or set the camera to take JPEGs (“Most Compatible” on an iPhone)."
+            ) from None
         raise PhotoError("This is not a photo that can be read. Use a JPEG, PNG or WebP file.") from None
 
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from mealplanner.recipes.views import browse, doubts, read, write
+from mealplanner.recipes.views import browse, doubts, photos, read, write
 
 app_name = "recipes"
 urlpatterns = [
@@ -14,6 +14,10 @@ urlpatterns = [
     path("<int:pk>/print/", read.print_view, name="print"),
     path("<int:pk>/similar/", read.similar, name="similar"),
     path("<int:pk>/photo/", read.photo, name="photo"),
+    path("<int:pk>/photo/add/", photos.add, name="add_photo"),
+    path("<int:pk>/photo/remove/", photos.remove, name="remove_photo"),
+    path("<int:pk>/photo/undo/<int:change>/", photos.undo, name="undo_photo"),
+    path("own-photos/<int:pk>/", read.own_photo, name="own_photo"),
     path("<int:pk>/rate/", read.rate, name="rate"),
     path("<int:pk>/edit/", write.edit, name="edit"),
     path("<int:pk>/readings/", write.readings, name="readings"),

@@ -61,6 +61,7 @@ _DEFAULT_LIMITS = {
     "export": "10/hour",
     "imports": "60/hour",
     "barcode_photos": "20/minute",
+    "recipe_photos": "20/minute",
 }
 RATE_LIMITS = {
     name: environment.rate(f"MEALPLANNER_LIMIT_{name.upper()}", default)

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
+from django.db.models.fields.files import FieldFile
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import cache_control
@@ -156,7 +157,16 @@ def similar(request: UserRequest, pk: int) -> HttpResponse:
 @require_safe
 @cache_control(private=True, max_age=3600)
 def photo(request: UserRequest, pk: int) -> FileResponse:
-    stored = _readable(request, pk).photo
+    return _photo_response(_readable(request, pk).photo)
+
+
+@require_safe
+@cache_control(private=True, max_age=3600)
+def own_photo(request: UserRequest, pk: int) -> FileResponse:
+    return _photo_response(get_object_or_404(request.user.own_photos, pk=pk).photo)
+
+
+def _photo_response(stored: FieldFile) -> FileResponse:
     # Whatever a file is called, it is never served as something that a browser would run.
     named, _ = mimetypes.guess_type(stored.name or "")
     try:

@@ -3,6 +3,7 @@ from support.kitchen import make_recipe
 from support.people import PRIVATE
 
 from mealplanner.recipes.models import Recipe
+from mealplanner.recipes.own_photos import set_photo
 from mealplanner.recipes.store import update_recipes
 from recommender import feedback
 
@@ -26,6 +27,12 @@ owner      GET                   /recipes/{recipe}/scaled/
 owner      GET                   /recipes/{recipe}/print/
 owner      GET                   /recipes/{recipe}/similar/
 owner      GET                   /recipes/{recipe}/photo/
+owner      GET                   /recipes/own-photos/{own_photo}/
+owner      POST                  /recipes/{recipe}/photo/add/
+owner      POST                  /recipes/{recipe}/photo/remove/
+signed-in  POST                  /recipes/{shared_recipe}/photo/add/
+signed-in  POST                  /recipes/{shared_recipe}/photo/remove/
+owner      POST                  /recipes/{photographed_recipe}/photo/undo/{photo_change}/
 owner      POST                  /recipes/{recipe}/rate/  {"value": 4}
 owner      GET,POST              /recipes/{recipe}/edit/
 owner      POST                  /recipes/{recipe}/delete/
@@ -48,4 +55,12 @@ def objects(people):
     private.photo.save("stew.jpg", ContentFile(PRIVATE.encode()))
     update_recipes(Recipe.objects.filter(pk=shared.pk), is_private=False)
     feedback.rate(people.owner.pk, private.pk, 5)
-    return {"recipe": private.pk, "shared_recipe": shared.pk}
+    photographed = make_recipe("Photographed stew")
+    change = set_photo(people.owner, photographed, PRIVATE.encode())
+    return {
+        "recipe": private.pk,
+        "shared_recipe": shared.pk,
+        "photographed_recipe": photographed.pk,
+        "photo_change": change.pk,
+        "own_photo": people.owner.own_photos.get().pk,
+    }
