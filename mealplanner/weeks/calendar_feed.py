@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from uuid import NAMESPACE_URL, uuid5
 
 from django.urls import reverse
-from icalendar import Calendar, Event
+from icalendar import Calendar, Event, Timezone, TimezoneStandard
 
 from mealplanner.accounts.models import User
 from mealplanner.panel.views.items import amount_of
@@ -61,7 +61,19 @@ def calendar_of(user: User, absolute: Callable[[str], str]) -> bytes:
         meals[entry.day, entry.meal].append(entry)
     for entries in meals.values():
         calendar.add_component(_event(user, entries, found, absolute))
+    if not meals:  # RFC 5545 wants at least one component, and a time zone shows nothing
+        calendar.add_component(_utc())
     return bytes(calendar.to_ical())
+
+
+def _utc() -> Timezone:
+    zone, always = Timezone(), TimezoneStandard()
+    zone.add("tzid", "UTC")
+    always.add("dtstart", dt.datetime.combine(dt.date(1970, 1, 1), dt.time()))
+    always.add("tzoffsetfrom", dt.timedelta(0))
+    always.add("tzoffsetto", dt.timedelta(0))
+    zone.add_component(always)
+    return zone
 
 
 def _event(
@@ -81,7 +93,6 @@ def _event(
     event.add("description", "\n".join(_CONTROLS.sub(" ", line).translate(_NO_TAGS) for line in lines))
     event.add("url", absolute(reverse("panel:day", args=[day])))
     event.add("transp", "TRANSPARENT")
-    event.add("class", "PRIVATE")
     return event
 
 

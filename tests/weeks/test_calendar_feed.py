@@ -51,3 +51,15 @@ def test_an_address_stops_working_when_replaced_revoked_or_its_account_is_closed
     third = press()
     type(owner).objects.update(is_active=False)
     assert Client().get(third).status_code == 404
+
+
+def test_an_event_has_no_class_that_would_hide_its_title(owner, press):
+    entries.add_recipe(owner, owner.today(), "lunch", dish("Soup", "lunch", 300))
+    (event,) = events(press())
+    assert "class" not in event
+
+
+def test_an_empty_feed_has_the_one_component_that_a_calendar_needs(press):
+    (zone,) = Calendar.from_ical(Client().get(press()).content).subcomponents
+    assert zone.name == "VTIMEZONE"
+    assert zone.to_tz(lookup_tzid=False).utcoffset(dt.datetime(2026, 7, 1)) == dt.timedelta(0)
