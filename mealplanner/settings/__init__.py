@@ -98,6 +98,8 @@ TEMPLATES = [
     }
 ]
 
+FORM_RENDERER = "mealplanner.web.form_rendering.Renderer"
+
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_assets / "static"]
 STATICFILES_FINDERS = [
