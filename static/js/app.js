@@ -47,8 +47,16 @@ document.addEventListener("change", ({ target }) => {
   if (target.closest("[data-submit-on-change]")) target.form?.requestSubmit();
 });
 
-document.addEventListener("htmx:sendError", () => {
-  toast("The server could not be reached. Check your connection and try again.", { tone: "error" });
+// A face is marked as soon as it is tapped. If the rating is then not saved, the saved one is marked again.
+document.addEventListener("htmx:afterRequest", ({ target: form, detail }) => {
+  if (!form.matches?.("form.rating")) return;
+  if (detail.successful) form.dataset.saved = detail.requestConfig.parameters.value ?? "";
+  else for (const face of form.elements.value) face.checked = face.value === form.dataset.saved;
+});
+
+document.addEventListener("htmx:sendError", ({ target }) => {
+  const outcome = target.closest?.("form.rating") ? "Your rating was not saved. " : "";
+  toast(`${outcome}The server could not be reached. Check your connection and try again.`, { tone: "error" });
 });
 
 document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {

@@ -32,6 +32,29 @@ function keepChoice(list) {
   });
 }
 
+// Enter goes to the best match for what is typed now, and a second Enter takes it.
+function enterFinds(list) {
+  const search = list.closest("dialog").querySelector("[type=search]");
+  let entered = null;
+  search.addEventListener("input", () => (entered = null));
+  search.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.isComposing) return;
+    event.preventDefault();
+    entered = search.value;
+    htmx.trigger(search, "look-up");
+  });
+  // A search that was still waiting draws the list once more, which would drop the focus.
+  let hadFocus;
+  list.addEventListener("htmx:beforeSwap", () => (hadFocus = list.contains(document.activeElement)));
+  list.addEventListener("htmx:afterSwap", ({ detail }) => {
+    const isAnswer = detail.requestConfig.parameters[search.name] === entered;
+    const best = list.querySelector(":checked") ?? list.querySelector("input");
+    if (isAnswer) entered = null;
+    if (isAnswer && best) best.checked = true;
+    if (isAnswer || hadFocus) best?.focus();
+  });
+}
+
 function correcting(form, changed) {
   const dialog = document.getElementById("correction");
   const title = document.getElementById("correction-title");
@@ -110,7 +133,10 @@ function picking(form, changed) {
 }
 
 export function offerFixes(form, changed) {
-  document.querySelectorAll(".food-choices").forEach(keepChoice);
+  for (const list of document.querySelectorAll(".food-choices")) {
+    keepChoice(list);
+    enterFinds(list);
+  }
   const pick = picking(form, changed);
   const fixes = {
     "data-correct": correcting(form, changed),

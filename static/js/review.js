@@ -9,6 +9,11 @@ document.addEventListener("input", ({ target }) => {
   preview.dispatchEvent(new Event("answered"));
 });
 
+// Enter in the search must not save the food that was chosen before it.
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && event.target.matches("[data-answer] [type=search]")) event.preventDefault();
+});
+
 // An answer that changes other lines is sent only once they have been shown.
 document.addEventListener("submit", (event) => {
   const preview = event.target.matches("[data-answer]") && previewOf(event.target);
