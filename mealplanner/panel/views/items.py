@@ -2,7 +2,9 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from datetime import date
 from typing import Any
+from urllib.parse import urlencode
 
 from mealplanner.accounts.models import User
 from mealplanner.foods.findings import Findings
@@ -32,14 +34,23 @@ def for_preview(nutrition: Nutrition) -> dict[str, float | None]:
     return nutrition.as_stored(6)
 
 
-def recipe_item(recipe: Recipe, exclude: Collection[str], servings: float = 1, token: str = "") -> Item:
+def recipe_item(
+    recipe: Recipe,
+    exclude: Collection[str],
+    servings: float = 1,
+    token: str = "",
+    *,
+    day: date | None = None,
+    meal: str = "",
+) -> Item:
+    query = {name: value for name, value in (("token", token), ("day", day), ("meal", meal)) if value}
     return Item(
         recipe.title,
         ui.servings(servings),
         for_preview(recipe.per_serving * servings),
         {"recipe": recipe.pk, "servings": servings, "token": token},
         Exclusions.of(exclude).warning(recipe.findings),
-        recipe.get_absolute_url() + (f"?token={token}" if token else ""),
+        recipe.get_absolute_url() + (f"?{urlencode(query, safe=':')}" if query else ""),
     )
 
 

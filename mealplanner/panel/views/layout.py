@@ -62,7 +62,9 @@ def day_context(day: Day, meal: str, k: int) -> dict[str, Any]:
     offered = [
         (
             suggestion,
-            recipe_item(suggestion.recipe, day.exclude, suggestion.servings, suggestion.token),
+            recipe_item(
+                suggestion.recipe, day.exclude, suggestion.servings, suggestion.token, day=day.date, meal=meal
+            ),
             ruled_amounts(suggestion.recipe.per_serving * suggestion.servings, rules, day.user),
         )
         for suggestion in panel.items or panel.least_over

@@ -8,6 +8,7 @@ from django.core.exceptions import ValidationError
 from django.db.models.fields.files import FieldFile
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST, require_safe
 
@@ -27,6 +28,7 @@ from mealplanner.recipes.methods import Method
 from mealplanner.recipes.models import Recipe
 from mealplanner.recipes.replacements import listed_replacement, new_warning
 from mealplanner.recipes.sheets import sheets_of
+from mealplanner.recipes.views.opened_from import day_and_meal
 from mealplanner.web.prefetch import is_prefetch
 from recommender import feedback
 from recommender.algorithms.live import similar_items
@@ -103,10 +105,13 @@ def detail(request: UserRequest, pk: int) -> HttpResponse:
     caution = new_warning(user, recipe, kept) if kept else ""
     if kept and not caution and _leads_on(request, recipe, kept):
         messages.info(request, f"“{recipe.title}” was merged into this recipe.")
-        return redirect(kept)
+        planning = {name: request.GET[name] for name in ("day", "meal") if name in request.GET}
+        return redirect(reverse("recipes:detail", args=[kept.pk], query=planning))
     context, dishes = _context(request, recipe), dishes_using(recipe, user.pk)
     can_edit = Recipe.objects.editable_by(user).filter(pk=pk).exists()
     named = list(dishes.only("title")[:_DISHES_NAMED])
+    day, meal = day_and_meal(request)
+    usual_meal = recipe.course if recipe.course in MEALS else (recipe.meals or ["dinner"])[-1]
     context |= {
         "token": _record(request, recipe, "view"),
         "stars": feedback.stars_of(user.pk, [rated]).get(rated),
@@ -118,7 +123,8 @@ def detail(request: UserRequest, pk: int) -> HttpResponse:
         "dishes": named,
         "more_dishes": dishes.count() - len(named) if len(named) == _DISHES_NAMED else 0,
         "meals": MEALS,
-        "usual_meal": recipe.course if recipe.course in MEALS else (recipe.meals or ["dinner"])[-1],
+        "usual_meal": meal or usual_meal,
+        "plan_day": day,
     }
     return render(request, "recipes/detail.html", context)
 
