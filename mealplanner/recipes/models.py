@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from mealplanner.accounts.models import User
 from mealplanner.foods.findings import Findings
-from mealplanner.foods.links import link_key, linked_keys
+from mealplanner.foods.links import link_key, linked_keys, without_markup
 from mealplanner.foods.measures import allergens_in
 from mealplanner.foods.nutrition import Nutrition
 from mealplanner.recipes.courses import COURSE_LABELS, meals_in
@@ -168,6 +168,10 @@ class Recipe(models.Model):
     @property
     def picture_src(self) -> str:
         return self.photo_src or drawing_src(self.drawing)
+
+    @property
+    def plain_description(self) -> str:
+        return without_markup(self.description)
 
     def is_readable_by(self, user_id: int) -> bool:
         return not self.is_private or self.owner_id == user_id

@@ -21,7 +21,7 @@ def test_a_photo_a_rating_and_a_search_on_a_phone(phone, owner, sign_in, console
 
     expect(phone.get_by_label("Add a photo")).to_be_in_viewport()
     choose(phone, "Add a photo", b"\0\0\0\x18ftypheic" + bytes(99))
-    expect(phone.get_by_role("alert").filter(has_text="HEIC")).to_be_visible()
+    expect(phone.get_by_text("HEIC format")).to_be_visible()
     choose(phone, "Add a photo", photo.getvalue())
     expect(phone.locator(".recipe-photo img")).to_have_js_property("naturalWidth", 40)
     phone.get_by_role("button", name="Undo").tap()

@@ -14,7 +14,6 @@ from django.views.decorators.http import require_POST, require_safe
 
 from mealplanner.accounts.requests import UserRequest
 from mealplanner.foods.current import current_table
-from mealplanner.foods.links import without_markup
 from mealplanner.foods.measures import ALLERGEN_LABELS, ALLERGENS, COOKING_LOSSES
 from mealplanner.recipes import display
 from mealplanner.recipes.catalogue import current_catalogue
@@ -70,7 +69,7 @@ def _context(request: UserRequest, recipe: Recipe) -> dict[str, Any]:
     return read | {
         "servings": servings,
         "lines": display.scaled_lines(recipe, servings, read["links"]),
-        "description": without_markup(recipe.description),
+        "description": recipe.plain_description,
         "steps": [pieces_of(step, read["links"]) for step in recipe.steps],
         "nutrition": display.nutrition_rows(recipe),
         "cooking_losses": COOKING_LOSSES,
