@@ -2,6 +2,7 @@ import hashlib
 import json
 import threading
 from datetime import date
+from itertools import compress
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -12,6 +13,7 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 from django.db import connection
+from django.db.migrations.loader import MigrationLoader
 from PIL import Image
 from support.kitchen import energy, make_recipe, set_diet
 from support.lived_in import fill_every_table
@@ -167,9 +169,27 @@ def test_a_failed_backup_leaves_the_earlier_one(backup):
     assert (list(backup.parent.iterdir()), backup.read_bytes()) == ([backup], before)
 
 
+def as_before(migration, manifest, members):
+    """Takes out the migration, those that follow from it, and the tables and columns that they add."""
+    loader = MigrationLoader(connection)
+    later = set(loader.graph.backwards_plan(migration))
+    manifest["migrations"] = [name for name in manifest["migrations"] if tuple(name) not in later]
+    models = tables.kept_models(loader.project_state(sorted(loader.graph.nodes.keys() - later)).apps)
+    for label, table in list(manifest["tables"].items()):
+        member = f"tables/{label}.jsonl"
+        if label not in models:
+            del manifest["tables"][label], members[member]
+            continue
+        held = {field.attname for field in models[label]._meta.local_concrete_fields}
+        kept = [column in held for column in table["columns"]]
+        table["columns"] = list(compress(table["columns"], kept))
+        rows = (list(compress(json.loads(line), kept)) for line in members[member].splitlines())
+        members[member] = "".join(f"{json.dumps(row)}\n" for row in rows).encode()
+
+
 def test_an_older_backup_is_migrated_as_it_is_restored(backup):
     def before_invitations_could_be_withdrawn(manifest, members):
-        manifest["migrations"].remove(["accounts", "0002_withdrawn_invitations"])
+        as_before(("accounts", "0002_withdrawn_invitations"), manifest, members)
         columns = ["id", "digest", "note", "role", "created_at", "expires_at", "closed_at"]
         manifest["tables"]["accounts.invitation"] = {"columns": columns, "rows": 1, "last_id": 1}
         row = [1, "abc", "", "dieter", *["2026-03-02T10:00:00+00:00"] * 3]
