@@ -45,6 +45,7 @@ _PLAIN_FOODS = {
     "soy-yogurt": (150, _LIGHT),
     "skim-milk": (200, _LIGHT),
     "soy-milk": (200, _LIGHT),
+    "fortified-soy-milk": (200, _LIGHT),
     "cottage-cheese": (100, ("lunch", "snack")),
     "boiled-egg": (50, _NOT_DINNER),
     "whole-wheat-bread": (35, ("breakfast", *_COOKED)),
