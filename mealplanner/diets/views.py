@@ -7,12 +7,13 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from mealplanner.accounts.requests import UserRequest
+from mealplanner.diets.cautions import cautions, is_older_dash
 from mealplanner.diets.editing import add_to_diet, lately_dropped, undo_change
 from mealplanner.diets.eligibility import unverifiable
 from mealplanner.diets.forms import AvoidForm, BaseForm, CookingForm, ReferenceForm, rule_forms
 from mealplanner.diets.models import DietVersion
 from mealplanner.diets.own_brands import BrandNote, brands_of, most_in_the_way, set_own_brand
-from mealplanner.diets.presets import LOWEST_KCAL, PRESETS
+from mealplanner.diets.presets import PRESETS
 from mealplanner.diets.reference_intakes import SOURCE, SOURCE_URL, reference_intakes
 from mealplanner.diets.rules import DietError
 from mealplanner.diets.store import current_version
@@ -48,7 +49,6 @@ def edit(request: UserRequest) -> HttpResponse:
                 tell(request, saved, _SAVED)
             return redirect(onwards or "diets:edit")
     version, catalogue = current_version(user), current_catalogue()
-    daily_energy = [rule for rule in version.diet.rules if (rule.measure, rule.per) == ("energy_kcal", "day")]
     hidden = unverifiable(catalogue, version.exclusions) & catalogue.visible_to(user.pk)
     context = {
         "base": base,
@@ -65,10 +65,8 @@ def edit(request: UserRequest) -> HttpResponse:
         "dropped": [(allergen_words([name]), day) for name, day in lately_dropped(user, version).items()],
         "own_brands": [BrandNote(*brand) for brand in sorted(brands_of(version))],
         "in_the_way": most_in_the_way(catalogue, user.pk, version.exclusions, _PRODUCTS_SHOWN),
-        "very_low_energy": any(rule.max is not None and rule.max < LOWEST_KCAL for rule in daily_energy),
-        "needs_dairy": "milk" in version.exclude
-        and any(rule.measure == "dairy_units" and rule.min for rule in version.diet.rules),
-        "lowest_kcal": LOWEST_KCAL,
+        "cautions": list(dict.fromkeys(cautions(version, user.energy_unit))),
+        "is_older_dash": is_older_dash(version),
     }
     return render(request, "diets/edit.html", context)
 

@@ -1,7 +1,7 @@
 // The week page: dragging between days, and the dialogs that do the same by button and by key.
 
 import { enableDragging } from "./drag.js";
-import { closeMenuOf, enableChanges } from "./planner/changes.js";
+import { closeMenuOf, enableChanges, replacePart } from "./planner/changes.js";
 import { ask, inTurn } from "./planner/server.js";
 
 const byId = (id) => document.getElementById(id);
@@ -13,7 +13,7 @@ function draw(html) {
   const inSlot = slot && `add-${slot.dataset.day}-${slot.dataset.meal}`;
   const inTools = focused.closest("#week-tools") && "try-another";
   const fresh = Object.assign(document.createElement("template"), { innerHTML: html }).content;
-  for (const part of [...fresh.children]) byId(part.id).replaceWith(part);
+  for (const part of [...fresh.children]) replacePart(part);
   if (focused.isConnected) return;
   [focused.id, inSlot, inTools, "week-heading"].map(byId).find(Boolean).focus({ preventScroll: true });
 }

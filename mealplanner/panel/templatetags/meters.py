@@ -110,11 +110,13 @@ def reference_meters(context: template.Context, days: Day | Sequence[Day]) -> di
     counted = (entry for day in days for entry in day.entries if entry.counts)
     date, part = days[0].date, 1 / len(days)
     helpings = [replace(each.helping, day=date, nutrition=each.nutrition * part) for each in counted]
+    statuses = rule_statuses(Diet(intakes.rules), date, helpings)
     return {
         "user": user,
         "label": intakes.label,
         "day_count": len(days),
-        "statuses": rule_statuses(Diet(intakes.rules), date, helpings),
+        "statuses": statuses,
+        "met": sum(bool(helpings and status.holds) for status in statuses),
         "source": {"name": SOURCE, "url": SOURCE_URL},
         "cooking_losses": COOKING_LOSSES,
     }

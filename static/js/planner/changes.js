@@ -83,6 +83,12 @@ export function enableChanges(root, view, draw) {
   return { change, changeInTurn };
 }
 
+/** Put a freshly drawn part in the place of the old one. What was unfolded stays so. */
+export function replacePart(part) {
+  for (const fold of part.querySelectorAll("details[data-keep-open]")) fold.open = Boolean(byId(fold.id)?.open);
+  byId(part.id).replaceWith(part);
+}
+
 export function closeMenuOf(button) {
   const menu = button.closest("details.menu");
   if (!menu) return;

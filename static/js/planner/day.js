@@ -1,6 +1,6 @@
 // Drawing the day again after a change, without losing the focus or the place in the suggestions.
 
-import { enableChanges, fail } from "./changes.js";
+import { enableChanges, fail, replacePart } from "./changes.js";
 import { clearPreview } from "./preview.js";
 import { ask, inTurn } from "./server.js";
 import { watchList } from "./shown.js";
@@ -34,7 +34,7 @@ function draw(html) {
   for (const part of [...fresh.children]) {
     // The same suggestions again are no new list: they keep their tokens, and count as shown once.
     if (part.id === "suggestions" && part.textContent === byId(part.id).textContent) continue;
-    byId(part.id).replaceWith(part);
+    replacePart(part);
     if (part.id === "suggestions") watchSuggestions();
   }
   if (sameMeal) planner.querySelector(".suggestions .side-body")?.scrollTo(0, scrolled);
