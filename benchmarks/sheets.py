@@ -20,7 +20,7 @@ from benchmarks.planning import (
 )
 from benchmarks.support import print_table
 from mealplanner.diets.presets import preset_rules
-from mealplanner.foods.measures import VEGAN
+from mealplanner.foods.measures import VEGAN, VEGETARIAN
 from mealplanner.recipes.courses import MEALS
 
 
@@ -28,7 +28,7 @@ def _energy(kcal: int, width: int) -> dict:
     return {"measure": "energy_kcal", "min": kcal - width, "max": kcal + width}
 
 
-def diabetes(width: int = 90) -> tuple[list[dict], tuple]:
+def diabetes(width: int = 100) -> tuple[list[dict], tuple]:
     """With high blood pressure."""
     return [
         _energy(1800, width),
@@ -50,14 +50,25 @@ def kidney() -> tuple[list[dict], tuple]:
     return [_energy(2000, 100), *({"measure": key, "max": most} for key, most in maximums.items())], ()
 
 
+def _with(diet: tuple, *rules: dict, exclude=()) -> tuple[list[dict], set]:
+    return [*diet[0], *rules], {*diet[1], *exclude}
+
+
 SHEETS = {
-    **{f"Diabetes and blood pressure, ±{width} kcal": diabetes(width) for width in (50, 90, 100)},
-    **{f"Vegan with 140 g protein, ±{width} kcal": vegan(width) for width in (50, 100, 140)},
+    **{f"Diabetes and blood pressure, ±{width} kcal": diabetes(width) for width in (25, 100)},
+    **{f"Vegan with 140 g protein, ±{width} kcal": vegan(width) for width in (25, 100)},
+    "Diabetes and blood pressure, vegetarian": _with(diabetes(), exclude=VEGETARIAN),
+    "Diabetes and blood pressure, no milk": _with(diabetes(), exclude={"milk"}),
+    "Vegan with 140 g protein, no gluten": _with(vegan(), exclude={"gluten"}),
+    "Vegan with 140 g protein, B12 and calcium": _with(
+        vegan(), {"measure": "vitamin_b12_ug", "min": 2.4}, {"measure": "calcium_mg", "min": 1000}
+    ),
+    "dash, vegetarian": (preset_rules("dash"), VEGETARIAN),
     "Kidney": kidney(),
     **{
         f"{name}, {kcal:,} kcal": (preset_rules(name, kcal), ())
         for name in ("dash", "carb_by_meal", "mediterranean")
-        for kcal in (1400, 2000, 2600)
+        for kcal in (1400, 2600)
     },
 }
 

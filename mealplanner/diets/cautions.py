@@ -23,7 +23,7 @@ def cautions(version: DietVersion, energy_unit: str) -> Iterator[str]:
     yield from _opposed(rules, energy_unit)
     for rule in rules:
         if rule.min and rule.max and rule.max - rule.min < _NARROWEST_BAND * rule.max:
-            yield f"{rule.label} has next to no range, and portions seldom add up so exactly. Widen it a little."
+            yield f"{rule.label} has next to no range, and portions seldom add up so exactly. Widen it."
 
 
 def is_older_dash(version: DietVersion) -> bool:
@@ -45,4 +45,4 @@ def _opposed(rules: Sequence[Rule], energy_unit: str) -> Iterator[str]:
             least, most = (
                 amount_in_words(asking, each, energy_unit) for each in (asking.min or 0, limiting.max)
             )
-            yield f"{asking.label} must be at least {least} by one rule, and at most {most} by another. Remove one."
+            yield f"{asking.label} cannot be both at least {least} and at most {most}. Remove one rule."

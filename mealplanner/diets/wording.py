@@ -1,14 +1,24 @@
 """Rules and their amounts in plain words."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from mealplanner.diets.compliance import RuleStatus
 from mealplanner.diets.rules import Rule
-from mealplanner.foods.measures import KJ_PER_KCAL
+from mealplanner.foods.measures import KJ_PER_KCAL, uncapitalised
+
+_RULES_NAMED = 2
 
 
 def listed(parts: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
+def name_rules(rules: Iterable[Rule]) -> str:
+    """Each once. Of many, only the first few."""
+    labels = list(dict.fromkeys(uncapitalised(rule.label) for rule in rules))
+    if len(labels) > _RULES_NAMED + 1:
+        labels[_RULES_NAMED:] = [f"{len(labels) - _RULES_NAMED} more of your rules"]
+    return listed(labels)
 
 
 def band(low: float | None, high: float | None, amount: Callable[[float], str]) -> str:

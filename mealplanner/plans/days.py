@@ -10,8 +10,8 @@ from mealplanner.diets.compliance import Helping, RuleStatus, is_compliant, mond
 from mealplanner.diets.fitting import Opening
 from mealplanner.diets.rules import Diet, Preferences
 from mealplanner.diets.store import DietHistory
-from mealplanner.diets.wording import describe_excess
-from mealplanner.foods.measures import MEASURES, uncapitalised
+from mealplanner.diets.wording import describe_excess, name_rules
+from mealplanner.foods.measures import MEASURES
 from mealplanner.foods.nutrition import Nutrition
 from mealplanner.plans.models import Entry
 from mealplanner.recipes.courses import MEALS
@@ -99,13 +99,11 @@ class Day:
     @property
     def unknown_warning(self) -> str:
         unsettled = [status for status in self.statuses if status.state == "unknown"]
-        labels = [uncapitalised(each.rule.label) for each in unsettled]
-        if not labels:
+        if not unsettled:
             return ""
         figure = "figure" if all(status.has_unknown for status in unsettled) else "exact figure"
-        return (
-            f"Something planned has no {figure} for {', '.join(labels)}, so only the known part is counted."
-        )
+        rules = name_rules(status.rule for status in unsettled)
+        return f"Something planned has no {figure} for {rules}, so only the known part is counted."
 
 
 def load_day(user: User, date: dt.date, *, with_recipes: bool = True) -> Day:

@@ -206,9 +206,7 @@ def _planned(user: User, wish: planning.Wish) -> Outcome:
         return Outcome(_nothing_to_add(user, wish))
     report = report_of(outcome, wish)
     undoing.rename(outcome, report.what)
-    days = [day for day in load_week(user, wish.dates[0]) if day.date in wish.dates]
-    warnings = list(dict.fromkeys(day.unknown_warning for day in days if day.unknown_warning))
-    return _warned(replace(Outcome.of(outcome, ""), message=report.message), warnings[:1])
+    return replace(Outcome.of(outcome, ""), message=report.message)
 
 
 def _nothing_to_add(user: User, wish: planning.Wish) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from mealplanner.accounts.models import User
 from mealplanner.costs.shop import Shop
 from mealplanner.diets.compliance import monday_of
-from mealplanner.foods.measures import MEASURE_BY_KEY
+from mealplanner.diets.wording import name_rules
 from mealplanner.plans.days import load_days
 from mealplanner.plans.models import Entry
 from mealplanner.plans.pots import pots_of
@@ -60,14 +60,16 @@ def _breakfasts(added: Sequence[Entry], habits: Habits) -> Iterator[str]:
 
 def _unknown_totals(user: User, added: Sequence[Entry]) -> Iterator[str]:
     dates = {entry.day for entry in added}
-    for day in load_days(user, min(dates), max(dates), with_recipes=False):
-        unknown = [each.rule for each in day.statuses if each.state == "unknown" and each.rule.per == "day"]
-        if unknown and day.date in dates:
-            labels = dict.fromkeys(MEASURE_BY_KEY[rule.measure].noun for rule in unknown)
-            yield (
-                f"Something on {day.date:%A} has no figure for {listed(list(labels))}, "
-                "so that day is not known to keep to your diet."
-            )
+    days = [day for day in load_days(user, min(dates), max(dates), with_recipes=False) if day.date in dates]
+    unknown = [(day.date, each.rule) for day in days for each in day.statuses if each.state == "unknown"]
+    if daily := [(date, rule) for date, rule in unknown if rule.per != "week"]:
+        names = list(dict.fromkeys(f"{date:%A}" for date, _ in daily))
+        yield (
+            f"Something on {listed(names)} has no figure for {name_rules(rule for _, rule in daily)}, "
+            f"so {'that day is' if len(names) == 1 else 'those days are'} not known to keep to your diet."
+        )
+    elif unknown:
+        yield f"Something this week has no figure for {name_rules(rule for _, rule in unknown)}."
 
 
 def _housemates(housemates: Sequence[Housemate]) -> Iterator[str]:

@@ -3,7 +3,7 @@ import re
 
 import pytest
 from support.kitchen import energy, make_recipe, set_diet
-from support.pages import undo_url
+from support.pages import undo_url, words
 from support.planner import plan, planned, stock_kitchen
 
 from mealplanner.panel import suggestions
@@ -26,10 +26,6 @@ def client(owner, client_for):
 @pytest.fixture
 def act(client, owner):
     return lambda **fields: client.post(f"/days/{owner.today()}/change/", fields)
-
-
-def words(html):
-    return " ".join(re.sub(r"<[^>]*>", " ", html).split())
 
 
 def page_words(client, url="/"):

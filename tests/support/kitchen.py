@@ -24,3 +24,7 @@ def set_diet(user, *rules, exclude=(), **preferences):
 
 def energy(min=None, max=None, per="day", meal=None):
     return {"measure": "energy_kcal", "per": per, "min": min, "max": max, "meal": meal}
+
+
+def rule(measure, min=None, max=None, meal=None):
+    return {"measure": measure, "per": "meal" if meal else "day", "min": min, "max": max, "meal": meal}

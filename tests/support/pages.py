@@ -43,3 +43,7 @@ def form_on(client, url):
 
 def undo_url(response):
     return html.unescape(re.search(r'action="([^"]*)">.*?>Undo<', response.text)[1])
+
+
+def words(page):
+    return " ".join(re.sub(r"<[^>]*>", " ", page).split())

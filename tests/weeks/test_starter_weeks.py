@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import pytest
 from django.db import transaction
 from support.households import MONDAY
-from support.kitchen import set_diet
+from support.kitchen import energy, rule, set_diet
 from support.weeks import auto_plan, cookings, entries_of
 
 from mealplanner.diets.fitting import PORTIONS
@@ -112,3 +112,19 @@ def test_any_households_fortnight_complies_keeps_and_can_be_cooked(owner, api, r
             second = auto_plan(api, MONDAY + dt.timedelta(days=7), effort=effort)
             first = api.get(f"/api/v1/weeks/{MONDAY}/").json()
         assert list(faults_of(entries_of(first) + entries_of(second), exclude, eaters, recipes)) == [], seed
+
+
+def test_a_dietitians_sheet_gets_seven_good_days(owner, api, recipes):
+    by_meal = [rule("carbohydrate_g", max=60, meal=meal) for meal in MEALS]
+    minerals = rule("sodium_mg", max=1500), rule("potassium_mg", 3400), rule("calcium_mg", 1000)
+    sheets = [
+        ([energy(1750, 1850), *by_meal, *minerals], ()),
+        ([energy(2750, 2850), rule("protein_g", 140), rule("iron_mg", 18)], VEGAN),
+        ([energy(1900, 2100), rule("vitamin_b12_ug", 2.4), rule("iron_mg", 18, 45)], VEGAN),
+        ([energy(1900, 2100), rule("potassium_mg", max=2500), rule("phosphorus_mg", max=1000)], ()),
+    ]
+    for rules, exclude in sheets:
+        with thrown_away():
+            set_diet(owner, *rules, exclude=exclude)
+            week = auto_plan(api, effort="usual")
+        assert (list(faults_of(entries_of(week), exclude, (), recipes)), week["notes"]) == ([], []), rules

@@ -29,13 +29,9 @@ def _verdict(status: RuleStatus, user: User) -> str:
     if status.state == "over":
         return f"{in_words or 'Just'} over"
     if status.state == "unknown":
-        if status.rule.max is not None and not status.short:
-            return "Total unknown" if status.has_unknown else "May be over"
-        return (
-            f"Up to {in_words} to go"
-            if in_words and status.total and status.rule.max is None
-            else "Total unknown"
-        )
+        if status.has_unknown and (status.rule.max is not None or not status.total):
+            return "Total unknown"
+        return f"Up to {in_words or 'a little'} to go" if status.short else "May be over"
     if status.state == "under":
         return f"{in_words or 'A little'} to go"
     if status.room is None:
@@ -44,6 +40,13 @@ def _verdict(status: RuleStatus, user: User) -> str:
         return "At the limit"
     left = f"{format_amount(status.room, status.rule.measure, user)} left"
     return f"In range, {left}" if status.rule.min else left
+
+
+def _total(status: RuleStatus, figure: Callable[[float], str]) -> str:
+    """Empty where nothing is known of it."""
+    if status.has_unknown and not status.total:
+        return ""
+    return ("at least " if status.is_at_least else "") + figure(status.total)
 
 
 def _band(status: RuleStatus, figure: Callable[[float], str]) -> str:
@@ -72,7 +75,7 @@ def meter(context: template.Context, status: RuleStatus, is_reference: bool = Fa
         "state": status.state,
         "is_reference": is_reference,
         "verdict": _verdict(status, user),
-        "total": ("at least " if status.is_at_least else "") + figure(status.total),
+        "total": _total(status, figure),
         "eaten": figure(status.eaten) if status.eaten > _SMALLEST_SHOWN else "",
         "planned": figure(status.planned),
         "band": _band(status, figure),
