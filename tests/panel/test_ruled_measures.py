@@ -3,7 +3,6 @@
 import pytest
 from support.kitchen import energy, make_recipe, rule, set_diet
 from support.pages import words
-from support.planner import plan_meal_out
 
 from mealplanner.foods.measures import COOKING_LOSSES
 from mealplanner.plans import entries
@@ -56,7 +55,7 @@ def test_a_meter_says_at_least_where_brands_differ(owner, page, bounds, verdict)
 def test_a_meal_out_leaves_suggestions_and_shows_no_zero(owner, page):
     make_recipe("Dal", nutrition={"energy_kcal": 500, "sodium_mg": 300})
     set_diet(owner, energy(max=1800), rule("sodium_mg", max=1500))
-    plan_meal_out(owner, owner.today(), "lunch", 700)
+    entries.add_calories(owner, owner.today(), "lunch", 700)
     assert "Sodium Total unknown Aim: up to 1,500" in page()
     assert "no figure for sodium" in page()
     assert "Sodium 300 mg" in page()

@@ -84,10 +84,3 @@ class Finger:
     def _send(self, kind, *points):
         touches = [{"x": x, "y": y} for x, y in points]
         self.devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
-
-
-def plan_meal_out(user, day, meal, kcal):
-    known = {"energy_kcal": kcal}
-    return entries.add(
-        Entry(user=user, day=day, meal=meal, title="Meal out", base_nutrition=known, off_plan=True)
-    )

@@ -3,9 +3,9 @@
 import pytest
 from support.kitchen import energy, rule, set_diet
 from support.pages import words
-from support.planner import plan_meal_out
 from support.weeks import DATES, MONDAY, auto_plan, dish, put, titles
 
+from mealplanner.plans import entries
 from mealplanner.plans.days import load_day
 
 SOY = ["800 g soy milk"]  # about 200 mg of calcium, or 1,000 mg if it is fortified
@@ -42,7 +42,7 @@ def test_a_meal_out_is_left_its_share_of_each_rule_and_the_note_says_what_is_unk
     dish("Salty lunch", "lunch", 450, sodium_mg=900, iron_mg=9)
     by_meal = rule("carbohydrate_g", 30, 60, "dinner")
     set_diet(owner, energy(1600, 1700), rule("sodium_mg", max=1500), rule("iron_mg", 18), by_meal)
-    plan_meal_out(owner, MONDAY, "dinner", 700)
+    entries.add_calories(owner, MONDAY, "dinner", 700)
     answer = plan_monday(api)
     day = load_day(owner, MONDAY)
     assert 1600 <= day.totals["energy_kcal"] <= 1700
@@ -57,7 +57,7 @@ def test_a_meal_out_is_left_its_share_of_each_rule_and_the_note_says_what_is_unk
 
 def test_a_minimum_that_the_meal_out_may_meet_refuses_nothing_but_a_broken_maximum_does(owner, api):
     stock_with(sodium_mg=250, iron_mg=0)
-    plan_meal_out(owner, MONDAY, "dinner", 700)
+    entries.add_calories(owner, MONDAY, "dinner", 700)
     set_diet(owner, energy(1600, 1700), rule("sodium_mg", max=100))
     plan_monday(api, 422)
     set_diet(owner, energy(1600, 1700), rule("iron_mg", 40))
@@ -70,7 +70,12 @@ def test_the_week_shows_each_days_and_meals_ruled_amounts(owner, client_for):
     lunch = dish("Dal", "lunch", 450, potassium_mg=900, carbohydrate_g=52)
     put(owner, 0, "lunch", lunch, 0.5)
     put(owner, 1, "lunch", lunch)
-    plan_meal_out(owner, DATES[1], "dinner", 700)
+    entries.add_calories(owner, DATES[1], "dinner", 700)
     page = words(client_for(owner).get(f"/week/{MONDAY}/").text)
-    for expected in ("Carbohydrate 26 g", "Potassium 450 mg", "Potassium at least 900 mg"):
+    for expected in (
+        "Carbohydrate 26 g",
+        "Potassium 450 mg",
+        "Potassium at least 900 mg",
+        "Meal out 700 kcal",
+    ):
         assert expected in page

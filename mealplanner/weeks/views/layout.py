@@ -19,6 +19,7 @@ from mealplanner.plans.models import Entry
 from mealplanner.plans.pot_notes import PotNote
 from mealplanner.plans.pots import Pot, pots_of
 from mealplanner.recipes.courses import MEALS
+from mealplanner.web.templatetags.ui import format_amount
 from mealplanner.weeks.autoplan import another_than_last
 from mealplanner.weeks.favourites import favourite_recipes, recent_recipes
 from mealplanner.weeks.forms import EFFORTS
@@ -127,6 +128,8 @@ def columns(
 
     def dish(day: Day, entry: Entry) -> Dish:
         amount = amount_of(entry.servings, entry.grams, day.user)
+        if entry.is_calories_only:
+            amount = format_amount(entry.nutrition["energy_kcal"], "energy_kcal", day.user)
         origin = found.get(entry.pk)
         note = origin.note if origin else PotNote(notes.get(entry.pk, ""))
         warning = f"{day.allergen_warning(entry)} {note.warning}".strip()
