@@ -109,12 +109,36 @@ def recommend(
     ]
 
 
+def shortlist(
+    history: History,
+    assignment: Assignment,
+    allowed: Mask,
+    k: int,
+    *,
+    context: str,
+    nudge: Nudge | None = None,
+) -> list[tuple[int, str]]:
+    """Positions and reasons, for a list beside the panel: it has no tokens, so it is in no click rate.
+
+    It is not sampled, since nothing would be learnt from that.
+    """
+    if assignment.spec is None or not allowed.any():
+        return []
+    k = min(k, assignment.length or k)
+    request = Request(allowed, k, np.zeros_like(allowed), nudge, list_seed(history.user_id, context))
+    ranking = _rank_or_fall_back(_beside_the_panel(assignment), history, request, may_sample=False)
+    return [(pick.item, ranking.reasons[pick.item] if assignment.reasons else "") for pick in ranking.picks]
+
+
+def _beside_the_panel(assignment: Assignment) -> str:
+    # Neither side of an interleaving may choose what the person goes on to eat.
+    return (None if assignment.rival else assignment.spec) or live_spec()
+
+
 def liking(history: History, spec: str | None = None) -> Floats:
     """From 0 to 1, for every item of the catalogue. By default, through the stages of the person's panel."""
     if spec is None:
-        assignment = assignment_for(history.user_id)
-        # Neither side of an interleaving may choose what the person goes on to eat.
-        spec = (None if assignment.rival else assignment.spec) or live_spec()
+        spec = _beside_the_panel(assignment_for(history.user_id))
 
     def of(spec: str) -> Floats:
         with model_for(spec, history.catalogue, history.user_id) as loaded:

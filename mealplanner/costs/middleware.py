@@ -1,12 +1,12 @@
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
-from mealplanner.costs.servings import serving_cost
+from mealplanner.costs.servings import serving_cost, serving_costs
 from mealplanner.costs.shop import Shop
-from mealplanner.recipes.costing import costed_by
+from mealplanner.recipes.costing import Prices, costed_by, priced_by
 from mealplanner.recipes.models import Recipe
 
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -25,7 +25,10 @@ def own_prices(get_response: Handler) -> Handler:
             cost = serving_cost(recipe, shop())
             return {"cost": cost.known, "cost_details": cost.details(shop().currency)}
 
-        with costed_by(cost_json):
+        def prices() -> Prices:
+            return Prices(shop().symbol, shop().money, partial(serving_costs, shop=shop()))
+
+        with costed_by(cost_json), priced_by(prices):
             return get_response(request)
 
     return middleware

@@ -1,6 +1,7 @@
 """A food's British or American name, so that one person reads one spelling. Plain Python."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
@@ -43,17 +44,24 @@ def _everyday_names() -> frozenset[str]:
     return frozenset(food.name for food in everyday_foods())
 
 
+def name_pairs() -> list[tuple[str, str]]:
+    """Each British name with an American one, whichever way it is reworded."""
+    return [(one.removeprefix(_WHOLE), other.removeprefix(_WHOLE)) for one, _, other in _pairs()]
+
+
+def _pairs() -> Iterator[list[str]]:
+    for line in (DATA / "local_names.txt").read_text("utf-8").splitlines():
+        if line and not line.startswith("#"):
+            yield re.split(" ([=<>]) ", line) if re.search("[=<>]", line) else [line, "=", line]
+
+
 @cache
 def _wording(us: bool) -> tuple[dict[str, str], re.Pattern[str]]:
     """What each phrase becomes, and a pattern that finds the longest."""
     phrases = {}
-    for line in (DATA / "local_names.txt").read_text("utf-8").splitlines():
-        if line and not line.startswith("#"):
-            british, sign, american = (
-                re.split(" ([=<>]) ", line) if re.search("[=<>]", line) else (line, "=", line)
-            )
-            if sign in ("=", ">" if us else "<"):
-                said, local = (british, american) if us else (american, british)
-                phrases[said.lower()] = local.removeprefix(_WHOLE)
+    for british, sign, american in _pairs():
+        if sign in ("=", ">" if us else "<"):
+            said, local = (british, american) if us else (american, british)
+            phrases[said.lower()] = local.removeprefix(_WHOLE)
     within = sorted((each for each in phrases if not each.startswith(_WHOLE)), key=len, reverse=True)
     return phrases, re.compile(rf"\b(?:{'|'.join(map(re.escape, within))})\b", re.IGNORECASE | re.ASCII)

@@ -5,10 +5,11 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from sys import intern
 from typing import NamedTuple
 
-from mealplanner.foods.local_names import local_name
+from mealplanner.foods.local_names import local_name, name_pairs
 from mealplanner.foods.wordlists import rules
 from mealplanner.foods.words import Words, spelt_words
 
@@ -166,6 +167,32 @@ class NameIndex:
 def other_names(text: str) -> list[str]:
     """The text in British and in American words, where they differ from it."""
     return [other for us in (False, True) if (other := local_name(text, us=us)) != text]
+
+
+def names_like(words: Sequence[str]) -> list[Words]:
+    """Every other name and spelling of just these words, in either country. Often there is none."""
+    alike = _names_alike()
+    nearest = alike.get(_stem(words), set())
+    further = (other for name in nearest for other in alike[_stem(name)])
+    return sorted({*nearest, *further} - {tuple(words)})
+
+
+def is_joining(word: str) -> bool:
+    return word in _JOINING
+
+
+@cache
+def _names_alike() -> dict[str, set[Words]]:
+    alike: dict[str, set[Words]] = {}
+    for pair in (*name_pairs(), *_SPELLINGS.items()):
+        one, other = (tuple(spelt for spelt, _ in spelt_words(name)) for name in pair)
+        alike.setdefault(_stem(one), set()).add(other)
+        alike.setdefault(_stem(other), set()).add(one)
+    return alike
+
+
+def _stem(words: Sequence[str]) -> str:
+    return " ".join(words).removesuffix("s")
 
 
 def words_near(word: str, words: Sequence[str]) -> list[str]:

@@ -132,12 +132,16 @@ class RecipesView(GenericAPIView[Recipe]):
 
     @extend_schema(
         operation_id="recipes_list",
-        parameters=[OpenApiParameter("search", str, description="Words of the title or the ingredients.")],
+        parameters=[
+            OpenApiParameter("search", str, description="Words of the title or the ingredients."),
+            OpenApiParameter("near", bool, description="Also by slips, other names and some of the words."),
+        ],
         responses=ListedRecipeSchema(many=True),
     )
     def get(self, request: Request) -> Response:
         """The recipes that you can see: best match first, or from A to Z without a search."""
-        found: Any = search(user_of(request), request.query_params.get("search", ""))
+        near = request.query_params.get("near") in serializers.BooleanField.TRUE_VALUES
+        found: Any = search(user_of(request), request.query_params.get("search", ""), near=near)
         return self.get_paginated_response(
             [listed_json(each) for each in self.paginate_queryset(found) or []]
         )

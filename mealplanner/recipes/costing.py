@@ -3,14 +3,28 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 from rest_framework import serializers
 
 from mealplanner.recipes.models import Recipe
 
+if TYPE_CHECKING:  # every command imports this module, and few need scipy
+    from mealplanner.recipes.catalogue import Catalogue
+    from recommender.algorithms.data import Floats
+
+
+@dataclass(frozen=True)
+class Prices:
+    symbol: str
+    money: Callable[[float], str]
+    of_servings: Callable[["Catalogue"], "Floats"]  # NaN unless everything in the recipe has a price
+
+
 Provider = Callable[[Recipe], dict[str, Any]]
 _provider: ContextVar[Provider | None] = ContextVar("cost_provider", default=None)
+_prices: ContextVar[Callable[[], Prices]] = ContextVar("prices")
 
 
 @contextmanager
@@ -20,6 +34,20 @@ def costed_by(provider: Provider) -> Iterator[None]:
         yield
     finally:
         _provider.reset(token)
+
+
+@contextmanager
+def priced_by(prices: Callable[[], Prices]) -> Iterator[None]:
+    token = _prices.set(prices)
+    try:
+        yield
+    finally:
+        _prices.reset(token)
+
+
+def readers_prices() -> Prices:
+    """For a whole catalogue at once. Only in a request."""
+    return _prices.get()()
 
 
 def cost_json(recipe: Recipe) -> dict[str, Any]:
