@@ -9,13 +9,13 @@ from django.conf import settings
 
 from mealplanner import __version__
 
-_FROM_PACKAGES = ("django_htmx/htmx-2.min.js", "fonts/inter.ttf")
-_OWN = ("css/*.css", "js/**/*.js", "img/logo.svg")
+_FROM_PACKAGES = ("django_htmx/htmx-2.min.js",)
+_OWN = ("css/*.css", "js/**/*.js", "img/logo.svg", "fonts/*.woff2")
 
 
 @cache
 def static_files() -> list[str]:
-    """All styles and scripts: together they are smaller than the font, and none can be forgotten."""
+    """All styles and scripts: they are small, and none can be forgotten."""
     folder = Path(settings.STATICFILES_DIRS[0])
     own = (file.relative_to(folder).as_posix() for pattern in _OWN for file in folder.glob(pattern))
     return [*sorted(own), *_FROM_PACKAGES]

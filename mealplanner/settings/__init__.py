@@ -58,7 +58,7 @@ MIDDLEWARE = [
     "mealplanner.operations.middleware.observe",
     "django.middleware.security.SecurityMiddleware",
     "mealplanner.web.middleware.content_security_policy",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "mealplanner.web.static.CompressingWhiteNoise",
     "mealplanner.recipes.pictures.serving.serve_drawings",
     "mealplanner.web.prefetch.compress_prefetched",
     "django.contrib.sessions.middleware.SessionMiddleware",

@@ -12,6 +12,7 @@ pytestmark = [pytest.mark.installs, pytest.mark.processes]
 ASSETS = [
     "/static/css/theme.css",
     "/static/fonts/inter.ttf",
+    "/static/fonts/inter-latin.woff2",
     "/static/vendor/plotly.min.js",
     "/account/sign-up/",
 ]

@@ -9,6 +9,7 @@ from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
+from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_POST, require_safe
 
 from mealplanner.accounts.requests import UserRequest
@@ -26,6 +27,7 @@ from mealplanner.web.errors import Busy
 
 @require_safe
 @never_cache
+@gzip_page
 def day_page(request: UserRequest, date: dt.date | None = None) -> HttpResponse:
     """The whole page; or, to the page's own script, just the parts that can change."""
     if request.user.onboarded_at is None:
@@ -39,6 +41,7 @@ def day_page(request: UserRequest, date: dt.date | None = None) -> HttpResponse:
 
 
 @require_POST
+@gzip_page
 def change_day(request: UserRequest, date: dt.date) -> HttpResponse:
     answer, status = try_action(request, date)
     day = load_day(request.user, date)
