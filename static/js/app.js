@@ -1,10 +1,7 @@
 // Behaviour that every page gets from data attributes, since the security policy forbids inline handlers.
 
-import { fadeLater, toast } from "./toasts.js";
-
-const closeMenus = (keep) => {
-  for (const menu of document.querySelectorAll("details.menu[open]")) if (!menu.contains(keep)) menu.open = false;
-};
+import "./menus.js";
+import { toast } from "./toasts.js";
 
 async function copy(selector) {
   const source = document.querySelector(selector);
@@ -26,21 +23,10 @@ const CLICKS = {
 };
 
 document.addEventListener("click", ({ target }) => {
-  closeMenus(target);
   for (const [attribute, run] of Object.entries(CLICKS)) {
     const element = target.closest(`[${attribute}]`);
     if (element) run(element, element.getAttribute(attribute));
   }
-});
-
-document.addEventListener("focusin", ({ target }) => {
-  if (target.matches(":focus-visible")) closeMenus(target);
-});
-
-document.addEventListener("keydown", ({ key }) => {
-  if (key !== "Escape") return;
-  document.querySelector("details.menu[open] > summary")?.focus();
-  closeMenus(null);
 });
 
 document.addEventListener("change", ({ target }) => {
@@ -68,5 +54,3 @@ document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
 
 // A view raises a toast with the header HX-Trigger: {"toast": "Saved."}.
 document.addEventListener("toast", ({ detail }) => toast(detail.value));
-
-document.querySelectorAll("#toasts .toast").forEach(fadeLater);

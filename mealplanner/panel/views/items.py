@@ -24,6 +24,7 @@ class Item:
     fields: dict[str, Any]  # of the action that adds it
     warning: str = ""
     url: str = ""
+    recipe: Recipe | None = None  # for its picture
 
 
 def amount_of(servings: float, grams: float | None, user: User) -> str:
@@ -51,6 +52,7 @@ def recipe_item(
         {"recipe": recipe.pk, "servings": servings, "token": token},
         Exclusions.of(exclude).warning(recipe.findings),
         recipe.get_absolute_url() + (f"?{urlencode(query, safe=':')}" if query else ""),
+        recipe,
     )
 
 

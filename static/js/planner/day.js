@@ -21,7 +21,7 @@ function focusCandidates(element) {
   if (meal) return [element.id, `choose-${meal.dataset.drop}`];
   if (element.id === "mend" || element.id === "fill-rest") return [element.id, "fill-day"];
   const firstNew = element.id === "longer" && `suggestion-${planner.querySelectorAll(".suggestion").length + 1}`;
-  return [firstNew, element.id, "suggestions-heading"];
+  return [firstNew, element.id, element.closest("[role=dialog]") && "sheet-heading", "suggestions-heading"];
 }
 
 function draw(html) {
@@ -49,7 +49,7 @@ export function refresh(changes = {}, { quietly = false } = {}) {
   Object.assign(view, changes);
   for (const name of planner.querySelectorAll("[data-chosen-meal]")) name.textContent = view.meal;
   for (const field of planner.querySelectorAll("[data-for-chosen-meal]")) field.value = view.meal;
-  if (changes.meal) history.replaceState(null, "", `?meal=${view.meal}`);
+  if (changes.meal) history.replaceState(history.state, "", `?meal=${view.meal}`);
   return inTurn(async () => {
     try {
       const answer = await ask(view);

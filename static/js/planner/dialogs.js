@@ -1,6 +1,7 @@
 // Adding what the search finds or a meal out, and typing an exact amount.
 
 import { change, refresh } from "./day.js";
+import { isPhone, lendMeters, returnMeters } from "./sheet.js";
 
 const GRAMS_PER_OUNCE = 28.349523125;
 const KJ_PER_KCAL = 4.184;
@@ -16,13 +17,17 @@ export function chooseFood(meal) {
   mealOut.open = false;
   mealOut.querySelector("form").reset();
   foodDialog.dataset.meal = meal;
+  if (isPhone()) lendMeters(foodDialog);
   foodDialog.showModal();
   htmx.trigger(foodSearch, "look");
   refresh({ meal });
 }
 
-// The button that opened it has been drawn again meanwhile, so the browser cannot return the focus itself.
-foodDialog.addEventListener("close", () => byId(`food-${foodDialog.dataset.meal}`)?.focus());
+foodDialog.addEventListener("close", () => {
+  returnMeters();
+  // The button that opened it has been drawn again meanwhile, so the browser cannot return the focus itself.
+  byId(`food-${foodDialog.dataset.meal}`)?.focus();
+});
 
 // Enter goes to the best match for what is typed now, and a second Enter adds it.
 foodSearch.form.addEventListener("submit", (event) => {

@@ -6,6 +6,7 @@ import "./browse.js";
 import { change, changeInTurn, chosenMeal, refresh } from "./day.js";
 import { chooseFood, typeAmount } from "./dialogs.js";
 import { clearPreview, preview } from "./preview.js";
+import { closeSheet, isPhone, openSheet } from "./sheet.js";
 
 const MEALS = ["breakfast", "lunch", "dinner", "snack"];
 const OUT = "out";
@@ -25,6 +26,7 @@ function place(item, where) {
   const from = item.dataset.meal;
   if (where === from || (where === OUT && !from)) return;
   const action = where === OUT ? { action: "remove" } : { action: from ? "move" : "add", meal: where };
+  closeSheet();
   change(item, { ...fieldsOf(item), ...action });
 }
 
@@ -61,19 +63,30 @@ function act(button) {
     return changeInTurn(() => byId(button.id)?.value && fieldsFor(byId(button.id)));
   }
   button.closest("dialog")?.close();
+  if (button.dataset.action === "add") closeSheet();
   change(item, fieldsFor(button));
 }
 
 async function choose(button) {
-  await refresh({ meal: button.dataset.choose });
-  if (!("goThere" in button.dataset)) {
-    return announce(`${planner.querySelectorAll("[data-token] > li").length} suggestions for ${chosenMeal()}.`);
-  }
-  const there = byId("suggestions-heading") ?? byId("search");
+  const meal = button.dataset.choose;
+  const goesThere = "goThere" in button.dataset;
+  if (goesThere && isPhone()) return openSheet(button, "suggestions", meal);
+  await refresh({ meal });
+  if (goesThere) goTo(byId("suggestions-heading") ?? byId("search"));
+  else announce(`${planner.querySelectorAll("[data-token] > li").length} suggestions for ${chosenMeal()}.`);
+}
+
+function goTo(there) {
   there.focus({ preventScroll: true });
   const side = there.closest(".side");
   if (getComputedStyle(side).position !== "sticky") side.scrollIntoView();
+  there.scrollIntoView({ block: "nearest" });
 }
+
+byId("to-suggestions")?.addEventListener("click", (event) => {
+  event.preventDefault();
+  goTo(byId("suggestion-1") ?? byId("suggestions-heading") ?? byId("search"));
+});
 
 planner.addEventListener("click", (event) => {
   // By the second half of a double click, another dish may have moved under the pointer.
@@ -84,6 +97,7 @@ planner.addEventListener("click", (event) => {
   const { dataset } = button;
   if (dataset.action) act(button);
   else if (dataset.choose) choose(button);
+  else if (button.id === "bar-search") openSheet(button, "browse");
   else if (dataset.addFood) chooseFood(dataset.addFood);
   else if (dataset.servings) typeAmount(button.closest("[data-entry]"), dataset);
   else if (dataset.longer) refresh({ k: dataset.longer });

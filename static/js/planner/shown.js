@@ -1,4 +1,4 @@
-// A list counts as shown once half of a suggestion has stayed on screen for a moment, or it is used.
+// A list counts as shown once half of a suggestion has stayed on screen, under no dialog, for a moment, or it is used.
 
 import { reportShown } from "./server.js";
 
@@ -21,7 +21,7 @@ export function watchList(list) {
     if (!(await reportShown(list.dataset.token))) setTimeout(() => reportShown(list.dataset.token), 3000);
   };
   const review = () => {
-    if (onScreen.size && !document.hidden) timer ||= setTimeout(report, DWELL_MS);
+    if (onScreen.size && !document.hidden && !document.querySelector("dialog[open]")) timer ||= setTimeout(report, DWELL_MS);
     else timer = clearTimeout(timer);
   };
   const observer = new IntersectionObserver(
@@ -31,13 +31,16 @@ export function watchList(list) {
     },
     { threshold: 0.5, rootMargin: BARS },
   );
+  const dialogs = new MutationObserver(review);
   stop = () => {
     clearTimeout(timer);
+    dialogs.disconnect();
     observer.disconnect();
     listening.abort();
   };
 
   for (const item of list.children) observer.observe(item);
+  for (const dialog of document.querySelectorAll("dialog")) dialogs.observe(dialog, { attributeFilter: ["open"] });
   document.addEventListener("visibilitychange", review, { signal });
   for (const type of ["pointerdown", "keydown", "click"]) list.addEventListener(type, report, { signal });
 }

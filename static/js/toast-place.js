@@ -1,0 +1,51 @@
+// Where messages stand: in the top bar's free room, unless they would cover less at the foot of the screen.
+
+const CONTROLS = "a[href]:not(.brand), button, input, select, textarea, summary";
+const LEAST_ROOM = 240;
+const GAP = 6;
+const FOCUSED_WEIGHT = 100;
+
+function controlsUnder(toasts) {
+  const over = toasts.getBoundingClientRect();
+  const bar = document.querySelector(".top-bar").getBoundingClientRect();
+  let count = 0;
+  for (const control of document.querySelectorAll(CONTROLS)) {
+    const box = control.getBoundingClientRect();
+    const [top, bottom] = [Math.max(box.top, over.top), Math.min(box.bottom, over.bottom)];
+    if (top >= bottom || box.right <= over.left || box.left >= over.right) continue;
+    const isUnderBar = bottom <= bar.bottom && !control.closest(".top-bar");
+    if (isUnderBar || control.closest("#toasts, [inert], details:not([open]) > :not(summary)")) continue;
+    count += control === document.activeElement ? FOCUSED_WEIGHT : 1;
+  }
+  return count;
+}
+
+/** From the links, or on a phone from the screen's edge, to the menus. */
+function roomInBar() {
+  const links = document.querySelector(".main-nav");
+  const left = links && getComputedStyle(links).position !== "fixed" ? links.getBoundingClientRect().right : 0;
+  const width = document.documentElement.clientWidth;
+  const right = document.querySelector(".top-bar:not([inert]) .top-bar-end")?.getBoundingClientRect().left || width;
+  return { room: right - left - 2 * GAP, fromRight: width - right + GAP };
+}
+
+/** A banner above the bar pushes it down, until the page is scrolled. */
+export function followBar(toasts) {
+  if (!toasts.firstElementChild) return;
+  const top = document.querySelector(".top-bar:not([inert])")?.getBoundingClientRect().top ?? 0;
+  toasts.style.setProperty("--bar-top", `${Math.max(top, 0)}px`);
+}
+
+export function placeToasts(toasts) {
+  if (!toasts.firstElementChild) return;
+  followBar(toasts);
+  const { room, fromRight } = roomInBar();
+  toasts.style.setProperty("--room", `${room}px`);
+  toasts.style.setProperty("--from-right", `${fromRight}px`);
+  toasts.classList.add("in-bar");
+  const inBar = room < LEAST_ROOM ? Infinity : controlsUnder(toasts);
+  if (!inBar) return;
+  toasts.classList.remove("in-bar");
+  document.body.style.setProperty("--toasts-height", `${toasts.offsetHeight}px`);
+  toasts.classList.toggle("in-bar", inBar <= controlsUnder(toasts));
+}
