@@ -10,11 +10,12 @@ function controlsUnder(toasts) {
   const bar = document.querySelector(".top-bar").getBoundingClientRect();
   let count = 0;
   for (const control of document.querySelectorAll(CONTROLS)) {
+    // First, since measuring what is in a closed menu would lay it out.
+    if (control.closest("#toasts, [inert], details:not([open]) > :not(summary)")) continue;
     const box = control.getBoundingClientRect();
     const [top, bottom] = [Math.max(box.top, over.top), Math.min(box.bottom, over.bottom)];
     if (top >= bottom || box.right <= over.left || box.left >= over.right) continue;
-    const isUnderBar = bottom <= bar.bottom && !control.closest(".top-bar");
-    if (isUnderBar || control.closest("#toasts, [inert], details:not([open]) > :not(summary)")) continue;
+    if (bottom <= bar.bottom && !control.closest(".top-bar")) continue; // scrolled under the bar
     count += control === document.activeElement ? FOCUSED_WEIGHT : 1;
   }
   return count;
@@ -37,15 +38,17 @@ export function followBar(toasts) {
 }
 
 export function placeToasts(toasts) {
+  document.body.style.paddingBottom = "";
   if (!toasts.firstElementChild) return;
-  followBar(toasts);
   const { room, fromRight } = roomInBar();
+  followBar(toasts);
   toasts.style.setProperty("--room", `${room}px`);
   toasts.style.setProperty("--from-right", `${fromRight}px`);
   toasts.classList.add("in-bar");
   const inBar = room < LEAST_ROOM ? Infinity : controlsUnder(toasts);
   if (!inBar) return;
   toasts.classList.remove("in-bar");
-  document.body.style.setProperty("--toasts-height", `${toasts.offsetHeight}px`);
-  toasts.classList.toggle("in-bar", inBar <= controlsUnder(toasts));
+  if (inBar <= controlsUnder(toasts)) toasts.classList.add("in-bar");
+  // Whatever it stands over at the foot can be scrolled clear of it.
+  else document.body.style.paddingBottom = `${toasts.offsetHeight}px`;
 }

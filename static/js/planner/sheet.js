@@ -32,6 +32,7 @@ function setOpen(open) {
   for (const [name, value] of Object.entries(role)) open ? sheet.setAttribute(name, value) : sheet.removeAttribute(name);
   for (const behind of document.querySelectorAll(".skip-link, .banner, .top-bar, .day")) behind.inert = open;
   backdrop.hidden = !open;
+  document.documentElement.classList.toggle("has-sheet", open);
   placeAgain();
 }
 
