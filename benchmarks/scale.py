@@ -40,6 +40,7 @@ def search_milliseconds(client: Client) -> float:
     for text in ("chicken", "soup", "rice+a", "pie", "stew+b", "zzzz", "curry") * 3:
         client.call("GET", f"recipes/?search={text}")
         times.append(client.milliseconds)
+    client.call("GET", "search/?search=chiken+soup")  # its indexes count towards the peak
     return float(np.median(times))
 
 
@@ -61,6 +62,9 @@ def figures_of(install: Install, size: tuple[int, int, int], rounds: int) -> dic
         }
         # A process holds two models for a moment when it takes up a new one.
         retrain(install)
+        measure(client, ids, rounds=4)
+        # And two catalogues when a recipe is saved.
+        client.call("POST", "recipes/", {"title": "Rice", "servings": 1, "ingredients": ["100 g rice"]})
         measure(client, ids, rounds=4)
         return serving | {"Web process, peak MiB": peak_megabytes(install.server_pid)} | training
 

@@ -111,6 +111,11 @@ class Entry(models.Model):
         return self.status != self.Status.SKIPPED
 
     @property
+    def is_in_the_plan(self) -> bool:
+        """Not skipped, and not only written in the diary. A meal out is in the plan until it is eaten."""
+        return self.status == self.Status.PLANNED if self.off_plan else self.counts
+
+    @property
     def is_calories_only(self) -> bool:
         known = [measure for measure, amount in self.base_nutrition.items() if amount is not None]
         return (

@@ -51,10 +51,8 @@ def calendar_of(user: User, absolute: Callable[[str], str]) -> bytes:
     calendar.add("x-wr-calname", "Meals")
     calendar.add("refresh-interval", _REFRESH, parameters={"VALUE": "DURATION"})
     span = (user.today() - dt.timedelta(days=DAYS_BACK), user.today() + dt.timedelta(days=DAYS_AHEAD))
-    planned = (
-        Entry.objects.of(user.pk).filter(day__range=span, off_plan=False).exclude(status=Entry.Status.SKIPPED)
-    )
-    own = list(planned.select_related("recipe").order_by("day", "pk"))
+    entered = Entry.objects.of(user.pk).filter(day__range=span).select_related("recipe").order_by("day", "pk")
+    own = [entry for entry in entered if entry.is_in_the_plan]
     found = origins(user, own, pots_of(user, own))
     meals = defaultdict(list)
     for entry in own:

@@ -64,7 +64,7 @@ class Item:
 
 def items_of(entries: Iterable[Entry]) -> list[Item]:
     """Of what is worth planning again, from one person's plan."""
-    return _with_their_cookings([entry for entry in entries if entry.counts and not entry.off_plan])
+    return _with_their_cookings([entry for entry in entries if entry.is_in_the_plan])
 
 
 def item_alone(entry: Entry) -> Item:

@@ -13,6 +13,8 @@ from mealplanner.foods.current import current_table
 from mealplanner.plans import entries, portions
 from mealplanner.plans.models import Entry
 from mealplanner.shopping.dates import Span
+from mealplanner.weeks import copying
+from mealplanner.weeks.calendar_feed import calendar_of
 from recommender.models import Event
 
 POT = {"name": "Zorblax pot", "per": "serving", "energy_kcal": 120, "allergens": ["milk"]}
@@ -117,6 +119,16 @@ def test_a_meal_out_takes_its_room_is_not_bought_and_leaves_the_rest_at_least(ow
     assert added(owner)[1:] == [("Meal out", 900)] * 2
     for kcal in (0, 10_001, "nan"):
         assert api.post(url + "entries/", {"meal": "dinner", "energy_kcal": kcal}).status_code == 400
+
+
+def test_a_meal_out_is_copied_with_its_day_and_is_in_the_calendar(owner):
+    entries.add_calories(owner, day(2), "dinner", 900, "Curry night")
+    menu = copying.save_menu(owner, "Out", [day(2)])
+    copying.paste(owner, copying.menu_items(menu, day(4)), overwrite=False)
+    assert added(owner) == [("Curry night", 900)] * 2
+    feed = calendar_of(owner, lambda path: f"http://testserver{path}")
+    assert feed.count(b"SUMMARY:Dinner: Curry night") == 2
+    assert b"kcal" not in feed
 
 
 def test_a_dish_made_at_home_is_bought_as_its_ingredients_and_a_latte_is_not(owner):
