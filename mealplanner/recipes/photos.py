@@ -91,8 +91,8 @@ def _is_held_whole(image: JpegImageFile, header: bytes) -> bool:
     return in_several_scans and sum(samples) > 1.5 * max(samples)
 
 
-def prepare_photo(content: bytes) -> bytes:
-    image, output = open_photo(content), io.BytesIO()
+def prepare_photo(content: bytes, longest_side: int = _LONGEST_SIDE) -> bytes:
+    image, output = open_photo(content, longest_side), io.BytesIO()
     image.info.clear()  # a JPEG's comment would be saved again
     image.save(output, "JPEG", quality=82)
     return output.getvalue()

@@ -185,3 +185,10 @@ def test_only_files_that_nothing_can_show_again_are_pruned(client, owner, strang
         prune_photos()
     assert list(stored_names()) == [OwnPhoto.objects.get().photo.name]
     assert seen(client, soup) == 30
+
+
+def test_a_thumbnail_does_not_load_the_whole_photo(client, soup):
+    page = add(client, soup, 1400).text
+    offered = re.findall(r"(\S+) (\d+)w", re.search(r'srcset="([^"]+)"', page)[1].replace("&amp;", "&"))
+    widths = [Image.open(io.BytesIO(client.get(src).getvalue())).width for src, _ in offered]
+    assert widths == [int(width) for _, width in offered] == [320, 700, 1400]

@@ -1,5 +1,6 @@
 """One recipe: its page, print view, photo and rating."""
 
+import io
 import mimetypes
 from typing import Any
 
@@ -25,6 +26,7 @@ from mealplanner.recipes.linking import dishes_using
 from mealplanner.recipes.listing import RecipeList
 from mealplanner.recipes.methods import Method
 from mealplanner.recipes.models import Recipe
+from mealplanner.recipes.photos import prepare_photo
 from mealplanner.recipes.replacements import listed_replacement, new_warning
 from mealplanner.recipes.sheets import sheets_of
 from mealplanner.recipes.views.opened_from import day_and_meal
@@ -35,6 +37,7 @@ from recommender.tokens import InvalidToken
 
 _SIMILAR = 4
 _DISHES_NAMED = 12
+_SMALLER_SIDES = {"320": 320, "700": 700}  # that recipes/picture.html offers
 _PHOTO_TYPES = ("image/png", "image/webp", "image/gif", "image/avif")
 
 
@@ -162,19 +165,22 @@ def similar(request: UserRequest, pk: int) -> HttpResponse:
 @require_safe
 @cache_control(private=True, max_age=3600)
 def photo(request: UserRequest, pk: int) -> FileResponse:
-    return _photo_response(_readable(request, pk).photo)
+    return _photo_response(request, _readable(request, pk).photo)
 
 
 @require_safe
 @cache_control(private=True, max_age=3600)
 def own_photo(request: UserRequest, pk: int) -> FileResponse:
-    return _photo_response(get_object_or_404(request.user.own_photos, pk=pk).photo)
+    return _photo_response(request, get_object_or_404(request.user.own_photos, pk=pk).photo)
 
 
-def _photo_response(stored: FieldFile) -> FileResponse:
+def _photo_response(request: UserRequest, stored: FieldFile) -> FileResponse:
     # Whatever a file is called, it is never served as something that a browser would run.
     named, _ = mimetypes.guess_type(stored.name or "")
     try:
+        if side := _SMALLER_SIDES.get(request.GET.get("side", "")):
+            with stored.open("rb") as file:
+                return FileResponse(io.BytesIO(prepare_photo(file.read(), side)), content_type="image/jpeg")
         return FileResponse(stored.open("rb"), content_type=named if named in _PHOTO_TYPES else "image/jpeg")
     except (ValueError, OSError):
         raise Http404 from None
