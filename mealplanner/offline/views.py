@@ -12,6 +12,7 @@ from django.views.decorators.http import require_safe
 from mealplanner.accounts.requests import UserRequest
 from mealplanner.offline.files import site_version, static_files
 from mealplanner.offline.pages import last_opened, pages_to_store
+from mealplanner.recipes.pictures.serving import drawing_src
 
 
 @login_not_required
@@ -19,7 +20,8 @@ from mealplanner.offline.pages import last_opened, pages_to_store
 @never_cache
 def worker(request: HttpRequest) -> HttpResponse:
     """Its text changes with the site, which is how a browser learns of a new version."""
-    site = json.dumps({"version": site_version(), "files": [static(name) for name in static_files()]})
+    files = [static(name) for name in static_files()]
+    site = json.dumps({"version": site_version(), "files": files, "standIn": drawing_src("")})
     script = f'import {{ start }} from "{static("js/offline/worker.js")}";\n\nstart({site});\n'
     return HttpResponse(script, content_type="text/javascript; charset=utf-8")
 

@@ -28,6 +28,15 @@ HELD = """async () => {
   return held.join(" ");
 }"""
 
+# The pixels of an image. It fails for a broken one.
+SHOWN = """async (src) => {
+  const image = Object.assign(new Image(), { src });
+  await image.decode();
+  const canvas = document.createElement("canvas");
+  canvas.getContext("2d").drawImage(image, 0, 0, 40, 40);
+  return canvas.toDataURL();
+}"""
+
 
 @pytest.fixture
 def signal(live_server, transactional_db):
@@ -131,9 +140,17 @@ def test_ticks_made_offline_reach_a_housemates_phone(
 
 
 @pytest.mark.parametrize("fault", [NONE, BAD_GATEWAY, HANGS])
-def test_the_week_and_its_dishes_open_though_they_never_were_before(shop, signal, fault):
+def test_the_week_and_its_dishes_open_though_they_never_were_before(shop, stew, signal, fault):
+    picture = stew.recipe.picture_src
+    wait_for(lambda: shop.evaluate("async (address) => Boolean(await caches.match(address))", picture), 20)
+    drawn = shop.evaluate(SHOWN, picture)
+    shop.context.new_cdp_session(shop).send("Network.clearBrowserCache")
     signal.state = fault
     shop.get_by_role("link", name="Week", exact=True).tap()
+    expect(shop.locator(".dish .picture")).to_be_attached(**SLOWLY)
+    assert shop.evaluate(SHOWN, picture) == drawn
+    if fault != HANGS:
+        assert shop.evaluate(SHOWN, "/recipes/1/photo/?v=never-stored") != drawn
     shop.get_by_role("link", name="Stew").first.tap()
     expect(shop.get_by_role("checkbox", name="100 g rice")).to_be_visible(**SLOWLY)
     shop.get_by_role("button", name="Mark as eaten").tap()

@@ -1,6 +1,7 @@
 // The worker's part in storing: it fetches what the server's index names, and drops what it does not.
 
 import { isOutage } from "./connection.js";
+import { picturesOn, storePictures } from "./pictures.js";
 import { INDEX, aboutCopy, clearShelvesExcept, copyOf, keyOf, personOf, shelfOf, storedIndex } from "./shelf.js";
 
 export const NO_CONNECTION_PAGE = "/offline/";
@@ -14,9 +15,9 @@ function fetchAhead(address) {
   return fetch(address, { headers: { Purpose: "prefetch" }, cache: "no-store", redirect: "manual", signal: AbortSignal.timeout(TIMEOUT_MS) });
 }
 
-export async function storeFiles({ version, files }) {
+export async function storeFiles({ version, files, standIn }) {
   const cache = await caches.open(filesOf(version));
-  await cache.addAll([NO_CONNECTION_PAGE, ...files].map((address) => new Request(address, { cache: "no-cache" })));
+  await cache.addAll([NO_CONNECTION_PAGE, standIn, ...files].map((address) => new Request(address, { cache: "no-cache" })));
 }
 
 /** An older version's files stay for as long as a page of that version does. */
@@ -58,8 +59,8 @@ async function store(shelf, { addresses, stamp }, { person, version }) {
   return true;
 }
 
-async function dropUnlisted(shelf, index, listedAt) {
-  const listed = new Set([INDEX, ...index.pages.flatMap(({ addresses }) => addresses)].map(keyOf));
+async function dropUnlisted(shelf, index, pictures, listedAt) {
+  const listed = new Set([INDEX, ...pictures, ...index.pages.flatMap(({ addresses }) => addresses)].map(keyOf));
   for (const request of await shelf.keys()) {
     const copy = !listed.has(request.url) && (await shelf.match(request));
     if (copy && aboutCopy(copy).at < listedAt) await shelf.delete(request);
@@ -81,5 +82,7 @@ export async function storePages(version, opened) {
   for (const page of index.pages) {
     if (!(await isFresh(shelf, page, version)) && !(await store(shelf, page, index))) return;
   }
-  await dropUnlisted(shelf, index, listedAt);
+  const pictures = await picturesOn(shelf, index.pages);
+  await dropUnlisted(shelf, index, pictures, listedAt);
+  await storePictures(shelf, pictures);
 }

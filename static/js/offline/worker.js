@@ -8,6 +8,7 @@ import { NO_CONNECTION_PAGE, dropOldFiles, filesOf, storeFiles, storeOpened, sto
 
 const LIST_OR_WEEK = /^\/(shopping|week|week\/[\d-]+)\/$/;
 const DISH = /^\/(cook|recipes)\/\d+\/$/;
+const PICTURE = /^\/(pictures|recipes)\//;
 const DOUBT_MS = 2500;
 const DOUBT_AGAIN_MS = 1000; // when the last page did not come either
 const LONGEST_WAIT_MS = 10000; // for a page of which there is a copy
@@ -57,6 +58,16 @@ async function openFile({ request, clientId }) {
   return response && !isOutage(response) ? response : ((await storedFile(request.url, site.version)) ?? live);
 }
 
+/** A picture that neither comes nor is stored is shown as a covered dish. */
+async function openPicture({ request, clientId }) {
+  const copy = () => storedPage(request.url).catch(() => null);
+  const ofStoredPage = versionOf.has(clientId) && (await copy());
+  if (ofStoredPage) return ofStoredPage;
+  const live = fetch(request).then((response) => (isOutage(response) ? null : response), () => null);
+  const response = await Promise.race([live, after(DOUBT_MS)]);
+  return response || (await copy()) || (await live) || (await storedFile(site.standIn, site.version)) || Response.error();
+}
+
 let lastRound = Promise.resolve();
 let nextRound = null;
 
@@ -94,18 +105,19 @@ async function sendForEveryone() {
   await refresh([]);
 }
 
-/** `files` are the addresses of the static files of this `version` of the site. */
-export function start({ version, files }) {
-  site = { version, files };
+/** `files` are the addresses of the static files of this `version` of the site, and `standIn` that of the covered dish. */
+export function start({ version, files, standIn }) {
+  site = { version, files, standIn };
   self.addEventListener("install", (event) => event.waitUntil(install()));
   self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim().then(tidy)));
   self.addEventListener("message", (event) => event.waitUntil(refresh([event.source.url]).then(tidy)));
   self.addEventListener("sync", (event) => event.tag === SYNC_TAG && event.waitUntil(sendForEveryone()));
   self.addEventListener("fetch", (event) => {
-    const { method, mode, url } = event.request;
+    const { destination, method, mode, url } = event.request;
     const { pathname } = new URL(url);
     if (method !== "GET" || pathname.startsWith("/api/")) return;
     if (mode === "navigate") event.respondWith(openPage(event));
     else if (files.includes(pathname)) event.respondWith(openFile(event));
+    else if (destination === "image" && PICTURE.test(pathname)) event.respondWith(openPicture(event));
   });
 }
