@@ -24,6 +24,7 @@ class Source(StrEnum):
 
 
 _ICONS = {Source.COOKING: "cooking-pot", Source.LEFTOVERS: "refrigerator", Source.FREEZER: "snowflake"}
+_MARKS = {Source.COOKING: "Cook", Source.LEFTOVERS: "Leftovers", Source.FREEZER: "Freezer"}
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,12 @@ class Origin:
     @property
     def icon(self) -> str:
         return _ICONS[self.source] if self.source else ""
+
+    @property
+    def mark(self) -> str:
+        """The word on its picture. What takes a few minutes has none, so that the real work stands out."""
+        is_slight = self.source == Source.COOKING and self.is_quick
+        return _MARKS[self.source] if self.source and not is_slight else ""
 
 
 def origins(user: User, own: Sequence[Entry], pots: Mapping[int, Pot]) -> dict[int, Origin]:

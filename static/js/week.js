@@ -44,6 +44,14 @@ enableDragging(week, {
   },
 });
 
+// Pointing at a dish shows the other meals of its pot.
+function showPot({ target }) {
+  const pot = target.closest(".dish")?.dataset.pot;
+  const same = pot ? [...week.querySelectorAll(`.dish[data-pot="${pot}"]`)] : [];
+  for (const dish of week.querySelectorAll(".dish")) dish.classList.toggle("same-pot", same.length > 1 && same.includes(dish));
+}
+for (const type of ["mouseover", "focusin"]) week.addEventListener(type, showPot);
+
 /** What the open dialog was given, to be sent with whatever its form adds. */
 let given = {};
 

@@ -81,14 +81,17 @@ def test_the_cost_stands_against_the_budget(pot, owner, read):
     assert "over your budget of" in read("//*[@class='week-totals']")
 
 
-def test_within_your_diet_is_said_once_until_a_day_is_not(owner, read):
+def test_within_your_diet_is_said_once_and_a_day_that_is_not_stands_out(owner, read):
     set_diet(owner, energy(400, 600))
     meal = dish("Rice", "dinner", 500)
     planned = [put(owner, weekday, "dinner", meal) for weekday in range(7)]
     assert read("//*[@id='board']").lower().count("within your diet") == 1
     entries.change(planned[0], servings=2)
     assert "Over on 1 limit" in read("//*[@id='day-1']")
-    assert "Within your diet" in read("//*[@id='day-2']")
+    assert read("//*[contains(@class, 'needs-a-look')]//h2").startswith("Monday")
+    assert read("//*[@class='day-standing']") == "Over on 1 limit"
+    assert read("//*[@id='standing']") == "6 of 7 days within your diet"
+    assert read("//*[@id='board']").lower().count("within your diet") == 1
 
 
 def test_what_auto_plan_could_not_do_stays_for_as_long_as_its_plan(owner, stew, read, act):

@@ -3,6 +3,7 @@
 import datetime as dt
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from mealplanner.accounts.models import User
@@ -25,10 +26,11 @@ from mealplanner.weeks.favourites import favourite_recipes, recent_recipes
 from mealplanner.weeks.forms import EFFORTS
 from mealplanner.weeks.items import Item, unsaved_entries
 from mealplanner.weeks.models import Habits
-from mealplanner.weeks.origins import Origin, origins, to_thaw
+from mealplanner.weeks.origins import Origin, Source, origins, to_thaw
 from mealplanner.weeks.repeats import is_repeat, pause_reason
 from mealplanner.weeks.solver.problem import COOKED_MEALS, KINDS, Frequency
 from mealplanner.weeks.totals import week_totals
+from mealplanner.weeks.views.menus import saved_menus
 from mealplanner.weeks.views.summary import Work, spending, unmet_wishes, work_on
 from mealplanner.weeks.week import A_DAY, frequencies
 from mealplanner.weeks.wording import band, weekdays_in_words
@@ -64,6 +66,18 @@ class Column:
     def slots(self) -> list[tuple[str, list[Dish], str]]:
         """Each meal with its dishes, and who else is at the table where that is the same for them all."""
         return [(meal, dishes, _company(dishes)) for meal, dishes in self.meals.items()]
+
+    @cached_property
+    def main_dishes(self) -> dict[str, Dish | None]:
+        """The dish that stands for each meal: the one with the most energy, and a recipe before a food."""
+
+        def weight(dish: Dish) -> tuple[bool, float]:
+            return dish.entry.has_method, dish.entry.nutrition.at_least("energy_kcal")
+
+        return {
+            meal: max((dish for dish in dishes if dish.entry.counts), key=weight, default=None)
+            for meal, dishes in self.meals.items()
+        }
 
     @property
     def amounts(self) -> list[RuledAmount]:
@@ -185,6 +199,8 @@ def week_context(week: Sequence[Day]) -> dict[str, Any]:
         "sunday": week[-1].date,
         "today": today,
         "columns": shown,
+        **_glance(shown),
+        "cooked_meals": COOKED_MEALS,
         "whole_days": [column.day for column in shown if column.is_whole],
         "is_empty": not any(day.entries for day in week),
         "has_rules": any(day.diet.rules for day in week),
@@ -195,7 +211,7 @@ def week_context(week: Sequence[Day]) -> dict[str, Any]:
         "may_try_another": another_than_last(user, week[0].date) is not None,
         "has_housemates": len(household_members(user.pk)) > 1,
         "shelves": shelves(user, exclusions_to_warn_of(user)),
-        "menus": user.menus.filter(deleted_at=None).order_by("name"),
+        "menus": saved_menus(user),
         "repeats": _repeats(user, week[-1].exclude),
         "next_monday": week[0].date + dt.timedelta(days=7),
         "last_monday": week[0].date - dt.timedelta(days=7),
@@ -205,6 +221,16 @@ def week_context(week: Sequence[Day]) -> dict[str, Any]:
 def shelves(user: User, exclude: frozenset[str]) -> dict[str, Any]:
     recipes = {"favourites": favourite_recipes(user), "recents": recent_recipes(user)}
     return {name: [recipe_item(recipe, exclude) for recipe in own] for name, own in recipes.items()}
+
+
+def _glance(shown: Sequence[Column]) -> dict[str, Any]:
+    """The rows of the small grid of pictures, and one origin for each mark in it."""
+    dishes = [dish for column in shown for dish in column.main_dishes.values() if dish]
+    marked = {dish.origin.source: dish.origin for dish in dishes if dish.origin and dish.origin.mark}
+    return {
+        "meals_in_use": [meal for meal in MEALS if any(dish.entry.meal == meal for dish in dishes)],
+        "marks": [marked[source] for source in Source if source in marked],
+    }
 
 
 def _company(dishes: Sequence[Dish]) -> str:
@@ -238,6 +264,7 @@ def _repeats(user: User, exclude: frozenset[str]) -> list[dict[str, Any]]:
         {
             "id": repeat.pk,
             "item": item,
+            "recipe": entry and entry.recipe,
             "days": weekdays_in_words(repeat.weekdays),
             "paused": pause_reason(entry, exclude),
         }
