@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 from xml.etree import ElementTree
 
@@ -91,3 +92,8 @@ def test_a_drawing_is_served_without_a_query_and_is_always_the_same(client, owne
     assert client.get(Recipe().picture_src).status_code == 200
     for wrong in ("nothing_aa5500_1", "soup_red_1", "soup_aa5500_1" + "_peas9" * 9, 'soup_aa5500_1_"><a>1'):
         assert client.get(f"/pictures/{wrong}.svg").status_code == 404
+
+
+def test_the_drawings_on_the_sign_in_page_are_served(client, owner):
+    addresses = re.findall(r'src="(/pictures/[^"]+)"', client.get("/account/sign-in/").text)
+    assert [client.get(address).status_code for address in addresses] == [200] * 3

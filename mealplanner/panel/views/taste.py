@@ -56,7 +56,9 @@ def _context(request: UserRequest) -> dict[str, Any]:
     page = Paginator(replacements.dismissed_dishes(request.user.pk), _DISMISSED_AT_ONCE).get_page(
         request.GET.get("page")
     )
-    recipes = Recipe.objects.readable_by(request.user.pk).only("title").in_bulk(list(page))
+    recipes = (
+        Recipe.objects.readable_by(request.user.pk).only("title", "photo", "drawing").in_bulk(list(page))
+    )
     table = current_table()
     # A dish that was liked may have held it, but nobody should be told that they like what they exclude.
     liked = (
