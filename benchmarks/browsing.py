@@ -11,10 +11,14 @@ import tempfile
 import time
 import tracemalloc
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import django
 
 from benchmarks.support import print_table
+
+if TYPE_CHECKING:
+    from mealplanner.accounts.models import User
 
 
 def milliseconds(work: Callable[[], object], repeats: int = 5) -> str:
@@ -107,6 +111,47 @@ def measure(count: int) -> None:
     edit_recipe(Recipe.objects.get(pk=1), title="Renamed")
     rows.append(["Search and branch just after an edit", milliseconds(both, 1), ""])
     print_table([f"{count:,} recipes", "Index, CPU ms", "SQL, CPU ms"], rows)
+    measure_page(user)
+
+
+def measure_page(user: "User") -> None:
+    """The whole Recipes page, for a dieter with ratings and stock. The list alone is the baseline."""
+    from django.test import Client
+
+    from mealplanner.diets.store import change_diet
+    from mealplanner.shopping import stocktaking
+    from recommender import feedback
+    from recommender.training import retrain
+
+    change_diet(user, rules=[{"measure": "energy_kcal", "per": "day", "max": 2000}], exclude=["peanut"])
+    for recipe_id in range(1, 400, 10):
+        feedback.rate(user.pk, recipe_id, 3 + recipe_id % 3)
+    retrain()
+    client = Client(headers={"host": "localhost"})
+    client.force_login(user)
+
+    def row(label: str, query: str) -> list[str]:
+        def load() -> None:
+            assert client.get(f"/recipes/?{query}").status_code == 200
+
+        load()
+        took = milliseconds(load)
+        tracemalloc.start()
+        load()
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return [label, took, f"{peak / 2**20:.0f}"]
+
+    rows = [
+        row("The list alone", "page=2"),
+        row("With shelves", ""),
+        row("“spinach mushroms zucchini”", "q=spinach+mushroms+zucchini"),
+        row("A limit on protein and cost, cheapest first", "measure=protein_g&least=20&cost=3&sort=cost"),
+    ]
+    with stocktaking.taking_stock(user) as stock:
+        stocktaking.state(stock, stocktaking.read_typed(stock, "200 g spinach, 6 eggs, 1 kg rice"))
+    rows.append(row("With shelves, and stock in the kitchen", ""))
+    print_table(["The Recipes page", "CPU ms", "MiB while it is made"], rows)
     print(f"Indexes of the names of foods: {megabytes_of_food_names():.1f} MB")
 
 

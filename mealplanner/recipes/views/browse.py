@@ -83,7 +83,10 @@ def _notes(filters: Filters, found: Found) -> list[str]:
     notes = [f"“{typed}” is read as “{meant}”." for typed, meant in found.slips.items()]
     whole = np.count_nonzero(found.missed(found.positions) == 0)
     if whole < len(found.positions):
-        start = f"{whole} {'has' if whole == 1 else 'have'}" if whole else "No recipe has"
+        none = (
+            "No recipe within these filters" if filters.applied or filters.chosen["course"] else "No recipe"
+        )
+        start = f"{whole} {'has' if whole == 1 else 'have'}" if whole else f"{none} has"
         notes.append(f"{start} every word. Those with the most come first.")
     doubted = filters.in_doubt & found.holds.all(axis=0) if found.terms else filters.in_doubt
     if count := np.count_nonzero(doubted):
@@ -116,4 +119,4 @@ def _remark(recipe: Recipe, filters: Filters, found: Found) -> str:
             part = 0 if nutrition.is_exact(key) else nutrition.at_least(key)
             amount = format_amount(part or nutrition[key], key, filters.user)
             parts.append(f"{MEASURE_BY_KEY[key].label} {'at least ' * bool(part)}{amount}")
-    return " · ".join(parts)
+    return "\n".join(parts)
