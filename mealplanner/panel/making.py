@@ -17,10 +17,11 @@ from mealplanner.recipes.representation import summaries
 from mealplanner.shopping.holdings import name_of
 from mealplanner.shopping.reading import list_of
 from mealplanner.shopping.spare import Spare, spare_stock
-from recommender.algorithms.data import Floats
+from recommender.algorithms.data import Floats, Indexes, Mask
 from recommender.serving import liking
 
 _MAKES_DO = 0.9  # of what a recipe asks for
+_RECIPES_AT_ONCE = 10_000  # all of a large catalogue would take 60 MB
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,22 @@ class Making:
     warning: str = ""
 
 
+@dataclass(frozen=True)
+class _Compared:
+    """Some recipes against the stock. But for `portions`, each array has a place for each of their foods."""
+
+    portions: Floats
+    rows: Indexes
+    columns: Indexes
+    is_missing: Mask
+    is_used: Mask
+
+    def counts(self) -> list[Indexes]:
+        """For each recipe: how many foods are missing, and how many are used."""
+        masks = self.is_missing, self.is_used
+        return [np.bincount(self.rows[mask], minlength=len(self.portions)) for mask in masks]
+
+
 def what_can_i_make(day: Day, meal: str, k: int = 20) -> Making:
     """What uses some of the stock comes first; then by the fewest missing things, then by dates and taste."""
     user = day.user
@@ -57,17 +74,24 @@ def what_can_i_make(day: Day, meal: str, k: int = 20) -> Making:
     if not len(fitting):
         return Making([], bool(spare), hidden, day.unknown_warning)
 
-    portions = opening.best_portions(catalogue.amounts[:, fitting])
-    cooked = portions + sum(eater.portion for eater in eaters_by_meal(user.pk).get(meal, ()))
+    others = sum(eater.portion for eater in eaters_by_meal(user.pk).get(meal, ()))
     stored, table = list_of(user), current_table()
     foods = {column: table.foods.get(key) for key, column in catalogue.grocery_columns.items()}
     is_staple = np.array([bool(food and stored.is_staple(food)) for _, food in sorted(foods.items())], bool)
-    wanted = catalogue.groceries[fitting]
-    rows = np.repeat(np.arange(len(fitting)), np.diff(wanted.indptr))
-    counted, held = ~is_staple[wanted.indices], _held(catalogue, spare)[wanted.indices]
-    is_missing = counted & (held < wanted.data * cooked[rows] * _MAKES_DO)
-    is_used = counted & (held > 0)
-    missing, used = (np.bincount(rows[mask], minlength=len(fitting)) for mask in (is_missing, is_used))
+    held = _held(catalogue, spare)
+
+    def compared(positions: Indexes) -> _Compared:
+        portions, wanted = (
+            opening.best_portions(catalogue.amounts[:, positions]),
+            catalogue.groceries[positions],
+        )
+        rows = np.repeat(np.arange(len(positions)), np.diff(wanted.indptr))
+        counted, have = ~is_staple[wanted.indices], held[wanted.indices]
+        is_short = have < wanted.data * (portions + others)[rows] * _MAKES_DO
+        return _Compared(portions, rows, wanted.indices, counted & is_short, counted & (have > 0))
+
+    blocks = np.array_split(fitting, len(fitting) // _RECIPES_AT_ONCE + 1)
+    missing, used = np.concatenate([compared(block).counts() for block in blocks], axis=1)
 
     using_up = UsingUp(catalogue, spare, day.date, user.today())
     demanding = too_demanding(catalogue, day.preferences)[fitting]
@@ -78,22 +102,28 @@ def what_can_i_make(day: Day, meal: str, k: int = 20) -> Making:
     keys = {column: key for key, column in catalogue.grocery_columns.items()}
     recipes = summaries(catalogue.ids[fitting[best]].tolist())
 
-    def names(row: int, among: np.ndarray) -> list[str]:
-        part = slice(wanted.indptr[row], wanted.indptr[row + 1])
-        found = (foods[column] or table.get(keys[column]) for column in wanted.indices[part][among[part]])
+    shown = compared(fitting[best])
+    is_missing, is_used = shown.is_missing, shown.is_used
+
+    def names(place: int, among: Mask) -> list[str]:
+        found = (
+            foods[column] or table.get(keys[column])
+            for column in shown.columns[among & (shown.rows == place)]
+        )
         return sorted(name_of(food, user, None) for food in found if food)
 
     items = [
         Makeable(
             recipe,
-            float(portions[row]),
-            names(row, is_used & ~is_missing),
-            [f"more {name}" for name in names(row, is_missing & is_used)] + names(row, is_missing & ~is_used),
+            float(shown.portions[place]),
+            names(place, is_used & ~is_missing),
+            [f"more {name}" for name in names(place, is_missing & is_used)]
+            + names(place, is_missing & ~is_used),
             int(missing[row]),
             using_up.reason(fitting[row]),
             "A side dish" if is_side[row] else "More cooking than your limits" if demanding[row] else "",
         )
-        for row in best
+        for place, row in enumerate(best)
         if (recipe := recipes.get(int(catalogue.ids[fitting[row]]))) and recipe.is_readable_by(user.pk)
     ]
     return Making(items, bool(spare), hidden, day.unknown_warning)
