@@ -72,7 +72,9 @@ def test_a_finger_drops_a_dish_on_another_day(kitchen, owner, phone, sign_in):
     finger, start = Finger(phone), centre(phone.locator(".dish .grip"))
     finger.press(start)
     finger.slide((start[0] + 40, start[1]))
-    finger.slide(centre(phone.locator(f".dock [data-day='{DATES[4]}']")))
+    friday = phone.locator(f".dock [data-day='{DATES[4]}']")
+    expect(friday).to_be_visible()
+    finger.slide(centre(friday))
     finger.lift()
     told(phone, "Friday’s breakfast")
 
