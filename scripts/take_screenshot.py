@@ -63,26 +63,32 @@ def planner(page: Page) -> Image.Image:
 
 def week(page: Page) -> Image.Image:
     """Next week, since all seven of its days are still to be planned."""
-    page.set_viewport_size({"width": 1360, "height": 1130})
     page.goto("/week/")
     page.get_by_label("Next week").click()
     page.locator("#fill-week").click()
     page.locator("#try-another").wait_for(timeout=120_000)
     page.mouse.move(0, 0)
     page.reload()
+    board = page.locator(".board").bounding_box()
+    assert board
+    page.set_viewport_size({"width": 1360, "height": round(board["y"] + board["height"]) + 12})
     return shot(page)
 
 
 def phone(page: Page, week_url: str) -> Image.Image:
-    """Three screens, side by side."""
+    """Today, its suggestions for dinner, the week and Recipes, side by side."""
     screens = []
     for address in ("/", week_url, "/recipes/"):
         page.goto(address, wait_until="networkidle")
-        screens.append(ImageOps.expand(shot(page), 3, "#8f8575"))
+        screens.append(shot(page))
+        if address == "/":
+            page.get_by_role("button", name="Add to dinner", exact=True).tap()
+            page.get_by_role("dialog", name="Add to dinner").locator(".suggestion").first.wait_for()
+            screens.append(shot(page))
     gap, (width, height) = 48, screens[0].size
     sheet = Image.new("RGB", (len(screens) * (width + gap) + gap, height + 2 * gap), "#f3ede2")
     for place, screen in enumerate(screens):
-        sheet.paste(screen, (gap + place * (width + gap), gap))
+        sheet.paste(ImageOps.expand(screen, 3, "#8f8575"), (gap + place * (width + gap), gap))
     return sheet
 
 
@@ -111,7 +117,7 @@ def main() -> None:
         pictures = {"planner": planner(desk), "week": week(desk)}
         pictures["phone"] = phone(open_page(390, 844, is_phone=True), desk.url)
     for name, picture in pictures.items():
-        picture.save(ROOT / "docs" / "images" / f"{name}.webp", quality=80, method=6)
+        picture.save(ROOT / "docs" / "images" / f"{name}.webp", quality=72, method=6)
 
 
 if __name__ == "__main__":
