@@ -92,7 +92,7 @@ class Columns:
 class Catalogue(Columns):
     """A snapshot, in order of id. A recipe's place in the arrays is its `position`."""
 
-    features: sparse.csr_array
+    features: sparse.csr_array  # in 32 bits, as the models want them, so that they need no copy
     feature_columns: dict[str, int]
     cache: dict[Any, Any] = field(default_factory=dict)  # for what others derive from this snapshot
     # Recipes × the foods that their features do not name
@@ -214,7 +214,7 @@ def _merged(old: Catalogue | None, since: int) -> Catalogue:
     brand_columns = dict(old.brand_columns) if old else {}
     grocery_columns = dict(old.grocery_columns) if old else {}
     parts: list[Columns] = [old] if old else [_columns([])]
-    features = [old.features.copy() if old else _incidence([], feature_columns, np.float64)]
+    features = [old.features.copy() if old else _incidence([], feature_columns, np.float32)]
     varieties = [old.varieties.copy() if old else _incidence([], variety_columns, bool)]
     brands = [old.brands.copy() if old else _incidence([], brand_columns, bool)]
     groceries = [old.groceries.copy() if old else _weights([], grocery_columns)]
@@ -222,7 +222,7 @@ def _merged(old: Catalogue | None, since: int) -> Catalogue:
     rows = changed.iterator(chunk_size=_ROWS_AT_ONCE)
     while batch := list(islice(rows, _ROWS_AT_ONCE)):
         parts.append(_columns(batch))
-        features.append(_incidence([row.features for row in batch], feature_columns, np.float64))
+        features.append(_incidence([row.features for row in batch], feature_columns, np.float32))
         varieties.append(_incidence([row.varieties for row in batch], variety_columns, bool))
         brands.append(_incidence([_brands_of(row) for row in batch], brand_columns, bool))
         groceries.append(_weights([row.groceries for row in batch], grocery_columns))

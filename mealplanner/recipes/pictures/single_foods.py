@@ -17,7 +17,7 @@ _POURED_OR_SPOONED = ("milk", "yoghurt", "yogurt", "skyr", "quark")
 def food_drawing(key: str) -> str:
     """Its code, or "" where too little is known of how the food looks."""
     if row := ready_rows().get(key):
-        course = "drink" if row.aisle == "Drinks" else "lunch"
+        course = "drink" if row.aisle == "Drinks" else "snack"
         picture: Picture | None = picture_of(row.names[0], course, parts_of(row))
     else:
         food = builtin_table().foods.get(key)
