@@ -27,8 +27,10 @@ _ON_TOAST = re.compile(r"\bon (?:\w+ )?(?:toast|rye|sourdough)\b", re.IGNORECASE
 Weights = Mapping[Look, float]
 
 
-def picture_of(title: str, course: str, foods: Iterable[tuple[Food, float | None]]) -> Picture:
-    """`foods` have their grams, where a line gives them."""
+def picture_of(
+    title: str, course: str, foods: Iterable[tuple[Food, float | None]], implied: Iterable[str] = ()
+) -> Picture:
+    """`foods` have their grams, where a line gives them. `implied` are roles that it has without a line."""
     phrases = title_phrases(title)
     words = {word for phrase in phrases for word in (*phrase, *map("-".join, pairwise(phrase)))}
     grams: dict[Look, float] = defaultdict(float)
@@ -50,7 +52,8 @@ def picture_of(title: str, course: str, foods: Iterable[tuple[Food, float | None
     name = _form_name(phrases[0], course, grams, visible)
     if name not in ("soup", "salad") and _ON_TOAST.search(title):
         name = "toast"
-    form = _settled(forms()[name], course, grams, visible)
+    held = {*implied, *(look.role for look in grams if look.piece or look.role == "flour")}
+    form = _settled(forms()[name], course, held, visible)
     seed = zlib.crc32(title.encode(errors="replace")) % 10_000
     blended = {look: weight for look, weight in grams.items() if look not in beside}
     return Picture(form.name, _colour(form, blended, named), seed, _parts(visible, named))
@@ -150,12 +153,14 @@ def _is_sweet(course: str, visible: Weights) -> bool:
     return course == "dessert" or (course in ("breakfast", "snack") and savoury <= 1.5 * fruit)
 
 
-def _settled(form: Form, course: str, grams: Weights, visible: Weights) -> Form:
+def _settled(form: Form, course: str, held: Set[str], visible: Weights) -> Form:
     """A form shows food too: a burger has a bun only if the lines do."""
-    held = {look.role for look in grams if look.piece or look.role == "flour"}
     if form.needs and held.isdisjoint(form.needs):
-        return _settled(forms()[form.otherwise], course, grams, visible)
-    other = form.sweet if _is_sweet(course, visible) else form.savoury if _has_savoury(visible) else ""
+        return _settled(forms()[form.otherwise], course, held, visible)
+    if _is_sweet(course, visible):
+        other = form.sweet if course == "dessert" or "fruit" in held else ""
+    else:
+        other = form.savoury if _has_savoury(visible) else ""
     if form.name in ("plate", "side", "pan", "salad", "bowl", "grains", "tray", "fruit") and not visible:
         return forms()["covered"]
     return forms()[other] if other else form

@@ -11,14 +11,21 @@ from mealplanner.recipes.pictures.picture import Picture
 
 _OF_ONE_FOOD = ("plate", "fruit", "grains", "loaf", "mash", "pasta", "glass", "mug")
 _POURED_OR_SPOONED = ("milk", "yoghurt", "yogurt", "skyr", "quark")
+_PLAIN_WITHOUT_PARTS = frozenset(
+    {"glass", "mug", "soup", "muffins", "pancakes", "cookies", "cake", "pie", "pizza", "ice", "omelette"}
+)
 
 
 @lru_cache(maxsize=4096)
 def food_drawing(key: str) -> str:
     """Its code, or "" where too little is known of how the food looks."""
     if row := ready_rows().get(key):
-        course = "drink" if row.aisle == "Drinks" else "snack"
-        picture: Picture | None = picture_of(row.names[0], course, parts_of(row))
+        course = (
+            "drink" if row.aisle == "Drinks" else "dessert" if "cake" in row.names[0].split() else "snack"
+        )
+        # A bought pizza or pie has its dough, whatever its figures were taken from.
+        dish = picture_of(row.names[0], course, parts_of(row), implied=["flour"])
+        picture = dish if dish.parts or dish.form in _PLAIN_WITHOUT_PARTS else None
     else:
         food = builtin_table().foods.get(key)
         picture = _alone(food) if food else None
