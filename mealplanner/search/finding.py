@@ -47,6 +47,11 @@ class Results:
     problem: str = ""  # why the amount is refused, whatever it is of
     is_near: bool = False  # the best guess leaves out some of the words
 
+    @property
+    def barcode(self) -> str:
+        """The text, if it is one."""
+        return self.asked.text if is_barcode(self.asked.text) else ""
+
 
 def find(user: User, text: str, *, foods: int = 12, recipes: int = 12) -> Results:
     """With at most so many foods and so many recipes. Without a text: what is recent, then plain foods."""

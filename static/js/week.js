@@ -73,6 +73,7 @@ function open(id, heading, fields) {
 function pick(slot) {
   const { day, meal, name } = slot.dataset;
   byId("pick-search").value = "";
+  byId("barcode-form").action = byId("barcode-form").action.replace(/\d{4}-\d\d-\d\d(?!.*\d)/, day);
   byId("found").replaceChildren();
   byId("at-hand").replaceChildren(
     ...[...week.querySelectorAll("[data-shelf]")].flatMap((shelf) => [

@@ -83,6 +83,13 @@ def test_no_shelf_holds_what_is_excluded_unwelcome_or_private(owner, stranger, h
     }
 
 
+def test_a_card_names_who_must_not_eat_it_at_another_meal(client_for, owner, housemate):
+    set_diet(housemate, exclude=["milk"])
+    make_recipe("Cheese", ["100 g cheddar"])
+    shelf = client_for(owner).get("/recipes/").text.split('class="shelf-cards"')[1].split("</section>")[0]
+    assert "at dinner: contains milk" in shelf
+
+
 def test_an_arm_sets_the_shelves_and_its_logs_are_left_alone(client, owner, stranger, monkeypatch):
     make_dishes(5)
     feedback.rate(stranger.pk, make_recipe("Favourite").pk, 5)

@@ -150,3 +150,20 @@ def test_a_label_with_no_weight_is_planned_shared_bought_and_follows_its_correct
     personal.save_label(owner, POT | {"energy_kcal": 150, "allergens": ["milk", "egg"]}, things.pk)
     assert added(owner) == [("Zorblax pot", 300)]
     assert Entry.objects.get(user=stranger).seen_allergens == ["milk", "egg"]
+
+
+@pytest.mark.parametrize(
+    ("page", "search", "kind"),
+    [
+        ("/diary/{}/add/", "/diary/{}/add/", "add"),
+        ("/days/{}/", "/planner/foods/", "plan"),
+        ("/week/{}/", "/planner/search/", "plan"),
+    ],
+)
+def test_a_barcode_in_the_search_need_not_be_typed_again(page, search, kind, owner, client_for):
+    site, today = client_for(owner), owner.today()
+    found = site.get(search.format(today), {"q": "5 012345 678900"}).text
+    assert 'form="barcode-form" name="code" value="5 012345 678900"' in found
+    shown = site.get(page.format(today), follow=True).text
+    action = re.search(rf'id="barcode-form"[^>]* action="([^"]+/{kind}/barcode/)"', shown)[1]
+    assert "5012345678900" in site.get(action, {"code": "5 012345 678900"}).text
