@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
 from mealplanner.accounts.models import User
-from mealplanner.diary.intake import UNKNOWN, Intake, Target
+from mealplanner.diary.intake import UNKNOWN, Intake, Target, standing
 from mealplanner.diary.models import DayNote, Weight
 from mealplanner.diary.notes import notes_between
 from mealplanner.diary.summary import Summary, summarise
@@ -87,7 +87,12 @@ def _standings(intakes: Mapping[Target, Intake]) -> list[str]:
         for name, each in named.items()
         if each.has_target
     ]
-    outside = ([name for name, each in named.items() if each.state == state] for state in ("under", "over"))
+    # What is logged of a partly logged day can already be over a maximum.
+    states = [standing(target, each.amount, each.min, each.max) for target, each in intakes.items()]
+    outside = (
+        [name for name, state in zip(named, states, strict=True) if state == side]
+        for side in ("under", "over")
+    )
     return [", ".join(parts) for parts in (targets, *outside)]
 
 

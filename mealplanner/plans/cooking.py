@@ -46,6 +46,8 @@ def add_leftover(
     entry: Entry, day: dt.date, meal: str, servings: float = 1, *, request_key: str = ""
 ) -> Entry:
     """Plan a later meal from the same pot, which grows as needed until it is cooked."""
+    if entry.is_calories_only:
+        raise ValidationError(f"{entry.title} is only calories, so it has no leftovers.")
     if entry.off_plan:
         raise ValidationError("Only a planned meal can have leftovers.")
     entries.lock_plans(entry.user_id)

@@ -67,6 +67,8 @@ def housemates_of(user_id: int) -> list[Member]:
 
 def obstacle(entry: Entry, member: Member) -> str:
     """Why this housemate cannot be given a portion; empty if they can."""
+    if entry.is_calories_only:
+        return f"{entry.title} is only calories, so there is nothing to share."
     if entry.off_plan or not entry.counts:
         return f"{entry.title} is not a planned meal."
     if not entry.food_key and entry.readable_recipe is None and not _eats_from(member, entry).exists():

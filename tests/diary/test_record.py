@@ -111,6 +111,13 @@ def test_the_days_csv_has_weight_notes_totals_and_targets(owner, api_for, lived)
     assert (full["below"], full["above"]) == ("iron_mg", "carbohydrate_g at lunch")
 
 
+def test_a_partly_logged_day_can_be_above_a_target_but_not_below(owner, api_for):
+    diet_since(owner, ago(owner, 1), {"measure": "iron_mg", "min": 18}, {"measure": "sodium_mg", "max": 1500})
+    dish(owner, owner.today(), 600, iron_mg=2, sodium_mg=3000)
+    (row,) = table(api_for(owner).get("/api/v1/summary/days.csv"))
+    assert (row["outcome"], row["below"], row["above"]) == ("partly_logged", "", "sodium_mg")
+
+
 @pytest.mark.parametrize("query", ["from=soon", "from=2026-02-02&to=2026-02-01", "bom=maybe"])
 def test_a_bad_request_for_csv_is_refused(owner, api_for, query):
     assert api_for(owner).get(f"/api/v1/summary/export.csv?{query}").status_code == 400

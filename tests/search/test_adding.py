@@ -131,6 +131,16 @@ def test_a_meal_out_is_copied_with_its_day_and_is_in_the_calendar(owner):
     assert b"kcal" not in feed
 
 
+def test_a_meal_out_says_why_it_is_not_shared_or_left_over(owner, stranger, api_for):
+    move_in(owner, stranger)
+    api, url = (
+        api_for(owner),
+        f"/api/v1/entries/{entries.add_calories(owner, day(1), 'dinner', 900, 'Out').pk}/",
+    )
+    assert "only calories" in api.post(url + "share/", {}).text
+    assert "only calories" in api.post(url + "leftovers/", {"date": day(2), "meal": "lunch"}).text
+
+
 def test_a_dish_made_at_home_is_bought_as_its_ingredients_and_a_latte_is_not(owner):
     for key in ("ready-beans-on-toast", "ready-latte"):
         food = current_table().get(key)
