@@ -173,6 +173,36 @@ def test_what_copying_adds_changes_nothing(content):
     assert draft(content.replace(" ", "\xa0")) == draft(f"```text\n{content}```\n") == draft(content)
 
 
+def test_a_recipemd_link_may_start_with_file():
+    (found,) = results("# Supper\n\n---\n\n- *1* [Loaf](file:bread/rye.md)\n", "supper.md")
+    assert [target.path for target in found.references.values()] == ["bread/rye"]
+
+
+def test_a_picture_that_markdown_names_is_imported_or_named():
+    dip = "# Dip\n\n![](bowl.png)\n\n---\n\n- *400 g* beans\n"
+    (alone,), (packed,) = results(dip, "dip.md"), results(zipped({"dip.md": dip, "bowl.png": PHOTO}))
+    assert alone.left_out == ("photos that did not come with the file",)
+    assert (packed.draft.photo, packed.left_out) == (PHOTO, ())
+
+
+def test_a_known_field_that_gives_nothing_is_named():
+    dip = {"title": "Dip", "ingredients": ["400 g beans"]}
+    (odd,) = results(dip | {"source": "Gran's book", "categories": [{"title": "Snacks"}], "tags": []})
+    assert odd.left_out == ("the field “source”", "the field “categories”")
+    (usual,) = results(dip | {"source": "https://dip.example/", "categories": ["Snacks"]})
+    assert usual.left_out == ()
+
+
+def test_my_recipe_boxs_page_keeps_its_cookware_and_stars_out_of_the_ingredients():
+    recipe = draft(
+        "<html><body><h2>Dip</h2><p>★ : 4.0</p><b>Yield : </b><span>3</span><br/>"
+        "<h4>Ingredients</h4><div>400 g beans<br/>1 lemon</div><h4>Directions</h4><div>Blend.</div>"
+        "<h4>Cookware</h4>1 blender<br/>2 bowls</body></html>"
+    )
+    assert (recipe.lines, recipe.servings, recipe.review_notes) == (["400 g beans", "1 lemon"], 3, [])
+    assert recipe.description == "★ : 4.0\nCookware\n1 blender\n2 bowls"
+
+
 def test_several_recipemd_recipes_in_one_file():
     both = results(apps.RECIPEMD + "\n# Dip\n\n**2 servings**\n\n---\n\n- *400 g* beans\n", "all.md")
     assert [(found.draft.title, found.draft.servings) for found in both] == [("Crème of leek", 4), ("Dip", 2)]

@@ -57,6 +57,8 @@ def draft_with_facts(
         photo=file.photo(text(image), *(f"{file.stem}.{kind}" for kind in _PHOTO_TYPES)),
         photo_url=values.link(image),
     )
+    if text(image) and not (draft.photo or draft.photo_url):
+        file.name_missing_photo()
     set_yield(draft, first(facts, "servings", "serves", "serving", "portions", "yield", "yields", "makes"))
     set_nutrition(draft, facts.get("nutrition") or facts)
     name_extras(file, facts)

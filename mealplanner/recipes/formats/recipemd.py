@@ -184,6 +184,6 @@ def _line(item: str, links: Links) -> str:
     link = _LINK.fullmatch(name)
     target = unquote(link[2] or link[3]) if link else ""
     if link and not values.link(target):
-        path = plain_path(target.partition("#")[0], ".md")
+        path = plain_path(target.partition("#")[0].removeprefix("file:"), ".md")
         return values.text(f"{amount} {links.to(unmarked(link[1]), Names(path=path))}")
     return values.text(f"{amount} {unmarked(name)}")

@@ -100,9 +100,13 @@ class RecipeFile:
                 if len(local) > 1:
                     self.leave_out("further photos")
                 return photo
-        if local and self._large_photos not in self._left_out:
-            self.leave_out("photos that did not come with the file")
+        if local:
+            self.name_missing_photo()
         return None
+
+    def name_missing_photo(self) -> None:
+        if self._large_photos not in self._left_out:
+            self.leave_out("photos that did not come with the file")
 
     def leave_out(self, what: str) -> None:
         """Have the report name something that is not imported. It goes with the next result."""

@@ -128,8 +128,14 @@ def draft_from(node: dict[str, Any], file: RecipeFile, links: Links) -> RecipeDr
         step.get("name") and step.get("itemlistelement") for step in values.objects(first(fields, *STEP_KEYS))
     ):
         file.leave_out(SECTION_NAMES)
-    name_extras(file, fields, () if is_recipe(node) else [key for key in fields if key not in fields.asked])
+    name_extras(file, fields, () if is_recipe(node) else _unread(fields, draft))
     return draft
+
+
+def _unread(fields: _Watched, draft: RecipeDraft) -> list[str]:
+    """Also a known field in a shape that gave nothing, such as a source that is no address."""
+    taken = {"source": link(fields.get("source")), "categories": draft.categories, "tags": draft.tags}
+    return [key for key in fields if key not in fields.asked or not taken.get(key, True)]
 
 
 def _draft(node: dict[str, Any], fields: dict[str, Any], links: Links) -> RecipeDraft:

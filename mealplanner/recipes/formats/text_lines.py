@@ -12,7 +12,7 @@ AMOUNT_FIRST = re.compile(r"[\d¼-¾⅐-⅞]|an? (?:pinch|dash|handful|few|bunch
 
 _HEADING = re.compile(r"(#{1,6})\s*(.*)")
 _MARKER = re.compile(
-    r"(?:(?P<bullet>[-*+–—]\s|[•·‣⁃\u25a0-\u27bf\u2b50\uf0b7\U0001f300-\U0001faff]\ufe0f?"
+    r"(?:(?P<bullet>[-*+–—]\s|[•·‣⁃\u25a0-\u27bf\u2b50\uf0b7\U0001f300-\U0001faff]\ufe0f?+(?! ?:|[★☆])"
     r"|[-–](?=\w)|\[[ x]?\] )"
     r"|(?:step )?\d{1,2}[.)](?:\s|(?=[a-z]{3}))|step \d{1,2}[:.]?(?:\s|$)|\d\ufe0f?\u20e3)"
     r"\s*(?:\[[ x]?\] )?",

@@ -16,6 +16,7 @@ Sections = dict[str, list[TextLine]]
 
 _LOOK_AHEAD = 40
 _WRAPPED_CHARS = 50
+_COOKWARE = re.compile(r"(?i)\W*(?:cookware|bakeware|utensils|(?:special|kitchen) (?:equipment|tools))\W*")
 
 
 def starts_steps(lines: list[TextLine], at: int) -> bool:
@@ -145,7 +146,7 @@ def _strays(run: list[TextLine], listed: list[set[str]], is_in_steps: bool) -> l
             or (bool(counted) and is_named_part)
             or (is_in_steps and is_named_part and all(_length(line) <= 4 for line in items))
         )
-        if is_list and new:
+        if is_list and new and not (name and _COOKWARE.fullmatch(name[0].text)):
             strays += name + items if is_named_part else new
     return strays
 
