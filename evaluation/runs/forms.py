@@ -102,8 +102,10 @@ class RunForm(forms.Form):
         label="Over the values", required=False, max_length=400, help_text="Such as 5, 10, 20, 50"
     )
     name = forms.CharField(label="Name (optional)", required=False, max_length=120)
-    k = _Numbers(forms.IntegerField(), label="K", initial=Settings.k[0], help_text="One, or several: 10, 20")
-    beta = _Numbers(forms.FloatField(), label="β of stratified recall", initial=Settings.beta[0])
+    k = _Numbers(
+        forms.IntegerField(), label="K", initial=str(Settings.k[0]), help_text="One, or several: 10, 20"
+    )
+    beta = _Numbers(forms.FloatField(), label="β of stratified recall", initial=str(Settings.beta[0]))
     gamma = forms.FloatField(label="γ of the F-score", initial=Settings.gamma, required=False)
     relevant = forms.FloatField(label="Relevant from", initial=Settings.relevant, required=False)
     seed = forms.IntegerField(initial=Settings.seed, required=False)
@@ -218,8 +220,8 @@ class RunForm(forms.Form):
         return [(self[name], " ".join(OPTION_PROTOCOLS.get(name, ()))) for name in names]
 
     def _is_set(self, name: str) -> bool:
-        value, default = self[name].value(), self.fields[name].initial
-        return bool(value) and str(value) not in (str(default), "all")
+        value, field = self[name].value(), self.fields[name]
+        return bool(value) and value != "all" and field.has_changed(field.initial, value)
 
     def clean_diet(self) -> dict[str, Any] | None:
         text = self.cleaned_data["diet"]

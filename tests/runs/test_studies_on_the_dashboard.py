@@ -63,6 +63,8 @@ def test_the_form_shows_every_setting(lab, data_set):
     page = lab.get(reverse("runs:new")).text
     assert [name for name in Settings.__dataclass_fields__ if f'name="{name}"' not in page] == []
     assert not any(fold.open for fold in RunForm().folds_of_fields)
+    posted = RunForm({"seed": "7", "k": "10", "beta": "0.3", "relevant": "4", "history": "all"})
+    assert [fold.title for fold in posted.folds_of_fields if fold.open] == ["Seeds, users and history"]
 
 
 def test_a_tuned_and_served_run_is_the_same_by_its_command_and_when_varied(
