@@ -60,12 +60,14 @@ def test_a_suggested_dinner_takes_two_taps_and_no_scrolling(today, owner, height
 
 def test_the_sheet_searches_drags_and_closes_by_escape_and_by_back(today, owner):
     sheet = today.get_by_role("dialog")
-    for close in (lambda: today.keyboard.press("Escape"), today.go_back):
-        button(today, "Find a dish for snack").tap()
+    # By two buttons, since a second tap so soon on the same one would be half of a double tap.
+    ways = {"Add to snack": lambda: today.keyboard.press("Escape"), "Find a dish for snack": today.go_back}
+    for opener, close in ways.items():
+        button(today, opener).tap()
         expect(sheet.get_by_role("heading", name="Add to snack")).to_be_focused()
         close()
         expect(sheet).to_have_count(0)
-        expect(button(today, "Find a dish for snack")).to_be_focused()
+        expect(button(today, opener)).to_be_focused()
         today.wait_for_function("() => !history.state")
 
     button(today, "Search").tap()

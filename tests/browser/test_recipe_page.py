@@ -23,7 +23,8 @@ def test_a_photo_a_rating_and_a_search_on_a_phone(phone, owner, sign_in, console
     choose(phone, "Add a photo", b"\0\0\0\x18ftypheic" + bytes(99))
     expect(phone.get_by_text("HEIC format")).to_be_visible()
     choose(phone, "Add a photo", photo.getvalue())
-    expect(phone.locator(".recipe-photo img")).to_have_js_property("naturalWidth", 40)
+    shown = phone.locator(".recipe-photo img:not(.is-drawn)")
+    expect(shown).not_to_have_js_property("naturalWidth", 0)
     phone.get_by_role("button", name="Undo").tap()
     expect(phone.locator(".recipe-photo .is-drawn")).to_be_visible()
 

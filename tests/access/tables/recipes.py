@@ -1,6 +1,7 @@
 from django.core.files.base import ContentFile
 from support.kitchen import make_recipe
 from support.people import PRIVATE
+from support.recipe_files import PHOTO
 
 from mealplanner.recipes.models import Recipe
 from mealplanner.recipes.own_photos import set_photo
@@ -52,11 +53,12 @@ owner      PUT                   /api/v1/recipes/{recipe}/rating/  {"value": 4}
 
 def objects(people):
     private, shared = (make_recipe(f"{word} stew", owner=people.owner) for word in (PRIVATE, "Shared"))
-    private.photo.save("stew.jpg", ContentFile(PRIVATE.encode()))
+    photo = PHOTO + PRIVATE.encode()
+    private.photo.save("stew.jpg", ContentFile(photo))
     update_recipes(Recipe.objects.filter(pk=shared.pk), is_private=False)
     feedback.rate(people.owner.pk, private.pk, 5)
     photographed = make_recipe("Photographed stew")
-    change = set_photo(people.owner, photographed, PRIVATE.encode())
+    change = set_photo(people.owner, photographed, photo)
     return {
         "recipe": private.pk,
         "shared_recipe": shared.pk,
