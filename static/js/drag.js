@@ -59,6 +59,8 @@ class Gesture {
     this.#ghost.append(document.createElement("strong"), document.createElement("span"));
     this.#ghost.firstChild.textContent = this.options.label(this.source);
     document.body.append(this.#ghost);
+    // The ghost then sets the cursor. Setting it on the page would restyle every element, twice a drag.
+    if (!this.isFinger) this.#ghost.setPointerCapture(this.pointer);
     document.documentElement.classList.add("is-dragging");
     this.source.classList.add("drag-source");
     this.options.onStart?.(this.source);

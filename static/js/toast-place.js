@@ -7,9 +7,11 @@ const FOCUSED_WEIGHT = 100;
 
 function controlsUnder(toasts) {
   const over = toasts.getBoundingClientRect();
-  const bar = document.querySelector(".top-bar").getBoundingClientRect();
+  const topBar = document.querySelector(".top-bar");
+  const bar = topBar.getBoundingClientRect();
+  const isWithinBar = over.top >= bar.top && over.bottom <= bar.bottom;
   let count = 0;
-  for (const control of document.querySelectorAll(CONTROLS)) {
+  for (const control of (isWithinBar ? topBar : document).querySelectorAll(CONTROLS)) {
     // First, since measuring what is in a closed menu would lay it out.
     if (control.closest("#toasts, [inert], details:not([open]) > :not(summary)")) continue;
     const box = control.getBoundingClientRect();

@@ -52,6 +52,13 @@ def test_a_dragged_suggestion_is_previewed_then_planned_without_a_page_load(plan
     assert Entry.objects.get(title="Porridge").token
 
 
+def test_a_drop_leaves_the_other_meals_as_they_stand(planner):
+    lunch = meal(planner, "lunch").element_handle()
+    drag(planner, suggestion(planner, "Porridge"), meal(planner, "breakfast"))
+    expect(meal(planner, "breakfast")).to_contain_text("Porridge")
+    assert lunch.evaluate("(element) => element.isConnected")
+
+
 def test_entries_drag_between_meals_and_out_and_every_step_is_undone(planner, owner):
     drag(planner, entry(planner, "Lentil soup"), meal(planner, "dinner"))
     expect(meal(planner, "dinner")).to_contain_text("Lentil soup")

@@ -8,6 +8,7 @@ from typing import Any
 
 from django import template
 from django.contrib.messages.storage.base import Message
+from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from lucide.templatetags.lucide import lucide
 
@@ -60,8 +61,10 @@ _INGREDIENT_LOOKS = {  # icon and colour
 
 @cache
 def _svg(name: str, size: int) -> SafeString:
-    svg = lucide(name, size=size, stroke_width=1.9, aria_hidden="true", **{"class": "icon"})
-    return mark_safe(" ".join(svg.split()))
+    """Its strokes are styled in theme.css: as attributes, they would be parsed again for every icon."""
+    shapes = " ".join(lucide(name).partition(">")[2].split()).replace("> <", "><")
+    opening = '<svg class="icon" width="{0}" height="{0}" viewBox="0 0 24 24" aria-hidden="true">'
+    return format_html(opening, size) + mark_safe(shapes)
 
 
 @register.simple_tag

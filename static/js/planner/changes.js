@@ -83,10 +83,17 @@ export function enableChanges(root, view, draw) {
   return { change, changeInTurn };
 }
 
+/** Swap only the children that differ, such as one meal of four, so that the rest need no new layout or pictures. */
+function replaceChanged(old, fresh) {
+  const [before, after] = [[...old.childNodes], [...fresh.childNodes]];
+  if (before.length !== after.length || !old.cloneNode().isEqualNode(fresh.cloneNode())) return old.replaceWith(fresh);
+  for (const [place, node] of before.entries()) if (!node.isEqualNode(after[place])) node.replaceWith(after[place]);
+}
+
 /** Put a freshly drawn part in the place of the old one. What was unfolded stays so. */
 export function replacePart(part) {
   for (const fold of part.querySelectorAll("details[data-keep-open]")) fold.open = Boolean(byId(fold.id)?.open);
-  byId(part.id).replaceWith(part);
+  replaceChanged(byId(part.id), part);
 }
 
 export function closeMenuOf(button) {
