@@ -33,6 +33,11 @@ _TABLE_COMPANIONS = """
     WHERE user_id = %s AND removed_at IS NULL
     ORDER BY 1, 2
 """
+HOUSEHOLD_USER_IDS = """
+    SELECT theirs.user_id
+    FROM households_member mine JOIN households_member theirs ON theirs.household_id = mine.household_id
+    WHERE mine.user_id = %s AND mine.left_at IS NULL AND theirs.left_at IS NULL
+"""
 
 
 @dataclass(frozen=True)
@@ -85,7 +90,7 @@ def household_members(user_id: int) -> list[Member]:
 
 def kitchen_of(user_id: int) -> list[int]:
     """The ids of those who cook and shop together with this person, their own among them."""
-    return [member.user_id for member in household_members(user_id)] or [user_id]
+    return [pk for (pk,) in rows(f"{HOUSEHOLD_USER_IDS} ORDER BY theirs.id", user_id)] or [user_id]
 
 
 def eats_alone(user_id: int) -> bool:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from django.db.models import prefetch_related_objects
 from django.utils import timezone
 
 from mealplanner.households.models import Eater, Member
@@ -12,6 +13,7 @@ from mealplanner.households.sharing import kitchen_of
 from mealplanner.plans.models import Entry
 from mealplanner.recipes.courses import MEALS
 from mealplanner.recipes.representation import summaries
+from mealplanner.web.quick_select import one_of, quick_select
 
 _Meal = tuple[int, dt.date, str]  # a person's id, the day and the meal
 
@@ -31,9 +33,11 @@ class Table:
     @classmethod
     def load(cls, kitchen: Collection[int], days: Iterable[dt.date]) -> "Table":
         """One query where there are no eaters."""
-        eaters = list(Eater.objects.present().filter(user__in=kitchen).select_related("user"))
+        present = f"{one_of('user_id', kitchen)} AND removed_at IS NULL ORDER BY id"
+        eaters = quick_select(Eater, present, list(kitchen))
         if not eaters:
             return cls()
+        prefetch_related_objects(eaters, "user")
         members = list(Member.objects.present().filter(user__in=kitchen)) if len(kitchen) > 1 else []
         seats = [_seat(eater, members) for eater in eaters]
         has_choice = any(len(cooks) > 1 for seat in seats for cooks in seat.cooks.values())

@@ -27,6 +27,7 @@ from mealplanner.plans.settling import settle
 from mealplanner.recipes.courses import MEALS
 from mealplanner.recipes.models import Recipe
 from mealplanner.recipes.replacements import current_id
+from mealplanner.web.quick_select import quick_select
 from recommender.feedback import set_plan_counts
 from recommender.logbook import log_event
 from recommender.models import Event
@@ -115,9 +116,9 @@ def add(entry: Entry) -> Entry:
         raise ValidationError("That day is still to come, so nothing can be logged as eaten on it.")
     lock_plans(entry.user_id)
     if entry.request_key:
-        earlier = Entry.objects.filter(user_id=entry.user_id, request_key=entry.request_key).first()
+        earlier = quick_select(Entry, "user_id = %s AND request_key = %s", [entry.user_id, entry.request_key])
         if earlier:
-            return earlier
+            return earlier[0]
     _check_room(entry)
     if entry.shared_by_id is None and not may_plan(entry.user_id, entry.food_key):
         raise ValidationError({"food": "There is no such food."})
@@ -252,7 +253,8 @@ def put_back(entry: Entry, **fields: Any) -> None:
 
 
 def has_room(user_id: int, day: dt.date) -> bool:
-    return Entry.objects.of(user_id).filter(day=day).count() < MAX_ENTRIES_A_DAY
+    standing = "user_id = %s AND day = %s AND removed_at IS NULL"
+    return len(quick_select(Entry, standing, [user_id, str(day)], only=("id",))) < MAX_ENTRIES_A_DAY
 
 
 def may_plan(user_id: int, food_key: str) -> bool:

@@ -8,14 +8,10 @@ from django.db import transaction
 from django.db.models.expressions import RawSQL
 
 from mealplanner.accounts.models import User
+from mealplanner.households.sharing import HOUSEHOLD_USER_IDS
 
 # Every drop runs this, and building it through the ORM takes longer than answering it.
-_KITCHEN = """
-    SELECT theirs.user_id FROM households_member mine
-    JOIN households_member theirs ON theirs.household_id = mine.household_id AND theirs.left_at IS NULL
-    WHERE mine.user_id = %s AND mine.left_at IS NULL
-    UNION SELECT %s
-"""
+_KITCHEN = f"{HOUSEHOLD_USER_IDS} UNION SELECT %s"
 
 _held: ContextVar[tuple[int, ...]] = ContextVar("held", default=())
 

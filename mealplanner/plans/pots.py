@@ -16,6 +16,7 @@ from mealplanner.plans.eaters import Table
 from mealplanner.plans.models import Entry, EntryQuerySet
 from mealplanner.plans.pot import FROZEN_DAYS, AsCooked, Pot, Sitting, method_of, sitting, sitting_key
 from mealplanner.recipes.methods import Method
+from mealplanner.web.quick_select import one_of, quick_select
 
 __all__ = [
     "FROZEN_DAYS",
@@ -47,9 +48,10 @@ def pots_of(user: User, own: Iterable[Entry]) -> dict[int, Pot]:
         return {}
     kitchen = kitchen_of(user.pk)
     planned = [entry for entry in own if not entry.off_plan]
-    eaten_from = Entry.objects.filter(cooked_with__in=[entry.pk for entry in planned], removed_at=None)
-    linked = {entry.cooked_with_id for entry in planned if entry.cooked_with_id}
-    linked.update(eaten_from.values_list("cooked_with", flat=True))
+    ids = [entry.pk for entry in planned]
+    eating = f"{one_of('cooked_with_id', ids)} AND removed_at IS NULL"
+    eaten_from = quick_select(Entry, eating, ids, only=("id", "cooked_with_id"))
+    linked = {entry.cooked_with_id for entry in (*planned, *eaten_from) if entry.cooked_with_id}
     found = _entries_by_pot(kitchen, linked) if linked else {}
     for entry in own:
         entry.user = user

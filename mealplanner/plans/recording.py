@@ -9,6 +9,7 @@ from typing import Any, NotRequired, TypedDict
 from mealplanner.accounts.models import User
 from mealplanner.plans.locks import plans_locked
 from mealplanner.plans.models import Change, Entry
+from mealplanner.web.quick_select import one_of, quick_select
 
 PORTION_FIELDS = ("day", "meal", "servings", "grams", "status", "removed")
 AMOUNT_FIELDS = ("cooked_servings", "batch_servings")
@@ -92,7 +93,8 @@ def state_of(entry: Entry) -> State:
 
 def _sum_up(current: _Recording) -> dict[int, Entry]:
     """Reads the entries again, so it sees every kind of write, and none that was rolled back."""
-    change, stored = current.change, Entry.objects.in_bulk(current.before)
+    change, ids = current.change, list(current.before)
+    stored = {entry.pk: entry for entry in quick_select(Entry, one_of("id", ids), ids)}
     change.edits, change.added, change.removed, change.resized = [], [], [], {}
     for pk, old in current.before.items():
         if pk not in stored:

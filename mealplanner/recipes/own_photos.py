@@ -6,15 +6,22 @@ from datetime import timedelta
 
 from django.core.files.storage import default_storage
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from mealplanner.accounts.models import User
 from mealplanner.recipes.models import OwnPhoto, PhotoChange, Recipe
 from mealplanner.recipes.photos import store_photo
 from mealplanner.recipes.store import update_recipes, writing
+from recommender.sql import rows
 
 UNDONE_WITHIN = timedelta(days=1)
+
+_PHOTOS = """
+    SELECT own.id, own.photo, recipe.id, recipe.replaced_by_id
+    FROM recipes_ownphoto own JOIN recipes_recipe recipe ON recipe.id = own.recipe_id
+    WHERE own.user_id = %s ORDER BY own.id
+"""
 
 
 class CannotUndo(Exception):
@@ -23,9 +30,12 @@ class CannotUndo(Exception):
 
 def photos_of(user_id: int) -> dict[int, OwnPhoto]:
     """By recipe, in one query. A recipe without one shows that of a copy that was merged into it."""
-    own = OwnPhoto.objects.filter(user=user_id).annotate(kept=F("recipe__replaced_by")).order_by("pk")
-    inherited = {photo.kept: photo for photo in own if photo.kept}
-    return inherited | {photo.recipe_id: photo for photo in own if photo.recipe_id}
+    own, inherited = {}, {}
+    for pk, name, recipe_id, kept_id in rows(_PHOTOS, user_id):
+        own[recipe_id] = photo = OwnPhoto(pk=pk, user_id=user_id, recipe_id=recipe_id, photo=name)
+        if kept_id:
+            inherited[kept_id] = photo
+    return inherited | own
 
 
 @dataclass(frozen=True)
@@ -46,8 +56,8 @@ class Place:
     @property
     def name(self) -> str:
         """In storage. Empty without a photo."""
-        rows = self._own if self.is_own else Recipe.objects.filter(pk=self.recipe_id)
-        return rows.values_list("photo", flat=True).first() or ""
+        found = self._own if self.is_own else Recipe.objects.filter(pk=self.recipe_id)
+        return found.values_list("photo", flat=True).first() or ""
 
     @property
     def _own(self) -> QuerySet[OwnPhoto]:

@@ -10,7 +10,7 @@ from mealplanner.foods.nutrition import Nutrition
 from mealplanner.recipes.costing import CostDetailsSchema, cost_json
 from mealplanner.recipes.courses import COURSES
 from mealplanner.recipes.models import Recipe
-from mealplanner.web.quick_select import quick_select
+from mealplanner.web.quick_select import one_of, quick_select
 
 # All that a card or `recipe_json` reads; lists load no more than this.
 SUMMARY_FIELDS = [
@@ -43,10 +43,9 @@ SUMMARY_FIELDS = [
 
 def summaries(ids: Collection[int]) -> dict[int, Recipe]:
     """These recipes with `SUMMARY_FIELDS` loaded, whoever owns them."""
-    places = ", ".join(["%s"] * len(ids)) or "NULL"
     return {
         recipe.pk: recipe
-        for recipe in quick_select(Recipe, f"id IN ({places})", list(ids), tuple(SUMMARY_FIELDS))
+        for recipe in quick_select(Recipe, one_of("id", ids), list(ids), tuple(SUMMARY_FIELDS))
     }
 
 

@@ -1,9 +1,9 @@
-"""Model instances from a plain SQL condition, for the few reads on the path of every suggestion.
+"""Model instances from a plain SQL condition, for the few reads on the path of every suggestion or drop.
 
 Building a queryset takes several times as long as running it. Everywhere else, use the ORM.
 """
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from functools import cache
 from typing import Any, TypeVar
 
@@ -28,6 +28,11 @@ def quick_select(
                 for row in rows:
                     row[place] = convert(row[place], column, connection)
     return [model.from_db(DEFAULT_DB_ALIAS, names, row) for row in rows]
+
+
+def one_of(column: str, values: Sized) -> str:
+    """A condition with a place for each of the values."""
+    return f"{column} IN ({', '.join(['%s'] * len(values)) or 'NULL'})"
 
 
 @cache

@@ -3,8 +3,10 @@ from typing import Any
 
 from mealplanner.accounts.requests import UserRequest
 from mealplanner.web.context import page_context
+from recommender.sql import rows
 
 
 @page_context
 def favourites(request: UserRequest) -> dict[str, Any]:
-    return {"favourite_ids": cache(lambda: set(request.user.favourites.values_list("recipe_id", flat=True)))}
+    own = "SELECT recipe_id FROM weeks_favourite WHERE user_id = %s"
+    return {"favourite_ids": cache(lambda: {pk for (pk,) in rows(own, request.user.pk)})}
