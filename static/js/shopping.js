@@ -34,7 +34,8 @@ function show() {
   draw(newer?.html, changes);
   if (isOld) sayStoredAt(newer?.at ?? storedAt);
   else sayUpToDate();
-  showStatus({ trouble, waiting: changes, notes: record.notes, isLasting: isLasting(person) });
+  // A change counts as kept only once it is written, since a reload before that would lose it.
+  showStatus({ trouble, waiting: record.waiting, notes: record.notes, isLasting: isLasting(person) });
   page.toggleAttribute("data-saving", changes.length + asking > 0);
 }
 
