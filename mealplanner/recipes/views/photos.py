@@ -4,7 +4,7 @@ from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
@@ -13,13 +13,10 @@ from mealplanner.accounts.requests import UserRequest
 from mealplanner.recipes import own_photos
 from mealplanner.recipes.models import PhotoChange, Recipe
 from mealplanner.recipes.photos import MAX_PHOTO_BYTES, PhotoError, prepare_photo
+from mealplanner.recipes.views.lookup import readable_or_404
 from mealplanner.web.errors import error_response
 from mealplanner.web.limits import rate_limited
 from mealplanner.web.redirects import local_path
-
-
-def _readable(request: UserRequest, pk: int) -> Recipe:
-    return get_object_or_404(Recipe.objects.readable_by(request.user.pk), pk=pk)
 
 
 def _way_back(request: UserRequest, recipe: Recipe) -> str:
@@ -35,7 +32,7 @@ def _announce(request: UserRequest, recipe: Recipe, change: PhotoChange, said: s
 @require_POST
 @rate_limited("recipe_photos")
 def add(request: UserRequest, pk: int) -> HttpResponse:
-    recipe, is_scripted = _readable(request, pk), "HX-Request" in request.headers
+    recipe, is_scripted = readable_or_404(request, pk), "HX-Request" in request.headers
     try:
         if not (uploads := request.FILES.getlist("photo")):
             raise PhotoError("Choose a photo first.")
@@ -54,7 +51,7 @@ def add(request: UserRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def remove(request: UserRequest, pk: int) -> HttpResponse:
-    recipe = _readable(request, pk)
+    recipe = readable_or_404(request, pk)
     place = own_photos.Place.of(request.user, recipe)
     # A doubled tap or a stale tab must not take a photo that the person was not looking at.
     if request.POST.get("shown", place.name) != place.name:
@@ -68,7 +65,7 @@ def remove(request: UserRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def undo(request: UserRequest, pk: int, change: int) -> HttpResponse:
-    recipe, found = _readable(request, pk), PhotoChange.objects.filter(pk=change).first()
+    recipe, found = readable_or_404(request, pk), PhotoChange.objects.filter(pk=change).first()
     if found is None:
         messages.info(request, "That has been undone already, or is too long ago to undo.")
     elif found.user_id != request.user.pk:

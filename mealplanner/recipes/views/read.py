@@ -29,6 +29,7 @@ from mealplanner.recipes.models import Recipe
 from mealplanner.recipes.photos import prepare_photo
 from mealplanner.recipes.replacements import listed_replacement, new_warning
 from mealplanner.recipes.sheets import sheets_of
+from mealplanner.recipes.views.lookup import readable_or_404
 from mealplanner.recipes.views.opened_from import day_and_meal
 from mealplanner.web.prefetch import is_prefetch
 from recommender import feedback
@@ -39,10 +40,6 @@ _SIMILAR = 4
 _DISHES_NAMED = 12
 _SMALLER_SIDES = {"320": 320, "700": 700}  # that recipes/picture.html offers
 _PHOTO_TYPES = ("image/png", "image/webp", "image/gif", "image/avif")
-
-
-def _readable(request: UserRequest, pk: int) -> Recipe:
-    return get_object_or_404(Recipe.objects.readable_by(request.user.pk).select_related("collection"), pk=pk)
 
 
 def _refusal(text: str) -> HttpResponse:
@@ -102,7 +99,7 @@ def _leads_on(request: UserRequest, recipe: Recipe, kept: Recipe) -> bool:
 
 @require_safe
 def detail(request: UserRequest, pk: int) -> HttpResponse:
-    recipe, user = _readable(request, pk), request.user
+    recipe, user = readable_or_404(request, pk), request.user
     kept, rated = listed_replacement(recipe), recipe.replaced_by_id or pk
     caution = new_warning(user, recipe, kept) if kept else ""
     if kept and not caution and _leads_on(request, recipe, kept):
@@ -133,7 +130,7 @@ def detail(request: UserRequest, pk: int) -> HttpResponse:
 
 @require_safe
 def scaled(request: UserRequest, pk: int) -> HttpResponse:
-    recipe = _readable(request, pk)
+    recipe = readable_or_404(request, pk)
     try:
         servings = servings_field().clean(request.GET.get("servings"))
     except ValidationError as error:
@@ -144,7 +141,7 @@ def scaled(request: UserRequest, pk: int) -> HttpResponse:
 
 @require_safe
 def print_view(request: UserRequest, pk: int) -> HttpResponse:
-    recipe = _readable(request, pk)
+    recipe = readable_or_404(request, pk)
     _record(request, recipe, "print")
     context = _context(request, recipe)
     _, *parts = sheets_of(Method.of(recipe), context["servings"], current_table())
@@ -153,7 +150,7 @@ def print_view(request: UserRequest, pk: int) -> HttpResponse:
 
 @require_safe
 def similar(request: UserRequest, pk: int) -> HttpResponse:
-    recipe, user, catalogue = _readable(request, pk), request.user, current_catalogue()
+    recipe, user, catalogue = readable_or_404(request, pk), request.user, current_catalogue()
     allowed = catalogue.visible_to(user.pk) & avoided_by(user).acceptable(catalogue)
     allowed &= (catalogue.meal_mask & recipe.meal_mask != 0) | catalogue.of_course(recipe.course)
     allowed &= (catalogue.meal_mask != 0) | catalogue.of_course("basic")  # others without a meal are in doubt
@@ -165,7 +162,7 @@ def similar(request: UserRequest, pk: int) -> HttpResponse:
 @require_safe
 @cache_control(private=True, max_age=3600)
 def photo(request: UserRequest, pk: int) -> FileResponse:
-    return _photo_response(request, _readable(request, pk).photo)
+    return _photo_response(request, readable_or_404(request, pk).photo)
 
 
 @require_safe
@@ -189,7 +186,7 @@ def _photo_response(request: UserRequest, stored: FieldFile) -> FileResponse:
 @require_POST
 def rate(request: UserRequest, pk: int) -> HttpResponse:
     """Without a value, the rating is taken back."""
-    recipe, value = _readable(request, pk), request.POST.get("value")
+    recipe, value = readable_or_404(request, pk), request.POST.get("value")
     if value not in (None, "1", "2", "3", "4", "5"):
         return _refusal("A rating is from 1 to 5.")
     stars = int(value) if value else None

@@ -18,6 +18,7 @@ from mealplanner.recipes.forms import ChangedElsewhere, IngredientsForm, Reading
 from mealplanner.recipes.linking import dishes_using
 from mealplanner.recipes.models import Recipe
 from mealplanner.recipes.search import search
+from mealplanner.recipes.views.lookup import readable_or_404
 
 _CHOICES_OFFERED = 12
 _LONGEST_SEARCH = 200
@@ -145,7 +146,7 @@ def parts(request: UserRequest) -> HttpResponse:
 
 @require_POST
 def copy(request: UserRequest, pk: int) -> HttpResponse:
-    recipe = get_object_or_404(Recipe.objects.readable_by(request.user.pk), pk=pk)
+    recipe = readable_or_404(request, pk)
     own = own_copy(recipe, request.user.pk)
     messages.success(request, "This is your own copy, private to you. You can correct it.")
     if lost := [f"“{line}”" for line in recipe.corrections if line not in own.corrections]:

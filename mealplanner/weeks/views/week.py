@@ -6,7 +6,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
@@ -17,7 +17,7 @@ from mealplanner.households.cautions import exclusions_to_warn_of
 from mealplanner.panel.views.planner import caused_by, try_action
 from mealplanner.plans.days import Day
 from mealplanner.recipes.courses import MEALS
-from mealplanner.recipes.models import Recipe
+from mealplanner.recipes.views.lookup import readable_or_404
 from mealplanner.web.dates import FIRST_DAY, LAST_DAY, parse_day
 from mealplanner.web.prefetch import is_prefetch
 from mealplanner.weeks import solving
@@ -78,7 +78,7 @@ def shelf(request: UserRequest, name: str) -> HttpResponse:
 @require_POST
 def favourite(request: UserRequest, pk: int) -> HttpResponse:
     recipe, wanted = (
-        get_object_or_404(Recipe.objects.readable_by(request.user.pk), pk=pk),
+        readable_or_404(request, pk),
         "wanted" in request.POST,
     )
     set_favourite(request.user, recipe, wanted)
