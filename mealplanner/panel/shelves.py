@@ -13,7 +13,7 @@ from mealplanner.accounts.models import User
 from mealplanner.diets.eligibility import too_demanding
 from mealplanner.diets.fitting import HELPFULNESS
 from mealplanner.diets.wording import listed
-from mealplanner.households.sharing import exclusions_for
+from mealplanner.households.sharing import exclusions_by_meal
 from mealplanner.panel.candidates import Candidates
 from mealplanner.panel.making import what_can_i_make
 from mealplanner.plans.days import load_day
@@ -71,9 +71,8 @@ class _Shelving:
         )
         dishes = ~catalogue.of_course("side") & ~too_demanding(catalogue, self.day.preferences)
         self.eligible = {
-            meal: dishes
-            & replace(candidates, exclude=Exclusions.together(own, exclusions_for(user, meal))).for_meal(meal)
-            for meal in MEALS
+            meal: dishes & replace(candidates, exclude=Exclusions.together(own, theirs)).for_meal(meal)
+            for meal, theirs in exclusions_by_meal(user).items()
         }
         empty = self.day.without(self.day.nearby)
         self.within_diet = {
