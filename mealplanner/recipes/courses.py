@@ -87,7 +87,9 @@ def courses_of(
     if named := courses_named(categories):
         return named
     inferred = infer_courses(title, features, hints=categories)
-    tagged = courses_named(tag for tag in tags if tag.lower() != "brunch")
+    # As a tag, "basic" mostly means easy, and on a main dish "sweet" is a taste.
+    no_course = ("brunch", "basic", "sweet" if inferred[0] == "dinner" else "")
+    tagged = courses_named(tag for tag in tags if tag.lower() not in no_course)
     if inferred[0] in _NO_MEALS and (inferred[0] in tagged or "dinner" not in tagged):
         tagged = [course for course in tagged if course not in ("lunch", "dinner")]
     elif "dinner" not in tagged and {"side", *_NO_MEALS}.intersection(tagged) and "lunch" not in inferred:

@@ -40,7 +40,8 @@ _FLAVOURINGS = stems(
 )
 _MAKES_A_MEAL = stems("stuffed loaded jacket")
 _NO_DISH = re.compile(
-    r"\b(?:bread machine|melt.in.(?:your|the).mouth|(?:oven|pan) (?:bake|roast)|no[ -]\w+|\w+[ -]free)\b"
+    r"\b(?:bread machine|crock.pot|instant pot|bar.b.q\w*|melt.in.(?:your|the).mouth|"
+    r"(?:oven|pan) (?:bake|roast)|no[ -]\w+|\w+[ -]free)\b"
 )
 
 
@@ -64,6 +65,8 @@ def infer_courses(title: str, features: Sequence[str], hints: Sequence[str] = ()
             courses = _courses(found, traits, in_title)
             if found is not names[0] and courses[0] in ("side", "basic") and _is_hearty(traits):
                 continue  # what an unknown dish is served with
+            if courses == ["basic"] and found is names[0] and _flavours_a_bake(found[0], phrases[0], traits):
+                return ["dessert"]
             at_breakfast = "breakfast" in in_title and courses[0] not in ("basic", "drink")
             return ["breakfast"] if at_breakfast else courses
     return [_by_ingredients(traits)]
@@ -101,6 +104,7 @@ def _traits(feature: str) -> tuple[str, ...]:
         "savoury": words & _SAVOURY,
         "sweet": words & _SWEET and "snap" not in words,
         "egg": "egg" in words,
+        "flour": "flour" in words,
         "drink": words & _DRINKS,
         "solid": words & _SOLIDS,
         "plant": any(KIND_OF.get((word,)) == "plant" for word in words - {"pepper", "onion"}),
@@ -118,6 +122,11 @@ def _is_hearty(traits: list[str]) -> bool:
 
 def _is_sweet(traits: list[str]) -> bool:
     return "flesh" not in traits and traits.count("sweet") > 2 * traits.count("savoury")
+
+
+def _flavours_a_bake(name: _Name, phrase: list[str], traits: list[str]) -> bool:
+    """The jam of "jam thumbprints" is not the dish."""
+    return name.end < len(phrase) and "flour" in traits and _is_sweet(traits)
 
 
 def _courses(names: list[_Name], traits: list[str], in_title: set[str]) -> list[str]:

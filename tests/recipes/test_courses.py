@@ -54,6 +54,12 @@ def test_tags_settle_what_the_title_leaves_open():
     assert courses_of([], ["lunch", "desserts"], "Lemon cake", ["sugar"]) == ["dessert"]
 
 
+def test_a_tag_for_ease_or_taste_names_no_course():
+    assert courses_of([], ["basic"], "Poached cod", ["cod"]) == ["dinner"]
+    assert courses_of([], ["sweet"], "Glazed ham", ["ham", "honey"]) == ["dinner"]
+    assert courses_of([], ["sweet"], "Banana bread", ["flour", "sugar"]) == ["dessert"]
+
+
 def test_few_real_desserts_drinks_and_sauces_pass_for_dinners(shared_data):
     mains, others = [], []
     with (shared_data / "foodpersona/recipes.csv").open(encoding="utf-8") as file:
