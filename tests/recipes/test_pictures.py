@@ -36,12 +36,34 @@ def shown(drawn):
         ("Crab cakes", ["300 g crab", "1 egg"], "patties"),
         ("Lemon cake", ["200 g flour", "200 g sugar", "1 lemon"], "cake"),
         ("Pork and gravy", ["4 pork chops", "200 ml gravy"], "plate"),
+        ("Scones and jam", ["200 g flour", "100 g jam"], "patties"),
+        ("Yoghurt and mint sauce", ["200 g yoghurt", "1 tbsp mint"], "jar"),
+        ("Salsa chicken", ["2 chicken breasts", "200 g salsa"], "plate"),
+        ("Curry chicken", ["2 chicken breasts", "1 tbsp curry powder"], "stew"),
+        ("Pie and peas", ["200 g flour", "300 g beef mince", "200 g peas"], "pie"),
+        ("Sticky chicken", ["6 chicken pieces", "2 tbsp honey"], "plate"),
+        ("Fish tacos", ["300 g cod", "6 flour tortillas"], "tacos"),
+        ("Hernekeitto (Finnish pea soup)", ["300 g split peas", "200 g ham"], "soup"),
+        ("Okra (bhindi) curry", ["300 g okra", "2 tomatoes"], "stew"),
+        ("Pulla", ["500 g flour", "250 ml milk"], "loaf"),
         ("Mango lassi", ["1 mango", "200 g yoghurt"], "glass"),
         ("Aunt's special", ["1 packet of the usual"], "covered"),
     ],
 )
 def test_the_form_follows_the_title_and_the_lines(title, lines, form):
     assert picture(title, *lines).form == form
+
+
+@pytest.mark.parametrize(
+    ("title", "lines", "form"),
+    [
+        ("Jam delights", ["300 g flour", "100 g sugar", "200 g butter", "1 egg", "50 g jam"], "cookies"),
+        ("Sunday delight", ["200 g flour", "200 g sugar", "3 eggs", "100 ml milk"], "cake"),
+    ],
+)
+def test_a_sweet_bake_of_no_known_name_is_told_by_its_dough(title, lines, form):
+    recipe = make_recipe(title=title, lines=lines, categories=[])
+    assert (recipe.course, Picture.from_code(recipe.drawing).form) == ("dessert", form)
 
 
 def test_only_foods_of_the_lines_are_shown():

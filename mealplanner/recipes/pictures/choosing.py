@@ -19,9 +19,11 @@ _GARNISHES = 2
 _USUAL_GRAMS = {"main": 400, "pulse": 350, "grain": 250, "pasta": 300, "garnish": 15, "cheese": 90}
 _OTHER_GRAMS = 160
 _SAVOURY_ROLES = ("main", "pulse", "vegetable", "leaf", "pasta")
+_WET_ROLES = ("milk", "fruit", "vegetable", "cheese")
 _SAUCES = ("tomato-sauce", "red-sauce", "stock", "milk", "red-wine")
 # These are drawn only where the dish holds enough of them, or names them.
 _SMALLEST_SHARE = 0.015
+_BRACKETS = re.compile(r"\(([^()]*)\)")
 _ON_TOAST = re.compile(r"\bon (?:\w+ )?(?:toast|rye|sourdough)\b", re.IGNORECASE)
 
 Weights = Mapping[Look, float]
@@ -49,7 +51,7 @@ def picture_of(
         for look, weight in grams.items()
         if look.piece and weight > 0 and (look.role != "cream" or look in named)
     }
-    name = _form_name(phrases[0], course, grams, visible)
+    name = _form_name(_naming_words(title), course, grams, visible)
     if name not in ("soup", "salad") and _ON_TOAST.search(title):
         name = "toast"
     held = {*implied, *(look.role for look in grams if look.piece or look.role == "flour")}
@@ -103,17 +105,30 @@ def _only_floats(look: Look, named: Set[Look]) -> bool:
     return look.role in _SAVOURY_ROLES and look not in named and look.strength < 3
 
 
+def _naming_words(title: str) -> list[str]:
+    """Brackets often translate the name: "Lohikeitto (salmon soup)"."""
+    names = [title_phrases(text)[0] for text in (_BRACKETS.sub(" ", title), *_BRACKETS.findall(title))]
+    return next((words for words in names if form_named_by(words)), names[0])
+
+
 def _form_name(words: list[str], course: str, grams: Weights, visible: Weights) -> str:
     form = form_named_by(words)
     if form == "stew" and any(look.role == "pasta" for look in visible):
         return "pasta"
     if "stuffed" in words and form not in ("pasta", "toast", "loaf"):
         return "stuffed"
+    if course == "basic" and _has_a_joint(grams):
+        course = "dinner"
     # "Pork and gravy" is no jar of gravy, and "chicken in milk" no mug.
     is_dressed = form in ("jar", "mug", "glass", "spices", "side", "pot") and course in ("dinner", "lunch")
-    if form and not (is_dressed and _has_savoury(visible)):
+    is_baked_in = form == "jar" and course == "dessert" and _share_of_flour(grams) > 0.25
+    if form and not (is_baked_in or (is_dressed and _has_savoury(visible))):
         return form
     return _by_ingredients(course, grams, visible)
+
+
+def _has_a_joint(grams: Weights) -> bool:
+    return sum(weight for look, weight in grams.items() if look.whole) > sum(grams.values()) / 2
 
 
 def _by_ingredients(course: str, grams: Weights, visible: Weights) -> str:
@@ -127,10 +142,12 @@ def _by_ingredients(course: str, grams: Weights, visible: Weights) -> str:
         return "jar"
     if _is_sweet(course, visible):
         if "flour" in names:
-            return "cake"
+            return "cookies" if _is_stiff_dough(grams) else "cake"
         if "grain" in roles and course == "breakfast":
             return "porridge"
         return "fruit" if "fruit" in roles else "pot"
+    if _share_of_flour(grams) > 0.5:
+        return "loaf"
     if not visible:
         return "covered"
     if "pasta" in roles:
@@ -141,6 +158,16 @@ def _by_ingredients(course: str, grams: Weights, visible: Weights) -> str:
     if any(look.whole for look in visible):
         return "plate"
     return "stew" if sauce > 0.2 else "plate" if roles & {"grain", "bread"} else "pan"
+
+
+def _is_stiff_dough(grams: Weights) -> bool:
+    """A cake's batter holds about its flour's weight in egg, milk and fruit; a cookie's dough far less."""
+    wet = sum(weight for look, weight in grams.items() if look.role in _WET_ROLES or look.name == "egg")
+    return wet < 0.6 * _share_of_flour(grams) * sum(grams.values())
+
+
+def _share_of_flour(grams: Weights) -> float:
+    return sum(weight for look, weight in grams.items() if look.role == "flour") / (sum(grams.values()) or 1)
 
 
 def _has_savoury(visible: Weights) -> bool:

@@ -12,7 +12,7 @@ _ALL: tuple[Callable[[Canvas, Picture], None], ...] = (
     *(served.crumble, served.spices, served.stew, served.tray),
     *(shaped.bars, shaped.bites, shaped.buns, shaped.cookies, shaped.flatbreads, shaped.frittata),
     *(shaped.leaves, shaped.omelette, shaped.patties, shaped.pie, shaped.pizza, shaped.skewers),
-    *(shaped.stuffed, shaped.toast),
+    *(shaped.dumplings, shaped.sticks, shaped.stuffed, shaped.toast),
     *(upright.burger, upright.cake, upright.glass, upright.ice, upright.jar, upright.loaf, upright.muffins),
     *(upright.mug, upright.pancakes, upright.pot, upright.sandwich, upright.tacos, upright.wrap),
 )

@@ -5,16 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from mealplanner.recipes.dishes import stem
+from mealplanner.recipes.dishes import KIND_OF, stem
 from mealplanner.recipes.pictures.looks import DATA
 
 _LONGEST_NAME = 3
+_SERVED_BESIDE = ("jar", "side")  # as in "biscuits and gravy"
 
 
 @dataclass(frozen=True)
 class Form:
     name: str
     words: str = ""
+    leads: bool = False
     needs: Sequence[str] = ()
     otherwise: str = ""
     sweet: str = ""
@@ -31,10 +33,16 @@ def forms() -> dict[str, Form]:
 
 def form_named_by(words: Sequence[str]) -> str | None:
     """English names the dish last: a "pasta salad" is a salad."""
+    is_before_a_food = False
     for end in range(len(words), 0, -1):
         for start in range(max(end - _LONGEST_NAME, 0), end):
-            if form := _names().get(tuple(words[start:end])):
+            form = _names().get(tuple(words[start:end]))
+            if form in _SERVED_BESIDE and start and words[start - 1] == "and":
+                return form_named_by(words[: start - 1]) or form
+            if form and (forms()[form].leads or not is_before_a_food):
                 return form
+        is_before_a_food |= KIND_OF.get((words[end - 1],)) in ("flesh", "plant")
+        is_before_a_food &= words[end - 1] != "and"  # "pie and peas" is a pie
     return None
 
 

@@ -7,15 +7,16 @@ from functools import cache
 from pathlib import Path
 
 from mealplanner.foods.food import Food
-from mealplanner.recipes.dishes import stems
+from mealplanner.recipes.dishes import stem, stems
 
 DATA = Path(__file__).with_name("data")
 
 # In such a form a food only colours the dish: apple juice shows no apple.
 _SHAPELESS = stems(
-    "juice zest powder paste sauce applesauce flour puree butter oil bran filling marzipan frangipane ground "
-    "bones shells wash yolk concentrate"
+    "juice zest powder paste sauce applesauce flour puree butter oil bran filling marzipan frangipane wash "
+    "yolk concentrate"
 )
+_FOR_STOCK = ("bones", "shells")
 _AISLES_OF_WHOLE_FOODS = ("Meat and fish", "Dairy and eggs")
 
 
@@ -52,8 +53,12 @@ def look_of(food: Food, title: Set[str]) -> Look | None:
 
 
 def _has_shape(food: Food) -> bool:
-    words = stems(food.key.replace("-", " ")) - stems("ground" if food.aisle == "Meat and fish" else "")
-    return food.aisle not in ("Herbs and spices", "Drinks") and not words & _SHAPELESS
+    """The last word says what it is: a flour tortilla is no flour."""
+    words = food.key.split("-")
+    if food.aisle == "Meat and fish":
+        return words[-1] not in _FOR_STOCK and stem(words[-1]) not in _SHAPELESS
+    is_shapeless = stem(words[-1]) in _SHAPELESS or not {"ground", "powdered"}.isdisjoint(words)
+    return food.aisle not in ("Herbs and spices", "Drinks") and not is_shapeless
 
 
 @cache

@@ -119,6 +119,27 @@ def buns(canvas: Canvas, dish: Picture) -> None:
         canvas.strew(dish.of("garnish"), x, y, 13, cover=0.5, scale=0.6)
 
 
+def sticks(canvas: Canvas, dish: Picture) -> None:
+    tableware.plate(canvas)
+    with canvas.moved(0, 0, canvas.between(-50, -20)):
+        for y, half in ((-36, 42), (-12, 56), (12, 56), (36, 42)):
+            canvas.path(box(0, y, half, 9, 8), dish.colour)
+            canvas.line(
+                f"M{8 - half} {y - 3}H{half - 8}M{8 - half} {y + 3}H{half - 8}", darker(dish.colour), 1.2
+            )
+    garnish(canvas, dish, 0, 0, 40)
+
+
+def dumplings(canvas: Canvas, dish: Picture) -> None:
+    tableware.plate(canvas)
+    for turn in range(0, 360, 72):
+        with canvas.moved(0, 0, turn):
+            canvas.path("M-24-30a24 27 0 0 1 48 0q-24 9-48 0z", dish.colour)
+            canvas.line("M-17-47l5 6M-7-54l2 8M7-54l-2 8M17-47l-5 6", darker(dish.colour, 0.22), 1.6)
+    canvas.strew(dish.of("vegetable", "leaf", "cream"), 0, 0, 12, cover=1.4, scale=0.7)
+    garnish(canvas, dish, 0, 0, 34)
+
+
 def skewers(canvas: Canvas, dish: Picture) -> None:
     tableware.plate(canvas)
     threaded = dish.of("main", "cheese")[:1] + dish.of("vegetable", "fruit")[:2]
