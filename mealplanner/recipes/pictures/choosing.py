@@ -121,7 +121,7 @@ def _form_name(words: list[str], course: str, grams: Weights, visible: Weights) 
         course = "dinner"
     # "Pork and gravy" is no jar of gravy, and "chicken in milk" no mug.
     is_dressed = form in ("jar", "mug", "glass", "spices", "side", "pot") and course in ("dinner", "lunch")
-    is_baked_in = form == "jar" and course == "dessert" and _share_of_flour(grams) > 0.25
+    is_baked_in = form == "jar" and course == "dessert" and _flour_in(grams) > sum(grams.values()) / 4
     if form and not (is_baked_in or (is_dressed and _has_savoury(visible))):
         return form
     return _by_ingredients(course, grams, visible)
@@ -146,7 +146,7 @@ def _by_ingredients(course: str, grams: Weights, visible: Weights) -> str:
         if "grain" in roles and course == "breakfast":
             return "porridge"
         return "fruit" if "fruit" in roles else "pot"
-    if _share_of_flour(grams) > 0.5:
+    if _flour_in(grams) > total / 2:
         return "loaf"
     if not visible:
         return "covered"
@@ -163,11 +163,11 @@ def _by_ingredients(course: str, grams: Weights, visible: Weights) -> str:
 def _is_stiff_dough(grams: Weights) -> bool:
     """A cake's batter holds about its flour's weight in egg, milk and fruit; a cookie's dough far less."""
     wet = sum(weight for look, weight in grams.items() if look.role in _WET_ROLES or look.name == "egg")
-    return wet < 0.6 * _share_of_flour(grams) * sum(grams.values())
+    return wet < 0.6 * _flour_in(grams)
 
 
-def _share_of_flour(grams: Weights) -> float:
-    return sum(weight for look, weight in grams.items() if look.role == "flour") / (sum(grams.values()) or 1)
+def _flour_in(grams: Weights) -> float:
+    return sum(weight for look, weight in grams.items() if look.role == "flour")
 
 
 def _has_savoury(visible: Weights) -> bool:
