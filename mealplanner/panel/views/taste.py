@@ -8,7 +8,7 @@ from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from mealplanner.accounts.requests import UserRequest
@@ -21,6 +21,7 @@ from mealplanner.panel.opinions import OPINIONS, opinion_of, set_opinions, state
 from mealplanner.recipes import replacements
 from mealplanner.recipes.catalogue import current_catalogue
 from mealplanner.recipes.models import Recipe
+from mealplanner.recipes.views.lookup import readable_or_404
 from mealplanner.web.actions import given, undo_tag
 from recommender import serving
 from recommender.history import History
@@ -111,7 +112,7 @@ def undo_correction(request: UserRequest) -> HttpResponse:
 @require_POST
 def set_dismissed(request: UserRequest) -> HttpResponse:
     try:
-        recipe = get_object_or_404(Recipe.objects.readable_by(request.user.pk), pk=given(request, "recipe"))
+        recipe = readable_or_404(request, int(given(request, "recipe")))
     except ValueError:
         raise Http404 from None
     if given(request, "dismissed"):

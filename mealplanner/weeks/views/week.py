@@ -77,10 +77,7 @@ def shelf(request: UserRequest, name: str) -> HttpResponse:
 
 @require_POST
 def favourite(request: UserRequest, pk: int) -> HttpResponse:
-    recipe, wanted = (
-        readable_or_404(request, pk),
-        "wanted" in request.POST,
-    )
+    recipe, wanted = readable_or_404(request, pk), "wanted" in request.POST
     set_favourite(request.user, recipe, wanted)
     return redirect(recipe)
 
