@@ -25,6 +25,8 @@ def test_a_photo_a_rating_and_a_search_on_a_phone(phone, owner, sign_in, console
     choose(phone, "Add a photo", photo.getvalue())
     shown = phone.locator(".recipe-photo img:not(.is-drawn)")
     expect(shown).not_to_have_js_property("naturalWidth", 0)
+    # `srcset` scales the natural width, so the file's own is read from a bitmap.
+    assert shown.evaluate("async (image) => (await createImageBitmap(image)).width") == 40
     phone.get_by_role("button", name="Undo").tap()
     expect(phone.locator(".recipe-photo .is-drawn")).to_be_visible()
 
