@@ -12,8 +12,8 @@ from collections.abc import Iterable
 
 from benchmarks.nutrition import PARTS, is_in, part_of, recipes
 from benchmarks.support import data_path, print_table
-from mealplanner.foods.analysis import analyse
-from mealplanner.foods.lines import read_line
+from mealplanner.foods.reading.lines import read_line
+from mealplanner.foods.whole_recipe.analysis import analyse
 
 # Longer labels seem to include "may contain".
 MOST_LABELS = 2

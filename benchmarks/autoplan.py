@@ -61,7 +61,7 @@ def person_with(case: str, number: int):
 
 
 def problem_of(user) -> Problem:
-    from mealplanner.weeks.autoplan import Planner, Wish
+    from mealplanner.weeks.planning.autoplan import Planner, Wish
     from mealplanner.weeks.week import dates_of_week, load_week
 
     return next(Planner(load_week(user, MONDAY), Wish(dates_of_week(MONDAY))).problems())

@@ -31,10 +31,10 @@ def milliseconds(work: Callable[[], object], repeats: int = 5) -> str:
 
 
 def megabytes_of_food_names() -> float:
-    from mealplanner.foods.everyday import everyday_foods
-    from mealplanner.foods.name_index import NameIndex
-    from mealplanner.foods.ranking import index_of_foods
-    from mealplanner.foods.usda import usda_descriptions
+    from mealplanner.foods.lookup.name_index import NameIndex
+    from mealplanner.foods.lookup.ranking import index_of_foods
+    from mealplanner.foods.sources.everyday import everyday_foods
+    from mealplanner.foods.sources.usda import usda_descriptions
 
     tracemalloc.start()
     indexes = index_of_foods(everyday_foods()), NameIndex((*pair, "") for pair in usda_descriptions().items())

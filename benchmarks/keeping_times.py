@@ -15,9 +15,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.support import DATA
-from mealplanner.foods.buying import buying_of
-from mealplanner.foods.buying_table import row_for
 from mealplanner.foods.food import Food
+from mealplanner.foods.shop.buying import buying_of
+from mealplanner.foods.shop.buying_table import row_for
 from mealplanner.foods.table import builtin_table, search_text
 
 FOODKEEPER = "storage/foodkeeper.csv"

@@ -17,7 +17,7 @@ def main() -> None:
     listing = parser.parse_args().list
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mealplanner.settings")
     django.setup()
-    from mealplanner.foods.lines import read_line
+    from mealplanner.foods.reading.lines import read_line
     from mealplanner.recipes.keeping import infer_keeping
     from mealplanner.recipes.outline import Outline
     from mealplanner.recipes.starter import starter_drafts

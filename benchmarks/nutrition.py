@@ -16,9 +16,9 @@ from importlib.util import find_spec
 from typing import Any
 
 from benchmarks.support import data_path, print_table
-from mealplanner.foods.analysis import analyse
-from mealplanner.foods.lines import read_line
+from mealplanner.foods.reading.lines import read_line
 from mealplanner.foods.table import FoodTable
+from mealplanner.foods.whole_recipe.analysis import analyse
 from mealplanner.recipes.draft import RecipeDraft
 from mealplanner.recipes.formats import Found, read_path
 

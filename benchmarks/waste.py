@@ -69,7 +69,7 @@ def household(number: int, portions: tuple[float, ...] = ()):
 def grams_taken(user, monday: dt.date) -> list[tuple[dt.date, str, float]]:
     """By the week's cookings."""
     from mealplanner.foods.current import current_table
-    from mealplanner.foods.shop_measures import measure_of
+    from mealplanner.foods.shop.shop_measures import measure_of
     from mealplanner.plans.pots import pots_cooked
     from mealplanner.shopping.dishes import amounts_of_pot
 

@@ -66,7 +66,9 @@ def shared_data():
 def _same_plans_in_every_run(monkeypatch, request):
     """Auto-plan's seed is made of an id and a date, which differ from one run to the next."""
     if {"db", "transactional_db"} & set(request.fixturenames) or request.node.get_closest_marker("django_db"):
-        monkeypatch.setattr("mealplanner.weeks.larder.seed_of", lambda user_id, monday: (0,))
+        monkeypatch.setattr(
+            "mealplanner.weeks.planning.available_dishes.seed_of", lambda user_id, monday: (0,)
+        )
 
 
 @pytest.fixture(autouse=True)

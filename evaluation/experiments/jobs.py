@@ -1,6 +1,6 @@
 from typing import Any
 
-from evaluation.experiments import results, upkeep
+from evaluation.experiments import daily_cleanup, results
 from evaluation.experiments.models import Experiment
 from evaluation.experiments.tasks import TIDY_JOB_KIND
 from mealplanner.jobs.kinds import JobContext, JobFailed, job_kind
@@ -17,4 +17,4 @@ def summarise_experiment(job: JobContext) -> dict[str, Any]:
 
 @job_kind(TIDY_JOB_KIND)
 def tidy_research_logs(job: JobContext) -> dict[str, Any]:
-    return {"rolled_up": upkeep.tidy(job.progress)}
+    return {"rolled_up": daily_cleanup.tidy(job.progress)}

@@ -111,7 +111,7 @@ def _serve(experiment: Experiment, algorithm: str) -> None:
 
 
 def delete(experiment: Experiment) -> None:
-    """Hides it. `upkeep` removes it a week later."""
+    """Hides it. `daily_cleanup` removes it a week later."""
     with _changing(experiment, "deleted before it has ended", Status.DRAFT, Status.ENDED):
         experiment.deleted_at = timezone.now()
 

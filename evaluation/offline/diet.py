@@ -87,7 +87,7 @@ def _excluded(data: Data, exclude: frozenset[str]) -> tuple[Mask, Mask]:
     if data.allergens is not None:
         found = [(held or (), held is None) for held in data.allergens]
     elif data.lines is not None:
-        from mealplanner.foods.analysis import analyse  # slow to import, and seldom needed
+        from mealplanner.foods.whole_recipe.analysis import analyse  # slow to import, and seldom needed
 
         titles = data.items.titles or [""] * len(data.items)
         read = (analyse(lines, 1, title=title) for lines, title in zip(data.lines, titles, strict=True))

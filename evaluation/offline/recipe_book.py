@@ -133,6 +133,6 @@ def _plain(text: str) -> str:
 def _naming(resolve_foods: bool) -> Callable[[str], Collection[str]]:
     if not resolve_foods:
         return lambda name: (name.lower(),)
-    from mealplanner.foods.analysis import features_for  # slow to import, and seldom needed
+    from mealplanner.foods.whole_recipe.analysis import features_for  # slow to import, and seldom needed
 
     return cache(features_for)

@@ -16,7 +16,7 @@ from evaluation.experiments.api import valid
 from evaluation.experiments.views.shared import own, readable
 from evaluation.studies import answering, findings, writing
 from evaluation.studies.models import Questionnaire
-from evaluation.studies.standing import Standing, standing_in, standings
+from evaluation.studies.status import StudyStatus, status_in, statuses
 from mealplanner.accounts.permissions import IsResearcher
 from mealplanner.accounts.requests import user_of
 
@@ -37,7 +37,7 @@ class QuestionnaireSerializer(serializers.Serializer[Any]):
     version = serializers.CharField(read_only=True, help_text="Changes with the questions.")
 
 
-class StudySchema(serializers.Serializer[Standing]):
+class StudySchema(serializers.Serializer[StudyStatus]):
     id = serializers.IntegerField(source="experiment.pk")
     name = serializers.CharField(source="experiment.name")
     description = serializers.CharField(source="experiment.description")
@@ -61,9 +61,9 @@ class ReplySerializer(serializers.Serializer[Any]):
     )
 
 
-def _shown(standing: Standing) -> Any:
-    answering.note_shown(standing.due)
-    return StudySchema(standing).data
+def _shown(study: StudyStatus) -> Any:
+    answering.note_shown(study.due)
+    return StudySchema(study).data
 
 
 @extend_schema(tags=["studies"])
@@ -71,7 +71,7 @@ class MyStudies(APIView):
     @extend_schema(responses=StudySchema(many=True))
     def get(self, request: Request) -> Response:
         """The study that is open to you, and those that you were in."""
-        return Response([_shown(one) for one in standings(user_of(request))])
+        return Response([_shown(one) for one in statuses(user_of(request))])
 
 
 @extend_schema(tags=["studies"])
@@ -79,18 +79,18 @@ class Consent(APIView):
     @extend_schema(request=None, responses=StudySchema)
     def put(self, request: Request, pk: int) -> Response:
         """Agree to take part."""
-        participation.take_part(self._standing(pk).experiment, user_of(request), consent=True)
-        return Response(_shown(self._standing(pk)))
+        participation.take_part(self._status(pk).experiment, user_of(request), consent=True)
+        return Response(_shown(self._status(pk)))
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, pk: int) -> Response:
         """Decline, or withdraw: your data leaves its results and exports."""
-        participation.withdraw(self._standing(pk).experiment, user_of(request))
+        participation.withdraw(self._status(pk).experiment, user_of(request))
         return Response(status=204)
 
-    def _standing(self, pk: int) -> Standing:
-        if standing := standing_in(user_of(self.request), pk):
-            return standing
+    def _status(self, pk: int) -> StudyStatus:
+        if study := status_in(user_of(self.request), pk):
+            return study
         raise Http404("There is no such study.")
 
 

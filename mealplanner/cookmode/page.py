@@ -7,9 +7,9 @@ from typing import Any
 
 from mealplanner.cookmode import serving
 from mealplanner.cookmode.steps import food_words, pieces_of_step
-from mealplanner.foods.bullets import split_bullet
 from mealplanner.foods.current import current_table
-from mealplanner.foods.lines import read_line
+from mealplanner.foods.reading.bullets import split_bullet
+from mealplanner.foods.reading.lines import read_line
 from mealplanner.foods.table import FoodTable
 from mealplanner.plans.days import load_day
 from mealplanner.plans.models import Entry

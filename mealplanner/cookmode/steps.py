@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from mealplanner.cookmode.timers import Timer, timers_in
-from mealplanner.foods.amounts import read_quantity
-from mealplanner.foods.scaling import MAX_LINE_LENGTH, scale_line
-from mealplanner.foods.units import is_exact
+from mealplanner.foods.language.units import is_exact
+from mealplanner.foods.reading.amounts import read_quantity
+from mealplanner.foods.reading.scaling import MAX_LINE_LENGTH, scale_line
 from mealplanner.recipes.dishes import stem, stems
 from mealplanner.recipes.words import words_in
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mealplanner.foods.amounts import parse_number
+from mealplanner.foods.reading.amounts import parse_number
 
 LONGEST_SECONDS = 24 * 3600
 

@@ -14,7 +14,7 @@ from mealplanner.costs.own import OwnBuying
 from mealplanner.costs.shop import Shop
 from mealplanner.costs.wording import priced_by
 from mealplanner.foods.food import Food
-from mealplanner.foods.local_names import local_food
+from mealplanner.foods.language.local_names import local_food
 from mealplanner.households.membership import member_of
 from mealplanner.plans import undoing
 from mealplanner.plans.models import Change

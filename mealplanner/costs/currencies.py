@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from mealplanner.foods.buying import ESTIMATES_CURRENCY
+from mealplanner.foods.shop.buying import ESTIMATES_CURRENCY
 
 NO_CURRENCY = "XXX"  # ISO 4217 has this code for it
 

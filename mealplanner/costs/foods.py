@@ -6,9 +6,9 @@ from mealplanner.accounts.models import User
 from mealplanner.costs.shop import Shop
 from mealplanner.foods.current import current_table
 from mealplanner.foods.food import Food
-from mealplanner.foods.local_names import local_food
-from mealplanner.foods.needs import need_of_food
-from mealplanner.foods.personal import is_personal, may_use, personal_foods
+from mealplanner.foods.language.local_names import local_food
+from mealplanner.foods.packaged.personal import is_personal, may_use, personal_foods
+from mealplanner.foods.shop.needs import need_of_food
 from mealplanner.households.sharing import kitchen_of
 
 _RESULTS = 12

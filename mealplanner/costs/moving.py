@@ -5,7 +5,7 @@ from typing import Any
 from mealplanner.costs.changes import settle_currency
 from mealplanner.costs.models import PriceList
 from mealplanner.foods.models import PackagedFood
-from mealplanner.foods.personal import is_personal
+from mealplanner.foods.packaged.personal import is_personal
 from mealplanner.households.models import Member
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from mealplanner.foods.buying import Buying
+from mealplanner.foods.shop.buying import Buying
 
 LOOSE = 0.0
 MONTHS = 365  # a keeping time of this many days or more is as good as none

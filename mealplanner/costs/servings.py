@@ -6,8 +6,8 @@ from mealplanner.costs.cost import Cost
 from mealplanner.costs.shop import Shop
 from mealplanner.foods.current import current_table
 from mealplanner.foods.food import Food
-from mealplanner.foods.local_names import local_food
-from mealplanner.foods.personal import is_personal
+from mealplanner.foods.language.local_names import local_food
+from mealplanner.foods.packaged.personal import is_personal
 from mealplanner.foods.table import builtin_table
 from mealplanner.recipes.catalogue import Catalogue
 from mealplanner.recipes.groceries import UNWEIGHED

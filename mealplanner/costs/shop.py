@@ -10,8 +10,8 @@ from mealplanner.costs.cost import Cost
 from mealplanner.costs.currencies import currencies, usual_currency
 from mealplanner.costs.models import USUAL_LEVEL
 from mealplanner.costs.own import OwnBuying
-from mealplanner.foods.buying import ESTIMATES_CURRENCY, Buying, buying_of, estimated_price
 from mealplanner.foods.food import Food
+from mealplanner.foods.shop.buying import ESTIMATES_CURRENCY, Buying, buying_of, estimated_price
 from recommender.sql import rows
 
 # Requests for suggestions run this. Until a kitchen has a price list, its host's settings name the currency,

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from mealplanner.costs.currencies import Currency
 from mealplanner.costs.own import LEAST_GRAMS, MOST_GRAMS, MOST_PRICE
-from mealplanner.foods.buying import Buying
-from mealplanner.foods.buying_table import GRAMS_IN, ML_IN
 from mealplanner.foods.food import Food
-from mealplanner.foods.shop_measures import measure_of
-from mealplanner.foods.typed_numbers import read_amount
+from mealplanner.foods.language.typed_numbers import read_amount
+from mealplanner.foods.shop.buying import Buying
+from mealplanner.foods.shop.buying_table import GRAMS_IN, ML_IN
+from mealplanner.foods.shop.shop_measures import measure_of
 
 _GRAMS = {
     **GRAMS_IN,

@@ -8,7 +8,7 @@ from mealplanner.costs import changes, wording
 from mealplanner.costs.foods import bought_food, find_foods, own_foods
 from mealplanner.costs.forms import FoodForm, MarketForm
 from mealplanner.costs.shop import Shop
-from mealplanner.foods.buying import estimated_price
+from mealplanner.foods.shop.buying import estimated_price
 from mealplanner.households.membership import member_of
 from mealplanner.plans.undo_views import announce
 from mealplanner.web.actions import next_url

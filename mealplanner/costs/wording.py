@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from mealplanner.costs.currencies import currencies
 from mealplanner.costs.shop import Shop
-from mealplanner.foods.buying import Buying
-from mealplanner.foods.buying_table import GRAMS_IN
 from mealplanner.foods.food import Food
+from mealplanner.foods.shop.buying import Buying
+from mealplanner.foods.shop.buying_table import GRAMS_IN
 
 
 @dataclass(frozen=True)

@@ -18,8 +18,8 @@ from mealplanner.diary import exports, notes, records, serializers
 from mealplanner.diary.barcode_api import BarcodeView
 from mealplanner.diary.models import Weight
 from mealplanner.diary.summary import period, summarise
-from mealplanner.foods import personal
 from mealplanner.foods.models import PackagedFood
+from mealplanner.foods.packaged import personal
 from mealplanner.plans.api import DAY, REQUEST_KEY, ChangedEntrySchema, named_food, request_key, with_warnings
 from mealplanner.plans.days import load_day
 from mealplanner.plans.representation import DaySchema, day_json

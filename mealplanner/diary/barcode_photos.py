@@ -7,7 +7,7 @@ from typing import IO
 import zxingcpp
 from PIL import Image, ImageFilter, ImageOps
 
-from mealplanner.foods import barcodes
+from mealplanner.foods.packaged import barcodes
 from mealplanner.recipes.photos import MAX_PHOTO_BYTES, PhotoError, open_photo
 
 _LONGEST_SIDE = 2000

@@ -6,9 +6,9 @@ from django.core.exceptions import ValidationError
 
 from mealplanner.accounts.models import User
 from mealplanner.diets.store import current_version
-from mealplanner.foods.labels import MAX_KCAL
 from mealplanner.foods.models import PackagedFood
-from mealplanner.foods.personal_forms import (
+from mealplanner.foods.packaged.labels import MAX_KCAL
+from mealplanner.foods.pages.personal_forms import (
     GRAMS_BY_UNIT,
     KILOGRAMS_BY_UNIT,
     AmountField,

@@ -1,5 +1,5 @@
-"""Labels are read in `foods.labels`. These names stay for programs that import them from here."""
+"""Labels are read in `foods.packaged.labels`. These names stay for programs that import them from here."""
 
-from mealplanner.foods.labels import BASES, MAX_KCAL, SODIUM_MG_PER_SALT_G, Label, LabelError
+from mealplanner.foods.packaged.labels import BASES, MAX_KCAL, SODIUM_MG_PER_SALT_G, Label, LabelError
 
 __all__ = ["BASES", "MAX_KCAL", "SODIUM_MG_PER_SALT_G", "Label", "LabelError"]

@@ -11,10 +11,10 @@ from django.utils import timezone
 from mealplanner.accounts.models import User
 from mealplanner.diary.models import Weight
 from mealplanner.foods.food import Food
-from mealplanner.foods.labels import LabelError
 from mealplanner.foods.models import PackagedFood
-from mealplanner.foods.personal import MAX_PACKAGED_FOODS, remember_label, set_forgotten
-from mealplanner.foods.personal_forms import KILOGRAMS_PER_POUND
+from mealplanner.foods.packaged.labels import LabelError
+from mealplanner.foods.packaged.personal import MAX_PACKAGED_FOODS, remember_label, set_forgotten
+from mealplanner.foods.pages.personal_forms import KILOGRAMS_PER_POUND
 from mealplanner.plans import entries, undoing
 from mealplanner.plans.models import Change, Entry, copy_of_findings, copy_of_recipe
 from mealplanner.recipes.models import Recipe

@@ -6,10 +6,10 @@ from django.core.exceptions import ValidationError
 
 from mealplanner.accounts.models import User
 from mealplanner.diary import records
-from mealplanner.foods.labels import LabelError
 from mealplanner.foods.nutrition import Nutrition
-from mealplanner.foods.personal_forms import as_typed
-from mealplanner.foods.products import Product
+from mealplanner.foods.packaged.labels import LabelError
+from mealplanner.foods.packaged.products import Product
+from mealplanner.foods.pages.personal_forms import as_typed
 from mealplanner.plans import entries
 from mealplanner.plans.models import Entry
 from mealplanner.web.templatetags import ui

@@ -10,12 +10,12 @@ from mealplanner.diary.intake import STATES, Series
 from mealplanner.diary.records import KILOGRAMS_PER_POUND
 from mealplanner.diary.summary import OUTCOMES, Summary
 from mealplanner.diets.rules import PERIODS
-from mealplanner.foods.barcodes import BarcodeError, read_barcode
 from mealplanner.foods.food import AISLES
-from mealplanner.foods.labels import BASES, FIGURES, MAX_KCAL
 from mealplanner.foods.measures import ALLERGENS, FOOD_GROUPS, KJ_PER_KCAL, MEASURES
 from mealplanner.foods.models import NO_GROUP, PackagedFood
-from mealplanner.foods.personal import DETAILS, is_personal
+from mealplanner.foods.packaged.barcodes import BarcodeError, read_barcode
+from mealplanner.foods.packaged.labels import BASES, FIGURES, MAX_KCAL
+from mealplanner.foods.packaged.personal import DETAILS, is_personal
 from mealplanner.plans.api import DayField
 from mealplanner.plans.entries import MAX_GRAMS, MAX_SERVINGS
 from mealplanner.recipes.courses import MEALS

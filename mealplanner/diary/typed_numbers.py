@@ -1,5 +1,5 @@
 """This name stays for programs that import it from here."""
 
-from mealplanner.foods.typed_numbers import read_amount
+from mealplanner.foods.language.typed_numbers import read_amount
 
 __all__ = ["read_amount"]

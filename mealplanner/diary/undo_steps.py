@@ -5,7 +5,7 @@ import datetime as dt
 from mealplanner.accounts.models import User
 from mealplanner.diary import notes, records
 from mealplanner.diary.models import Weight
-from mealplanner.foods import personal
+from mealplanner.foods.packaged import personal
 from mealplanner.plans import undoing
 
 

@@ -13,7 +13,7 @@ from mealplanner.diets.models import MAX_DISLIKE_LENGTH, MAX_DISLIKES
 from mealplanner.diets.rules import DietError
 from mealplanner.diets.store import locked_version
 from mealplanner.diets.wording import listed
-from mealplanner.foods.dislikes import split_dislikes, understand
+from mealplanner.foods.lookup.dislikes import split_dislikes, understand
 from mealplanner.recipes.catalogue import current_catalogue
 
 _FOODS_NAMED = 4

@@ -9,13 +9,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from mealplanner.accounts.requests import user_of
-from mealplanner.foods.asked import read_asked
 from mealplanner.foods.current import current_table
-from mealplanner.foods.finding import matching_foods
-from mealplanner.foods.helpings import helpings_of
+from mealplanner.foods.lookup.asked import read_asked
+from mealplanner.foods.lookup.finding import matching_foods
+from mealplanner.foods.lookup.helpings import helpings_of
 from mealplanner.foods.measures import allergen_mask, allergens_in
 from mealplanner.foods.models import PackagedFood
-from mealplanner.foods.personal import is_personal
+from mealplanner.foods.packaged.personal import is_personal
 from mealplanner.foods.table import Food
 
 

@@ -13,8 +13,8 @@ from mealplanner.foods.models import (
     TableRevision,
 )
 from mealplanner.foods.own import own_food
+from mealplanner.foods.sources.usda import UsdaRow, usda_food
 from mealplanner.foods.table import FoodTable, builtin_table, search_text
-from mealplanner.foods.usda import UsdaRow, usda_food
 
 LOADED_PREFIX = "fdc-"
 OWN_PREFIX = "own-"

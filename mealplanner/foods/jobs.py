@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.files.storage import default_storage
 
-from mealplanner.foods.loading import load_download
+from mealplanner.foods.sources.loading import load_download
 from mealplanner.jobs.kinds import JobContext, JobFailed, job_kind
 from mealplanner.tabular import Source, TableError
 

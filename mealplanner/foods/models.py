@@ -5,13 +5,13 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from mealplanner.foods import barcodes
-from mealplanner.foods.everyday import implied
 from mealplanner.foods.food import AISLES, ML_PER_CUP, Food, Portion
 from mealplanner.foods.groups import with_group_units
-from mealplanner.foods.labels import Label, LabelledFood
 from mealplanner.foods.measures import FOOD_GROUPS, allergens_in
 from mealplanner.foods.nutrition import Nutrition
+from mealplanner.foods.packaged import barcodes
+from mealplanner.foods.packaged.labels import Label, LabelledFood
+from mealplanner.foods.sources.everyday import implied
 
 NAME_LENGTH = 200
 PERSONAL_PREFIX = "personal-"

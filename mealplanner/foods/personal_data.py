@@ -1,7 +1,7 @@
 from mealplanner.accounts.models import User
 from mealplanner.accounts.personal_data import before_deletion
 from mealplanner.foods.models import PackagedFood
-from mealplanner.foods.personal import announce_change
+from mealplanner.foods.packaged.personal import announce_change
 
 
 @before_deletion

@@ -8,11 +8,11 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from mealplanner.foods.current import OWN_PREFIX, current_table, original_food
-from mealplanner.foods.everyday import UNDRAINED, key_for
-from mealplanner.foods.lines import MAX_GRAMS, MAX_LINE_LENGTH
 from mealplanner.foods.models import OwnFood, RememberedName, TableRevision
-from mealplanner.foods.personal import is_personal
+from mealplanner.foods.packaged.personal import is_personal
+from mealplanner.foods.reading.lines import MAX_GRAMS, MAX_LINE_LENGTH
 from mealplanner.foods.signals import foods_changed
+from mealplanner.foods.sources.everyday import UNDRAINED, key_for
 from mealplanner.foods.staleness import check_unchanged, fingerprint
 from mealplanner.foods.table import search_text
 

@@ -6,16 +6,16 @@ from dataclasses import replace
 from functools import cache, cached_property
 from typing import TypeVar, cast
 
-from mealplanner.foods.allergens import stated_allergens
-from mealplanner.foods.everyday import UNDRAINED, everyday_foods, undrained
 from mealplanner.foods.food import Food, Portion
-from mealplanner.foods.name_index import Match, NameIndex, Query
-from mealplanner.foods.ranking import best_foods, best_usda_foods, index_of_foods, matched_products
-from mealplanner.foods.ready import READY_PREFIX, ready_food
-from mealplanner.foods.spelling import Speller
-from mealplanner.foods.usda import KEY_PREFIX, usda_food, usda_row
-from mealplanner.foods.vocabulary import Vocabulary
-from mealplanner.foods.words import BREAK, words_of
+from mealplanner.foods.language.words import BREAK, words_of
+from mealplanner.foods.lookup.name_index import Match, NameIndex, Query
+from mealplanner.foods.lookup.ranking import best_foods, best_usda_foods, index_of_foods, matched_products
+from mealplanner.foods.reading.allergens import stated_allergens
+from mealplanner.foods.reading.spelling import Speller
+from mealplanner.foods.reading.vocabulary import Vocabulary
+from mealplanner.foods.sources.everyday import UNDRAINED, everyday_foods, undrained
+from mealplanner.foods.sources.ready import READY_PREFIX, ready_food
+from mealplanner.foods.sources.usda import KEY_PREFIX, usda_food, usda_row
 
 __all__ = ["Food", "FoodTable", "Portion", "builtin_table", "search_text"]
 

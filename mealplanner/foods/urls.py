@@ -1,6 +1,6 @@
 from django.urls import path
 
-from mealplanner.foods import personal_views, views
+from mealplanner.foods.pages import personal_views, views
 
 app_name = "foods"
 urlpatterns = [

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 
 from django.db.models import Q
 
-from mealplanner.foods.identifying import identify
-from mealplanner.foods.lines import Correction, LineReading, read_line, split_line
 from mealplanner.foods.models import RememberedName
-from mealplanner.foods.parsing import parse_line
+from mealplanner.foods.reading.identifying import identify
+from mealplanner.foods.reading.lines import Correction, LineReading, read_line, split_line
+from mealplanner.foods.reading.parsing import parse_line
+from mealplanner.foods.reading.weights import Counted, counted_in
 from mealplanner.foods.store import remembered_name
 from mealplanner.foods.table import FoodTable
-from mealplanner.foods.weights import Counted, counted_in
 from mealplanner.imports.review import problem_of
 from mealplanner.recipes.exclusions import allergen_words
 from mealplanner.recipes.models import Recipe

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from mealplanner.foods.links import link_key
+from mealplanner.foods.reading.links import link_key
 from mealplanner.recipes.formats.references import STORED, Names
 
 

@@ -6,8 +6,8 @@ from django.conf import settings
 from django.core.files import File
 from django.core.files.base import ContentFile
 
-from mealplanner.foods.lines import MAX_LINE_LENGTH
 from mealplanner.foods.measures import MEASURE_BY_KEY
+from mealplanner.foods.reading.lines import MAX_LINE_LENGTH
 from mealplanner.imports import bulk
 from mealplanner.imports.importing import collection_name, find_collection
 from mealplanner.imports.models import PASTED_NAME as PASTED_NAME

@@ -10,7 +10,7 @@ from django.core.files.base import ContentFile
 
 from mealplanner.accounts.models import User
 from mealplanner.foods.current import current_table
-from mealplanner.foods.lines import MAX_LINE_LENGTH
+from mealplanner.foods.reading.lines import MAX_LINE_LENGTH
 from mealplanner.imports import binding
 from mealplanner.imports.forms import PASTED_CHARS, PASTED_NAME
 from mealplanner.imports.importing import scope_of

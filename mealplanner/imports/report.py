@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from typing import IO, Any
 
-from mealplanner.foods.links import LINK, link_key
+from mealplanner.foods.reading.links import LINK, link_key
 from mealplanner.imports.held_back import CAUSES, Audience
 from mealplanner.recipes.draft import RecipeDraft
 from mealplanner.recipes.exclusions import allergen_words

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
-from mealplanner.foods.links import linked_keys
+from mealplanner.foods.reading.links import linked_keys
 from mealplanner.recipes.models import CatalogueState, Recipe
 
 PROBLEMS = {

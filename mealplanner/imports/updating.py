@@ -7,7 +7,7 @@ from typing import Any
 
 from PIL import Image
 
-from mealplanner.foods.personal import is_personal
+from mealplanner.foods.packaged.personal import is_personal
 from mealplanner.foods.table import FoodTable
 from mealplanner.imports import versions
 from mealplanner.imports.matching import Incoming, fingerprint_of, first_fingerprint_of

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
-from mealplanner.foods.links import LINK, without_markup
+from mealplanner.foods.reading.links import LINK, without_markup
 from mealplanner.foods.table import FoodTable
 from mealplanner.recipes.draft import RecipeDraft
 from mealplanner.recipes.merging import merge

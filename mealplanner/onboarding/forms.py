@@ -7,8 +7,8 @@ from django import forms
 from mealplanner.accounts.forms import time_zone_choices
 from mealplanner.accounts.models import User, validate_time_zone
 from mealplanner.weeks.forms import CookDaysField, EffortField
-from mealplanner.weeks.habits import change_habits
 from mealplanner.weeks.models import Habits
+from mealplanner.weeks.planning.habits import change_habits
 
 
 class EffortForm(forms.Form):

@@ -9,7 +9,7 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
 from mealplanner.operations import vitals
-from mealplanner.weeks import solving
+from mealplanner.weeks.processes import solving
 
 
 def _gauge(name: str, meaning: str, label: str, values: dict[str, float | None]) -> GaugeMetricFamily:

@@ -10,9 +10,9 @@ from mealplanner.diets.dislikes import change_dislikes, checked_dislikes, explai
 from mealplanner.diets.rules import DietError
 from mealplanner.diets.store import locked_version
 from mealplanner.diets.wording import listed
-from mealplanner.foods.dislikes import split_dislikes, understand
-from mealplanner.foods.features import features_for
 from mealplanner.foods.food import FAMILIES
+from mealplanner.foods.lookup.dislikes import split_dislikes, understand
+from mealplanner.foods.whole_recipe.features import features_for
 from mealplanner.recipes.catalogue import current_catalogue
 from recommender import feedback
 from recommender.models import TasteCorrection

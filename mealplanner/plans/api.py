@@ -12,10 +12,10 @@ from rest_framework.views import APIView
 
 from mealplanner.accounts.requests import user_of
 from mealplanner.foods.current import current_table
-from mealplanner.foods.labels import per_serving_of
-from mealplanner.foods.lines import read_line
-from mealplanner.foods.personal import is_personal
-from mealplanner.foods.ready import READY_PREFIX
+from mealplanner.foods.packaged.labels import per_serving_of
+from mealplanner.foods.packaged.personal import is_personal
+from mealplanner.foods.reading.lines import read_line
+from mealplanner.foods.sources.ready import READY_PREFIX
 from mealplanner.foods.table import Food, FoodTable
 from mealplanner.plans import cooking, corrections, entries, freezer, portions, pots_api
 from mealplanner.plans.days import load_day

@@ -31,13 +31,13 @@ def _on_foods_changed(food_keys: list[str], **_signal: Any) -> None:
 
 
 def _on_joining(member: Any, **_signal: Any) -> None:
-    from mealplanner.plans.parting import rejoin_household
+    from mealplanner.plans.leaving import rejoin_household
 
     rejoin_household(member.user)
 
 
 def _on_leaving(member: Any, **_signal: Any) -> None:
-    from mealplanner.plans.parting import part_from_household
+    from mealplanner.plans.leaving import part_from_household
 
     part_from_household(member.user)
 

@@ -16,8 +16,8 @@ from django.db.models import Count, Q
 from django.utils import timezone
 
 from mealplanner.accounts.models import User
-from mealplanner.foods.labels import MAX_KCAL, per_serving_of
-from mealplanner.foods.personal import may_use
+from mealplanner.foods.packaged.labels import MAX_KCAL, per_serving_of
+from mealplanner.foods.packaged.personal import may_use
 from mealplanner.foods.table import Food
 from mealplanner.plans.following import save_followed
 from mealplanner.plans.locks import lock_plans as lock_plans

@@ -1,5 +1,5 @@
 from mealplanner.accounts.personal_data import before_deletion
-from mealplanner.plans.parting import part_from_site
+from mealplanner.plans.leaving import part_from_site
 from mealplanner.plans.undoing import forget_name
 
 # It copies recipes for other people, before their links and foods are withdrawn.

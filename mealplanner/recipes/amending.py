@@ -6,7 +6,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 
-from mealplanner.foods.links import link_key
+from mealplanner.foods.reading.links import link_key
 from mealplanner.recipes import editing
 from mealplanner.recipes.models import Recipe
 from mealplanner.recipes.rulings import wording_of

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable
 
-from mealplanner.foods.amounts import read_quantity
-from mealplanner.foods.bullets import split_bullet
-from mealplanner.foods.lines import LineReading
-from mealplanner.foods.wordlists import word_set
+from mealplanner.foods.language.wordlists import word_set
+from mealplanner.foods.reading.amounts import read_quantity
+from mealplanner.foods.reading.bullets import split_bullet
+from mealplanner.foods.reading.lines import LineReading
 from mealplanner.recipes.dishes import stems
 from mealplanner.recipes.outline import Outline
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 
 from django.db.models import QuerySet
 
-from mealplanner.foods.links import link_key
+from mealplanner.foods.reading.links import link_key
 from mealplanner.recipes.models import Recipe, title_key
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from mealplanner.foods.lines import LineReading
+from mealplanner.foods.reading.lines import LineReading
 from mealplanner.foods.table import FoodTable
 from mealplanner.recipes.batches import batch_servings_of
 from mealplanner.recipes.groceries import groceries_of

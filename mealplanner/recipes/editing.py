@@ -8,9 +8,9 @@ from typing import Any
 from django.core.exceptions import ValidationError
 
 from mealplanner.foods.current import current_table
-from mealplanner.foods.lines import MAX_LINE_LENGTH
-from mealplanner.foods.links import linked_keys
-from mealplanner.foods.personal import may_use
+from mealplanner.foods.packaged.personal import may_use
+from mealplanner.foods.reading.lines import MAX_LINE_LENGTH
+from mealplanner.foods.reading.links import linked_keys
 from mealplanner.recipes.binding import bind_typed
 from mealplanner.recipes.courses import COURSE_LABELS
 from mealplanner.recipes.formats import limits

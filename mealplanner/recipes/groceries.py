@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from mealplanner.foods.lines import LineReading
-from mealplanner.foods.needs import MOST_BATCHES, needs_of_batch
+from mealplanner.foods.reading.lines import LineReading
+from mealplanner.foods.shop.needs import MOST_BATCHES, needs_of_batch
 from mealplanner.foods.table import FoodTable
 from mealplanner.recipes.models import Recipe
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from mealplanner.foods.wordlists import word_set
+from mealplanner.foods.language.wordlists import word_set
 from mealplanner.recipes.dishes import stem, stems
 from mealplanner.recipes.outline import Ingredient, Outline
 from mealplanner.recipes.words import words_in

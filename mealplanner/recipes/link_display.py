@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from mealplanner.foods.links import LINK, link_key
+from mealplanner.foods.reading.links import LINK, link_key
 from mealplanner.recipes.binding import candidates
 from mealplanner.recipes.models import LinkProblem, Recipe
 

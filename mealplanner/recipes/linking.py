@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Mapping
 from graphlib import TopologicalSorter
 
 from mealplanner.foods.findings import UNKNOWN, Findings
-from mealplanner.foods.links import Part
 from mealplanner.foods.nutrition import Nutrition
+from mealplanner.foods.reading.links import Part
 from mealplanner.recipes.models import Link, LinkProblem, Recipe, RecipeQuerySet, title_key
 from mealplanner.recipes.nutrition import serving_nutrition
 

@@ -6,10 +6,10 @@ from graphlib import TopologicalSorter
 from typing import Any
 
 from mealplanner.foods.findings import UNKNOWN
-from mealplanner.foods.lines import Correction, LineReading, read_line
-from mealplanner.foods.links import Part, loose_links
-from mealplanner.foods.needs import MOST_BATCHES
 from mealplanner.foods.nutrition import Nutrition
+from mealplanner.foods.reading.lines import Correction, LineReading, read_line
+from mealplanner.foods.reading.links import Part, loose_links
+from mealplanner.foods.shop.needs import MOST_BATCHES
 from mealplanner.foods.table import FoodTable
 from mealplanner.recipes.linking import linked_recipes
 from mealplanner.recipes.models import Recipe

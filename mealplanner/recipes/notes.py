@@ -5,7 +5,7 @@ The rest is talk, where a food is as often a memory, a comparison or a variation
 
 import re
 
-from mealplanner.foods.links import LINK
+from mealplanner.foods.reading.links import LINK
 
 _SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|\n")
 _PUTS_IN = re.compile(

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from mealplanner.foods.lines import LineReading
-from mealplanner.foods.links import without_markup
+from mealplanner.foods.reading.lines import LineReading
+from mealplanner.foods.reading.links import without_markup
 from mealplanner.recipes.dishes import stem, stems
 from mealplanner.recipes.words import fold, words_in
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from mealplanner.foods.eaten import eaten_grams
 from mealplanner.foods.food import Food
-from mealplanner.foods.lines import UNBELIEVABLE, LineReading
 from mealplanner.foods.nutrition import Nutrition
+from mealplanner.foods.reading.lines import UNBELIEVABLE, LineReading
+from mealplanner.foods.whole_recipe.eaten import eaten_grams
 from mealplanner.recipes.models import Recipe
 
 # Of one serving

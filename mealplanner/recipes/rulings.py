@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from hashlib import blake2b
 from typing import Any
 
-from mealplanner.foods.mentions import Mention
+from mealplanner.foods.whole_recipe.mentions import Mention
 from mealplanner.recipes.models import Recipe
 from mealplanner.recipes.notes import additions_in
 

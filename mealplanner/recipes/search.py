@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from mealplanner.accounts.models import User
 from mealplanner.foods.current import current_table
-from mealplanner.foods.name_index import LONGEST_QUERY, is_joining, names_like, words_near
+from mealplanner.foods.lookup.name_index import LONGEST_QUERY, is_joining, names_like, words_near
 from mealplanner.recipes.catalogue import Catalogue, current_catalogue
 from mealplanner.recipes.derived import Derived, Rows
 from mealplanner.recipes.listing import RecipeList, by_title

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from mealplanner.foods.links import without_markup
+from mealplanner.foods.reading.links import without_markup
 from mealplanner.foods.table import FoodTable
 from mealplanner.recipes.display import is_heading, scaled_line
 from mealplanner.recipes.methods import Method

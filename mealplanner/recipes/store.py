@@ -9,14 +9,14 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
-from mealplanner.foods.analysis import analyse
 from mealplanner.foods.current import current_table
-from mealplanner.foods.features import varieties_of
 from mealplanner.foods.findings import UNKNOWN, Findings
-from mealplanner.foods.lines import Correction, LineReading
-from mealplanner.foods.links import without_markup
 from mealplanner.foods.measures import allergen_mask
+from mealplanner.foods.reading.lines import Correction, LineReading
+from mealplanner.foods.reading.links import without_markup
 from mealplanner.foods.table import FoodTable
+from mealplanner.foods.whole_recipe.analysis import analyse
+from mealplanner.foods.whole_recipe.features import varieties_of
 from mealplanner.recipes import linking, rulings
 from mealplanner.recipes.cooking import compute_cooking
 from mealplanner.recipes.courses import courses_of, meal_mask

@@ -10,16 +10,16 @@ import numpy as np
 from mealplanner.accounts.models import User
 from mealplanner.diets.eligibility import is_disliked
 from mealplanner.diets.store import current_version
-from mealplanner.foods.asked import Asked, read_asked
-from mealplanner.foods.barcodes import is_barcode
 from mealplanner.foods.current import current_table
-from mealplanner.foods.finding import matching_foods
 from mealplanner.foods.food import Food
-from mealplanner.foods.labels import MAX_KCAL
+from mealplanner.foods.language.units import GRAMS
+from mealplanner.foods.lookup.asked import Asked, read_asked
+from mealplanner.foods.lookup.finding import matching_foods
+from mealplanner.foods.lookup.name_index import LONGEST_QUERY, SAME, Match, NameIndex, Query
 from mealplanner.foods.models import PackagedFood
-from mealplanner.foods.name_index import LONGEST_QUERY, SAME, Match, NameIndex, Query
-from mealplanner.foods.personal import is_personal
-from mealplanner.foods.units import GRAMS
+from mealplanner.foods.packaged.barcodes import is_barcode
+from mealplanner.foods.packaged.labels import MAX_KCAL
+from mealplanner.foods.packaged.personal import is_personal
 from mealplanner.plans.entries import MAX_GRAMS, MEAL_OUT
 from mealplanner.recipes.listing import RecipeList
 from mealplanner.recipes.models import Recipe

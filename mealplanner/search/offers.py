@@ -6,16 +6,16 @@ from typing import Any, Literal
 from django.utils.text import capfirst
 
 from mealplanner.accounts.models import User
-from mealplanner.foods import open_food_facts
-from mealplanner.foods.asked import PRINTED_VOLUMES, Asked
 from mealplanner.foods.findings import UNKNOWN, Findings
 from mealplanner.foods.food import Food
-from mealplanner.foods.helpings import helpings_of, is_poured, is_uncooked
-from mealplanner.foods.labels import per_serving_of
+from mealplanner.foods.language.units import GRAMS, MILLILITRES
+from mealplanner.foods.lookup.asked import PRINTED_VOLUMES, Asked
+from mealplanner.foods.lookup.helpings import helpings_of, is_poured, is_uncooked
 from mealplanner.foods.nutrition import Nutrition
-from mealplanner.foods.personal import is_personal
-from mealplanner.foods.ready import READY_PREFIX, is_eaten_out
-from mealplanner.foods.units import GRAMS, MILLILITRES
+from mealplanner.foods.packaged import open_food_facts
+from mealplanner.foods.packaged.labels import per_serving_of
+from mealplanner.foods.packaged.personal import is_personal
+from mealplanner.foods.sources.ready import READY_PREFIX, is_eaten_out
 from mealplanner.plans.entries import MAX_GRAMS, MAX_SERVINGS
 from mealplanner.recipes.models import Recipe
 from mealplanner.web.templatetags import ui

@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Collection
 
-from mealplanner.foods.buying import Buying
+from mealplanner.foods.shop.buying import Buying
 from mealplanner.shopping.words import day_name
 
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from mealplanner.costs.cost import Cost
 from mealplanner.costs.shop import Shop
-from mealplanner.foods.buying import Buying
 from mealplanner.foods.food import Food
-from mealplanner.foods.plurals import plural
-from mealplanner.foods.shop_measures import measure_of, size_note
+from mealplanner.foods.language.plurals import plural
+from mealplanner.foods.shop.buying import Buying
+from mealplanner.foods.shop.shop_measures import measure_of, size_note
 from mealplanner.shopping.advice import advice_on_buying, advice_on_stock
 from mealplanner.shopping.merging import Item
 from mealplanner.shopping.packing import pack_of, priced_share, whole_packs

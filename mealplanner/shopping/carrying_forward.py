@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from mealplanner.foods.shop_measures import measure_of
+from mealplanner.foods.shop.shop_measures import measure_of
 from mealplanner.households.models import Member
 from mealplanner.shopping.holdings import ASKED_ABOUT_FOR
 from mealplanner.shopping.ledger import NOISE, Kind, Moment

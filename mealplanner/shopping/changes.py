@@ -8,13 +8,13 @@ from django.http import Http404
 from django.utils import timezone
 
 from mealplanner.accounts.models import User
-from mealplanner.foods.buying import aisle_of
 from mealplanner.foods.current import current_table
 from mealplanner.foods.food import Food
-from mealplanner.foods.lines import read_line
-from mealplanner.foods.needs import OTHER_AISLE, need_of_food
-from mealplanner.foods.personal import is_personal, personal_foods
-from mealplanner.foods.shop_measures import measure_of
+from mealplanner.foods.packaged.personal import is_personal, personal_foods
+from mealplanner.foods.reading.lines import read_line
+from mealplanner.foods.shop.buying import aisle_of
+from mealplanner.foods.shop.needs import OTHER_AISLE, need_of_food
+from mealplanner.foods.shop.shop_measures import measure_of
 from mealplanner.households.sharing import kitchen_of
 from mealplanner.shopping import stocktaking
 from mealplanner.shopping.carrying_forward import carry_forward_if_due

@@ -3,7 +3,7 @@
 import datetime as dt
 from dataclasses import dataclass
 
-from mealplanner.foods.shop_measures import measure_of
+from mealplanner.foods.shop.shop_measures import measure_of
 from mealplanner.shopping.holdings import Holding, holding_of, past_their_time
 from mealplanner.shopping.ledger import NOISE
 from mealplanner.shopping.reading import Shopping

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 from functools import partial
 
-from mealplanner.foods.needs import Need, needs_of_batch, needs_of_food
+from mealplanner.foods.shop.needs import Need, needs_of_batch, needs_of_food
 from mealplanner.foods.table import FoodTable
 from mealplanner.plans.methods import Batch, Method
 from mealplanner.plans.pots import Pot

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from mealplanner.accounts.models import User
-from mealplanner.foods.buying import aisle_of
 from mealplanner.foods.food import Food
-from mealplanner.foods.local_names import local_food
-from mealplanner.foods.needs import OTHER_AISLE
-from mealplanner.foods.shop_measures import as_several, measure_of
+from mealplanner.foods.language.local_names import local_food
+from mealplanner.foods.shop.buying import aisle_of
+from mealplanner.foods.shop.needs import OTHER_AISLE
+from mealplanner.foods.shop.shop_measures import as_several, measure_of
 from mealplanner.shopping.ledger import NOISE, Label, Ledger, Lot
 from mealplanner.shopping.models import LINE_PREFIX
 from mealplanner.shopping.packing import usual_amount

@@ -8,7 +8,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from mealplanner.accounts.requests import user_of
-from mealplanner.foods.lines import MAX_GRAMS
+from mealplanner.foods.reading.lines import MAX_GRAMS
 from mealplanner.shopping import changes, stocktaking
 from mealplanner.shopping.holdings import Holding, holding_of, holdings, past_their_time
 from mealplanner.shopping.ledger import Label

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from mealplanner.costs.cost import Cost
-from mealplanner.foods.buying import aisle_of
 from mealplanner.foods.food import AISLES, Food
-from mealplanner.foods.links import without_markup
-from mealplanner.foods.needs import OTHER_AISLE, Need
-from mealplanner.foods.scaling import scale_line
-from mealplanner.foods.shop_measures import describe, measure_of, quantity, size_note, to_buy
+from mealplanner.foods.reading.links import without_markup
+from mealplanner.foods.reading.scaling import scale_line
+from mealplanner.foods.shop.buying import aisle_of
+from mealplanner.foods.shop.needs import OTHER_AISLE, Need
+from mealplanner.foods.shop.shop_measures import describe, measure_of, quantity, size_note, to_buy
 
 _AMOUNT = re.compile(
     r"[\d.,]+ (?:(?:k?g|ml|L|oz|lb|tbsp|qt|(?:cup|can|head|stalk)s?|bunch(?:es)?|loaf|loaves) )?"

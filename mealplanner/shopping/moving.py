@@ -10,7 +10,7 @@ from collections.abc import Collection
 from django.db.models import F
 
 from mealplanner.accounts.models import User
-from mealplanner.foods.shop_measures import measure_of
+from mealplanner.foods.shop.shop_measures import measure_of
 from mealplanner.households.membership import member_of
 from mealplanner.households.models import Member
 from mealplanner.households.sharing import kitchen_of

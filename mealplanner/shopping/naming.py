@@ -1,10 +1,10 @@
 """The food that a person's own words name. Plain Python."""
 
 from mealplanner.foods.food import Food
-from mealplanner.foods.lines import LineReading
-from mealplanner.foods.parsing import parse_line
+from mealplanner.foods.language.wordlists import grammar
+from mealplanner.foods.reading.lines import LineReading
+from mealplanner.foods.reading.parsing import parse_line
 from mealplanner.foods.table import FoodTable
-from mealplanner.foods.wordlists import grammar
 
 _HOUSEHOLD = grammar("household")
 

@@ -1,6 +1,6 @@
-"""The earlier place of `foods.needs`."""
+"""The earlier place of `foods.shop.needs`."""
 
-from mealplanner.foods.needs import (
+from mealplanner.foods.shop.needs import (
     OTHER_AISLE,
     Need,
     need_as_written,

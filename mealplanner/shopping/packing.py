@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass
 
-from mealplanner.foods.buying import Buying
 from mealplanner.foods.food import Food
-from mealplanner.foods.shop_measures import Measure, measure_of, to_buy
+from mealplanner.foods.shop.buying import Buying
+from mealplanner.foods.shop.shop_measures import Measure, measure_of, to_buy
 
 _SLACK = 0.03  # of one pack: 510 g of mince is not worth a second 500 g
 _ABOUT_ONE = 0.15  # a shop's can is a little smaller or larger than the food table's

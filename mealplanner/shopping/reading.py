@@ -15,10 +15,10 @@ from mealplanner.costs.shop import Shop
 from mealplanner.diets.store import current_version
 from mealplanner.foods.current import current_table
 from mealplanner.foods.food import AISLES, Food
-from mealplanner.foods.local_names import local_food
-from mealplanner.foods.needs import OTHER_AISLE, Need, need_of_text, needs_of_food
-from mealplanner.foods.personal import may_use
-from mealplanner.foods.shop_measures import measure_of
+from mealplanner.foods.language.local_names import local_food
+from mealplanner.foods.packaged.personal import may_use
+from mealplanner.foods.shop.needs import OTHER_AISLE, Need, need_of_text, needs_of_food
+from mealplanner.foods.shop.shop_measures import measure_of
 from mealplanner.foods.table import FoodTable
 from mealplanner.households.models import Member
 from mealplanner.households.sharing import household_members

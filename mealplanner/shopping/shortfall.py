@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from mealplanner.foods.shop_measures import Measure, to_buy
+from mealplanner.foods.shop.shop_measures import Measure, to_buy
 from mealplanner.shopping.ledger import NOISE, Ledger, Taking
 
 _SLACK = 0.01  # of a weight or volume

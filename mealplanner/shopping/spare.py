@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from django.core.cache import cache
 
 from mealplanner.accounts.models import User
-from mealplanner.foods.shop_measures import measure_of
+from mealplanner.foods.shop.shop_measures import measure_of
 from mealplanner.shopping.holdings import name_of
 from mealplanner.shopping.ledger import NOISE
 from mealplanner.shopping.stock import PLANNED_AHEAD, Stock

@@ -14,7 +14,7 @@ from mealplanner.accounts.models import User
 from mealplanner.costs.shop import Shop
 from mealplanner.foods.current import current_table
 from mealplanner.foods.food import Food
-from mealplanner.foods.shop_measures import measure_of
+from mealplanner.foods.shop.shop_measures import measure_of
 from mealplanner.foods.table import FoodTable
 from mealplanner.households.models import Member
 from mealplanner.households.sharing import household_members

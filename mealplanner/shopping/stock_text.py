@@ -9,16 +9,16 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-from mealplanner.foods.amounts import Quantity
-from mealplanner.foods.buying import Buying
 from mealplanner.foods.food import Food
-from mealplanner.foods.lines import MAX_GRAMS, Correction, LineReading, read_line
-from mealplanner.foods.local_names import local_name
-from mealplanner.foods.needs import need_of_food, needs_of_readings
-from mealplanner.foods.parsing import parse_line
-from mealplanner.foods.shop_measures import measure_of
+from mealplanner.foods.language.local_names import local_name
+from mealplanner.foods.language.units import CONTAINERS
+from mealplanner.foods.reading.amounts import Quantity
+from mealplanner.foods.reading.lines import MAX_GRAMS, Correction, LineReading, read_line
+from mealplanner.foods.reading.parsing import parse_line
+from mealplanner.foods.shop.buying import Buying
+from mealplanner.foods.shop.needs import need_of_food, needs_of_readings
+from mealplanner.foods.shop.shop_measures import measure_of
 from mealplanner.foods.table import FoodTable
-from mealplanner.foods.units import CONTAINERS
 from mealplanner.shopping.naming import named_food
 from mealplanner.shopping.packing import pack_of
 from mealplanner.shopping.stock_layout import rows_of

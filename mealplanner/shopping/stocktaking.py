@@ -10,10 +10,10 @@ from django.db import transaction
 
 from mealplanner.accounts.models import User
 from mealplanner.foods.food import Food
-from mealplanner.foods.lines import MAX_GRAMS
-from mealplanner.foods.needs import need_of_text
-from mealplanner.foods.personal import personal_foods
-from mealplanner.foods.shop_measures import measure_of
+from mealplanner.foods.packaged.personal import personal_foods
+from mealplanner.foods.reading.lines import MAX_GRAMS
+from mealplanner.foods.shop.needs import need_of_text
+from mealplanner.foods.shop.shop_measures import measure_of
 from mealplanner.plans.pots import FROZEN_DAYS
 from mealplanner.shopping.carrying_forward import carry_forward_if_due
 from mealplanner.shopping.ledger import NOISE, Kind, Label

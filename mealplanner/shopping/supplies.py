@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from mealplanner.accounts.models import User
 from mealplanner.foods.food import Food
-from mealplanner.foods.shop_measures import measure_of
+from mealplanner.foods.shop.shop_measures import measure_of
 from mealplanner.shopping.ledger import NOISE
 from mealplanner.shopping.packing import pack_of, priced_share
 from mealplanner.shopping.stock import Stock

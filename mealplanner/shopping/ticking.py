@@ -10,8 +10,8 @@ from django.utils import timezone
 
 from mealplanner.accounts.models import User
 from mealplanner.foods.food import Food
-from mealplanner.foods.lines import MAX_GRAMS
-from mealplanner.foods.shop_measures import measure_of
+from mealplanner.foods.reading.lines import MAX_GRAMS
+from mealplanner.foods.shop.shop_measures import measure_of
 from mealplanner.shopping import stocktaking
 from mealplanner.shopping.carrying_forward import carry_forward_if_due
 from mealplanner.shopping.dates import Span

@@ -2,8 +2,8 @@
 
 import datetime as dt
 
-from mealplanner.foods.plurals import plural
-from mealplanner.foods.shop_measures import Measure, quantity
+from mealplanner.foods.language.plurals import plural
+from mealplanner.foods.shop.shop_measures import Measure, quantity
 
 _QUARTERS = ("", "¼", "½", "¾")
 

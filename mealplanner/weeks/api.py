@@ -19,12 +19,13 @@ from mealplanner.plans.pots import pots_of
 from mealplanner.plans.representation import DaySchema, day_json
 from mealplanner.recipes.courses import MEALS
 from mealplanner.web.dates import LAST_DAY
-from mealplanner.weeks import changes, offers
-from mealplanner.weeks.autoplan import Refusal, Wish, another_than_last, autoplan, swap_of
+from mealplanner.weeks import changes
 from mealplanner.weeks.models import Habits
+from mealplanner.weeks.planning import offers
+from mealplanner.weeks.planning.autoplan import Refusal, Wish, another_than_last, autoplan, swap_of
+from mealplanner.weeks.planning.wording import demand_json
 from mealplanner.weeks.repeats import plan_repeats
 from mealplanner.weeks.week import dates_of_week, load_week
-from mealplanner.weeks.wording import demand_json
 
 _MONDAY = OpenApiParameter("monday", OpenApiTypes.DATE, OpenApiParameter.PATH)
 _FROM_SETTINGS = "Default: as in the person's settings."

@@ -12,8 +12,8 @@ from django.db import transaction
 from mealplanner.costs.changes import settle_currency
 from mealplanner.households.sharing import kitchen_of
 from mealplanner.recipes.courses import MEALS
-from mealplanner.weeks.habits import change_habits, locked_habits
 from mealplanner.weeks.models import Habits
+from mealplanner.weeks.planning.habits import change_habits, locked_habits
 from mealplanner.weeks.solver.problem import KINDS
 
 _COOKED_MEALS_A_WEEK = 14

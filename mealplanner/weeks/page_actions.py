@@ -29,14 +29,15 @@ from mealplanner.panel.views.actions import (
 from mealplanner.plans import undoing
 from mealplanner.recipes.courses import MEALS
 from mealplanner.web.dates import LAST_DAY
-from mealplanner.weeks import autoplan as planning
-from mealplanner.weeks import changes, copying, offers, repeats
+from mealplanner.weeks import changes, copying, repeats
 from mealplanner.weeks.favourites import set_favourite
 from mealplanner.weeks.items import Item, item_alone
 from mealplanner.weeks.models import Habits, Offer
-from mealplanner.weeks.reports import report_of
+from mealplanner.weeks.planning import autoplan as planning
+from mealplanner.weeks.planning import offers
+from mealplanner.weeks.planning.reports import report_of
+from mealplanner.weeks.planning.wording import counted, listed, weekdays_in_words
 from mealplanner.weeks.week import dates_of_week, load_week
-from mealplanner.weeks.wording import counted, listed, weekdays_in_words
 
 Posted = Mapping[str, Any]
 Row = TypeVar("Row", bound=Model)

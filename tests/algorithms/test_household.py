@@ -9,7 +9,7 @@ import pytest
 from support.made_up_dishes import MAINS, STYLES, catalogue, crowd_of, items_of, person, titles
 
 import mealplanner.recipes
-from mealplanner.foods.analysis import analyse
+from mealplanner.foods.whole_recipe.analysis import analyse
 from recommender.algorithms.live import LiveModel, describe
 from recommender.algorithms.registry import DEFAULT
 

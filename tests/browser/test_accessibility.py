@@ -19,7 +19,7 @@ from mealplanner.plans import entries
 from mealplanner.plans.models import Entry
 from mealplanner.recipes.editing import edit_recipe
 from mealplanner.recipes.starter import load_starter
-from mealplanner.weeks.autoplan import Wish, autoplan
+from mealplanner.weeks.planning.autoplan import Wish, autoplan
 from mealplanner.weeks.week import dates_of_week
 
 LOOKS = (("light", DESKTOP), ("dark", PHONE))

@@ -5,7 +5,7 @@ from support.planner import Finger, centre
 from support.weeks import DATES, MONDAY, plan_of, put, stock, titles
 
 from mealplanner.plans.days import load_day
-from mealplanner.weeks import solving
+from mealplanner.weeks.processes import solving
 
 WEEK = f"/week/{MONDAY}/"
 PATIENT = {"timeout": 30_000}

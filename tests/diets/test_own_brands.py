@@ -21,7 +21,7 @@ from mealplanner.recipes.catalogue import current_catalogue
 from mealplanner.recipes.exclusions import Exclusions
 from mealplanner.recipes.models import Recipe
 from mealplanner.weeks import repeats
-from mealplanner.weeks.larder import Larder
+from mealplanner.weeks.planning.available_dishes import AvailableDishes
 from mealplanner.weeks.week import load_week
 
 BRAND = ("dark-chocolate", "milk")
@@ -48,9 +48,9 @@ def offered(api, meal="dinner"):
 
 
 def for_auto_plan(user):
-    larder = Larder.load(load_week(user, day(0)))
-    catalogue = larder.candidates.catalogue
-    return set(catalogue.titles[larder.slot("dinner").mains[: len(catalogue)]])
+    available = AvailableDishes.load(load_week(user, day(0)))
+    catalogue = available.candidates.catalogue
+    return set(catalogue.titles[available.slot("dinner").mains[: len(catalogue)]])
 
 
 def test_it_clears_only_that_product_and_only_for_that_person(dishes, owner, stranger, api_for):

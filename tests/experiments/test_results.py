@@ -10,7 +10,7 @@ from support.experiments import by_arm, exported, offered, person_in, report_of,
 from support.kitchen import energy, set_diet
 from support.online_logs import report_on_text
 
-from evaluation.experiments import lifecycle, participation, results, upkeep
+from evaluation.experiments import daily_cleanup, lifecycle, participation, results
 from evaluation.experiments.models import Summary
 from evaluation.online.digest import Digest
 from mealplanner.accounts.personal_data import erase
@@ -77,7 +77,7 @@ def test_whoever_leaves_is_gone_from_stored_results_and_exports(
     for file in ("impressions", "events", "people"):
         assert pseudonym not in exported(client_for(researcher), experiment, file)
     clock.wait(8 * DAY)
-    upkeep.tidy()
+    daily_cleanup.tidy()
     assert len(Digest.from_bytes(bytes(Summary.objects.get().digest)).matched.lists.users) == 1
 
 
@@ -93,12 +93,12 @@ def test_pruning_rolls_the_logs_up_and_leaves_finished_results_as_they_were(
 ):
     settings.LOG_RETENTION_DAYS = 30
     clock.wait(40 * DAY)
-    assert upkeep.tidy() == 0  # it still runs
+    assert daily_cleanup.tidy() == 0  # it still runs
     lifecycle.end(experiment)
     clock.wait(2 * DAY)
     before = report_of(experiment)
     clock.wait(30 * DAY)
-    assert upkeep.tidy() == 5
+    assert daily_cleanup.tidy() == 5
     assert not Impression.objects.exists()
     assert not Event.objects.exists()
     assert sorted(DailyTotal.objects.filter(kind="shown").values_list("count", flat=True)) == [1, 2]

@@ -10,7 +10,7 @@ from support.kitchen import energy, set_diet
 from support.online_logs import report_on_text
 from support.people import make_user
 
-from evaluation.experiments import participation, results, upkeep
+from evaluation.experiments import daily_cleanup, participation, results
 from evaluation.online.contests import sums_before
 from evaluation.online.text import as_text
 from mealplanner.households import membership
@@ -83,7 +83,7 @@ def test_the_history_holds_only_the_weeks_before_the_start(researcher, client_fo
     assert sorted(row["ctr_before_n"] for row in people) == ["0", "2"]
 
     settings.LOG_RETENTION_DAYS = 5
-    assert upkeep.tidy() == 1  # the list from too long ago
+    assert daily_cleanup.tidy() == 1  # the list from too long ago
     assert history_of(experiment) == history
     participation.withdraw(experiment, old_hand)
     assert history_of(experiment)["ctr"] == ([0, 0], [0, 0])

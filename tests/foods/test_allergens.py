@@ -2,7 +2,7 @@
 
 import pytest
 
-from mealplanner.foods.lines import Correction, read_line
+from mealplanner.foods.reading.lines import Correction, read_line
 
 HIDDEN = [
     ("2 cups creamed spinach", "gluten milk"),

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from mealplanner.foods.lines import read_line
+from mealplanner.foods.reading.lines import read_line
 
 LINES = {
     "a unit and its food": [

@@ -1,7 +1,7 @@
 import pytest
 
-from mealplanner.foods.analysis import analyse, features_for
-from mealplanner.foods.lines import Correction, read_line, scale_line
+from mealplanner.foods.reading.lines import Correction, read_line, scale_line
+from mealplanner.foods.whole_recipe.analysis import analyse, features_for
 
 
 def kcal(*lines):

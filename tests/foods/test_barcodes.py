@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mealplanner.foods.barcodes import BarcodeError, is_barcode, printed, read_barcode
+from mealplanner.foods.packaged.barcodes import BarcodeError, is_barcode, printed, read_barcode
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@ import pytest
 from support.barcodes import load_products
 from support.fooddata import BRANDED_FILES, YOGHURT_BARCODE
 
-from mealplanner.foods.barcodes import read_barcode
 from mealplanner.foods.current import current_table, loaded_product
+from mealplanner.foods.packaged.barcodes import read_barcode
 
 pytestmark = pytest.mark.django_db
 

@@ -3,10 +3,10 @@ from dataclasses import replace
 import pytest
 
 from benchmarks.keeping_times import FOODKEEPER, compare
-from mealplanner.foods.buying import buying_of
-from mealplanner.foods.buying_table import read_row, row_for, stated_rows
-from mealplanner.foods.everyday import variants
-from mealplanner.foods.needs import needs_of_recipe
+from mealplanner.foods.shop.buying import buying_of
+from mealplanner.foods.shop.buying_table import read_row, row_for, stated_rows
+from mealplanner.foods.shop.needs import needs_of_recipe
+from mealplanner.foods.sources.everyday import variants
 from mealplanner.foods.table import builtin_table
 
 TABLE = builtin_table()

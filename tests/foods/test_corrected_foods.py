@@ -4,14 +4,14 @@ import pytest
 from support.kitchen import make_recipe
 
 from mealplanner.foods.current import current_table
-from mealplanner.foods.features import varieties_of
-from mealplanner.foods.forms import FoodForm
-from mealplanner.foods.lines import read_line
 from mealplanner.foods.measures import MICRONUTRIENTS, STATED_NUTRIENTS
 from mealplanner.foods.models import OwnFood
 from mealplanner.foods.own import own_food
+from mealplanner.foods.pages.forms import FoodForm
+from mealplanner.foods.reading.lines import read_line
 from mealplanner.foods.store import save_food
 from mealplanner.foods.table import FoodTable, builtin_table
+from mealplanner.foods.whole_recipe.features import varieties_of
 from mealplanner.recipes.models import Recipe
 
 

@@ -3,13 +3,13 @@ from pathlib import Path
 
 import pytest
 
-from mealplanner.foods import dislikes
-from mealplanner.foods.analysis import analyse
-from mealplanner.foods.dislikes import split_dislikes, understand
-from mealplanner.foods.features import varieties_of
 from mealplanner.foods.food import FAMILIES
+from mealplanner.foods.lookup import dislikes
+from mealplanner.foods.lookup.dislikes import split_dislikes, understand
 from mealplanner.foods.measures import ALLERGENS
 from mealplanner.foods.table import builtin_table
+from mealplanner.foods.whole_recipe.analysis import analyse
+from mealplanner.foods.whole_recipe.features import varieties_of
 
 
 def covers(text, line):

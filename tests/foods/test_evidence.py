@@ -2,12 +2,12 @@
 
 import pytest
 
-from mealplanner.foods.analysis import analyse
-from mealplanner.foods.dishes import is_a_shaped_product, names_a_dish
-from mealplanner.foods.flavours import is_only_a_flavour
-from mealplanner.foods.lines import Correction, read_line, split_line
-from mealplanner.foods.parsing import parse_line
+from mealplanner.foods.reading.dishes import is_a_shaped_product, names_a_dish
+from mealplanner.foods.reading.flavours import is_only_a_flavour
+from mealplanner.foods.reading.lines import Correction, read_line, split_line
+from mealplanner.foods.reading.parsing import parse_line
 from mealplanner.foods.table import FoodTable, builtin_table
+from mealplanner.foods.whole_recipe.analysis import analyse
 
 NEVER_CLEAR = {
     "a prepared dish": [

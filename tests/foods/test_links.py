@@ -1,8 +1,8 @@
 import pytest
 from support.parts import part_from
 
-from mealplanner.foods.analysis import analyse
-from mealplanner.foods.lines import Correction, scale_line
+from mealplanner.foods.reading.lines import Correction, scale_line
+from mealplanner.foods.whole_recipe.analysis import analyse
 
 SAUCE = analyse(["300 g tomatoes", "100 g cashews"], 4)
 PARTS = {"5-minute sauce": part_from(SAUCE, 4)}

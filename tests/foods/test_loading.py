@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from support.fooddata import FILES, zipped
 
 from mealplanner.foods.current import current_table
-from mealplanner.foods.fooddata import read_download
-from mealplanner.foods.loading import load_download
+from mealplanner.foods.sources.fooddata import read_download
+from mealplanner.foods.sources.loading import load_download
 from mealplanner.tabular import Source, TableError
 
 

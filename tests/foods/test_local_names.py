@@ -1,7 +1,7 @@
 import pytest
 
-from mealplanner.foods.lines import read_line
-from mealplanner.foods.local_names import local_food, local_name
+from mealplanner.foods.language.local_names import local_food, local_name
+from mealplanner.foods.reading.lines import read_line
 from mealplanner.foods.table import builtin_table
 
 TABLE = builtin_table()

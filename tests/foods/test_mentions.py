@@ -2,7 +2,7 @@
 
 import pytest
 
-from mealplanner.foods.analysis import analyse
+from mealplanner.foods.whole_recipe.analysis import analyse
 
 RICE = ["200 g rice", "1 tbsp olive oil"]
 

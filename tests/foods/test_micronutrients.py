@@ -1,11 +1,11 @@
 import pytest
 
-from mealplanner.foods.analysis import analyse
-from mealplanner.foods.everyday import everyday_foods
-from mealplanner.foods.lines import read_line
 from mealplanner.foods.measures import MEASURE_INDEX, MICRONUTRIENTS, MOST_INDEX
-from mealplanner.foods.micronutrients import remarks
 from mealplanner.foods.nutrition import Nutrition, Range
+from mealplanner.foods.reading.lines import read_line
+from mealplanner.foods.sources.everyday import everyday_foods
+from mealplanner.foods.sources.micronutrients import remarks
+from mealplanner.foods.whole_recipe.analysis import analyse
 
 
 def per_100g(name):

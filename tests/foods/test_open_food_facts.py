@@ -9,12 +9,12 @@ from support.barcodes import SPREAD, SPREAD_BARCODE, load_products
 from support.fooddata import YOGHURT_BARCODE
 
 from mealplanner import __version__
-from mealplanner.foods import open_food_facts, personal
-from mealplanner.foods.barcodes import is_barcode, read_barcode
-from mealplanner.foods.labels import FIGURES, Label
 from mealplanner.foods.models import PackagedFood, ProductRequest
-from mealplanner.foods.open_food_labels import label_of
-from mealplanner.foods.products import find_product
+from mealplanner.foods.packaged import open_food_facts, personal
+from mealplanner.foods.packaged.barcodes import is_barcode, read_barcode
+from mealplanner.foods.packaged.labels import FIGURES, Label
+from mealplanner.foods.packaged.open_food_labels import label_of
+from mealplanner.foods.packaged.products import find_product
 
 
 def find(user, code=SPREAD_BARCODE):

@@ -3,8 +3,8 @@ from django.contrib.messages import get_messages
 from django.core.exceptions import ValidationError
 
 from mealplanner.foods.current import current_table
-from mealplanner.foods.lines import read_line
 from mealplanner.foods.models import RememberedName
+from mealplanner.foods.reading.lines import read_line
 from mealplanner.foods.signals import foods_changed
 from mealplanner.foods.store import forget_name, remember_name
 

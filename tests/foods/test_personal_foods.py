@@ -7,10 +7,11 @@ from support.households import day, listed, plan
 from support.kitchen import make_recipe
 
 from mealplanner.accounts.personal_data import erase
-from mealplanner.foods import personal, store
+from mealplanner.foods import store
 from mealplanner.foods.current import current_table
-from mealplanner.foods.lines import read_line
 from mealplanner.foods.models import PackagedFood, TableRevision
+from mealplanner.foods.packaged import personal
+from mealplanner.foods.reading.lines import read_line
 from mealplanner.plans import corrections, entries, portions
 from mealplanner.plans.models import Entry
 from mealplanner.recipes.editing import edit_recipe

@@ -5,10 +5,10 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from support.parts import part_from
 
-from mealplanner.foods.analysis import analyse, features_for
-from mealplanner.foods.lines import MAX_LINE_LENGTH, Correction, read_line, scale_line
+from mealplanner.foods.language.wordlists import name_set
+from mealplanner.foods.reading.lines import MAX_LINE_LENGTH, Correction, read_line, scale_line
 from mealplanner.foods.table import builtin_table
-from mealplanner.foods.wordlists import name_set
+from mealplanner.foods.whole_recipe.analysis import analyse, features_for
 
 FRAGMENTS = [
     *(

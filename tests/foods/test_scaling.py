@@ -1,6 +1,6 @@
 import pytest
 
-from mealplanner.foods.lines import read_line, scale_line
+from mealplanner.foods.reading.lines import read_line, scale_line
 
 BULLETS = [
     "1. ",

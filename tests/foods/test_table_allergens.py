@@ -2,10 +2,10 @@
 
 import pytest
 
-from mealplanner.foods.everyday import everyday_foods
-from mealplanner.foods.lines import read_line
+from mealplanner.foods.language.words import words_of
 from mealplanner.foods.measures import VEGAN, VEGETARIAN
-from mealplanner.foods.words import words_of
+from mealplanner.foods.reading.lines import read_line
+from mealplanner.foods.sources.everyday import everyday_foods
 
 CONTAINS = [
     ("2 tbsp soy sauce", "soy gluten"),

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mealplanner.foods.lines import read_line
+from mealplanner.foods.reading.lines import read_line
 
 HOLDS_NOTHING = {
     "a maker of plain foods": [

@@ -23,7 +23,7 @@ from support.linked_files import (
 )
 from support.recipe_files import as_bytes, draft, node, zipped
 
-from mealplanner.foods.analysis import analyse
+from mealplanner.foods.whole_recipe.analysis import analyse
 from mealplanner.imports import duplicates, importing
 from mealplanner.imports.exporting import export_json
 from mealplanner.imports.models import ImportRun

@@ -4,8 +4,8 @@ from django.utils.html import strip_tags
 from support.kitchen import make_recipe
 from support.recipe_files import node
 
-from mealplanner.foods.lines import read_line
-from mealplanner.foods.personal import save_label
+from mealplanner.foods.packaged.personal import save_label
+from mealplanner.foods.reading.lines import read_line
 from mealplanner.imports.review import open_questions
 from mealplanner.jobs.models import Job
 from mealplanner.recipes.editing import edit_recipe

@@ -7,8 +7,8 @@ from support.people import make_user
 from mealplanner.accounts.models import User
 from mealplanner.diets.store import current_version
 from mealplanner.households import membership
-from mealplanner.weeks.habits import change_habits
 from mealplanner.weeks.models import Habits
+from mealplanner.weeks.planning.habits import change_habits
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ MANUAL = Path(__file__).parents[2] / "docs" / "limits.md"
 
 # The start of a row, and the constants that it states, each by a module of `mealplanner` or `evaluation`.
 ROWS = {
-    "A search": "foods.name_index LONGEST_QUERY",
+    "A search": "foods.lookup.name_index LONGEST_QUERY",
     "A dieter's import": "imports.runs PERSONAL_RECIPES PERSONAL_LIMITS.file_bytes",
     "Pasted text": "imports.forms PASTED_CHARS",
     "The archives": "recipes.formats ImportLimits.unpacked_bytes ImportLimits.archive_members",
@@ -22,7 +22,7 @@ ROWS = {
     "One item of a JSON": "recipes.formats.limits ImportLimits.json_value_chars MAX_JSON_VALUES",
     "One YAML": "recipes.formats.limits MAX_YAML_VALUES MAX_JSON_DEPTH",
     "A web address": "imports.fetching MAX_BYTES MAX_SECONDS MAX_REDIRECTS",
-    "A FoodData": "foods.fooddata MOST_FOODS MOST_FILES",
+    "A FoodData": "foods.sources.fooddata MOST_FOODS MOST_FILES",
     "A row": "tabular Limits.line_chars Limits.columns",
     "A workbook |": "tabular.workbooks MAX_SHEETS MAX_ROWS",
     "A workbook's texts": "tabular.workbooks MAX_TEXTS MAX_TEXT_BYTES",
@@ -33,7 +33,7 @@ ROWS = {
     "Steps": "recipes.editing MAX_STEPS MAX_TEXT_LENGTH",
     "All of an imported": "recipes.formats.limits MAX_RECIPE_BYTES",
     "Tags": "recipes.formats.limits MAX_TAGS MAX_TAG_CHARS",
-    "Labels": "foods.personal MAX_PACKAGED_FOODS",
+    "Labels": "foods.packaged.personal MAX_PACKAGED_FOODS",
     "An entry": "plans.entries MAX_SERVINGS MAX_GRAMS",
     "A day": "plans.entries MAX_ENTRIES_A_DAY",
     "A pot": "plans.cooking MAX_COOKED_SERVINGS",

@@ -9,7 +9,7 @@ from support.kitchen import make_recipe
 from mealplanner.celery import app, beat_schedule
 from mealplanner.jobs.models import Job
 from mealplanner.operations import tasks
-from mealplanner.weeks import solving
+from mealplanner.weeks.processes import solving
 from recommender.models import ModelVersion
 from recommender.training import retrain
 

@@ -3,7 +3,7 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from support.kitchen import make_recipe
 
-from mealplanner.foods.lines import read_line
+from mealplanner.foods.reading.lines import read_line
 from mealplanner.imports import upgrading
 from mealplanner.recipes.batches import batch_servings_of
 from mealplanner.recipes.catalogue import current_catalogue

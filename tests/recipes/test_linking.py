@@ -11,7 +11,7 @@ from support.kitchen import make_recipe
 
 from mealplanner.accounts.personal_data import erase
 from mealplanner.foods.current import current_table
-from mealplanner.foods.links import link_key, link_to
+from mealplanner.foods.reading.links import link_key, link_to
 from mealplanner.foods.store import remember_name
 from mealplanner.imports.recomputing import rewrite, touched_by
 from mealplanner.recipes.draft import RecipeDraft

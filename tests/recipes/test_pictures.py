@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 from support.kitchen import make_recipe
 
-from mealplanner.foods.everyday import everyday_foods
+from mealplanner.foods.sources.everyday import everyday_foods
 from mealplanner.recipes.models import Recipe
 from mealplanner.recipes.pictures import looks
 from mealplanner.recipes.pictures.canvas import pieces

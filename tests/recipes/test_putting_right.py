@@ -8,7 +8,7 @@ from pytest_django.asserts import assertContains, assertNotContains
 from support.kitchen import make_recipe, set_diet
 from support.people import PRIVATE
 
-from mealplanner.foods.personal import save_label
+from mealplanner.foods.packaged.personal import save_label
 from mealplanner.recipes.editing import edit_recipe, set_deleted
 from mealplanner.recipes.models import Recipe
 from mealplanner.recipes.rulings import wording_of

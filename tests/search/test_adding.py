@@ -8,8 +8,8 @@ import pytest
 from support.households import day, listed, move_in
 from support.kitchen import energy, make_recipe, set_diet
 
-from mealplanner.foods import personal
 from mealplanner.foods.current import current_table
+from mealplanner.foods.packaged import personal
 from mealplanner.plans import entries, portions
 from mealplanner.plans.models import Entry
 from mealplanner.shopping.dates import Span

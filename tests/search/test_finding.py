@@ -2,8 +2,8 @@ import pytest
 from support.households import day
 from support.kitchen import make_recipe
 
-from mealplanner.foods import personal
 from mealplanner.foods.current import current_table
+from mealplanner.foods.packaged import personal
 from mealplanner.plans import entries
 from mealplanner.search.finding import find
 

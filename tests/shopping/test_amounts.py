@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mealplanner.foods.lines import Correction
+from mealplanner.foods.reading.lines import Correction
 from mealplanner.foods.table import builtin_table
 from mealplanner.shopping.measures import Measure, describe, measure_of, plural, to_buy
 from mealplanner.shopping.merging import as_text, in_shop_order, item_of, merge

@@ -7,7 +7,7 @@ from support.kitchen import make_recipe, set_diet
 from mealplanner.accounts.personal_data import erase
 from mealplanner.diets.own_brands import set_own_brand
 from mealplanner.foods.current import current_table
-from mealplanner.foods.links import link_key
+from mealplanner.foods.reading.links import link_key
 from mealplanner.households import membership
 from mealplanner.plans import entries, portions
 from mealplanner.plans.models import Entry

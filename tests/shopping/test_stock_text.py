@@ -2,7 +2,7 @@ import datetime as dt
 
 import pytest
 
-from mealplanner.foods.buying import buying_of
+from mealplanner.foods.shop.buying import buying_of
 from mealplanner.foods.table import builtin_table
 from mealplanner.shopping.stock_text import StockReader
 from mealplanner.shopping.use_by_text import Dated, without_date

@@ -11,7 +11,7 @@ import pytest
 import zxingcpp
 from PIL import Image, ImageFilter
 
-from mealplanner.foods.loading import load_download
+from mealplanner.foods.sources.loading import load_download
 from mealplanner.tabular import Source
 from support.fooddata import BRANDED_FILES, zipped
 

@@ -3,7 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
-from mealplanner.weeks.waiting_line import Line
+from mealplanner.weeks.processes.waiting_line import Line
 from support.servers import wait_for
 
 DAY = "days/2026-03-02"

@@ -1,4 +1,4 @@
-from mealplanner.foods.links import Part
+from mealplanner.foods.reading.links import Part
 
 
 def part_from(analysis, servings):

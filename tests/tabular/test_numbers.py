@@ -1,7 +1,7 @@
 import pytest
 
-from mealplanner.foods.amounts import read_quantity
-from mealplanner.foods.typed_numbers import read_amount
+from mealplanner.foods.language.typed_numbers import read_amount
+from mealplanner.foods.reading.amounts import read_quantity
 from mealplanner.recipes.formats.values import ingredient_line, minutes
 from mealplanner.tabular import parse_number
 

@@ -4,8 +4,9 @@ from support.weeks import AUTOPLAN, DATES, dish, plan_of, put, stock, titles
 
 from mealplanner.plans import entries
 from mealplanner.plans.models import Entry
-from mealplanner.weeks import autoplan, changes
+from mealplanner.weeks import changes
 from mealplanner.weeks.models import Habits
+from mealplanner.weeks.planning import autoplan
 from recommender import feedback
 from recommender.models import Event, Feedback
 
@@ -175,8 +176,10 @@ def test_a_leftover_night_eats_from_yesterdays_pot(kitchen, owner, api):
 
 
 def test_the_rest_of_a_pack_that_is_bought_anyway_settles_a_tie(owner, api, monkeypatch):
-    monkeypatch.setattr("mealplanner.weeks.larder._CHANCE", 0)
-    monkeypatch.setattr("mealplanner.weeks.larder.liking", lambda history: history.catalogue.ids * 0 + 0.5)
+    monkeypatch.setattr("mealplanner.weeks.planning.available_dishes._CHANCE", 0)
+    monkeypatch.setattr(
+        "mealplanner.weeks.planning.available_dishes.liking", lambda history: history.catalogue.ids * 0 + 0.5
+    )
     for herb in ("dill", "basil", "mint"):
         dish(f"{herb} toast", "breakfast", 500, [f"20 g fresh {herb}"])
     put(owner, 3, "dinner", dish("Pesto", "dinner", 500, ["5 g fresh basil"]))

@@ -18,9 +18,9 @@ from mealplanner.plans.models import Entry
 from mealplanner.weeks import changes
 from mealplanner.weeks.calendar_feed import renew_feed
 from mealplanner.weeks.changes import Edits
-from mealplanner.weeks.habits import change_habits
 from mealplanner.weeks.items import Item
 from mealplanner.weeks.models import Offer
+from mealplanner.weeks.planning.habits import change_habits
 from mealplanner.weeks.week import load_week
 
 PAGE = f"/week/{MONDAY}/"

@@ -5,12 +5,13 @@ from support.weeks import DATES, MONDAY, dish, plan_of, put
 
 from mealplanner.households.models import Eater
 from mealplanner.plans import portions, undoing
-from mealplanner.weeks import changes, solving
+from mealplanner.weeks import changes
 from mealplanner.weeks.changes import Edits
-from mealplanner.weeks.habits import change_habits
 from mealplanner.weeks.items import Item
-from mealplanner.weeks.reports import report_of
-from mealplanner.weeks.wishes import Wish, another_than_last
+from mealplanner.weeks.planning.habits import change_habits
+from mealplanner.weeks.planning.reports import report_of
+from mealplanner.weeks.planning.wishes import Wish, another_than_last
+from mealplanner.weeks.processes import solving
 
 
 def test_the_page_plans_only_the_meals_in_the_settings(kitchen, owner, act):

@@ -4,8 +4,8 @@ from lxml import html
 from support.households import move_in
 
 from mealplanner.costs.shop import Shop
-from mealplanner.weeks.habits import change_habits
 from mealplanner.weeks.models import Habits
+from mealplanner.weeks.planning.habits import change_habits
 
 SETTINGS = "/week/settings/"
 NEWER = {

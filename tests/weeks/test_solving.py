@@ -16,9 +16,9 @@ from support.servers import wait_for
 from support.weeks import AUTOPLAN, plan_of
 
 from mealplanner.web.seats import Seats, standing_aside
-from mealplanner.weeks import solving
-from mealplanner.weeks.solver_pool import NICENESS, Pool, WorkerLost
-from mealplanner.weeks.waiting_line import Line, LineFull, TooManyPlaces
+from mealplanner.weeks.processes import solving
+from mealplanner.weeks.processes.solver_pool import NICENESS, Pool, WorkerLost
+from mealplanner.weeks.processes.waiting_line import Line, LineFull, TooManyPlaces
 
 LIGHT_PACKAGE = "wsgiref"  # quicker to import than the solver
 
@@ -93,7 +93,7 @@ def test_the_line_and_one_persons_part_of_it_are_bounded(join):
 
 def test_the_place_of_a_killed_process_is_given_to_the_next(line, join):
     code = (
-        "import pathlib, sys; from mealplanner.weeks.waiting_line import Line\n"
+        "import pathlib, sys; from mealplanner.weeks.processes.waiting_line import Line\n"
         "with Line(pathlib.Path(sys.argv[1]), 2, 3, 3).joined(1): print(flush=True); input()"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
@@ -157,7 +157,7 @@ def test_an_idle_worker_ends(new_pool):
 
 def test_a_busy_worker_ends_with_its_parent():
     code = (
-        "import os, signal; from mealplanner.weeks.solver_pool import Pool\n"
+        "import os, signal; from mealplanner.weeks.processes.solver_pool import Pool\n"
         f"pool = Pool({LIGHT_PACKAGE!r}, 600, 600)\n"
         "print(pool.run(os.getpid), flush=True); pool.run(signal.pause)"
     )

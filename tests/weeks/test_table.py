@@ -10,7 +10,8 @@ from mealplanner.plans import entries
 from mealplanner.plans.days import load_day, load_days
 from mealplanner.plans.models import Entry
 from mealplanner.plans.pots import pot_of
-from mealplanner.weeks import offers, solving
+from mealplanner.weeks.planning import offers
+from mealplanner.weeks.processes import solving
 
 __all__ = ["housemate"]
 

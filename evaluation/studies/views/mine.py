@@ -15,19 +15,19 @@ from evaluation.experiments.models import Experiment
 from evaluation.studies import answering
 from evaluation.studies.forms import ReplyForm
 from evaluation.studies.models import Questionnaire
-from evaluation.studies.standing import standing_in, standings
+from evaluation.studies.status import status_in, statuses
 from mealplanner.accounts.requests import UserRequest
 
 
 @require_safe
 def mine(request: UserRequest) -> HttpResponse:
-    context = {"standings": standings(request.user), "retention_days": settings.LOG_RETENTION_DAYS}
+    context = {"statuses": statuses(request.user), "retention_days": settings.LOG_RETENTION_DAYS}
     return render(request, "studies/mine.html", context)
 
 
 def _known_to(request: UserRequest, pk: int) -> Experiment:
-    if standing := standing_in(request.user, pk):
-        return standing.experiment
+    if study := status_in(request.user, pk):
+        return study.experiment
     raise Http404
 
 

@@ -15,8 +15,8 @@ from mealplanner.diary import records
 from mealplanner.diary.forms import LabelForm
 from mealplanner.diary.views import adding
 from mealplanner.diary.views.undo import announce_change
-from mealplanner.foods import personal
 from mealplanner.foods.models import PackagedFood
+from mealplanner.foods.packaged import personal
 from mealplanner.plans.models import Change, Entry
 
 

@@ -15,8 +15,8 @@ from mealplanner.diary.forms import CaloriesForm, FoodForm
 from mealplanner.diary.views import adding, label
 from mealplanner.diary.views.label import forget as forget
 from mealplanner.foods.current import current_table
+from mealplanner.foods.lookup.name_index import LONGEST_QUERY
 from mealplanner.foods.models import PERSONAL_PREFIX, PackagedFood
-from mealplanner.foods.name_index import LONGEST_QUERY
 from mealplanner.panel.views.items import offered_items
 from mealplanner.plans.days import load_day
 from mealplanner.plans.models import Change, Entry

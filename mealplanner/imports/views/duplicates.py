@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from mealplanner.accounts.permissions import role_required
 from mealplanner.accounts.requests import UserRequest
-from mealplanner.foods.links import without_markup
+from mealplanner.foods.reading.links import without_markup
 from mealplanner.imports import duplicates
 from mealplanner.imports.models import Merge
 from mealplanner.imports.views.common import ids_in, until_recipes_change

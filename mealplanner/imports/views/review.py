@@ -13,12 +13,12 @@ from django.views.decorators.http import require_POST
 from mealplanner.accounts.permissions import role_required
 from mealplanner.accounts.requests import UserRequest
 from mealplanner.foods.current import current_table
-from mealplanner.foods.lines import MAX_LINE_LENGTH
-from mealplanner.foods.personal import is_personal
-from mealplanner.foods.remembering import put_back, query_of
+from mealplanner.foods.packaged.personal import is_personal
+from mealplanner.foods.pages.remembering import put_back, query_of
+from mealplanner.foods.reading.lines import MAX_LINE_LENGTH
+from mealplanner.foods.reading.weights import Counted
 from mealplanner.foods.store import remember_name, remembered_name
 from mealplanner.foods.table import FoodTable
-from mealplanner.foods.weights import Counted
 from mealplanner.imports.answering import (
     PREVIEWED_RECIPES,
     Answer,

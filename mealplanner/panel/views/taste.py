@@ -16,7 +16,7 @@ from mealplanner.diets.dislikes import explain
 from mealplanner.diets.rules import DietError
 from mealplanner.diets.store import current_version
 from mealplanner.foods.current import current_table
-from mealplanner.foods.lines import read_line
+from mealplanner.foods.reading.lines import read_line
 from mealplanner.panel.opinions import OPINIONS, opinion_of, set_opinions, state_opinion
 from mealplanner.recipes import replacements
 from mealplanner.recipes.catalogue import current_catalogue

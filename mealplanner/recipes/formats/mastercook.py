@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from mealplanner.foods.lines import MAX_LINE_LENGTH
+from mealplanner.foods.reading.lines import MAX_LINE_LENGTH
 from mealplanner.recipes.draft import RecipeDraft
 from mealplanner.recipes.formats import line_kinds, mealmaster, values
 from mealplanner.recipes.formats.blocks import Block, read_blocks

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from mealplanner.foods.links import LINK, link_key
+from mealplanner.foods.reading.links import LINK, link_key
 from mealplanner.recipes.draft import RecipeDraft
 from mealplanner.recipes.formats import values
 from mealplanner.recipes.formats.references import Links, Names

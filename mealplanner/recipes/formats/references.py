@@ -4,7 +4,7 @@ import posixpath
 from dataclasses import dataclass, field
 from typing import Any
 
-from mealplanner.foods.links import link_key, link_to
+from mealplanner.foods.reading.links import link_key, link_to
 from mealplanner.recipes.formats.values import text
 
 # For a link whose source does not say what it leads to. No recipe has this address.

@@ -7,8 +7,8 @@ from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import unquote
 
-from mealplanner.foods.lines import MAX_LINE_LENGTH
-from mealplanner.foods.links import linked_keys
+from mealplanner.foods.reading.lines import MAX_LINE_LENGTH
+from mealplanner.foods.reading.links import linked_keys
 from mealplanner.recipes.draft import RecipeDraft
 from mealplanner.recipes.formats import limits
 from mealplanner.recipes.formats.limits import ImportLimits

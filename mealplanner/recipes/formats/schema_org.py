@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from mealplanner.foods.links import LINK
+from mealplanner.foods.reading.links import LINK
 from mealplanner.recipes.draft import RecipeDraft
 from mealplanner.recipes.formats import nextcloud, values
 from mealplanner.recipes.formats.ingredient_objects import line_of

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from mealplanner.foods.links import link_key
+from mealplanner.foods.reading.links import link_key
 from mealplanner.recipes.draft import RecipeDraft
 from mealplanner.recipes.formats import values
 from mealplanner.recipes.formats.nutrients import set_nutrition

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from mealplanner.foods.amounts import is_in_thousands
+from mealplanner.foods.reading.amounts import is_in_thousands
 from mealplanner.recipes.formats.limits import MAX_BLOCK_CHARS
 from mealplanner.tabular.header import header_key
 from mealplanner.tabular.numbers import MISSING, parse_number

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from mealplanner.foods.food import Food
-from mealplanner.foods.ready import parts_of, ready_rows
+from mealplanner.foods.sources.ready import parts_of, ready_rows
 from mealplanner.foods.table import builtin_table
 from mealplanner.recipes.pictures.choosing import picture_of
 from mealplanner.recipes.pictures.picture import Picture

@@ -10,8 +10,8 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from mealplanner.accounts.requests import UserRequest
 from mealplanner.foods.current import current_table
-from mealplanner.foods.links import link_key, link_to
-from mealplanner.foods.personal import personal_foods
+from mealplanner.foods.packaged.personal import personal_foods
+from mealplanner.foods.reading.links import link_key, link_to
 from mealplanner.recipes.display import days, reading_context
 from mealplanner.recipes.editing import estimated_keeping, own_copy, previewed, set_deleted
 from mealplanner.recipes.forms import ChangedElsewhere, IngredientsForm, ReadingForm, RecipeForm

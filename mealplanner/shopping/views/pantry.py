@@ -8,7 +8,7 @@ from django.views.decorators.http import require_http_methods
 from mealplanner.accounts.models import User
 from mealplanner.accounts.requests import UserRequest
 from mealplanner.foods.food import AISLES
-from mealplanner.foods.local_names import local_food
+from mealplanner.foods.language.local_names import local_food
 from mealplanner.shopping import changes
 from mealplanner.shopping.holdings import name_of
 from mealplanner.shopping.models import MAX_TEXT_LENGTH, ShoppingList

@@ -21,19 +21,19 @@ from mealplanner.plans.pot_notes import PotNote
 from mealplanner.plans.pots import Pot, pots_of
 from mealplanner.recipes.courses import MEALS
 from mealplanner.web.templatetags.ui import format_amount
-from mealplanner.weeks.autoplan import another_than_last
 from mealplanner.weeks.favourites import favourite_recipes, recent_recipes
 from mealplanner.weeks.forms import EFFORTS
 from mealplanner.weeks.items import Item, unsaved_entries
 from mealplanner.weeks.models import Habits
 from mealplanner.weeks.origins import Origin, Source, origins, to_thaw
+from mealplanner.weeks.planning.autoplan import another_than_last
+from mealplanner.weeks.planning.wording import band, weekdays_in_words
 from mealplanner.weeks.repeats import is_repeat, pause_reason
 from mealplanner.weeks.solver.problem import COOKED_MEALS, KINDS, Frequency
 from mealplanner.weeks.totals import week_totals
 from mealplanner.weeks.views.menus import saved_menus
 from mealplanner.weeks.views.summary import Work, spending, unmet_wishes, work_on
 from mealplanner.weeks.week import A_DAY, frequencies
-from mealplanner.weeks.wording import band, weekdays_in_words
 
 
 @dataclass(frozen=True)

@@ -20,14 +20,15 @@ from mealplanner.plans.undo_views import announce
 from mealplanner.plans.undo_views import undo as undo
 from mealplanner.plans.undoing import rename
 from mealplanner.web.actions import next_url
-from mealplanner.weeks import changes, offers
+from mealplanner.weeks import changes
 from mealplanner.weeks.changes import Edits
 from mealplanner.weeks.items import Item
 from mealplanner.weeks.models import Habits, Offer
 from mealplanner.weeks.origins import previewed_pots
+from mealplanner.weeks.planning import offers
+from mealplanner.weeks.planning.wording import describe_miss
 from mealplanner.weeks.views.layout import columns, weekly_standing
 from mealplanner.weeks.week import load_week
-from mealplanner.weeks.wording import describe_miss
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

@@ -20,8 +20,8 @@ from mealplanner.recipes.courses import MEALS
 from mealplanner.recipes.views.lookup import readable_or_404
 from mealplanner.web.dates import FIRST_DAY, LAST_DAY, parse_day
 from mealplanner.web.prefetch import is_prefetch
-from mealplanner.weeks import solving
 from mealplanner.weeks.favourites import set_favourite
+from mealplanner.weeks.processes import solving
 from mealplanner.weeks.repeats import plan_repeats
 from mealplanner.weeks.views.layout import shelves, week_context
 from mealplanner.weeks.week import dates_of_week, load_week

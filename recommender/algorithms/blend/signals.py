@@ -7,9 +7,9 @@ import numpy as np
 
 from recommender.algorithms.arrays import sum_of_rows, totals
 from recommender.algorithms.blend.character import Character, Rows
+from recommender.algorithms.blend.crowd_signals import CrowdSignals, earliest
 from recommender.algorithms.blend.diaries import Diaries, Trails
 from recommender.algorithms.blend.seasons import Seasons
-from recommender.algorithms.blend.standing import Standing, earliest
 from recommender.algorithms.content import Content, Singles
 from recommender.algorithms.data import Floats, Indexes, Interactions, Items, Profile
 from recommender.algorithms.taste import NEUTRAL, Taste
@@ -81,7 +81,7 @@ class Signals:
         liked = liked.take(mixed)
         self._diaries = Diaries(liked)
         early = Diaries(liked.take(slice(0))).places(liked) < NEWCOMER
-        self._standing = Standing(liked, liked.take(early), disliked)
+        self._crowd_signals = CrowdSignals(liked, liked.take(early), disliked)
         self._arrivals = earliest(np.empty(0), liked.users, liked)
 
     def _split(self, events: Interactions) -> tuple[Interactions, Interactions]:
@@ -92,7 +92,7 @@ class Signals:
     def extended(self, events: Interactions) -> "Signals":
         new, (liked, disliked) = copy.copy(self), self._split(events)
         early = self._diaries.places(liked) < NEWCOMER
-        new._standing = self._standing.extended(liked, liked.take(early), disliked)
+        new._crowd_signals = self._crowd_signals.extended(liked, liked.take(early), disliked)
         new._diaries = self._diaries.extended(liked)
         new._arrivals = earliest(self._arrivals, liked.users, liked)
         return new
@@ -104,7 +104,7 @@ class Signals:
         return new
 
     def events(self) -> tuple[Interactions, Interactions]:
-        return self._standing.liked.events, self._standing.disliked.events
+        return self._crowd_signals.liked.events, self._crowd_signals.disliked.events
 
     def read(self, profile: Profile) -> Reading:
         now, ages = self._clock(profile)
@@ -131,9 +131,9 @@ class Signals:
 
     def _people_lately(self, profile: Profile, now: float) -> int:
         """Beside a large but old import, one housemate's cooking must not pass for a trend."""
-        end = self._standing.liked.rows_before(now)
-        users = self._standing.liked.events.users[
-            max(self._standing.liked.rows_before(now - 365 * DAY), end - 2000) : end
+        end = self._crowd_signals.liked.rows_before(now)
+        users = self._crowd_signals.liked.events.users[
+            max(self._crowd_signals.liked.rows_before(now - 365 * DAY), end - 2000) : end
         ]
         users = np.sort(users[users != (-1 if profile.user is None else profile.user)])
         return int(np.count_nonzero(np.diff(users, prepend=-1)))
@@ -144,7 +144,11 @@ class Signals:
             return 1.0, np.zeros(len(profile.items))
         now = profile.now
         if now is None:
-            dates = (self._standing.liked.times[-1:], self._standing.disliked.times[-1:], profile.times)
+            dates = (
+                self._crowd_signals.liked.times[-1:],
+                self._crowd_signals.disliked.times[-1:],
+                profile.times,
+            )
             now = max((float(part.max()) for part in dates if part is not None and len(part)), default=0) + 1
         return now, np.zeros(len(profile.items)) if profile.times is None else np.abs(now - profile.times)
 
@@ -173,7 +177,7 @@ class Signals:
         """The rows are worked on in place: a copy of one takes as long as the sum itself."""
         size, experience = len(self.content.items), float(weights.sum())
         shares = weights / max(experience, 1e-9)
-        crowd = self._standing.with_others(profile, now, size, rows)
+        crowd = self._crowd_signals.with_others(profile, now, size, rows)
         fans, years, all_years = crowd.fans, crowd.years, float(crowd.years.sum())
         usual = years + 2
 
@@ -190,10 +194,12 @@ class Signals:
             _nearness(crowd.fame, profile.items, shares, rows["same_fame"])
         if self.dated:
             rows["dish_season"][:], rows["ingredient_season"][:] = self._seasons.at(
-                now, self._standing.liked, self.content
+                now, self._crowd_signals.liked, self.content
             )
             if experience:
-                era = _nearness(self._standing.known_for(now, size), profile.items, shares, rows["same_era"])
+                era = _nearness(
+                    self._crowd_signals.known_for(now, size), profile.items, shares, rows["same_era"]
+                )
                 np.multiply(np.maximum(era, -2500, out=era), 1e-3, out=era)
 
         # Both signals below are set against what popularity alone would give.

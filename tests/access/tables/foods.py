@@ -1,7 +1,7 @@
 from support.people import PRIVATE
 
 from mealplanner.foods.models import OwnFood, RememberedName
-from mealplanner.foods.personal import save_label
+from mealplanner.foods.packaged.personal import save_label
 
 TABLE = """
 signed-in  GET       /api/v1/foods/?search=rice

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from mealplanner.foods.loading import load_download
+from mealplanner.foods.sources.loading import load_download
 from mealplanner.tabular import TableError
 from mealplanner.web import commands
 

@@ -1,0 +1,1 @@
+"""Foods with a label or a barcode: people's own, and products that are looked up."""

@@ -1,0 +1,1 @@
+"""The admin's food pages, and a person's own."""

@@ -1,0 +1,1 @@
+"""One ingredient line, read as a food, its weight and its allergens."""

@@ -1,0 +1,1 @@
+"""Foods as a shop sells them: packs, keeping times and prices."""

@@ -1,0 +1,1 @@
+"""What a recipe's lines add up to."""
