@@ -1,4 +1,4 @@
-"""Ready-made diets to start from. docs/diets.md gives their bands and the reasons."""
+"""Ready-made diets to start from. docs/diets.md gives their sources and the reasons."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass

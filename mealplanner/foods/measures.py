@@ -41,7 +41,7 @@ _MAIN_NUTRIENTS = (
     Measure("fibre_g", "Fibre", "g", "291", ("1079", "2033"), 100, 28),
     Measure("sodium_mg", "Sodium", "mg", "307", ("1093",), 50_000, 2300),
 )
-# One more nutrient is one more row here, and a run of scripts/build_food_table.py.
+# A new nutrient needs a row here, a run of scripts/build_food_table.py, and a higher `READER_VERSION`.
 _MICRONUTRIENTS = (
     Measure("potassium_mg", "Potassium", "mg", "306", ("1092",), 55_000, 4700),
     Measure("calcium_mg", "Calcium", "mg", "301", ("1087",), 40_000, 1300),

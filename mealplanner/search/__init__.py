@@ -1,1 +1,1 @@
-"""One search for everything that can be eaten. docs/search.md describes it."""
+"""One search for everything that can be eaten."""

@@ -1,4 +1,7 @@
-"""Parses a line, once, into all that the rest of the reader asks about."""
+"""Parses a line, once, into all that the rest of the reader asks about.
+
+It is a set of rules, since a trained parser was no more accurate and too slow for imports.
+"""
 
 import html
 import re

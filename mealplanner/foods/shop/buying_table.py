@@ -1,4 +1,13 @@
-"""Reads the model-labelled packs, keeping times and prices in data/buying/. docs/costs.md has the format."""
+"""Reads the model-labelled packs, keeping times and prices in data/buying/.
+
+    food keys | metric pack | US pack | days unopened/opened | price in pounds
+    chickpeas kidney-beans | 400g can | 15oz can | -/3 F | 0.5
+
+A pack is `250g block`, `6 box` for six pieces, `each`, `~450g head` where its weight varies, or `loose`. A
+last `49%` is the share that the list counts, by default a can's or jar's drained share. Days are `7/3`, `7`
+for both or `-` for months, with `F` if it freezes. The price is of the metric pack, or with `/kg` of a
+kilogram as the list counts it.
+"""
 
 import re
 from dataclasses import dataclass

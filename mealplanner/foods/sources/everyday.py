@@ -1,4 +1,28 @@
-"""Reads the table of everyday foods in data/everyday/. docs/foods.md describes the format."""
+"""Reads the table of everyday foods in data/everyday/.
+
+    [Dairy and eggs] group=dairy family=cheese +milk perishable unit=40
+    gouda; gouda cheese | 01022 | slice=28
+      edam
+    halloumi; haloumi | ~01229 | package=225 kcal=320
+
+A heading gives an aisle, and facts for its rows. A row has names, a USDA number (`~` for a stand-in) and
+facts. An indented line is another thing to buy, with the facts above and its own after a `|`. The first name
+makes the key that plans store, so never change it. Plurals need no name. A name that starts with "counted",
+"numerous" or "spooned" applies to a line with no unit, five pieces or more, or a spoon.
+
+    +milk ~milk +?     contains it; some brands do (never for what the name states); unknown allergens
+    -milk              drops a fact of the heading
+    group= unit=       the food group, and grams in a unit where that is not the usual
+    family= base=      the main-ingredient family; the name that variants share as a feature
+    piece= cup= can=   grams in one, and so for any other unit. A cup defaults to USDA's
+    drained= juice     the share of a can that is left; its liquid is much like the food
+    edible=            the share without bones or shells
+    kcal= fat= ...     replaces USDA's figure for 100 g
+    sold=              by grams, ml, pieces or cans, or nothing
+    buy=rice*0.36      what to buy for one gram of it
+    staple perishable  for shopping lists
+    seasoning blend    needs no amount; "mix" after its name adds nothing
+"""
 
 import re
 import unicodedata

@@ -1,6 +1,20 @@
-"""Reads the ready foods, drinks and restaurant dishes in data/ready/. docs/search.md describes the format.
+"""Reads the ready foods, drinks and restaurant dishes in data/ready/.
 
 People choose these. No ingredient line is read as one, so they are in no vocabulary.
+
+    [Other] home
+    beans on toast; baked beans on toast | plate | 16006 200, 18070 54, butter 7 | +gluten
+
+A heading gives an aisle and shared facts, which `-fact` takes back. A line has names, portions, parts and
+facts. The usual portion comes first: `slice=107` in grams, or with no weight all the parts. A part is grams
+of a USDA row or of an everyday food.
+
+    +gluten          sure to hold it, beside what its everyday parts hold
+    plain            those are all of its allergens
+    home out         bought as its parts, by cooked_parts.txt; not bought
+    drink            a gram is a millilitre
+    cup= weighs=     a cup's weight; the parts' weight once cooked
+    group=           its food group
 """
 
 from collections.abc import Iterator

@@ -6,6 +6,7 @@ from typing import Any
 from mealplanner.recipes.formats.results import RecipeFile
 from mealplanner.recipes.formats.values import as_list
 
+# Taking these in would make every earlier import look changed.
 SECTION_NAMES = "the names of the steps' sections"
 
 _KEYS = {

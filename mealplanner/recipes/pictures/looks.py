@@ -1,4 +1,10 @@
-"""How each food is drawn: the table in `data/looks.txt`."""
+"""How each food is drawn: the table in `data/looks.txt`. Under its [role], a row is
+
+    name | piece/whole colour second-colour xSTRENGTH | foods | title words
+
+A food is a key, a base or an @family. The first row that matches is used, and one with title words only where
+the title has one. The piece "-" only colours.
+"""
 
 from collections import defaultdict
 from collections.abc import Set
