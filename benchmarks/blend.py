@@ -7,6 +7,9 @@
     python -m benchmarks.blend --refit         LensKit's EASE is refitted every 60 days too, as ALS always is
     python -m benchmarks.blend --tune          the peers' parameters, on the earlier window
 
+Both files keep only recipes that went on to be rated, so in the other modes any signal of newness knows the
+future: do not quote those as what a site would see.
+
 All but the first two need the `benchmarks` dependency group. One thread; times are CPU time.
 """
 

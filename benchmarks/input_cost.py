@@ -1,6 +1,8 @@
 """What does the dearest input inside each limit cost? Each is made up, and is read in a new process.
 
 python -m benchmarks.input_cost [WORD]     only the inputs whose name has this word
+
+The inputs have the shapes that programs write. A workbook whose XML is made by hand can take more.
 """
 
 import base64

@@ -1,6 +1,9 @@
 """How many simulated people an interleaving needs, beside an A/B test of the same two rankers.
 
 python -m benchmarks.interleaving [--people 60] [--tests 200] [--spread 0.75] [--keep-in lists.npz]
+
+The A/B test decides on CTR, is tuned to the true lift and has no CUPED. Histories are the same under every
+ranker. Both tests look daily, and their first verdict counts.
 """
 
 import argparse

@@ -4,6 +4,7 @@
 
 The food table and the rules were tuned on two thirds of each set. The held-out third was only ever scored.
 Where ingredient-parser-nlp is installed, it splits the same lines as a peer, with the same food table.
+It is about as accurate but too slow for large imports, so it is no dependency.
 """
 
 import re

@@ -3,7 +3,7 @@
     python -m benchmarks.offline_results                      # FoodPersona, and replay on the 10-core
     python -m benchmarks.offline_results --data 10-core full  # every protocol that needs no test file
 
-It prints the tables of docs/offline-results.md, and fails if a run takes 2 GB or more.
+It fails if a run takes 2 GB or more.
 """
 
 import argparse

@@ -45,7 +45,7 @@ def ours(data: Data, algorithms: list[str], protocol: str, repeats: int) -> floa
 def lenskit_leave_one_out(data: Data, sample: int) -> float:
     """One fit, then one query per held-out rating with the rest of that user's history; extrapolated.
 
-    Neither the fit nor building the queries is counted.
+    Neither the fit nor building the queries is counted. It mean-centres, so only the cost compares.
     """
     import pandas
     from lenskit.data import ItemList, RecQuery, from_interactions_df

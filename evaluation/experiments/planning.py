@@ -18,6 +18,7 @@ from mealplanner.plans.days import load_days
 from mealplanner.plans.models import Entry
 
 MAIN_MEALS = frozenset({"breakfast", "lunch", "dinner"})
+# A day is timed from its first entry: an arm with no panel has no sign of when choosing that began.
 LONGEST_SITTING_GAP = dt.timedelta(minutes=30)
 _DAY, _WEEK = dt.timedelta(days=1), dt.timedelta(weeks=1)
 _REACH = dt.timedelta(days=31)  # days planned further than this outside a person's time are not looked at

@@ -11,7 +11,9 @@ from evaluation.offline.outcome import PADDING, Outcome
 from recommender.algorithms.data import Floats, Items, Mask
 
 HEAD_SHARE = 0.2
-# Above these a portion gets a red light on the UK's front-of-pack label. 1.8 g of salt is 720 mg of sodium.
+# Above these a portion gets a red light on the UK's front-of-pack label (Department of Health and Food
+# Standards Agency). 1.8 g of salt is 720 mg of sodium. Its green and amber bands are per 100 g, and a
+# serving's weight is seldom known, so they are not used.
 RED_LIGHTS = {"fat_g": 21.0, "saturated_fat_g": 6.0, "sugar_g": 27.0, "sodium_mg": 720.0}
 _SMOOTHING = 0.01
 _LISTS_AT_ONCE = 5000

@@ -1,4 +1,4 @@
-"""How many people an experiment needs."""
+"""How many people an experiment needs. It does not count on CUPED."""
 
 import math
 from collections.abc import Sequence

@@ -25,6 +25,10 @@ class Als(Algorithm):
 
     p is 1 and c is 1 + `alpha` for a rating of `min_rating` or more; for all else p is 0 and c is 1. Only
     the items' factors are kept. A person's are solved from their profile, so a new rating counts at once.
+    The implicit library's `alpha` is the whole confidence, so it is one more than ours.
+
+    Every factor vanishes once λ reaches (1 + `alpha`) times the largest singular value of the likes. A λ that
+    suits a large site would leave a small one with no model, so the default follows that limit.
     """
 
     name = "als"

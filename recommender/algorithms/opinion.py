@@ -20,6 +20,8 @@ _FALLBACK_GROUNDS: dict[str, Grounds] = {"cb": "ingredients", "popular": "acclai
 
 
 class Opinion:
+    """A reranker reads `scores`, `content.items` and `profile`, and asks `reason` for each of its picks."""
+
     def __init__(
         self, algorithm: Algorithm, fallback: ContentBased, content: Content, crowd: Crowd, profile: Profile
     ) -> None:

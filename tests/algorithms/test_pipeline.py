@@ -7,7 +7,7 @@ import pytest
 from support.made_up_dishes import catalogue, crowd_of, person, titles
 from support.reference import DAY, profile_of, random_dataset
 
-from recommender.algorithms import rerankers
+from recommender.algorithms import registry, rerankers
 from recommender.algorithms.base import Algorithm
 from recommender.algorithms.interleaving import team_draft
 from recommender.algorithms.live import LiveModel, Pick, Reason, describe
@@ -162,13 +162,15 @@ def test_a_draft_takes_turns_with_a_fair_coin():
     assert len(set(map(tuple, starts))) == 16
 
 
-def test_the_manuals_own_reranker_works(monkeypatch):
+def test_the_manuals_own_algorithm_and_reranker_work(monkeypatch):
+    monkeypatch.setattr(registry, "_classes", registry.available())
     monkeypatch.setattr(rerankers, "_classes", rerankers.available())
-    page = (Path(__file__).parents[2] / "docs" / "pipeline.md").read_text()
-    exec(page.split("```python\n")[1].split("```")[0], {})
+    page = (Path(__file__).parents[2] / "docs" / "algorithms.md").read_text()
+    for block in page.split("```python\n")[1:]:
+        exec(block.split("```")[0], {})
     minutes = np.arange(len(ITEMS), 0.0, -1)
     items = replace(ITEMS, titles=list(ITEMS.titles), measures={"minutes": minutes})
-    picks = LiveModel.train("blend+quickest", crowd_of(items, [])).rank(CURRY_FAN, ALL, 10)
+    picks = LiveModel.train("most_rated+quickest", crowd_of(items, [])).rank(CURRY_FAN, ALL, 10)
     taken = minutes[[pick.item for pick in picks]].tolist()
     assert len(taken) == 10
     assert taken == sorted(taken)

@@ -24,7 +24,7 @@ def test_the_documented_example_runs_without_django(tmp_path):
         [sys.executable, "-c", script], cwd=tmp_path, env=environment, capture_output=True, text=True
     )
     assert done.returncode == 0, done.stderr
-    assert "ItemMean" in done.stdout
+    assert "cf:neighbours=5" in done.stdout
 
 
 @pytest.mark.parametrize("protocol", PROTOCOLS)

@@ -15,29 +15,29 @@ from recommender.algorithms.data import Floats, Indexes, Interactions, Items, Pr
 from recommender.algorithms.taste import NEUTRAL, Taste
 from recommender.algorithms.timeline import DAY
 
-# Name, group and shipped weight. docs/blend.md says where the weights come from.
+# Name, group and shipped weight. The weights were chosen on Food.com's ratings before 2012-04-02.
 SIGNALS = (
-    ("days_if_active", "trend", 0.6),
-    ("week", "trend", 1.65),
-    ("debut", "trend", 3.0),
-    ("year", "popularity", 1.35),
-    ("newcomers_if_new_here", "popularity", 2.5),
-    ("few_complaints", "popularity", 2.5),
-    ("same_era", "habit", 0.2),
-    ("same_fame", "habit", 0.5),
-    ("same_company", "habit", 24.0),
-    ("dish_season", "season", 0.2),
-    ("ingredient_season", "season", 0.85),
-    ("kin", "kin", 0.4),
-    ("trails", "trails", 0.1),
-    ("carried_over", "carried", 2.8),
-    ("appeal", "appeal", 0.14),
-    ("style", "character", 0.17),
-    ("effort", "character", 0.6),
-    ("nutrition", "character", 0.2),
-    ("themes", "taste", 4.0),
-    ("ingredients", "taste", 0.65),
-    ("convictions", "taste", 6.0),
+    ("days_if_active", "trend", 0.6),  # likes of the last two days against its year, for active people
+    ("week", "trend", 1.65),  # the same for the last week
+    ("debut", "trend", 3.0),  # first rated lately, and by few so far
+    ("year", "popularity", 1.35),  # likes of the last year, with a little of the older ones
+    ("newcomers_if_new_here", "popularity", 2.5),  # liked by newcomers, for a person with a short history
+    ("few_complaints", "popularity", 2.5),  # minus its share of ratings under 3
+    ("same_era", "habit", 0.2),  # as old as the person's dishes
+    ("same_fame", "habit", 0.5),  # as well known as they are
+    ("same_company", "habit", 24.0),  # liked by newcomers, or by regulars, as they are
+    ("dish_season", "season", 0.2),  # cooked more in this month and week of the year
+    ("ingredient_season", "season", 0.85),  # the same for its ingredients and title words
+    ("kin", "kin", 0.4),  # cooked by the most similar people, against its popularity
+    ("trails", "trails", 0.1),  # cooked just before and after the person's dishes, likewise
+    ("carried_over", "carried", 2.8),  # its themes match what kin like; fades as it gets ratings
+    ("appeal", "appeal", 0.14),  # typical, with a long or promising title; fades likewise
+    ("style", "character", 0.17),  # a cuisine or method that the person chooses unusually often
+    ("effort", "character", 0.6),  # leans as their dishes do in minutes and number of ingredients
+    ("nutrition", "character", 0.2),  # the same in energy, protein, saturated fat and sugar
+    ("themes", "taste", 4.0),  # near their dishes in the catalogue's themes
+    ("ingredients", "taste", 0.65),  # rare terms that turn up in their likes, less those in their dislikes
+    ("convictions", "taste", 6.0),  # their clear likes and dislikes, and their corrections
 )
 ROW = {name: row for row, (name, _, _) in enumerate(SIGNALS)}
 GROUPS = np.array([group for _, group, _ in SIGNALS])
