@@ -35,6 +35,7 @@ ROWS = {
     "Your own labels": "foods.packaged.personal MAX_PACKAGED_FOODS",
     "A data set's": "evaluation.runs.data_sets MOST_UPLOAD_BYTES",
     "A file of logs": "evaluation.experiments.api MOST_UPLOAD_BYTES",
+    "A run": "evaluation.offline.models MOST_ALGORITHMS",
     "An experiment": "evaluation.experiments.design MOST_ARMS LONGEST_LIST LONGEST_PERIOD_DAYS",
     "A study": "evaluation.studies.writing MOST_QUESTIONNAIRES MOST_QUESTIONS",
     "Estimates": "evaluation.off_policy.site_logs MOST_LISTS",
