@@ -1,189 +1,231 @@
-"""Charts as stand-alone SVG. Plotly needs a browser to write a file, and a server has none."""
+"""Lays out a research chart, the same on a page as in a stand-alone SVG file."""
 
 import math
-import re
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
-from datetime import UTC, datetime
-from html import escape
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from itertools import accumulate, groupby
 
-from evaluation.charts import Chart, Interval, Series
+from evaluation.charts import Chart, Series
+from mealplanner.web import plot
+from mealplanner.web.plot import LINE_HEIGHT, Area, Spot
 
-_WIDTH, _MARGIN, _PLOT_HEIGHT, _ROW, _CHARACTER = 720, 20, 260, 26, 6.6
-_INK, _MUTED, _GRID = "#2a251f", "#675e52", "#e7dfd1"
-_NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
-_MARKERS = {
-    "circle": "m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0 -7 0",
-    "square": "m-3 -3h6v6h-6z",
-    "diamond": "m0 -4.5l4.5 4.5l-4.5 4.5l-4.5 -4.5z",
-    "triangle-up": "m0 -4.5l4.5 8h-9z",
-}
+_FILE_WIDTH, _MARGIN, _PLOT_HEIGHT, _BAR, _CHARACTER = 720, 20, 230, 14, 6.6
+_PHONE_WIDTH = 270  # a page's labels must fit its narrowest card
+_INK, _MUTED = "#2a251f", "#675e52"
+_MOST_MARKERS = 40
+_MOST_WRAPPED_LABELS = 6
 
 Scale = Callable[[float], float]
 
 
+@dataclass(frozen=True)
+class _Layout:
+    """In pixels: the room around the plotting area, and its height."""
+
+    left: float
+    above: float
+    right: float
+    below: float
+    height: float
+    draw: Callable[[Area], Iterator[str]]
+
+
+def on_page(chart: Chart) -> str:
+    """Without the title and the legend, which the page can wrap."""
+    layout = _layout(chart, _PHONE_WIDTH)
+    room = " ".join(f"{side:.0f}px" for side in (layout.above, layout.right, layout.below, layout.left))
+    drawing = plot.element("svg", "".join(layout.draw(Area())), width="100%", height=layout.height)
+    return plot.element("div", drawing, style=f"padding: {room}")
+
+
 def svg(charts: Sequence[Chart], caption: str = "") -> str:
     """One file with the charts one below the other. The caption stands under each, so that it is not lost."""
-    parts, top = [], 0.0
+    parts, top, width = [], 0.0, _FILE_WIDTH - 2 * _MARGIN
     for chart in charts:
-        shapes = [_label(_MARGIN, 30, chart.title, size=16, colour=_INK)]
-        y = _draw_rows(chart, shapes) if chart.kind == "rows" else _draw_plot(chart, shapes)
+        layout = _layout(chart, width)
+        inner = width - layout.left - layout.right
+        area = Area(_MARGIN + layout.left, 44 + layout.above, inner, layout.height, unit="")
+        shapes = [_line_of_text(30, chart.title, font_size=16, fill=_INK), *layout.draw(area)]
+        y = area.top + area.height + layout.below
+        if chart.has_legend:
+            y = _draw_legend(chart, shapes, y + 16)
         for line in (*textwrap.wrap(chart.note, 118), *textwrap.wrap(caption, 118)):
             y += 15
-            shapes.append(_label(_MARGIN, y, line, size=11))
-        parts.append(f'<g transform="translate(0 {top:.0f})">{"".join(shapes)}</g>')
+            shapes.append(_line_of_text(y, line, font_size=11))
+        parts.append(plot.element("g", "".join(shapes), transform=f"translate(0 {top:.0f})"))
         top += y + _MARGIN
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{_WIDTH}" height="{top:.0f}" '
-        f'viewBox="0 0 {_WIDTH} {top:.0f}" font-family="Inter, Helvetica, Arial, sans-serif" role="img">'
-        f"<title>{_text('; '.join(chart.title for chart in charts))}</title>"
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{_FILE_WIDTH}" height="{top:.0f}" '
+        f'viewBox="0 0 {_FILE_WIDTH} {top:.0f}" font-family="Inter, Helvetica, Arial, sans-serif" '
+        f'font-size="12" color="{_MUTED}" role="img">{plot.tip("; ".join(chart.title for chart in charts))}'
         f'<rect width="100%" height="100%" fill="#fff"/>{"".join(parts)}</svg>\n'
     )
 
 
-def _draw_rows(chart: Chart, shapes: list[str]) -> float:
-    names = [_shortened(series.name) for series in chart.series]
-    left = _MARGIN + 10 + _CHARACTER * max(map(len, names), default=0)
-    top, bottom = 48, 48 + _ROW * len(names)
-    ticks = _value_ticks(chart)
-    x = _scale(ticks[0], ticks[-1], left, _WIDTH - 2 * _MARGIN)
-    for tick in ticks:
-        shapes += [
-            _path(f"M{x(tick):.1f} {top}V{bottom}", _GRID),
-            _label(x(tick), bottom + 16, _number(tick), "middle"),
-        ]
-    for row, (name, series) in enumerate(zip(names, chart.series, strict=True)):
-        y = top + _ROW * (row + 0.5)
-        shapes.append(_label(left - 8, y + 4, name, "end", colour=_INK))
-        if (value := series.values[0]) is not None:
-            shapes.append(_path(f"M{x(0):.1f} {y}H{x(value):.1f}", series.colour, width=16))
-        if ends := series.interval(0):
-            low, high = x(ends[0]), x(ends[1])
-            shapes.append(_path(f"M{low:.1f} {y - 3}v6v-3H{high:.1f}v-3v6", _INK))
-    shapes.append(_label((left + _WIDTH) / 2 - _MARGIN, bottom + 34, chart.y_title, "middle"))
-    return bottom + 42
+def _layout(chart: Chart, width: float) -> _Layout:
+    return _rows(chart, width) if chart.kind == "rows" else _columns(chart, width)
 
 
-def _draw_plot(chart: Chart, shapes: list[str]) -> float:
-    left, right, top, bottom = 80, _WIDTH - 2 * _MARGIN, 52, 52 + _PLOT_HEIGHT
-    ticks = _value_ticks(chart)
-    y = _scale(ticks[0], ticks[-1], bottom, top)
-    for tick in ticks:
-        shapes += [
-            _path(f"M{left} {y(tick):.1f}H{right}", _GRID),
-            _label(left - 8, y(tick) + 4, _number(tick), "end"),
-        ]
-    places, labels = _x_axis(chart, left, right)
-    shapes += [_label(place, bottom + 18, text, "middle") for place, text in labels]
-    shapes.append(_label((left + right) / 2, bottom + 36, chart.x_title, "middle"))
-    shapes.append(
-        f'<g transform="rotate(-90)">{_label(-(top + bottom) / 2, 26, chart.y_title, "middle")}</g>'
+def _rows(chart: Chart, width: float) -> _Layout:
+    """Each name stands over its bar, which leaves a phone room for both."""
+    names = [textwrap.fill(series.name, int(width / _CHARACTER) - 8) for series in chart.series]
+    ends = list(accumulate(LINE_HEIGHT * (name.count("\n") + 1) + _BAR + 12 for name in names))
+    height = max(ends, default=1)
+    ticks = _value_ticks(chart, steps=4)
+    across, down = _scale(ticks[0], ticks[-1], 0, 100), _scale(0, height, 0, 100)
+
+    def draw(area: Area) -> Iterator[str]:
+        for tick in ticks:
+            foot = area.spot(across(tick), 100, _number(tick))
+            yield plot.grid_line(area.spot(across(tick), 0), foot) + plot.label(foot, dy=16)
+        yield plot.label(area.spot(50, 100, chart.y_title), dy=34)
+        for name, series, start, end in zip(names, chart.series, [0, *ends], ends, strict=False):
+            value, middle = series.values[0], end - 8 - _BAR / 2
+            yield plot.label(area.spot(0, down(start), name), "start", 12, dx=4, class_="chart-name")
+            yield plot.label(area.spot(100, down(start), _reading(value)), "end", 12, dx=-4)
+            if value is not None:
+                sides = down(middle - _BAR / 2), down(middle + _BAR / 2)
+                bar = area.box("bar", (across(0), across(value)), sides)
+                yield plot.rectangle(bar, _described(series, 0), fill=series.colour)
+            bounds = [area.spot(across(bound), down(middle)) for bound in series.interval(0) or ()]
+            yield _whisker(bounds, "upright cap")
+
+    return _Layout(_CHARACTER * len(_number(ticks[0])) / 2 + 2, 0, 16, 40, height, draw)
+
+
+def _columns(chart: Chart, width: float) -> _Layout:
+    ticks = _value_ticks(chart, steps=5)
+    down = _scale(ticks[0], ticks[-1], 100, 0)
+    left = 10 + _CHARACTER * max(len(_number(tick)) for tick in ticks)
+    places, labels = _x_axis(chart, width - left)
+    below = 8 + LINE_HEIGHT * max((text.count("\n") + 1 for _, text in labels), default=1)
+
+    def draw(area: Area) -> Iterator[str]:
+        levels = (area.spot(0, down(tick), _number(tick)) for tick in ticks)
+        yield plot.axes(area, levels, (area.spot(place, 100, text) for place, text in labels))
+        yield plot.label(area.spot(50, 100, chart.x_title), dy=below + 14)
+        yield plot.label(area.spot(0, 0, chart.y_title), "start", -14, dx=-round(left))
+        slot = 80 / max(len(places) * len(chart.series), 1)
+        for position, series in enumerate(chart.series):
+            if chart.kind == "bars":
+                shift = slot * (position - (len(chart.series) - 1) / 2)
+                yield from _bars(area, series, [place + shift for place in places], down, 0.9 * slot)
+            else:
+                yield from _line(area, series, places, down)
+
+    return _Layout(left, 28 if chart.y_title else 8, 8, below + 20 * bool(chart.x_title), _PLOT_HEIGHT, draw)
+
+
+def _bars(area: Area, series: Series, places: list[float], down: Scale, width: float) -> Iterator[str]:
+    for at, (place, value) in enumerate(zip(places, series.values, strict=True)):
+        if value is not None:
+            bar = area.box("bar", (place - width / 2, place + width / 2), (down(0), down(value)))
+            yield plot.rectangle(bar, _described(series, at), fill=series.colour)
+            yield _whisker([area.spot(place, down(bound)) for bound in series.interval(at) or ()], "cap")
+
+
+def _line(area: Area, series: Series, places: list[float], down: Scale) -> Iterator[str]:
+    spots = [
+        None if value is None else area.spot(place, down(value), _described(series, at))
+        for at, (place, value) in enumerate(zip(places, series.values, strict=True))
+    ]
+    for at, place in enumerate(places):
+        bounds = [area.spot(place, down(bound)) for bound in series.interval(at) or ()]
+        yield _whisker(bounds, "cap", series.colour)
+    dashes = "1 4" if series.baseline else "none"
+    for _, run in groupby(spots, bool):
+        joined = [spot for spot in run if spot]
+        yield plot.stroke(joined, stroke=series.colour, stroke_width=2, stroke_dasharray=dashes)
+        if len(places) <= _MOST_MARKERS or len(joined) == 1:
+            yield from (plot.marker(spot, series.marker, fill=series.colour) for spot in joined)
+
+
+def _whisker(bounds: list[Spot], cap: str, colour: str = "currentColor") -> str:
+    if not bounds:
+        return ""
+    caps = "".join(plot.marker(bound, cap, fill=colour) for bound in bounds)
+    return plot.element(
+        "g", plot.stroke(bounds, stroke=colour, stroke_width=1.2) + caps, class_="chart-whisker"
     )
-    slot = 0.8 * (right - left) / max(len(places) * len(chart.series), 1)
-    for position, series in enumerate(chart.series):
-        if chart.kind == "bars":
-            shift = slot * (position - (len(chart.series) - 1) / 2)
-            shapes += _bars(series, [place + shift for place in places], y, 0.9 * slot)
-        else:
-            shapes += _line(series, places, y)
-    return _draw_legend(chart, shapes, bottom + 60) if len(chart.series) > 1 else bottom + 44
-
-
-def _bars(series: Series, places: list[float], y: Scale, width: float) -> Iterator[str]:
-    for at, (place, value) in enumerate(zip(places, series.values, strict=True)):
-        if value is not None:
-            yield _path(f"M{place:.1f} {y(0):.1f}V{y(value):.1f}", series.colour, width=width)
-            yield _whisker(place, series.interval(at), y, _INK)
-
-
-def _line(series: Series, places: list[float], y: Scale) -> Iterator[str]:
-    route, command = "", "M"
-    for at, (place, value) in enumerate(zip(places, series.values, strict=True)):
-        if value is not None:
-            route += f"{command}{place:.1f} {y(value):.1f}"
-            yield _whisker(place, series.interval(at), y, series.colour)
-            if len(places) <= 40:
-                yield _marker(place, y(value), series)
-        command = "M" if value is None else "L"
-    yield _path(route, series.colour, width=2, dotted=series.baseline)
 
 
 def _draw_legend(chart: Chart, shapes: list[str], y: float) -> float:
     x = float(_MARGIN)
     for series in chart.series:
-        name = _shortened(series.name)
+        name = textwrap.fill(series.name, 100)
         width = 30 + _CHARACTER * len(name)
-        if x + width > _WIDTH:
+        if x > _MARGIN and x + width > _FILE_WIDTH:
             x, y = _MARGIN, y + 18
-        shapes += [_marker(x + 5, y - 4, series), _label(x + 15, y, name, colour=_INK)]
-        x += width
+        shapes.append(plot.marker(Spot(f"{x + 5:.1f}", f"{y - 4:.1f}"), series.marker, fill=series.colour))
+        shapes.append(plot.label(Spot(f"{x + 15:.1f}", f"{y:.1f}", name), "start", fill=_INK))
+        x, y = x + width, y + LINE_HEIGHT * name.count("\n")
     return y + 8
 
 
-def _x_axis(chart: Chart, left: float, right: float) -> tuple[list[float], list[tuple[float, str]]]:
-    """Where each x lies, and the labels along the axis."""
+def _line_of_text(y: float, text: str, **look: float | str) -> str:
+    return plot.label(Spot(str(_MARGIN), f"{y:.0f}", text.replace("\n", " ")), "start", 0, **look)
+
+
+def _x_axis(chart: Chart, width: float) -> tuple[list[float], list[tuple[float, str]]]:
+    """Where each x lies, and as many labels as `width` pixels have room for."""
     numbers = [x.timestamp() if isinstance(x, datetime) else x for x in chart.x if not isinstance(x, str)]
     if not numbers:
-        places = [left + (right - left) * (at + 0.5) / len(chart.x) for at in range(len(chart.x))]
-        return places, list(zip(places, map(str, chart.x), strict=True))[:: len(places) // 13 + 1]
+        places, names = (
+            [100 * (at + 0.5) / len(chart.x) for at in range(len(chart.x))],
+            list(map(str, chart.x)),
+        )
+        if len(names) <= _MOST_WRAPPED_LABELS:
+            room = max(int(width / max(len(names), 1) / _CHARACTER), 1)
+            names = [textwrap.fill(name, room, break_long_words=False) for name in names]
+            return places, list(zip(places, names, strict=True))
+        return places, _thinned(list(zip(places, names, strict=True)), width)
     low, high = min(numbers), max(numbers)
-    scale = _scale(low, high, left + 15, right - 15)
+    across = _scale(low, high, 5, 95)
     if isinstance(chart.x[0], datetime):
-        # A date that would stand twice, over a short span, keeps its first place.
-        moments = [low + (high - low) * quarter / 4 for quarter in range(4, -1, -1)]
-        dates = {f"{datetime.fromtimestamp(at, UTC):%Y-%m-%d}": scale(at) for at in moments}
-        labels = sorted((place, date) for date, place in dates.items())
+        labels = [(across(moment.timestamp()), text) for moment, text in _days(low, high)]
     else:
-        labels = [(scale(tick), _number(tick)) for tick in _ticks(low, high) if low <= tick <= high]
-    return [scale(number) for number in numbers], labels
+        labels = [
+            (across(tick), _number(tick)) for tick in plot.round_ticks(low, high) if low <= tick <= high
+        ]
+    return [across(number) for number in numbers], _thinned(labels or [(across(low), _number(low))], width)
 
 
-def _value_ticks(chart: Chart) -> list[float]:
+def _days(low: float, high: float) -> list[tuple[datetime, str]]:
+    """The first moment, and the same time of each later day, so that no date stands twice."""
+    first, last = (datetime.fromtimestamp(moment, UTC) for moment in (low, high))
+    days = [first + timedelta(days=day) for day in range((last - first).days + 1)]
+    return [(day, f"{day.day} {day:%b}" + (f" {day:%Y}" if first.year != last.year else "")) for day in days]
+
+
+def _thinned(labels: list[tuple[float, str]], width: float) -> list[tuple[float, str]]:
+    needed = len(labels) * (8 + _CHARACTER * max(len(text) for _, text in labels))
+    return labels[:: math.ceil(needed / width)]
+
+
+def _value_ticks(chart: Chart, steps: int) -> list[float]:
     values = [value for series in chart.series for value in series.values if value is not None]
     values += [end for series in chart.series for ends in series.intervals for end in ends or ()]
     if chart.from_zero or not values:
         values.append(0)
-    return _ticks(min(values), max(values))
-
-
-def _ticks(low: float, high: float) -> list[float]:
-    """About six round numbers that span the range."""
-    if high - low < 1e-9:
-        high = low + max(abs(low) / 10, 0.1)
-    power = 10.0 ** math.floor(math.log10((high - low) / 6))
-    step = next(power * factor for factor in (1, 2, 5, 10, 20) if (high - low) / (power * factor) <= 6)
-    return [round(at * step, 12) for at in range(math.floor(low / step), math.ceil(high / step) + 1)]
+    return plot.round_ticks(min(values), max(values), steps)
 
 
 def _scale(low: float, high: float, start: float, end: float) -> Scale:
     return lambda value: start + (end - start) * ((value - low) / (high - low) if high > low else 0.5)
 
 
-def _whisker(x: float, ends: Interval | None, y: Scale, colour: str) -> str:
-    return _path(f"M{x - 3:.1f} {y(ends[0]):.1f}h6h-3V{y(ends[1]):.1f}h-3h6", colour) if ends else ""
+def _described(series: Series, at: int) -> str:
+    ends = series.interval(at)
+    return f"{series.name}: {_reading(series.values[at])}" + (
+        f" ({_reading(ends[0])} to {_reading(ends[1])})" if ends else ""
+    )
 
 
-def _marker(x: float, y: float, series: Series) -> str:
-    return f'<path d="M{x:.1f} {y:.1f}{_MARKERS[series.marker]}" fill="{series.colour}"/>'
-
-
-def _path(route: str, colour: str, width: float = 1, dotted: bool = False) -> str:
-    dashes = ' stroke-dasharray="2 3"' if dotted else ""
-    return f'<path d="{route}" fill="none" stroke="{colour}" stroke-width="{width:.1f}"{dashes}/>'
-
-
-def _label(x: float, y: float, text: str, anchor: str = "start", size: int = 12, colour: str = _MUTED) -> str:
-    place = f'x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}"'
-    return f'<text {place} font-size="{size}" fill="{colour}">{_text(text)}</text>'
+def _reading(value: float | None) -> str:
+    return "–" if value is None else _number(float(f"{value:.4g}"))
 
 
 def _number(value: float) -> str:
     return f"{value:z,.10g}"
-
-
-def _shortened(name: str) -> str:
-    return name if len(name) <= 48 else f"{name[:23]}…{name[-24:]}"
-
-
-def _text(text: str) -> str:
-    return escape(_NOT_XML.sub(" ", text))

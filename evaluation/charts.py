@@ -1,9 +1,8 @@
-"""Charts as plain values. `static/js/charts.js` draws one with plotly, and `chart_svg` as a file."""
+"""Charts as plain values. `chart_svg` lays one out, for a page or a file."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
-from html import escape
+from datetime import datetime
 from typing import Any, Literal
 
 # Each stands out at 3:1 or more on both the light and the dark surface. Lines differ by marker as well.
@@ -57,85 +56,15 @@ class Chart:
         return self.show_zero or self.kind != "lines"
 
     @property
+    def has_legend(self) -> bool:
+        return self.kind != "rows" and len(self.series) > 1
+
+    @property
     def height(self) -> int:
         return max(200, 60 + 34 * len(self.series)) if self.kind == "rows" else 300
 
     def figure(self) -> dict[str, Any]:
-        """The data and the layout for plotly.js."""
-        value_axis = {
-            "title": {"text": _text(self.y_title)},
-            "rangemode": "tozero" if self.from_zero else "normal",
-        }
-        layout: dict[str, Any]
-        if self.kind == "rows":
-            names = {
-                "tickvals": list(range(len(self.series))),
-                "ticktext": [_text(s.name) for s in self.series],
-            }
-            layout = {
-                "xaxis": value_axis,
-                "yaxis": {"autorange": "reversed", "showgrid": False, "zeroline": False, **names},
-                "barmode": "overlay",
-            }
-        else:
-            layout = {
-                "xaxis": {
-                    "title": {"text": _text(self.x_title)},
-                    "showgrid": False,
-                    "zeroline": False,
-                    **self._scale(),
-                },
-                "yaxis": value_axis,
-            }
-        layout |= {"showlegend": False, "height": self.height}  # the page has a legend that wraps
-        return {
-            "data": [self._trace(series, row) for row, series in enumerate(self.series)],
-            "layout": layout,
-        }
+        """The data and the layout for plotly, for a program that draws with it."""
+        from evaluation.plotly_figure import figure
 
-    def _scale(self) -> dict[str, Any]:
-        """Left alone, plotly spreads a single day over a millisecond, and ticks a few days in hours."""
-        times, day = [x for x in self.x if isinstance(x, datetime)], timedelta(days=1)
-        if not times:
-            return {"type": "category"} if all(isinstance(x, str) for x in self.x) else {}
-        if max(times) - min(times) >= 7 * day:
-            return {"type": "date"}
-        ends = [min(times) - day, max(times) + day]
-        return {"type": "date", "range": ends, "dtick": 1000 * day.total_seconds(), "tickformat": "%-d %b"}
-
-    def _trace(self, series: Series, row: int) -> dict[str, Any]:
-        bounds = [(series.interval(at), value) for at, value in enumerate(series.values)]
-        errors = {
-            "array": [None if ends is None or value is None else ends[1] - value for ends, value in bounds],
-            "arrayminus": [
-                None if ends is None or value is None else value - ends[0] for ends, value in bounds
-            ],
-            "thickness": 1.2,
-            "width": 3,
-        }
-        axis = "x" if self.kind == "rows" else "y"
-        trace: dict[str, Any] = {
-            "name": _text(series.name),
-            axis: list(series.values),
-            f"error_{axis}": errors if any(series.intervals) else {"visible": False},
-            "hovertemplate": f"%{{{axis}:,.4~r}}<extra>%{{fullData.name}}</extra>",
-            "marker": {"color": series.colour},
-        }
-        if self.kind == "rows":
-            return trace | {"type": "bar", "orientation": "h", "y": [row], "width": 0.62}
-        trace["x"] = [_text(x) if isinstance(x, str) else x for x in self.x]
-        if self.kind == "bars":
-            return trace | {"type": "bar"}
-        errors["color"] = series.colour
-        trace["marker"] |= {"symbol": series.marker, "size": 7}
-        line = {"color": series.colour, "width": 2, "dash": "dot" if series.baseline else "solid"}
-        return trace | {
-            "type": "scatter",
-            "mode": "lines+markers" if len(self.x) <= 40 else "lines",
-            "line": line,
-        }
-
-
-def _text(text: str) -> str:
-    """Plotly reads a little HTML in its texts."""
-    return escape(text, quote=False)
+        return figure(self)

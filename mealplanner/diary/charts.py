@@ -1,34 +1,23 @@
-"""Where the summary's marks go, in percentages: a chart fits any width, and its text keeps its size."""
+"""Where the summary's marks go, in percentages."""
 
 import datetime as dt
 import math
 from dataclasses import dataclass
 from itertools import groupby
 
+from django.utils.safestring import SafeString, mark_safe
+
 from mealplanner.diary.intake import Intake
 from mealplanner.diary.trend import WeighIn
+from mealplanner.web import plot
+from mealplanner.web.plot import Area, Box, Spot
 from mealplanner.web.templatetags.ui import number
 
+_AREA = Area()
 _BAR_SHARE = 0.68
 _WIDEST_BAR = 9
 _MOST_DATES = 4
 _SMALLEST_WEIGHT_SPAN = 2  # or a few hundred grams would look like a cliff
-
-
-@dataclass(frozen=True)
-class Box:
-    kind: str
-    x: str
-    y: str
-    width: str
-    height: str
-
-
-@dataclass(frozen=True)
-class Spot:
-    x: str = ""
-    y: str = ""
-    text: str = ""
 
 
 @dataclass(frozen=True)
@@ -41,17 +30,28 @@ class Chart:
     notes: tuple[Spot, ...] = ()
     line: str = ""  # in a box of 100 by 100
 
+    def svg(self) -> SafeString:
+        """diary.css gives each kind of mark its look."""
+        trend = [_AREA.spot(float(x), float(y)) for x, y in (point.split(",") for point in self.line.split())]
+        dot = "chart-weigh-in" if trend else "chart-not_logged"
+        shapes = [
+            plot.axes(_AREA, self.levels, self.dates, gap=24),
+            *map(plot.rectangle, self.boxes),
+            *(plot.rectangle(limit, height=1) for limit in self.limits),
+            plot.stroke(trend, class_="chart-trend"),
+            *(plot.marker(spot, "circle", class_=dot) for spot in self.dots),
+            *(plot.label(note, dy=-4, class_="chart-note") for note in self.notes),
+        ]
+        return mark_safe("".join(shapes))
+
 
 class _Frame:
     """A slot across for each date, and round numbers up the side."""
 
     def __init__(self, dates: list[dt.date], low: float, high: float) -> None:
         self.dates, self.slot = dates, 100 / len(dates)
-        rough = (high - low or 1) / 5
-        power: float = 10 ** math.floor(math.log10(max(rough, 0.01)))
-        self.step = next(size * power for size in (1, 2, 5, 10) if size * power >= rough)
-        self.bottom = math.floor(low / self.step) * self.step
-        self.top = max(math.ceil(high / self.step) * self.step, self.bottom + self.step)
+        self.ticks = plot.round_ticks(low, high if high > low else low + 1)
+        self.bottom, self.top = self.ticks[0], self.ticks[-1]
 
     def x(self, index: int) -> float:
         return (index + 0.5) * self.slot
@@ -60,18 +60,16 @@ class _Frame:
         return 100 * (self.top - value) / (self.top - self.bottom)
 
     def box(self, kind: str, x: float, width: float, low: float, high: float) -> Box:
-        return Box(kind, *map(_percent, (x, self.y(high), width, self.y(low) - self.y(high))))
+        return _AREA.box(kind, (x, x + width), (self.y(low), self.y(high)))
 
     def spot(self, index: int, value: float, text: str = "") -> Spot:
-        return Spot(_percent(self.x(index)), _percent(self.y(value)), text)
+        return _AREA.spot(self.x(index), self.y(value), text)
 
     def axes(self) -> tuple[list[Spot], list[Spot]]:
-        count = round((self.top - self.bottom) / self.step)
-        values = [self.bottom + index * self.step for index in range(count + 1)]
         every = math.ceil(len(self.dates) / _MOST_DATES)
         shown = range((every - 1) // 2, len(self.dates), every)
         return (
-            [self.spot(0, value, number(value, 2)) for value in values],
+            [_AREA.spot(0, self.y(value), number(value, 2)) for value in self.ticks],
             [self.spot(index, 0, f"{self.dates[index].day} {self.dates[index]:%b}") for index in shown],
         )
 
@@ -119,7 +117,3 @@ def _ranges(intakes: list[Intake], frame: _Frame, factor: float) -> tuple[list[B
             limits += [frame.box("limit", left, width, at * factor, at * factor) for at in (low, high) if at]
         left += width
     return bands, limits
-
-
-def _percent(value: float) -> str:
-    return f"{value:.2f}%"

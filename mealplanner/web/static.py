@@ -15,7 +15,6 @@ from whitenoise.middleware import WhiteNoiseMiddleware
 
 PACKAGE_FILES = {
     "fonts/inter.ttf": ("fontpkg_inter", "files/Inter[opsz,wght].ttf"),
-    "vendor/plotly.min.js": ("plotly", "package_data/plotly.min.js"),
 }
 _COMPRESSIBLE = (".css", ".js", ".svg", ".ttf")
 

@@ -1,10 +1,10 @@
 """What the pages offer a researcher, from choosing a kind of test to undoing its end."""
 
-import json
-import re
 from html import unescape
 
 import pytest
+from django.utils import timezone
+from lxml import html
 from support.experiments import offered, person_in, shown, start_experiment
 from support.households import move_in
 from support.people import make_user
@@ -77,9 +77,11 @@ def test_reopen_is_offered_for_a_day_and_restore_for_a_week(researcher, page, cl
 def test_the_first_days_time_axis_is_in_days(researcher, page):
     experiment = start_experiment(researcher)
     shown(person_in(experiment, 0))
-    figures = re.findall('data-figure="([^"]*)"', page(experiment.get_absolute_url()))
-    axes = [json.loads(unescape(figure))["layout"]["xaxis"] for figure in figures]
-    assert {axis["dtick"] for axis in axes if axis.get("type") == "date"} == {DAY * 1000}
+    plots = html.fromstring(page(experiment.get_absolute_url())).find_class("plot")
+    today = f"{timezone.now().day} {timezone.now():%b}"
+    assert {
+        plot.xpath(".//text/text()").count(today) for plot in plots if "by day" in plot.get("aria-label")
+    } == {1}
 
 
 def test_a_test_that_outgrows_its_results_says_so_and_updates(researcher, page, settings, monkeypatch, clock):

@@ -13,7 +13,6 @@ ASSETS = [
     "/static/css/theme.css",
     "/static/fonts/inter.ttf",
     "/static/fonts/inter-latin.woff2",
-    "/static/vendor/plotly.min.js",
     "/account/sign-up/",
 ]
 

@@ -233,5 +233,5 @@ def test_a_dieter_is_refused_everywhere(client_for, owner, run):
 def test_charts_are_drawn_in_the_browser_and_fit_a_phone(phone, sign_in, researcher, run):
     sign_in(phone, researcher)
     phone.goto(run.get_absolute_url())
-    phone.wait_for_selector(".plot .bars path")
+    phone.wait_for_selector(".plot .chart-bar")
     assert phone.evaluate("document.documentElement.scrollWidth") <= 360
