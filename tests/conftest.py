@@ -1,15 +1,27 @@
+import gc
 import os
 import sys
+import tempfile
+from pathlib import Path
 
 import pytest
 from django.core.cache import cache
 from hypothesis import HealthCheck, settings
+from support.selection import uses_database
+from support.servers import HANG_GUARD
 
 from benchmarks.support import DATA
 
 IN_CI = os.environ.get("CI", "").lower() in ("1", "true")
+SOLVER_LIMITS = (
+    "autoplan._SEARCH_SECONDS",
+    "autoplan._EXPLAIN_SECONDS",
+    "autoplan._NEAREST_SECONDS",
+    "mends._SECONDS",
+)
 
 pytest_plugins = [
+    "support.selection",
     "support.people",
     "support.clock",
     "support.households",
@@ -24,13 +36,16 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-def pytest_addoption(parser):
-    parser.addoption("--installs", action="store_true", help="also install the package, which needs PyPI")
-
-
-def pytest_collection_modifyitems(config, items):
-    if not config.getoption("--installs"):
-        items[:] = [item for item in items if not item.get_closest_marker("installs")]
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """What is imported and collected lasts the whole run, so the garbage collector need not go through it."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.set_threshold(20_000)
+        gc.enable()
 
 
 @pytest.hookimpl(wrapper=True)
@@ -64,18 +79,19 @@ def shared_data():
 
 @pytest.fixture(autouse=True)
 def _same_plans_in_every_run(monkeypatch, request):
-    """Auto-plan's seed is made of an id and a date, which differ from one run to the next."""
-    if {"db", "transactional_db"} & set(request.fixturenames) or request.node.get_closest_marker("django_db"):
-        monkeypatch.setattr(
-            "mealplanner.weeks.planning.available_dishes.seed_of", lambda user_id, monday: (0,)
-        )
+    """Auto-plan's seed is made of an id, which differs by run, and a slow machine would cut it short."""
+    if uses_database(request.node):
+        planning = "mealplanner.weeks.planning"
+        monkeypatch.setattr(f"{planning}.available_dishes.seed_of", lambda user_id, monday: (0,))
+        for limit in SOLVER_LIMITS:
+            monkeypatch.setattr(f"{planning}.{limit}", HANG_GUARD)
 
 
 @pytest.fixture(autouse=True)
 def _own_files_and_cache(settings, tmp_path_factory, request):
     """A test that uses the database gets its own stored files and empty caches."""
-    if {"db", "transactional_db"} & set(request.fixturenames) or request.node.get_closest_marker("django_db"):
-        settings.MEDIA_ROOT = tmp_path_factory.mktemp("files")
+    if uses_database(request.node):
+        settings.MEDIA_ROOT = Path(tempfile.mkdtemp(prefix="files-", dir=tmp_path_factory.getbasetemp()))
         cache.clear()
         if loaded := sys.modules.get("recommender.loaded"):
             loaded.forget_models()

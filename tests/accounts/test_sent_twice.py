@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 from support.kitchen import make_recipe
 from support.recipe_files import as_bytes, node
+from support.servers import HANG_GUARD
 
 from mealplanner.accounts import once
 from mealplanner.accounts.models import ApiToken, Invitation, Submission
@@ -124,7 +125,7 @@ def test_a_refusal_is_not_remembered(site, admin, monkeypatch):
 def test_a_second_tap_waits_for_the_first(transactional_db, owner, client_for, monkeypatch):
     tabs, page, second_waits = [client_for(owner), client_for(owner)], reverse("recipes:new"), Event()
     sent, save, aside = SOUP | key_on(tabs[0], page), write._save, once.standing_aside
-    monkeypatch.setattr(write, "_save", lambda *arguments: second_waits.wait(20) and save(*arguments))
+    monkeypatch.setattr(write, "_save", lambda *arguments: second_waits.wait(HANG_GUARD) and save(*arguments))
     monkeypatch.setattr(once, "standing_aside", lambda: second_waits.set() or aside())
 
     def tap(tab):

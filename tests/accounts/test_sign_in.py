@@ -73,7 +73,7 @@ def test_an_emailed_link_resets_the_password_once(client, db, settings, mailoutb
     settings.EMAIL_ENABLED, settings.SITE_URL = True, "https://meals.example.org"
     make_user("owner", email="owner@example.org")
     client.post("/account/forgot-password/", {"email": "Owner@example.org"})
-    link = re.search(r"https://meals.example.org(\S+)", wait_for(lambda: mailoutbox, 10)[0].body)[1]
+    link = re.search(r"https://meals.example.org(\S+)", wait_for(lambda: mailoutbox)[0].body)[1]
     set_password(client, link)
     assert not client.get(link).context["validlink"]
     assert sign_in(client, password=NEW_PASSWORD) == 302

@@ -81,7 +81,6 @@ CHECK = """async () => {
 def visitor(live_server, transactional_db, open_page):
     page = open_page(live_server.url, reduced_motion="reduce")
     page.add_init_script(AXE_SCRIPT)
-    page.set_default_timeout(60_000)
     return page
 
 

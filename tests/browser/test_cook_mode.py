@@ -1,5 +1,6 @@
 import pytest
 from playwright.sync_api import expect
+from support.clock import stop_page_clock
 from support.households import plan
 
 from mealplanner.plans import entries
@@ -41,12 +42,13 @@ def test_ticks_outlive_a_reload_and_the_dish_is_marked_as_eaten(cook, stew):
 
 def test_timers_run_together_and_are_right_after_a_sleep(cook, stew):
     cook.add_init_script(COUNT_BEEPS)
-    cook.clock.install()
+    stop_page_clock(cook)
     cook.goto(f"/cook/{stew.pk}/")
     cook.get_by_role("button", name="5 minutes").tap()
     cook.get_by_role("button", name="1-1½ hours").tap()
     cook.reload()
     short, long = cook.get_by_role("timer").all()
+    cook.clock.run_for(2000)
     expect(short).to_contain_text("4:")
     cook.get_by_text("2 onions").tap()
     expect(cook.get_by_text("Timers ring only")).to_be_visible()
@@ -62,6 +64,7 @@ def test_timers_run_together_and_are_right_after_a_sleep(cook, stew):
     cook.clock.fast_forward("55:00")
     expect(cook.get_by_role("timer")).to_have_text("Check")
     cook.get_by_role("button", name="+30 min").tap()
+    cook.clock.run_for(2000)
     expect(cook.get_by_role("timer")).to_contain_text("29:")
 
 

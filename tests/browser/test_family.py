@@ -44,7 +44,7 @@ def set_up(page):
     press(page, "Continue")
     expect(page.get_by_text("Rating is optional")).to_be_attached()
     press(page, "Plan my first week")
-    expect(page.get_by_role("button", name="Try another")).to_be_visible(timeout=120_000)
+    expect(page.get_by_role("button", name="Try another")).to_be_visible()
 
 
 def test_a_familys_first_week_feeds_everyone_and_no_shared_meal_holds_egg(phone, sign_in):

@@ -15,7 +15,6 @@ from mealplanner.plans import entries
 from mealplanner.shopping import changes
 from mealplanner.shopping.dates import Span
 
-SLOWLY = {"timeout": 20_000}
 # All that the site holds in the browser, as text, apart from its static files.
 HELD = """async () => {
   const held = [JSON.stringify(localStorage)];
@@ -66,7 +65,7 @@ def shop(open_phone, sign_in, owner, stew):
     phone = open_phone(service_workers="allow")
     sign_in(phone, owner)
     phone.goto("/shopping/")
-    expect(phone.get_by_text("Stored on this device")).to_be_visible(**SLOWLY)
+    expect(phone.get_by_text("Stored on this device")).to_be_visible()
     return phone
 
 
@@ -84,7 +83,7 @@ def add(page, text):
 
 
 def expect_waiting(page, words):
-    expect(page.locator("#unsaved")).to_contain_text(words, **SLOWLY)
+    expect(page.locator("#unsaved")).to_contain_text(words)
 
 
 def type_password(page, user):
@@ -132,7 +131,7 @@ def test_ticks_made_offline_reach_a_housemates_phone(
     context.set_offline(False)
     context.new_page().goto("/diary/")
     merged = {"2 onions": True, "3 eggs": False, "100 g rice": True, "<b>candles</b>": True, "soap": False}
-    wait_for(lambda: on_list(housemate) == merged, 30)
+    wait_for(lambda: on_list(housemate) == merged)
     theirs.reload()
     expect(theirs.locator(".shopping-item:has(:checked) .name")).to_have_text(
         ["onions", "rice", "<b>candles</b>"]
@@ -142,43 +141,43 @@ def test_ticks_made_offline_reach_a_housemates_phone(
 @pytest.mark.parametrize("fault", [NONE, BAD_GATEWAY, HANGS])
 def test_the_week_and_its_dishes_open_though_they_never_were_before(shop, stew, signal, fault):
     picture = stew.recipe.picture_src
-    wait_for(lambda: shop.evaluate("async (address) => Boolean(await caches.match(address))", picture), 20)
+    wait_for(lambda: shop.evaluate("async (address) => Boolean(await caches.match(address))", picture))
     drawn = shop.evaluate(SHOWN, picture)
     shop.context.new_cdp_session(shop).send("Network.clearBrowserCache")
     signal.state = fault
     shop.get_by_role("link", name="Week", exact=True).tap()
-    expect(shop.locator(".dish .picture")).to_be_attached(**SLOWLY)
+    expect(shop.locator(".dish .picture")).to_be_attached()
     assert shop.evaluate(SHOWN, picture) == drawn
     if fault != HANGS:
         assert shop.evaluate(SHOWN, "/recipes/1/photo/?v=never-stored") != drawn
     shop.get_by_role("link", name="Stew").first.tap()
-    expect(shop.get_by_role("checkbox", name="100 g rice")).to_be_visible(**SLOWLY)
+    expect(shop.get_by_role("checkbox", name="100 g rice")).to_be_visible()
     shop.get_by_role("button", name="Mark as eaten").tap()
-    expect(shop.get_by_text("That needs a connection")).to_be_visible(**SLOWLY)
+    expect(shop.get_by_text("That needs a connection")).to_be_visible()
     shop.get_by_role("link", name="Open the recipe").tap()
-    expect(shop.get_by_role("heading", name="Allergens")).to_be_visible(**SLOWLY)
+    expect(shop.get_by_role("heading", name="Allergens")).to_be_visible()
     expect(shop.get_by_text("Stored copy from today")).to_be_visible()
     expect(shop.locator("#toasts .toast")).to_have_count(0)
     shop.goto("/")
     expect(shop.get_by_role("heading", name="This page needs a connection")).to_be_visible()
     shop.locator("#stored-list a").first.tap()
-    expect(box(shop, "2 onions")).to_be_visible(**SLOWLY)
+    expect(box(shop, "2 onions")).to_be_visible()
 
 
 def test_a_stored_list_has_the_ticks_that_were_saved_since_and_tabs_agree(shop, signal, owner):
     other = shop.context.new_page()
     other.goto("/shopping/")
     box(shop, "2 onions").tap()
-    expect(shop.locator("[data-saving]")).to_have_count(0, **SLOWLY)
+    expect(shop.locator("[data-saving]")).to_have_count(0)
     signal.state = LOSES_ANSWERS
     add(shop, "candles")
     box(other, "candles").tap()
-    wait_for(lambda: "candles" in on_list(owner), 30)
+    wait_for(lambda: "candles" in on_list(owner))
     shop.reload()
     for tab in (shop, other):
         expect(tab.locator(".shopping-item:has(:checked) .name")).to_have_text(["onions", "candles"])
     signal.state = GOOD
-    expect(shop.locator("#stored-note")).to_be_hidden(**SLOWLY)
+    expect(shop.locator("#stored-note")).to_be_hidden()
     expect(other.locator("#ticked-count")).to_have_text("2 of 4")
     assert on_list(owner) == {"2 onions": True, "3 eggs": False, "100 g rice": False, "candles": True}
 
@@ -212,19 +211,19 @@ def test_ticks_outlast_an_expired_sign_in_and_are_nobody_elses(shop, owner, hous
     with shop.expect_navigation():
         shop.evaluate("dispatchEvent(new Event('online'))")
     other.close()
-    expect(shop.get_by_text("Stored on this device")).to_be_visible(**SLOWLY)
+    expect(shop.get_by_text("Stored on this device")).to_be_visible()
     expect(shop.locator("#ticked-count")).to_have_text("0 of 3")
     sign_out(shop)
     shop.get_by_role("heading", name="Welcome back").wait_for()
     assert not on_list(owner)["2 onions"]
     type_password(shop, owner)
-    wait_for(lambda: on_list(owner)["2 onions"], 30)
+    wait_for(lambda: on_list(owner)["2 onions"])
 
 
 def test_a_token_that_is_out_of_date_is_renewed(shop, owner):
     shop.context.clear_cookies(name="csrftoken")
     box(shop, "2 onions").tap()
-    wait_for(lambda: on_list(owner)["2 onions"], 30)
+    wait_for(lambda: on_list(owner)["2 onions"])
 
 
 def test_signing_out_asks_about_waiting_ticks_and_clears_the_device(shop, signal, stew):
@@ -245,10 +244,10 @@ def test_signing_out_asks_about_waiting_ticks_and_clears_the_device(shop, signal
 
     signal.state = GOOD
     shop.reload()
-    expect(shop.get_by_text("Stored on this device")).to_be_visible(**SLOWLY)
+    expect(shop.get_by_text("Stored on this device")).to_be_visible()
     sign_out(shop)
     shop.get_by_role("heading", name="Welcome back").wait_for()
-    wait_for(lambda: shop.evaluate(HELD) == "{}", 10)
+    wait_for(lambda: shop.evaluate(HELD) == "{}")
     signal.state = NONE
     shop.goto("/shopping/")
     expect(shop.get_by_text("Nothing is stored on this device")).to_be_visible()
@@ -262,14 +261,14 @@ def test_deleting_the_account_clears_the_device(shop, stew):
     shop.get_by_label("password").fill(PASSWORD)
     shop.get_by_role("button", name="Delete my account").tap()
     shop.get_by_text("are deleted").wait_for()
-    wait_for(lambda: shop.evaluate(HELD) == "{}", 10)
+    wait_for(lambda: shop.evaluate(HELD) == "{}")
 
 
 def test_a_new_version_of_the_site_replaces_the_stored_one(shop, signal, monkeypatch):
     monkeypatch.setattr(views, "site_version", lambda: "next")
     shop.reload()
     files = "caches.keys().then((names) => names.filter((name) => name.startsWith('files-')))"
-    wait_for(lambda: shop.evaluate(files) == ["files-next"], 30)
+    wait_for(lambda: shop.evaluate(files) == ["files-next"])
     signal.state = NONE
     shop.reload()
     box(shop, "2 onions").tap()
@@ -292,6 +291,6 @@ def test_on_plain_http_ticks_outlast_a_reload(open_phone, signal, settings, owne
     again = phone.context.new_page()
     again.goto("/shopping/")
     expect(again.locator("#ticked-count")).to_have_text("2 of 3")
-    wait_for(lambda: on_list(owner)["2 onions"], 30)
+    wait_for(lambda: on_list(owner)["2 onions"])
     # Chromium remarks on a header that counts only under HTTPS.
     console_errors[:] = [error for error in console_errors if "Cross-Origin-Opener-Policy" not in error]

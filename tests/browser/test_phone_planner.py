@@ -2,14 +2,15 @@
 
 import pytest
 from playwright.sync_api import expect
+from support.clock import stop_page_clock
 from support.kitchen import set_diet
-from support.planner import Finger, centre, meal, plan, planned, stock_kitchen, suggestion
+from support.planner import Finger, Glances, centre, meal, plan, planned, stock_kitchen, suggestion
+from support.servers import wait_for
 
 from mealplanner.diets.presets import preset_rules
 from mealplanner.plans.models import Entry
 from recommender.models import Impression
 
-LONGER_THAN_A_GLANCE = 800
 # The middle and two corners, so that nothing pinned over the page hides it.
 IS_IN_PLAIN_VIEW = """(element) => {
   const { left, top, width, height } = element.getBoundingClientRect();
@@ -92,27 +93,29 @@ def test_the_sheet_searches_drags_and_closes_by_escape_and_by_back(today, owner)
 
 
 def test_a_list_under_the_search_or_a_dialog_or_for_another_meal_is_not_counted(today):
+    glances = Glances(today)
     button(today, "Search").tap()
-    today.wait_for_timeout(LONGER_THAN_A_GLANCE)
+    assert glances.reported_after_one() == 0
     today.go_back()
 
     held = []
     today.route("**/?meal=breakfast", lambda route: held.append(route), times=1)
     button(today, "Add to breakfast").tap()
-    today.wait_for_timeout(LONGER_THAN_A_GLANCE)
-    assert not Impression.objects.exists()
+    assert glances.reported_after_one() == 0
     with today.expect_response("**/events/"):
         held[0].continue_()
+        wait_for(glances.reported_after_one)
     today.go_back()
 
     button(today, "Add a food to dinner").tap()
     expect(today.get_by_role("dialog").locator(".meter")).to_have_count(4)
     today.set_viewport_size({"width": 1360, "height": 900})
     expect(suggestion(today, "Fish pie")).to_be_in_viewport()
-    today.wait_for_timeout(LONGER_THAN_A_GLANCE)
+    assert glances.reported_after_one() == 1
     assert Impression.objects.count() == 1
     with today.expect_response("**/events/"):
         today.keyboard.press("Escape")
+        wait_for(lambda: glances.reported_after_one() == 2)
 
     today.reload()
     for key in ("Tab", "Tab", "Enter"):
@@ -121,7 +124,7 @@ def test_a_list_under_the_search_or_a_dialog_or_for_another_meal_is_not_counted(
 
 
 def test_a_low_menu_stays_on_screen_and_a_message_covers_nothing_and_goes(today, owner):
-    today.clock.install()
+    stop_page_clock(today)
     opener = today.get_by_label("Move or remove Lentil soup")
     opener.evaluate("element => element.scrollIntoView({block: 'end'})")
     tap_where_it_is(opener)
@@ -153,7 +156,7 @@ def test_a_low_menu_stays_on_screen_and_a_message_covers_nothing_and_goes(today,
 
 def test_an_undo_that_only_its_message_offers_can_be_brought_back(today):
     today.goto("/taste/")
-    today.clock.install()
+    stop_page_clock(today)
     today.evaluate("""async () => {
       const { toast } = await import("/static/js/toasts.js");
       toast("It failed.", { tone: "error", action: { label: "Try again" } });

@@ -11,8 +11,6 @@ from mealplanner.plans.models import Entry
 from mealplanner.recipes.starter import load_starter
 from recommender.feedback import stars_of
 
-PATIENT = {"timeout": 30_000}
-
 
 @pytest.fixture
 def dieter(phone, sign_in, owner):
@@ -26,7 +24,7 @@ def go(phone, name):
 
 
 def told(phone, words):
-    expect(phone.locator("#toasts")).to_contain_text(words, **PATIENT)
+    expect(phone.locator("#toasts")).to_contain_text(words)
 
 
 def test_a_week_is_planned_swapped_shopped_for_and_eaten_on_a_phone(phone, dieter):
@@ -57,15 +55,15 @@ def test_a_week_is_planned_swapped_shopped_for_and_eaten_on_a_phone(phone, diete
     go(phone, "Diary")
     eaten = phone.get_by_role("button", name=f"Eaten: {swapped.title}")
     eaten.tap()
-    expect(eaten).to_have_attribute("aria-pressed", "true", **PATIENT)
+    expect(eaten).to_have_attribute("aria-pressed", "true")
     assert Entry.objects.get(status="eaten") == swapped
     with phone.expect_response("**/rate/"):
         phone.get_by_label("A lot").tap()
     assert stars_of(dieter.pk, [swapped.recipe_id]) == {swapped.recipe_id: 5}
     phone.get_by_role("button", name="The rest as planned").tap()
-    expect(phone.locator("#diary-totals")).to_contain_text("On target", **PATIENT)
+    expect(phone.locator("#diary-totals")).to_contain_text("On target")
     phone.get_by_role("link", name="Summary").tap()
-    expect(phone.get_by_text("On target: 1")).to_be_visible(**PATIENT)
+    expect(phone.get_by_text("On target: 1")).to_be_visible()
     assert phone.evaluate("document.documentElement.scrollWidth") == 360
 
 
@@ -92,5 +90,5 @@ def test_a_snack_and_a_weight_are_logged_and_a_slip_loses_nothing(phone, dieter,
 
     skipped = phone.get_by_role("button", name="Skipped: Stew")
     skipped.press("Enter")
-    expect(skipped).to_have_attribute("aria-pressed", "true", **PATIENT)
+    expect(skipped).to_have_attribute("aria-pressed", "true")
     expect(skipped).to_be_focused()

@@ -1,8 +1,10 @@
 import pytest
 from playwright.sync_api import expect
+from support.clock import stop_page_clock
 from support.kitchen import make_recipe
 from support.planner import (
     Finger,
+    Glances,
     centre,
     drag,
     energy_meter,
@@ -14,6 +16,7 @@ from support.planner import (
     stock_kitchen,
     suggestion,
 )
+from support.servers import wait_for
 
 from mealplanner.plans.models import Entry
 from recommender.models import Impression
@@ -208,8 +211,7 @@ def test_a_moving_finger_scrolls(small_planner, owner):
     dish = suggestion(small_planner, "Porridge").locator(".reason")
     dish.evaluate("element => element.scrollIntoView({block: 'center'})")
     before, (x, y) = small_planner.evaluate("scrollY"), centre(dish)
-    small_planner.clock.install()
-    small_planner.clock.pause_at("2200-01-01")  # or a slow machine would make this a long press
+    stop_page_clock(small_planner)  # or a slow machine would make this a long press
     finger = Finger(small_planner)
     finger.press((x, y))
     finger.slide((x, y + 200))
@@ -220,8 +222,9 @@ def test_a_moving_finger_scrolls(small_planner, owner):
 
 
 def test_a_list_counts_as_shown_only_once_it_is_on_screen(small_planner):
-    small_planner.wait_for_timeout(900)
-    assert not Impression.objects.exists()
+    glances = Glances(small_planner)
+    assert glances.reported_after_one() == 0
     with small_planner.expect_response("**/events/"):
         small_planner.get_by_role("button", name="Find a dish for breakfast").tap()
+        wait_for(glances.reported_after_one)
     assert Impression.objects.count() == 1

@@ -14,7 +14,7 @@ def shop(phone, sign_in, owner):
 
 
 def saved(page):
-    expect(page.locator("[data-saving]")).to_have_count(0, timeout=20_000)
+    expect(page.locator("[data-saving]")).to_have_count(0)
 
 
 def test_ticking_adding_and_copying_on_a_phone(shop, owner):

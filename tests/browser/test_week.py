@@ -8,7 +8,6 @@ from mealplanner.plans.days import load_day
 from mealplanner.weeks.processes import solving
 
 WEEK = f"/week/{MONDAY}/"
-PATIENT = {"timeout": 30_000}
 
 
 @pytest.fixture
@@ -27,7 +26,7 @@ def choose(part, action):
 
 
 def told(page, words):
-    expect(page.locator("#toasts")).to_contain_text(words, **PATIENT)
+    expect(page.locator("#toasts")).to_contain_text(words)
 
 
 def test_a_week_is_planned_swapped_and_undone_on_a_phone(kitchen, owner, phone, sign_in):
@@ -135,7 +134,7 @@ def test_the_wait_for_the_solver_is_shown(address, button, kitchen, owner, page,
     with line.joined(owner.pk + 1), line.joined(owner.pk + 2):
         page.locator(button).click()
         told(page, "2 ahead of you")
-    expect(page.locator("#toasts").get_by_role("button", name="Undo")).to_be_visible(**PATIENT)
+    expect(page.locator("#toasts").get_by_role("button", name="Undo")).to_be_visible()
     expect(page.locator("#toasts")).not_to_contain_text("ahead of you")
 
 

@@ -1,7 +1,9 @@
 import gzip
-import time
+import select
+from threading import Event
 
 import pytest
+from support.servers import HANG_GUARD
 from support.web_site import PUBLIC
 
 from mealplanner.imports.fetching import FetchError, fetch, is_public
@@ -66,15 +68,16 @@ def test_failures_name_their_cause(site, url, page, reason):
 
 
 def test_a_slow_drip_meets_the_time_limit(site):
-    sent = []
+    gave_up = Event()
 
     def drip(handler):
         handler.wfile.write(b"HTTP/1.0 200 OK\r\n\r\n")
-        for _ in range(400):
-            sent.append(handler.wfile.write(b"x"))
-            time.sleep(0.02)
+        for _ in range(50 * HANG_GUARD):
+            handler.wfile.write(b"x")
+            select.select([handler.connection], [], [], 0.02)  # Ends at once when the reader hangs up.
+        gave_up.set()
 
     site.pages["/"] = drip
     with pytest.raises(FetchError, match="took more than"):
         fetch(HOME, max_seconds=0.2)
-    assert len(sent) < 400
+    assert not gave_up.is_set()

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from support.journeys import plan_a_day
+from support.servers import HANG_GUARD
 
 pytest.importorskip("schemathesis", reason="Schemathesis is not installed: run scripts/setup --ci")
 pytestmark = pytest.mark.processes
@@ -42,7 +43,7 @@ def test_no_request_gets_a_server_error(new_site, database, config, request):
         "--phases": "coverage,fuzzing",
         "--max-examples": EXAMPLES,
         "--seed": "0",
-        "--request-timeout": "60",
+        "--request-timeout": HANG_GUARD,
         "--suppress-health-check": "all",
         "--exclude-name": "DELETE /api/v1/tokens/{id}/",  # It would revoke the token in use.
     }

@@ -18,6 +18,7 @@ from PIL import Image
 from support.kitchen import energy, make_recipe, set_diet
 from support.lived_in import fill_every_table
 from support.people import PASSWORD, make_user
+from support.servers import HANG_GUARD
 
 from mealplanner.accounts.models import Invitation, User
 from mealplanner.operations.backup import create, files, tables
@@ -150,7 +151,7 @@ def test_a_backup_is_of_one_moment_and_holds_no_writer_up(owner, tmp_path):
         if done == 1:
             writer = threading.Thread(target=sign_up)
             writer.start()
-            writer.join(20)
+            writer.join(HANG_GUARD)
             assert not writer.is_alive()
 
     assert (

@@ -6,6 +6,7 @@ from zipfile import ZipFile
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
+from support.clock import real_time
 from support.journeys import job_reaches, plan_a_day, queue_retrain, waiting_for_the_solver
 from support.servers import Site, wait_for
 
@@ -97,9 +98,10 @@ def test_metrics_add_up_all_web_processes(site, admin):
 
 
 def test_workers_and_beat_pass_their_health_checks(site):
-    wait_for(
-        lambda: all(alive.is_fresh(site.folder / f"{name}.alive") for name in ("events", "jobs", "beat"))
-    )
+    with real_time():
+        wait_for(
+            lambda: all(alive.is_fresh(site.folder / f"{name}.alive") for name in ("events", "jobs", "beat"))
+        )
 
 
 @pytest.mark.parametrize("name", ["web", "events", "jobs", "beat"])

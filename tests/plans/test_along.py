@@ -94,11 +94,11 @@ def test_two_housemates_who_move_shared_dishes_at_once_do_not_deadlock(transacti
         first = dish.day
         try:
             for step in range(1, 6):
-                start.wait(30)
+                start.wait()
                 with undoing.recording(dish.user) as change:
                     entries.remove(dish)
                 undoing.undo(change)
-                start.wait(30)
+                start.wait()
                 entries.change(dish, day=first + step * (day(1) - day(0)))
         except BrokenBarrierError:
             pass  # the other thread has failed, and says why

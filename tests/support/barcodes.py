@@ -58,7 +58,7 @@ def photo_of(*codes, kind="EAN13", degrees=0, blur=1.0):
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.asked.append((self.path, self.headers["User-Agent"]))
-        self.server.awake.wait(5)
+        self.server.awake.wait()
         status, body = 404, {"status": "failure", "result": {"id": "product_not_found"}}
         if product := self.server.products.get(urlsplit(self.path).path.removeprefix("/api/v3.4/product/")):
             status, body = 200, {"status": "success", "result": {"id": "product_found"}, "product": product}

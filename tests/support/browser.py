@@ -6,6 +6,9 @@ import shutil
 import pytest
 from django.conf import settings
 
+from support.clock import browser_clock
+from support.servers import HANG_GUARD
+
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 DESKTOP = {"width": 1360, "height": 900}
@@ -19,8 +22,9 @@ def browser():
     )
     if not path:
         pytest.skip("Chromium is not on the PATH")
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
+    expect.set_options(timeout=1000 * HANG_GUARD)
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=path, args=QUIET)
         yield chromium
@@ -46,6 +50,8 @@ def open_page(browser, console_errors):
         # The service worker would fetch a fortnight's pages behind every test. Its own tests allow it.
         usual = {"base_url": base_url, "viewport": DESKTOP, "service_workers": "block"}
         contexts.append(browser.new_context(**usual | options))
+        contexts[-1].set_default_timeout(1000 * HANG_GUARD)
+        contexts[-1].add_init_script(browser_clock())
         page = contexts[-1].new_page()
         page.on("console", note)
         page.on("pageerror", lambda error: console_errors.append(str(error)))

@@ -10,11 +10,12 @@ from mealplanner.plans import entries
 from mealplanner.recipes.models import Recipe
 from mealplanner.shopping.dates import Span
 from mealplanner.shopping.reading import Shopping
+from support.clock import START
 from support.kitchen import make_recipe
 from support.people import make_user
 
 # Ahead in every time zone, since nothing can be shared into the past.
-MONDAY = monday_of(dt.date.today()) + dt.timedelta(days=14)
+MONDAY = monday_of(START.date()) + dt.timedelta(days=14)
 WEEK = Span.week_from(MONDAY)
 NEXT_WEEK = Span.week_from(MONDAY + dt.timedelta(days=7))
 

@@ -6,6 +6,8 @@ from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
+from support.clock import browser_clock
+
 GOOD, NONE, HANGS, BAD_GATEWAY, LOSES_ANSWERS = "good", "none", "hangs", "bad gateway", "loses answers"
 
 
@@ -56,9 +58,11 @@ class _Relay(BaseHTTPRequestHandler):
                 self._answer(answer, content)
 
     def _answer(self, answer, content):
+        if self.headers["Service-Worker"]:  # Playwright's own scripts reach only pages.
+            content = browser_clock().encode() + content
         self.send_response_only(answer.status)
         for name, value in answer.getheaders():
-            self.send_header(name, value)
+            self.send_header(name, len(content) if name == "Content-Length" else value)
         self.end_headers()
         self.wfile.write(content)
 

@@ -2,8 +2,10 @@
 
 from mealplanner.plans import entries
 from mealplanner.plans.models import Entry
+from support.clock import stop_page_clock
 from support.kitchen import energy, make_recipe, set_diet
 
+LONGER_THAN_A_GLANCE = 800
 DISHES = {
     "Porridge": ("breakfast", 400),
     "Omelette": ("breakfast", 350),
@@ -61,6 +63,28 @@ def hold_over(page, source, target):
 def drag(page, source, target):
     hold_over(page, source, target)
     page.mouse.up()
+
+
+class Glances:
+    """Stops the page's clock, and counts the lists that it has reported as shown since it was loaded."""
+
+    def __init__(self, page):
+        self.page = page
+        stop_page_clock(page)
+        page.add_init_script("""{
+          const send = fetch;
+          window.reported = 0;
+          window.fetch = (url, options) => ((reported += `${url}`.endsWith("/events/")), send(url, options));
+        }""")
+        page.reload()
+
+    def reported_after_one(self):
+        # Observers are told in the order in which they were made, so the page's own know what is in view.
+        self.page.evaluate(
+            "new Promise((told) => new IntersectionObserver(() => told()).observe(document.body))"
+        )
+        self.page.clock.run_for(LONGER_THAN_A_GLANCE)
+        return self.page.evaluate("reported")
 
 
 class Finger:

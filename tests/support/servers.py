@@ -18,6 +18,8 @@ from pathlib import Path
 import psutil
 import psycopg
 
+# Seconds after which any wait counts as a hang. No test passes or fails by being quick.
+HANG_GUARD = 120
 PRODUCTION_ROLES = {
     "web": ["web"],
     "events": ["worker", "events"],
@@ -31,7 +33,7 @@ def free_port():
         return listener.getsockname()[1]
 
 
-def wait_for(condition, seconds=120, every=0.1):
+def wait_for(condition, seconds=HANG_GUARD, every=0.05):
     """The condition's first true value."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
@@ -73,7 +75,7 @@ class Process:
 
     def stop(self, how=signal.SIGTERM):
         self.popen.send_signal(how)
-        return self.popen.wait(60)
+        return self.popen.wait(HANG_GUARD)
 
     def kill(self):
         if self.popen and self.popen.returncode is None:
@@ -169,7 +171,7 @@ class Api:
     """One person's connection to a site's API."""
 
     def __init__(self, port, token=""):
-        self.connection = HTTPConnection("127.0.0.1", port, timeout=90)
+        self.connection = HTTPConnection("127.0.0.1", port, timeout=HANG_GUARD)
         self.headers = {"Content-Type": "application/json"} | (
             {"Authorization": f"Token {token}"} if token else {}
         )

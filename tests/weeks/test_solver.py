@@ -12,6 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
+from support.servers import HANG_GUARD
 from support.weeks import DATES
 
 from mealplanner.diets.compliance import Helping, all_hold, rule_statuses
@@ -88,7 +89,7 @@ def test_every_returned_plan_passes_the_independent_check(seed, rules, days, par
         problem = problem.with_planned(
             [Serving(DATES[0], "snack", NO_DISH, 1, np.full(len(MEASURES), 120.0))]
         )
-    plan = search.find_plan(problem, 30)
+    plan = search.find_plan(problem, HANG_GUARD)
     if isinstance(plan, list):
         assert complies(problem, rules, plan)
         assert Counter((each.day, each.meal) for each in plan) == Counter(
@@ -96,7 +97,7 @@ def test_every_returned_plan_passes_the_independent_check(seed, rules, days, par
         )
         assert len({each.dish for each in plan if each.meal == "dinner"}) == days
     else:
-        assert set(search.explain(plan, 30).demands) & set(rules)
+        assert set(search.explain(plan, HANG_GUARD).demands) & set(rules)
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -112,12 +113,12 @@ def test_a_day_agrees_with_trying_every_plan(seed):
         for slot in problem.days[0].slots
     ]
     possible = [plan for plan in itertools.product(*options) if complies(problem, rules, plan)]
-    found = search.find_plan(problem, 30, Effort(widths=(2, 2000), gap=0))
+    found = search.find_plan(problem, HANG_GUARD, Effort(widths=(2, 2000), gap=0))
     assert isinstance(found, list) == bool(possible)
     if possible:
         best = max(search.objective(problem, plan) for plan in possible)
         assert search.objective(
-            problem, search.find_plan(problem, 30, Effort(widths=(16,), gap=0))
+            problem, search.find_plan(problem, HANG_GUARD, Effort(widths=(16,), gap=0))
         ) == pytest.approx(best)
     else:
         assert found.proven
@@ -134,23 +135,23 @@ def test_days_are_solved_together_when_one_after_another_fails():
         return replace(day, slots=(replace(day.slots[0], mains=np.isin(np.arange(16), dinners)),))
 
     days = map(allowing, problem.days, (a, a, c, c), (b, a, d, c))
-    plan = search.find_plan(replace(problem, days=tuple(days)), 30)
+    plan = search.find_plan(replace(problem, days=tuple(days)), HANG_GUARD)
     assert [each.dish for each in plan] == [b, a, d, c]
 
 
 def test_a_week_is_near_what_milp_finds_on_every_candidate():
     problem = random_problem(3, [Rule("energy_kcal", min=1700, max=2300)], each=20)
-    plain = search.plan_together(problem, Effort(widths=(), gap=0.005), time.monotonic() + 60)
+    plain = search.plan_together(problem, Effort(widths=(), gap=0.005), time.monotonic() + HANG_GUARD)
     best = search.objective(problem, plain)
     assert best > 0
-    assert search.objective(problem, search.find_plan(problem, 30)) > 0.95 * best
+    assert search.objective(problem, search.find_plan(problem, HANG_GUARD)) > 0.95 * best
 
 
 def test_a_huge_catalogue_is_widened_past_its_best_liked(monkeypatch):
     monkeypatch.setattr(search, "_VERY_MANY", 10)
     monkeypatch.setattr(search, "_BEST_LIKED", 2)
     problem = random_problem(1, [], days=3)
-    assert search.objective(problem, search.find_plan(problem, 30)) > -math.inf
+    assert search.objective(problem, search.find_plan(problem, HANG_GUARD)) > -math.inf
 
 
 def test_running_out_of_time_is_not_called_impossible():

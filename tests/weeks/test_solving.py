@@ -12,7 +12,7 @@ import psutil
 import pytest
 from django.core.exceptions import ValidationError
 from django.db import connections
-from support.servers import wait_for
+from support.servers import HANG_GUARD, wait_for
 from support.weeks import AUTOPLAN, plan_of
 
 from mealplanner.web.seats import Seats, standing_aside
@@ -188,9 +188,9 @@ def test_a_request_that_stands_aside_lends_its_seat_and_its_connection():
         try:
             waiting = threads.submit(seats, {"does": "wait"}, None)
             aside.wait()
-            assert threads.submit(seats, {"does": "fail"}, None).exception(60)
+            assert threads.submit(seats, {"does": "fail"}, None).exception(HANG_GUARD)
             working = threads.submit(seats, {"does": "work"}, None)
-            assert seated.wait(60)
+            assert seated.wait(HANG_GUARD)
             late = threads.submit(seats, {"does": "little"}, None)
             wait_for(lambda: seats._waiting, every=0.01)
         finally:

@@ -1,0 +1,42 @@
+"""Which tests run where, and in what order. All of it follows from a test's fixtures and markers.
+
+PYTEST_DONT_REWRITE: conftest imports this before it is registered as a plugin.
+"""
+
+import os
+
+import pytest
+
+
+def uses_database(item):
+    return bool({"db", "transactional_db"} & set(item.fixturenames) or item.get_closest_marker("django_db"))
+
+
+def uses_browser(item):
+    return "open_page" in item.fixturenames
+
+
+def starts_a_site(item):
+    return bool(item.get_closest_marker("processes") or "new_site" in item.fixturenames)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--installs", action="store_true", help="also install the package, which needs PyPI")
+
+
+def _is_wanted(item):
+    if item.get_closest_marker("installs") and not item.config.getoption("--installs"):
+        return False
+    if os.environ.get("MEALPLANNER_TEST_DATABASE_URL"):
+        # A site chooses its own database, and what a browser does is the same on both.
+        return uses_database(item) and not uses_browser(item) and not starts_a_site(item)
+    return True
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config, items):
+    config.hook.pytest_deselected(items=[item for item in items if not _is_wanted(item)])
+    items[:] = filter(_is_wanted, items)
+    # Workers take a file at a time. With the long files first, none is left to end alone.
+    long = {item.path for item in items if starts_a_site(item) or uses_browser(item)}
+    items.sort(key=lambda item: (item.path not in long, item.path))
