@@ -14,7 +14,7 @@ from benchmarks.install import scratch_install
 from benchmarks.planning import A_WEEK, MONDAY, compliant_days, enter, plan_week, thrown_away
 from benchmarks.support import data_path, print_table
 from mealplanner.diets.presets import preset_rules
-from mealplanner.foods.measures import VEGETARIAN
+from mealplanner.measures import VEGETARIAN
 from mealplanner.weeks.solver import annealing
 from mealplanner.weeks.solver.ledger import Ledger
 from mealplanner.weeks.solver.problem import Problem

@@ -20,7 +20,7 @@ from benchmarks.planning import (
 )
 from benchmarks.support import print_table
 from mealplanner.diets.presets import preset_rules
-from mealplanner.foods.measures import VEGAN, VEGETARIAN
+from mealplanner.measures import VEGAN, VEGETARIAN
 from mealplanner.recipes.courses import MEALS
 
 

@@ -25,7 +25,7 @@ from benchmarks.planning import (
 )
 from benchmarks.support import print_table
 from mealplanner.diets.presets import preset_rules
-from mealplanner.foods.measures import VEGETARIAN
+from mealplanner.measures import VEGETARIAN
 from mealplanner.recipes.courses import MEALS
 from mealplanner.weeks.solver.household import STYLES
 

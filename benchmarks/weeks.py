@@ -21,7 +21,7 @@ from benchmarks.planning import (
 from benchmarks.sheets import diabetes, vegan
 from benchmarks.support import print_table
 from mealplanner.diets.presets import PRESETS, preset_rules
-from mealplanner.foods.measures import VEGAN, VEGETARIAN
+from mealplanner.measures import VEGAN, VEGETARIAN
 from mealplanner.weeks.solver.household import STYLES
 
 EATERS = {

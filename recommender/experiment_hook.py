@@ -1,8 +1,12 @@
-"""Where an app with experiments plugs in. Every command imports this at start-up, so it stays light."""
+"""What the object that the setting EXPERIMENTS names must do."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Protocol
+
+from django.conf import settings
+
+from recommender.wired import wired
 
 
 @dataclass(frozen=True)
@@ -23,8 +27,11 @@ class Experiments(Protocol):
         """Of every arm that needs a trained model."""
 
 
-registered: list[Experiments] = []
-
-
 def register_experiments(experiments: Experiments) -> None:
-    registered[:] = [experiments]
+    """Takes the setting's place."""
+    settings.EXPERIMENTS = experiments  # type: ignore[assignment]
+
+
+def current_experiments() -> Experiments:
+    experiments: Experiments = wired("EXPERIMENTS")
+    return experiments

@@ -3,7 +3,7 @@
 from recommender.algorithms import registry
 from recommender.algorithms.pipeline import Pipeline
 from recommender.algorithms.specs import scorer_of
-from recommender.experiment_hook import Assignment, registered
+from recommender.experiment_hook import Assignment, current_experiments
 from recommender.models import LiveAlgorithm
 from recommender.sql import rows
 
@@ -29,13 +29,10 @@ def set_live_spec(spec: str) -> None:
 
 
 def assignment_for(user_id: int) -> Assignment:
-    for experiments in registered:
-        if assignment := experiments.assignment(user_id):
-            return assignment
-    return Assignment(live_spec())
+    return current_experiments().assignment(user_id) or Assignment(live_spec())
 
 
 def specs_in_use() -> list[str]:
     """The scorers that need a trained model."""
-    of_arms = [spec for experiments in registered for spec in experiments.specs()]
+    of_arms = current_experiments().specs()
     return list(dict.fromkeys(map(scorer_of, [live_spec(), *of_arms])))

@@ -1,8 +1,12 @@
-"""Where the items come from. The application that owns them registers itself here."""
+"""Where the items come from. The setting ITEM_SOURCE names the function that gives them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+from django.conf import settings
+
+from recommender.wired import wired
 
 if TYPE_CHECKING:  # every command imports this module, and scipy is slow to load
     from recommender.algorithms.data import Items, Mask
@@ -14,12 +18,11 @@ class ItemSource:
     public: "Mask"
 
 
-_providers: list[Callable[[], ItemSource]] = []
-
-
 def register_item_source(provider: Callable[[], ItemSource]) -> None:
-    _providers[:] = [provider]
+    """Takes the setting's place."""
+    settings.ITEM_SOURCE = provider  # type: ignore[assignment]
 
 
 def current_items() -> ItemSource:
-    return _providers[0]()
+    provider: Callable[[], ItemSource] = wired("ITEM_SOURCE")
+    return provider()

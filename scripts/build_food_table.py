@@ -15,7 +15,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from mealplanner.foods.measures import MEASURE_BY_KEY, STATED_NUTRIENTS
+from mealplanner.measures import MEASURE_BY_KEY, STATED_NUTRIENTS
 
 TARGET = Path(__file__).resolve().parent.parent / "mealplanner/foods/data/usda_sr28.csv.gz"
 NUTRIENT_NUMBERS = {key: MEASURE_BY_KEY[key].usda for key in STATED_NUTRIENTS}

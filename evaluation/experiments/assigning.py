@@ -8,8 +8,8 @@ from django.utils import timezone
 from evaluation.experiments.models import INTERLEAVED, Arm, Experiment, Participant
 from evaluation.experiments.units import new_place
 from evaluation.online.allocation import arm_in_period
+from mealplanner.web.quick_select import quick_rows
 from recommender.experiment_hook import Assignment
-from recommender.sql import rows
 
 _RUNNING = """
     SELECT e.id, e.arms, e.kind, e.enrolment, e.period_days, e.started_at, p.first_arm, p.withdrawn_at
@@ -27,7 +27,7 @@ def arm_tag(experiment_id: int, arm_name: str = "") -> str:
 
 class RunningExperiment:
     def assignment(self, user_id: int) -> Assignment | None:
-        for pk, stored_arms, kind, enrolment, period_days, started_at, first, withdrawn_at in rows(
+        for pk, stored_arms, kind, enrolment, period_days, started_at, first, withdrawn_at in quick_rows(
             _RUNNING, user_id
         ):
             if withdrawn_at or (first is None and enrolment != Experiment.Enrolment.EVERYONE):
@@ -61,3 +61,6 @@ def _enrol(experiment_id: int, user_id: int) -> int:
 def _period(started_at: datetime, days: int | None) -> int:
     started_at = started_at if started_at.tzinfo else started_at.replace(tzinfo=UTC)  # as SQLite gives it
     return max((timezone.now() - started_at) // timedelta(days=days), 0) if days else 0
+
+
+running_experiment = RunningExperiment()

@@ -11,7 +11,7 @@ from evaluation.offline.errors import EvaluationError
 from mealplanner.diets.compliance import rule_statuses
 from mealplanner.diets.fitting import HELPFULNESS, Opening
 from mealplanner.diets.rules import Diet
-from mealplanner.foods.measures import MEASURES, MICRONUTRIENTS
+from mealplanner.measures import MEASURES, MICRONUTRIENTS
 from recommender.algorithms.data import Floats, Indexes, Mask
 
 DEFAULT_MEAL = "dinner"

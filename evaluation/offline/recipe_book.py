@@ -10,7 +10,7 @@ import numpy as np
 
 from evaluation.offline.bad_rows import BadRows
 from evaluation.offline.data import Data
-from mealplanner.foods.measures import MEASURES
+from mealplanner.measures import MEASURES
 from mealplanner.recipes.formats.nutrients import NUTRIENT_NAMES
 from mealplanner.recipes.formats.spreadsheet import RowReader
 from mealplanner.recipes.formats.table_columns import DAILY_VALUES, optional_columns

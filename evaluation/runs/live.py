@@ -7,7 +7,7 @@ import numpy as np
 from evaluation.offline import Data, EvaluationError
 from evaluation.offline.loading import Zeta, zeta_values
 from mealplanner.accounts.models import User
-from mealplanner.foods.measures import ALLERGENS, MICRONUTRIENTS, MOST_INDEX
+from mealplanner.measures import ALLERGENS, MICRONUTRIENTS, MOST_INDEX
 from mealplanner.recipes.catalogue import current_catalogue
 from recommender import fold
 from recommender.algorithms.data import Dataset, Interactions, Items

@@ -12,7 +12,7 @@ from mealplanner.costs.models import USUAL_LEVEL
 from mealplanner.costs.own import OwnBuying
 from mealplanner.foods.food import Food
 from mealplanner.foods.shop.buying import ESTIMATES_CURRENCY, Buying, buying_of, estimated_price
-from recommender.sql import rows
+from mealplanner.web.quick_select import quick_rows
 
 # Requests for suggestions run this. Until a kitchen has a price list, its host's settings name the currency,
 # so that housemates all count in one.
@@ -41,7 +41,7 @@ class Shop:
     def of(cls, user: User) -> "Shop":
         """One query, and none after it. The packs follow the reader's units."""
         us = user.units == User.Units.US
-        for time_zone, units, currency, level, foods in rows(_PRICE_LIST, user.pk):
+        for time_zone, units, currency, level, foods in quick_rows(_PRICE_LIST, user.pk):
             if currency:
                 return cls(currency, level, us, json.loads(foods))
             return cls(usual_currency(time_zone, units == User.Units.US).code, us=us)

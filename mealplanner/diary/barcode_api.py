@@ -9,10 +9,10 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from mealplanner.accounts.requests import user_of
-from mealplanner.foods.measures import ALLERGENS
 from mealplanner.foods.packaged.barcodes import BarcodeError, printed, read_barcode
 from mealplanner.foods.packaged.labels import BASES
 from mealplanner.foods.packaged.products import SOURCES, NoProduct, Product, find_product
+from mealplanner.measures import ALLERGENS
 from mealplanner.recipes.representation import NutritionField
 
 _CODE = OpenApiParameter("code", str, "path", description="8, 12, 13 or 14 digits.")

@@ -11,8 +11,8 @@ from mealplanner.diary.models import DayNote, Weight
 from mealplanner.diary.notes import notes_between
 from mealplanner.diary.summary import Summary, summarise
 from mealplanner.diets.wording import band
-from mealplanner.foods.measures import MEASURES, NUTRIENTS
 from mealplanner.foods.nutrition import Range
+from mealplanner.measures import MEASURES, NUTRIENTS
 from mealplanner.plans.models import Entry, EntryQuerySet
 from mealplanner.recipes.courses import MEALS
 from mealplanner.tabular.writer import csv_lines

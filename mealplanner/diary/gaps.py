@@ -7,7 +7,7 @@ import numpy as np
 from mealplanner.diets.eligibility import too_demanding
 from mealplanner.diets.reference_intakes import ReferenceIntakes
 from mealplanner.diets.rules import Rule
-from mealplanner.foods.measures import MEASURE_INDEX
+from mealplanner.measures import MEASURE_INDEX
 from mealplanner.panel.candidates import Candidates
 from mealplanner.panel.ruled_amounts import amount_with_doubt
 from mealplanner.plans.days import Day

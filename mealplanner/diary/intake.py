@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from mealplanner.diets.compliance import RuleStatus
 from mealplanner.diets.rules import Rule
-from mealplanner.foods.measures import MEASURE_BY_KEY
 from mealplanner.foods.nutrition import Range
+from mealplanner.measures import MEASURE_BY_KEY
 from mealplanner.plans.days import Day
 from mealplanner.plans.models import Entry
 

@@ -10,7 +10,7 @@ from mealplanner.diary.intake import Series, Target, standing
 from mealplanner.diary.summary import Summary
 from mealplanner.diets.compliance import TOLERANCE
 from mealplanner.diets.reference_intakes import SOURCE, SOURCE_URL
-from mealplanner.foods.measures import COOKING_LOSSES, MEASURES, MICRONUTRIENTS, NUTRIENTS
+from mealplanner.measures import COOKING_LOSSES, MEASURES, MICRONUTRIENTS, NUTRIENTS
 from mealplanner.panel.ruled_amounts import describe_amount
 from mealplanner.web.spans import Span
 from mealplanner.web.templatetags.ui import format_amount

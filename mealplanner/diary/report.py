@@ -13,8 +13,8 @@ from mealplanner.diary.notes import notes_between
 from mealplanner.diary.overview import GROUPS, overview
 from mealplanner.diary.summary import Summary
 from mealplanner.diets.compliance import TOLERANCE
-from mealplanner.foods.measures import ALLERGEN_LABELS, MEASURE_BY_KEY, NUTRIENTS
 from mealplanner.foods.nutrition import Nutrition
+from mealplanner.measures import ALLERGEN_LABELS, MEASURE_BY_KEY, NUTRIENTS
 from mealplanner.panel.views.items import amount_of
 from mealplanner.plans.days import Day
 from mealplanner.plans.models import Entry

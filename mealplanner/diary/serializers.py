@@ -11,11 +11,11 @@ from mealplanner.diary.records import KILOGRAMS_PER_POUND
 from mealplanner.diary.summary import OUTCOMES, Summary
 from mealplanner.diets.rules import PERIODS
 from mealplanner.foods.food import AISLES
-from mealplanner.foods.measures import ALLERGENS, FOOD_GROUPS, KJ_PER_KCAL, MEASURES
 from mealplanner.foods.models import NO_GROUP, PackagedFood
 from mealplanner.foods.packaged.barcodes import BarcodeError, read_barcode
 from mealplanner.foods.packaged.labels import BASES, FIGURES, MAX_KCAL
 from mealplanner.foods.packaged.personal import DETAILS, is_personal
+from mealplanner.measures import ALLERGENS, FOOD_GROUPS, KJ_PER_KCAL, MEASURES
 from mealplanner.plans.api import DayField
 from mealplanner.plans.entries import MAX_GRAMS, MAX_SERVINGS
 from mealplanner.recipes.courses import MEALS

@@ -17,7 +17,7 @@ from mealplanner.diets.models import DietVersion
 from mealplanner.diets.reference_intakes import ReferenceIntakes, reference_intakes
 from mealplanner.diets.rules import Diet, Rule
 from mealplanner.diets.store import current_version
-from mealplanner.foods.measures import MEASURES
+from mealplanner.measures import MEASURES
 from mealplanner.plans.days import Day, load_days
 from mealplanner.plans.models import Entry
 from mealplanner.web.dates import FIRST_DAY

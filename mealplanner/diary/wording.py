@@ -3,8 +3,8 @@
 from mealplanner.accounts.models import User
 from mealplanner.diary.intake import Intake, Target
 from mealplanner.diary.records import KILOGRAMS_PER_POUND
-from mealplanner.foods.measures import MEASURE_BY_KEY
 from mealplanner.foods.nutrition import Range
+from mealplanner.measures import MEASURE_BY_KEY
 from mealplanner.panel.ruled_amounts import describe_amount, known_of
 from mealplanner.web.templatetags.ui import format_amount, format_figure, number, uses_us_units
 

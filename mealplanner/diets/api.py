@@ -17,7 +17,7 @@ from mealplanner.diets.own_brands import checked_brands
 from mealplanner.diets.reference_intakes import GROUPS
 from mealplanner.diets.rules import MAX_RULES, PERIODS, DietError
 from mealplanner.diets.store import change_diet, current_version, locked_version
-from mealplanner.foods.measures import ALLERGENS, MEASURES
+from mealplanner.measures import ALLERGENS, MEASURES
 from mealplanner.recipes.api import StrictFloatField
 from mealplanner.recipes.courses import MEALS
 from mealplanner.web.strict_api import IF_MATCH, NoUnknownKeys, check_if_match

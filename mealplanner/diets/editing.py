@@ -14,7 +14,7 @@ from mealplanner.diets.models import DietVersion
 from mealplanner.diets.rules import Rule
 from mealplanner.diets.store import change_diet, locked_version
 from mealplanner.diets.wording import describe_rule, listed
-from mealplanner.foods.measures import ALLERGEN_LABELS, ALLERGENS, uncapitalised
+from mealplanner.measures import ALLERGEN_LABELS, ALLERGENS, uncapitalised
 from mealplanner.recipes.exclusions import allergen_words, product_name
 
 _LIMITS = {"max_minutes": "minutes", "max_ingredients": "ingredients", "max_steps": "steps"}

@@ -7,7 +7,7 @@ import numpy as np
 from mealplanner.diets.rules import Preferences
 from mealplanner.foods.food import Food
 from mealplanner.foods.lookup.dislikes import NameIndex, split_dislikes, understand
-from mealplanner.foods.measures import allergen_mask
+from mealplanner.measures import allergen_mask
 from mealplanner.recipes.catalogue import Catalogue
 from recommender.algorithms.data import Mask
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from mealplanner.diets.compliance import TOLERANCE, RuleStatus
 from mealplanner.diets.rules import Rule
-from mealplanner.foods.measures import MEASURE_INDEX, MOST_INDEX, NUTRIENTS
+from mealplanner.measures import MEASURE_INDEX, MOST_INDEX, NUTRIENTS
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]

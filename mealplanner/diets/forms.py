@@ -14,7 +14,7 @@ from mealplanner.diets.models import MAX_COOKING_LIMIT, DietVersion
 from mealplanner.diets.reference_intakes import GROUPS, group_for
 from mealplanner.diets.rules import MAX_RULES, DietError, Rule
 from mealplanner.diets.store import current_version
-from mealplanner.foods.measures import (
+from mealplanner.measures import (
     ALLERGEN_LABELS,
     KJ_PER_KCAL,
     MEASURE_BY_KEY,

@@ -11,8 +11,8 @@ from mealplanner.diets.models import MAX_OWN_BRANDS, DietVersion
 from mealplanner.diets.rules import DietError
 from mealplanner.diets.store import change_diet, locked_version
 from mealplanner.foods.current import current_table
-from mealplanner.foods.measures import ALLERGENS, allergen_mask
 from mealplanner.foods.packaged.personal import may_use
+from mealplanner.measures import ALLERGENS, allergen_mask
 from mealplanner.recipes.catalogue import Catalogue, current_catalogue
 from mealplanner.recipes.exclusions import Brand, Exclusions, allergen_words, product_name
 

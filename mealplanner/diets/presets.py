@@ -6,7 +6,7 @@ from typing import Any
 
 from mealplanner.diets.rules import DietError, Rule
 from mealplanner.foods.groups import with_group_units
-from mealplanner.foods.measures import MICRONUTRIENTS
+from mealplanner.measures import MICRONUTRIENTS
 
 LOWEST_KCAL = 1200
 USUAL_KCAL = 2000

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from mealplanner.foods.measures import ALLERGENS, MEASURE_BY_KEY, MEASURES
+from mealplanner.measures import ALLERGENS, MEASURE_BY_KEY, MEASURES
 from mealplanner.recipes.courses import MEALS
 
 PERIODS = ("meal", "day", "week")

@@ -21,7 +21,7 @@ from mealplanner.diets.presets import (
 from mealplanner.diets.rules import DietError, Rule
 from mealplanner.diets.store import current_version
 from mealplanner.diets.wording import listed
-from mealplanner.foods.measures import KJ_PER_KCAL, MEASURE_BY_KEY
+from mealplanner.measures import KJ_PER_KCAL, MEASURE_BY_KEY
 
 _CM_PER_INCH, _KG_PER_POUND = 2.54, 0.45359237
 _BODY_FIELDS = {"metric": ("height_cm", "weight_kg"), "us": ("height_ft", "height_in", "weight_lb")}

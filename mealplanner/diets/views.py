@@ -19,7 +19,7 @@ from mealplanner.diets.rules import DietError
 from mealplanner.diets.store import current_version
 from mealplanner.diets.targets import TargetsForm
 from mealplanner.diets.telling import tell
-from mealplanner.foods.measures import ALLERGEN_LABELS, COOKING_LOSSES
+from mealplanner.measures import ALLERGEN_LABELS, COOKING_LOSSES
 from mealplanner.recipes.catalogue import current_catalogue
 from mealplanner.recipes.exclusions import allergen_words, product_name
 from mealplanner.web.actions import given, next_url, undo_tag

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from mealplanner.diets.compliance import RuleStatus
 from mealplanner.diets.rules import Rule
-from mealplanner.foods.measures import KJ_PER_KCAL, uncapitalised
+from mealplanner.measures import KJ_PER_KCAL, uncapitalised
 
 _RULES_NAMED = 2
 

@@ -16,6 +16,7 @@ keep_old_paths(
         "lines": "reading.lines",
         "loading": "sources.loading",
         "matching": "reading.matching",
+        "measures": ".measures",
         "scaling": "reading.scaling",
         "spelling": "reading.spelling",
         "units": "language.units",

@@ -13,10 +13,10 @@ from mealplanner.foods.current import current_table
 from mealplanner.foods.lookup.asked import read_asked
 from mealplanner.foods.lookup.finding import matching_foods
 from mealplanner.foods.lookup.helpings import helpings_of
-from mealplanner.foods.measures import allergen_mask, allergens_in
 from mealplanner.foods.models import PackagedFood
 from mealplanner.foods.packaged.personal import is_personal
 from mealplanner.foods.table import Food
+from mealplanner.measures import allergen_mask, allergens_in
 
 
 class FoodSearchSerializer(serializers.Serializer[Any]):

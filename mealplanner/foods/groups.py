@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from mealplanner.foods.measures import FOOD_GROUPS, KJ_PER_KCAL
 from mealplanner.foods.nutrition import Nutrition
+from mealplanner.measures import FOOD_GROUPS, KJ_PER_KCAL
 
 _UNIT_GRAMS = {"protein": 100.0, "cereal": 40.0, "dairy": 250.0, "fruit": 150.0, "vegetable": 150.0}
 # Foods of these groups differ too much in water to be compared by weight.

@@ -7,11 +7,11 @@ from django.utils import timezone
 
 from mealplanner.foods.food import AISLES, ML_PER_CUP, Food, Portion
 from mealplanner.foods.groups import with_group_units
-from mealplanner.foods.measures import FOOD_GROUPS, allergens_in
 from mealplanner.foods.nutrition import Nutrition
 from mealplanner.foods.packaged import barcodes
 from mealplanner.foods.packaged.labels import Label, LabelledFood
 from mealplanner.foods.sources.everyday import implied
+from mealplanner.measures import FOOD_GROUPS, allergens_in
 
 NAME_LENGTH = 200
 PERSONAL_PREFIX = "personal-"

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from mealplanner.foods.measures import MEASURE_INDEX, MEASURES, MICRONUTRIENTS
+from mealplanner.measures import MEASURE_INDEX, MEASURES, MICRONUTRIENTS
 
 # Where the ends of a range are stored, beside the figures.
 _LEAST_KEYS = {measure: f"{measure}_at_least" for measure in MEASURES}

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from mealplanner.foods.food import ML_PER_CUP, Food, Portion, SoldBy
 from mealplanner.foods.groups import with_group_units
-from mealplanner.foods.measures import FOOD_GROUPS, STATED_NUTRIENTS
 from mealplanner.foods.models import OwnFood
 from mealplanner.foods.nutrition import Nutrition
 from mealplanner.foods.sources.everyday import implied
 from mealplanner.foods.table import builtin_table
+from mealplanner.measures import FOOD_GROUPS, STATED_NUTRIENTS
 
 _NET = "net_carbohydrate_g"
 

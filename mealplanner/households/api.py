@@ -10,10 +10,10 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from mealplanner.accounts.requests import user_of
-from mealplanner.foods.measures import ALLERGENS
 from mealplanner.households import eaters_api, membership
 from mealplanner.households.models import MAX_NAME_LENGTH, Member
 from mealplanner.households.representation import household_json
+from mealplanner.measures import ALLERGENS
 from mealplanner.recipes.courses import MEALS
 
 

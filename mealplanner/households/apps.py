@@ -8,17 +8,9 @@ class HouseholdsConfig(AppConfig):
 
     def ready(self) -> None:
         from mealplanner.accounts.signals import access_withdrawn, signed_up
-        from mealplanner.recipes.exclusions import register_avoided
 
-        register_avoided(_avoided)
         signed_up.connect(_on_signing_up)
         access_withdrawn.connect(_end_invitations)
-
-
-def _avoided(user: Any) -> Any:
-    from mealplanner.households.cautions import avoided_at_table
-
-    return avoided_at_table(user)
 
 
 def _on_signing_up(request: Any, **_signal: Any) -> None:

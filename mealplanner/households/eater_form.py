@@ -9,11 +9,11 @@ from django.core.exceptions import ValidationError
 from mealplanner.accounts.models import User
 from mealplanner.diets.dislikes import Understood, explain
 from mealplanner.diets.forms import AvoidForm, clean_dislikes
-from mealplanner.foods.measures import ALLERGEN_LABELS
 from mealplanner.households import eaters
 from mealplanner.households.forms import MEAL_CHOICES
 from mealplanner.households.models import MAX_NAME_LENGTH, Eater
 from mealplanner.households.wording import PORTIONS, portion_in_words
+from mealplanner.measures import ALLERGEN_LABELS
 from mealplanner.recipes.courses import MEALS
 from mealplanner.web.templatetags.ui import servings
 

@@ -9,12 +9,12 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from mealplanner.accounts.requests import UserRequest
-from mealplanner.foods.measures import ALLERGENS
 from mealplanner.households import eaters
 from mealplanner.households.eater_form import EaterForm
 from mealplanner.households.models import Eater
 from mealplanner.households.views import action
 from mealplanner.households.wording import eater_in_words, excluded_in_words
+from mealplanner.measures import ALLERGENS
 from mealplanner.web.actions import next_url, undo_tag
 
 

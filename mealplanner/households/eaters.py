@@ -16,12 +16,12 @@ from mealplanner.accounts.models import User
 from mealplanner.diets.dislikes import checked_dislikes
 from mealplanner.diets.merging import merged, without
 from mealplanner.diets.rules import DietError
-from mealplanner.foods.measures import ALLERGENS
 from mealplanner.households import membership, signals
 from mealplanner.households.locks import lock_kitchens
 from mealplanner.households.models import Eater, EaterQuerySet
 from mealplanner.households.moving import absorb
 from mealplanner.households.sharing import kitchen_of
+from mealplanner.measures import ALLERGENS
 from mealplanner.recipes.courses import MEALS
 
 MAX_EATERS = 12

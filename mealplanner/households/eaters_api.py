@@ -11,10 +11,10 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from mealplanner.accounts.requests import user_of
-from mealplanner.foods.measures import ALLERGENS
 from mealplanner.households import eaters
 from mealplanner.households.models import MAX_NAME_LENGTH, Eater
 from mealplanner.households.representation import eater_json
+from mealplanner.measures import ALLERGENS
 from mealplanner.recipes.api import StrictFloatField
 from mealplanner.recipes.courses import MEALS
 from mealplanner.web.strict_api import IF_MATCH, NoUnknownKeys, check_if_match

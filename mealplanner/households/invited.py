@@ -1,5 +1,7 @@
 """An invitation that was opened by someone who is not signed in."""
 
+from collections.abc import Callable
+
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
@@ -8,6 +10,7 @@ from django.urls import resolve
 from mealplanner.accounts import destination
 from mealplanner.accounts.requests import UserRequest
 from mealplanner.households import membership
+from mealplanner.households.models import Invitation
 
 
 def waiting_secret(request: HttpRequest) -> str:
@@ -30,3 +33,13 @@ def accept_waiting(request: UserRequest) -> None:
         messages.warning(request, f"Your account is made, but you have not joined. {error.messages[0]}")
     else:
         messages.success(request, f"You have joined {member.household.name}.")
+
+
+def waiting_invitation(request: HttpRequest) -> dict[str, Callable[[], Invitation | None]]:
+    """A context processor, for the pages before sign-in."""
+
+    def found() -> Invitation | None:
+        secret = waiting_secret(request)
+        return membership.invitation_for(secret) if secret else None
+
+    return {"household_invitation": found}

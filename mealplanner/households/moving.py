@@ -1,8 +1,8 @@
 """What becomes of eaters when whoever added them comes or goes. No way loses an exclusion."""
 
 from mealplanner.diets.merging import without
-from mealplanner.foods.measures import ALLERGENS
 from mealplanner.households.models import Eater, Member
+from mealplanner.measures import ALLERGENS
 from mealplanner.recipes.courses import MEALS
 
 

@@ -7,7 +7,7 @@ from mealplanner.accounts.models import User
 from mealplanner.households.models import Eater, Member
 from mealplanner.recipes.courses import MEALS
 from mealplanner.recipes.exclusions import Exclusions
-from recommender.sql import rows
+from mealplanner.web.quick_select import quick_rows
 
 # Every request for suggestions runs this, and building it through the ORM takes longer than answering it.
 # A row counts at the meals that are in both of its lists.
@@ -52,7 +52,7 @@ class Companion:
 def companions_of(user_id: int) -> list[Companion]:
     """Housemates first. One query."""
     companions = []
-    for _, _, name, *lists in rows(_TABLE_COMPANIONS, user_id, user_id):
+    for _, _, name, *lists in quick_rows(_TABLE_COMPANIONS, user_id, user_id):
         mine, theirs, exclude, own_brands = map(json.loads, lists)
         meals = tuple(meal for meal in MEALS if meal in mine and meal in theirs)
         if meals and exclude:
@@ -90,7 +90,7 @@ def household_members(user_id: int) -> list[Member]:
 
 def kitchen_of(user_id: int) -> list[int]:
     """The ids of those who cook and shop together with this person, their own among them."""
-    return [pk for (pk,) in rows(f"{HOUSEHOLD_USER_IDS} ORDER BY theirs.id", user_id)] or [user_id]
+    return [pk for (pk,) in quick_rows(f"{HOUSEHOLD_USER_IDS} ORDER BY theirs.id", user_id)] or [user_id]
 
 
 def eats_alone(user_id: int) -> bool:

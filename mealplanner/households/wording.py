@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 
 from mealplanner.diets.wording import listed
 from mealplanner.foods.findings import Findings
-from mealplanner.foods.measures import ALLERGEN_LABELS
 from mealplanner.households.models import Eater
 from mealplanner.households.sharing import Companion
+from mealplanner.measures import ALLERGEN_LABELS
 from mealplanner.recipes.courses import MEALS
 from mealplanner.web.templatetags.ui import servings
 

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from mealplanner.diets.presets import PRESETS, preset_rules
-from mealplanner.foods.measures import MEASURE_BY_KEY
+from mealplanner.measures import MEASURE_BY_KEY
 from mealplanner.recipes.models import Collection
 
 

@@ -6,12 +6,12 @@ from django.conf import settings
 from django.core.files import File
 from django.core.files.base import ContentFile
 
-from mealplanner.foods.measures import MEASURE_BY_KEY
 from mealplanner.foods.reading.lines import MAX_LINE_LENGTH
 from mealplanner.imports import bulk
 from mealplanner.imports.importing import collection_name, find_collection
 from mealplanner.imports.models import PASTED_NAME as PASTED_NAME
 from mealplanner.imports.runs import PERSONAL_LIMITS
+from mealplanner.measures import MEASURE_BY_KEY
 from mealplanner.recipes.courses import COURSE_LABELS
 from mealplanner.recipes.formats.nutrients import SALT
 from mealplanner.recipes.formats.table_columns import DAILY_VALUES, FIELDS, REQUIRED_FIELDS

@@ -9,8 +9,8 @@ from django.utils.text import capfirst
 from mealplanner.accounts.models import User
 from mealplanner.diets.store import current_version
 from mealplanner.foods.findings import Findings
-from mealplanner.foods.measures import MEASURE_BY_KEY, MOST_INDEX
 from mealplanner.foods.reading.links import LINK
+from mealplanner.measures import MEASURE_BY_KEY, MOST_INDEX
 from mealplanner.recipes.exclusions import Exclusions
 from mealplanner.recipes.models import Recipe
 from mealplanner.recipes.rulings import place_of

@@ -11,9 +11,9 @@ from typing import Any
 
 from django.db.models import Max, QuerySet
 
-from mealplanner.foods.measures import MEASURE_BY_KEY, MICRONUTRIENTS
 from mealplanner.imports.models import Origin
 from mealplanner.imports.versions import Version, without_links
+from mealplanner.measures import MEASURE_BY_KEY, MICRONUTRIENTS
 from mealplanner.recipes.draft import RecipeDraft
 from mealplanner.recipes.formats import Found
 from mealplanner.recipes.models import Recipe

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from mealplanner.accounts.models import User
 from mealplanner.diets.rules import Rule
-from mealplanner.foods.measures import MEASURE_BY_KEY, NUTRIENTS
 from mealplanner.foods.nutrition import Nutrition, Range
+from mealplanner.measures import MEASURE_BY_KEY, NUTRIENTS
 from mealplanner.web.templatetags.ui import UNKNOWN, format_amount, format_figure
 
 _LEAST_UNITS = 0.05

@@ -8,8 +8,8 @@ from mealplanner.diets.compliance import RuleStatus
 from mealplanner.diets.eligibility import too_demanding
 from mealplanner.diets.fitting import HELPFULNESS, PORTIONS, Opening
 from mealplanner.diets.wording import amount_in_words, describe_room
-from mealplanner.foods.measures import ALLERGEN_LABELS, MEASURE_BY_KEY, uncapitalised
 from mealplanner.households.sharing import exclusions_for
+from mealplanner.measures import ALLERGEN_LABELS, MEASURE_BY_KEY, uncapitalised
 from mealplanner.panel.candidates import Candidates
 from mealplanner.panel.repetition import Repetition
 from mealplanner.panel.using_up import UsingUp

@@ -10,7 +10,7 @@ from django.db import transaction
 
 from mealplanner.accounts.models import User
 from mealplanner.foods.findings import Findings
-from mealplanner.foods.measures import ALLERGENS, MAIN_NUTRIENTS, MEASURE_BY_KEY, MICRONUTRIENTS
+from mealplanner.measures import ALLERGENS, MAIN_NUTRIENTS, MEASURE_BY_KEY, MICRONUTRIENTS
 from mealplanner.plans.entries import lock_plans
 from mealplanner.plans.models import Entry, findings_of, portion_nutrition
 from mealplanner.recipes.exclusions import allergen_words, product_name

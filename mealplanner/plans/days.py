@@ -11,8 +11,8 @@ from mealplanner.diets.fitting import Opening
 from mealplanner.diets.rules import Diet, Preferences
 from mealplanner.diets.store import DietHistory
 from mealplanner.diets.wording import describe_excess, name_rules
-from mealplanner.foods.measures import MEASURES
 from mealplanner.foods.nutrition import Nutrition
+from mealplanner.measures import MEASURES
 from mealplanner.plans.models import Entry
 from mealplanner.recipes.courses import MEALS
 from mealplanner.recipes.exclusions import Exclusions

@@ -8,9 +8,9 @@ from django.utils import timezone
 from mealplanner.diets.compliance import Helping
 from mealplanner.foods.findings import Findings
 from mealplanner.foods.food import Food
-from mealplanner.foods.measures import MICRONUTRIENTS, allergen_mask, allergens_in
 from mealplanner.foods.nutrition import Nutrition
 from mealplanner.foods.packaged.labels import per_serving_of
+from mealplanner.measures import MICRONUTRIENTS, allergen_mask, allergens_in
 from mealplanner.recipes.courses import MEALS
 from mealplanner.recipes.models import Recipe
 

@@ -8,7 +8,7 @@ from rest_framework import serializers
 
 from mealplanner.diets.compliance import RuleStatus
 from mealplanner.diets.rules import PERIODS
-from mealplanner.foods.measures import ALLERGENS, MEASURES
+from mealplanner.measures import ALLERGENS, MEASURES
 from mealplanner.plans.corrections import note_on
 from mealplanner.plans.days import Day
 from mealplanner.plans.models import Entry

@@ -7,13 +7,14 @@ import datetime as dt
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
+from importlib import import_module
 from typing import Any, TypeVar
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
-from django.utils.module_loading import autodiscover_modules
 
 from mealplanner.accounts.models import User
 from mealplanner.diets.wording import listed
@@ -42,7 +43,7 @@ class Undone:
 
 
 def step(name: str) -> Callable[[Step], Step]:
-    """Registers, from an app's `undo_steps.py`, how to undo what is not an entry.
+    """Registers, from a module in the setting UNDO_STEPS, how to undo what is not an entry.
 
     `[name, *arguments]` in `Change.steps` calls it with the user and those arguments. It may return a
     sentence on what it left, or raise `ValidationError` to leave the whole change as it is.
@@ -136,5 +137,6 @@ def _take_back(change: Change, kitchen: list[int]) -> Undone:
 
 @cache
 def _steps() -> dict[str, Callable[..., Any]]:
-    autodiscover_modules("undo_steps")
+    for module in settings.UNDO_STEPS:
+        import_module(module)
     return _registered

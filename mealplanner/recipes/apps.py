@@ -7,13 +7,5 @@ class RecipesConfig(AppConfig):
 
     def ready(self) -> None:
         from mealplanner.recipes.store import reload_catalogue_everywhere
-        from recommender.source import ItemSource, register_item_source
 
-        def item_source() -> ItemSource:
-            from mealplanner.recipes.catalogue import current_catalogue
-
-            catalogue = current_catalogue()
-            return ItemSource(catalogue.items, catalogue.public)
-
-        register_item_source(item_source)
         post_delete.connect(reload_catalogue_everywhere, sender=self.get_model("Recipe"))

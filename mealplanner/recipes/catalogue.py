@@ -13,13 +13,14 @@ from django.db import connection
 from numpy.typing import NDArray
 from scipy import sparse
 
-from mealplanner.foods.measures import MEASURE_INDEX, MICRONUTRIENTS, ROW_COUNT, allergen_mask
 from mealplanner.foods.nutrition import column_of
+from mealplanner.measures import MEASURE_INDEX, MICRONUTRIENTS, ROW_COUNT, allergen_mask
 from mealplanner.recipes.courses import COURSE_LABELS, meal_bit
 from mealplanner.recipes.exclusions import Brand, Exclusions
 from mealplanner.recipes.models import Recipe
 from recommender.algorithms.data import Floats, Indexes, Items, Mask
 from recommender.algorithms.memory import release_freed_memory
+from recommender.source import ItemSource
 
 _COURSE_CODES = {course: code for code, course in enumerate(COURSE_LABELS)}
 _FIELDS = [
@@ -311,3 +312,8 @@ def _stacked(blocks: list[sparse.csr_array], width: int) -> sparse.csr_array:
     for block in blocks:
         block.resize((block.shape[0], width))
     return sparse.vstack(blocks, format="csr")
+
+
+def item_source() -> ItemSource:
+    catalogue = current_catalogue()
+    return ItemSource(catalogue.items, catalogue.public)

@@ -6,8 +6,8 @@ from typing import Any
 
 from rest_framework import serializers
 
-from mealplanner.foods.measures import ALLERGENS, allergens_in
 from mealplanner.foods.packaged.personal import may_use
+from mealplanner.measures import ALLERGENS, allergens_in
 from mealplanner.recipes.exclusions import product_name
 from mealplanner.recipes.forms import editable_state
 from mealplanner.recipes.link_display import AMBIGUOUS, shown_links

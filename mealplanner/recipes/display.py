@@ -7,12 +7,12 @@ from urllib.parse import urlsplit
 
 from mealplanner.foods.current import current_table
 from mealplanner.foods.findings import UNKNOWN
-from mealplanner.foods.measures import ALLERGEN_LABELS, MAIN_NUTRIENTS, MEASURES, MICRONUTRIENTS, NUTRIENTS
 from mealplanner.foods.nutrition import Nutrition
 from mealplanner.foods.reading.amounts import read_quantity
 from mealplanner.foods.reading.bullets import split_bullet
 from mealplanner.foods.reading.lines import scale_line, split_line
 from mealplanner.foods.reading.links import LINK, link_to, linked_keys
+from mealplanner.measures import ALLERGEN_LABELS, MAIN_NUTRIENTS, MEASURES, MICRONUTRIENTS, NUTRIENTS
 from mealplanner.recipes.editing import MAX_SERVINGS, MIN_SERVINGS
 from mealplanner.recipes.exclusions import Avoided, allergen_words, product_name
 from mealplanner.recipes.link_display import ShownLink, pieces_of, shown_links

@@ -4,12 +4,15 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
 
+from django.conf import settings
+
 from mealplanner.accounts.models import User
 from mealplanner.foods.current import current_table
 from mealplanner.foods.findings import Findings
-from mealplanner.foods.measures import ALLERGEN_LABELS, ALLERGENS
 from mealplanner.foods.table import builtin_table
+from mealplanner.measures import ALLERGEN_LABELS, ALLERGENS
 from mealplanner.recipes.models import Recipe
+from recommender.wired import wired
 
 if TYPE_CHECKING:  # every command imports this module, and few need scipy
     from mealplanner.recipes.catalogue import Catalogue
@@ -113,13 +116,11 @@ class Avoided:
         return self.exclusions.warning(recipe.findings) if self.exclude else ""
 
 
-_source: Callable[[User], Avoided]
-
-
 def register_avoided(source: Callable[[User], Avoided]) -> None:
-    global _source
-    _source = source
+    """Takes the place of the setting AVOIDED."""
+    settings.AVOIDED = source  # type: ignore[assignment]
 
 
 def avoided_by(user: User) -> Avoided:
-    return _source(user)
+    source: Callable[[User], Avoided] = wired("AVOIDED")
+    return source(user)

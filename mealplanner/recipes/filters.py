@@ -11,7 +11,7 @@ from django.http import QueryDict
 from django.urls import reverse
 
 from mealplanner.accounts.models import User
-from mealplanner.foods.measures import MEASURE_BY_KEY, MEASURE_INDEX, MEASURES, MOST_INDEX
+from mealplanner.measures import MEASURE_BY_KEY, MEASURE_INDEX, MEASURES, MOST_INDEX
 from mealplanner.recipes import tree
 from mealplanner.recipes.catalogue import Catalogue
 from mealplanner.recipes.costing import readers_prices

@@ -9,9 +9,9 @@ from django.utils import timezone
 
 from mealplanner.accounts.models import User
 from mealplanner.foods.findings import Findings
-from mealplanner.foods.measures import allergens_in
 from mealplanner.foods.nutrition import Nutrition
 from mealplanner.foods.reading.links import link_key, linked_keys, without_markup
+from mealplanner.measures import allergens_in
 from mealplanner.recipes.courses import COURSE_LABELS, meals_in
 from mealplanner.recipes.pictures.serving import drawing_src
 

@@ -1,7 +1,7 @@
 """What diets count for one serving of a recipe, from its published figures and its lines."""
 
-from mealplanner.foods.measures import MICRONUTRIENTS
 from mealplanner.foods.nutrition import Nutrition, Range
+from mealplanner.measures import MICRONUTRIENTS
 from mealplanner.recipes.models import Recipe
 
 

@@ -13,7 +13,7 @@ from mealplanner.accounts.models import User
 from mealplanner.recipes.models import OwnPhoto, PhotoChange, Recipe
 from mealplanner.recipes.photos import store_photo
 from mealplanner.recipes.store import update_recipes, writing
-from recommender.sql import rows
+from mealplanner.web.quick_select import quick_rows
 
 UNDONE_WITHIN = timedelta(days=1)
 
@@ -31,7 +31,7 @@ class CannotUndo(Exception):
 def photos_of(user_id: int) -> dict[int, OwnPhoto]:
     """By recipe, in one query. A recipe without one shows that of a copy that was merged into it."""
     own, inherited = {}, {}
-    for pk, name, recipe_id, kept_id in rows(_PHOTOS, user_id):
+    for pk, name, recipe_id, kept_id in quick_rows(_PHOTOS, user_id):
         own[recipe_id] = photo = OwnPhoto(pk=pk, user_id=user_id, recipe_id=recipe_id, photo=name)
         if kept_id:
             inherited[kept_id] = photo

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mealplanner.foods.food import ANIMAL_FAMILIES
-from mealplanner.foods.measures import MEASURES
 from mealplanner.foods.table import builtin_table
+from mealplanner.measures import MEASURES
 from mealplanner.recipes.catalogue import Catalogue
 from mealplanner.recipes.cuisines import Region, agreement, region_of
 from mealplanner.recipes.derived import Derived

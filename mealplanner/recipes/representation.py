@@ -5,8 +5,8 @@ from typing import Any
 
 from rest_framework import serializers
 
-from mealplanner.foods.measures import ALLERGENS, MEASURES
 from mealplanner.foods.nutrition import Nutrition
+from mealplanner.measures import ALLERGENS, MEASURES
 from mealplanner.recipes.costing import CostDetailsSchema, cost_json
 from mealplanner.recipes.courses import COURSES
 from mealplanner.recipes.models import Recipe

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mealplanner.foods.measures import MEASURE_BY_KEY, MEASURE_INDEX, MOST_INDEX
+from mealplanner.measures import MEASURE_BY_KEY, MEASURE_INDEX, MOST_INDEX
 from mealplanner.recipes.filters import Filters
 from mealplanner.recipes.listing import by_title
 from recommender.algorithms.data import Floats

@@ -11,12 +11,12 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from mealplanner.foods.current import current_table
 from mealplanner.foods.findings import UNKNOWN, Findings
-from mealplanner.foods.measures import allergen_mask
 from mealplanner.foods.reading.lines import Correction, LineReading
 from mealplanner.foods.reading.links import without_markup
 from mealplanner.foods.table import FoodTable
 from mealplanner.foods.whole_recipe.analysis import analyse
 from mealplanner.foods.whole_recipe.features import varieties_of
+from mealplanner.measures import allergen_mask
 from mealplanner.recipes import linking, rulings
 from mealplanner.recipes.cooking import compute_cooking
 from mealplanner.recipes.courses import courses_of, meal_mask

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from mealplanner.accounts.requests import user_of
 from mealplanner.foods.lookup.name_index import LONGEST_QUERY
-from mealplanner.foods.measures import ALLERGENS, allergen_mask, allergens_in
+from mealplanner.measures import ALLERGENS, allergen_mask, allergens_in
 from mealplanner.recipes.representation import NutritionField, RangesField, nutrition_json
 from mealplanner.search.finding import find
 from mealplanner.search.offers import Amount, Kind, Offer

@@ -7,6 +7,7 @@ from mealplanner.settings.logs import *  # noqa: F403
 from mealplanner.settings.research import *  # noqa: F403
 from mealplanner.settings.security import *  # noqa: F403
 from mealplanner.settings.services import *  # noqa: F403
+from mealplanner.settings.wiring import *  # noqa: F403
 
 # The wheel carries templates/ and static/ inside the package; a checkout has them beside it.
 _package = Path(__file__).resolve().parent.parent
@@ -87,12 +88,14 @@ TEMPLATES = [
                 "template_partials.templatetags.partials",
                 "lucide.templatetags.lucide",
                 "mealplanner.web.templatetags.request_key",
+                "mealplanner.web.templatetags.slots",
             ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "mealplanner.web.context.from_apps",
+                "mealplanner.households.invited.waiting_invitation",
             ],
         },
     }

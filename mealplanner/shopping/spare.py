@@ -11,7 +11,7 @@ from mealplanner.foods.shop.shop_measures import measure_of
 from mealplanner.shopping.holdings import name_of
 from mealplanner.shopping.ledger import NOISE
 from mealplanner.shopping.stock import PLANNED_AHEAD, Stock
-from recommender.sql import rows
+from mealplanner.web.quick_select import quick_rows
 
 # The key changes with the stock and the plans. This is how long any other change takes to show.
 _CACHED_SECONDS = 120
@@ -47,7 +47,7 @@ class Spare:
 
 def spare_stock(user: User, day: dt.date) -> list[Spare]:
     """What is still good on that day, earliest date first. A food with several dates is there for each."""
-    state = rows(_STATE, user.pk, user.pk, False)
+    state = quick_rows(_STATE, user.pk, user.pk, False)
     if not state:
         return []
     today = user.today()

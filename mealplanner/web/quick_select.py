@@ -1,4 +1,4 @@
-"""Model instances from a plain SQL condition, for the few reads on the path of every suggestion or drop.
+"""Rows and model instances from plain SQL, for the few reads on the path of every suggestion or drop.
 
 Building a queryset takes several times as long as running it. Everywhere else, use the ORM.
 """
@@ -13,15 +13,19 @@ from django.db.models import Model
 ModelT = TypeVar("ModelT", bound=Model)
 
 
+def quick_rows(sql: str, *parameters: Any) -> list[tuple[Any, ...]]:
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        cursor.execute(sql, parameters)
+        return list(cursor.fetchall())
+
+
 def quick_select(
     model: type[ModelT], condition: str, parameters: Sequence[Any], only: tuple[str, ...] | None = None
 ) -> list[ModelT]:
     """`condition` is all that follows WHERE. It must be constant text: values go in `parameters`."""
     connection = connections[DEFAULT_DB_ALIAS]
     select, names, columns = _layout(model, only)
-    with connection.cursor() as cursor:
-        cursor.execute(f"{select} WHERE {condition}", parameters)
-        rows = [list(row) for row in cursor.fetchall()]
+    rows = [list(row) for row in quick_rows(f"{select} WHERE {condition}", *parameters)]
     if rows:
         for place, column in enumerate(columns):
             for convert in connection.ops.get_db_converters(column) + column.get_db_converters(connection):

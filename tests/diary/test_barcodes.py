@@ -8,11 +8,11 @@ from support.kitchen import set_diet
 from support.pages import form_on, undo_url
 
 from mealplanner.diary.barcode_photos import _agreed, barcode_in
-from mealplanner.foods.measures import STATED_NUTRIENTS
 from mealplanner.foods.models import PackagedFood
 from mealplanner.foods.packaged import personal
 from mealplanner.foods.packaged.barcodes import BarcodeError, read_barcode
 from mealplanner.foods.packaged.labels import FIGURES
+from mealplanner.measures import STATED_NUTRIENTS
 from mealplanner.plans.models import Entry
 
 POT = {"name": "Plain yoghurt", "energy_kj": "343", "salt_g": "0,1", "amount": "150"}

@@ -9,7 +9,7 @@ from support.kitchen import set_diet
 from mealplanner.diary import records
 from mealplanner.diary.overview import overview
 from mealplanner.diary.summary import summarise
-from mealplanner.foods.measures import MEASURES
+from mealplanner.measures import MEASURES
 
 WOMAN = {"reference_group": "female:31-50"}
 

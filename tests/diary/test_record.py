@@ -15,8 +15,8 @@ from mealplanner.accounts.models import User
 from mealplanner.accounts.personal_data import write_archive
 from mealplanner.diary import notes, records
 from mealplanner.foods.current import current_table
-from mealplanner.foods.measures import COOKING_LOSSES, MEASURES, MICRONUTRIENTS
 from mealplanner.imports import tasks
+from mealplanner.measures import COOKING_LOSSES, MEASURES, MICRONUTRIENTS
 from mealplanner.plans import entries
 
 FORMULA, NOTE = '=HYPERLINK("x"), <b>crème</b>', "+2 km\n<i>dizzy</i>"

@@ -10,7 +10,7 @@ from mealplanner.diets.reference_intakes import GROUPS, group_for, reference_int
 from mealplanner.diets.rules import Diet, Rule
 from mealplanner.diets.store import current_version
 from mealplanner.diets.wording import describe_rule
-from mealplanner.foods.measures import MEASURES, MICRONUTRIENTS
+from mealplanner.measures import MEASURES, MICRONUTRIENTS
 from mealplanner.recipes.courses import MEALS
 
 API = "/api/v1/diet/"

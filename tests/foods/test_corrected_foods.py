@@ -4,7 +4,6 @@ import pytest
 from support.kitchen import make_recipe
 
 from mealplanner.foods.current import current_table
-from mealplanner.foods.measures import MICRONUTRIENTS, STATED_NUTRIENTS
 from mealplanner.foods.models import OwnFood
 from mealplanner.foods.own import own_food
 from mealplanner.foods.pages.forms import FoodForm
@@ -12,6 +11,7 @@ from mealplanner.foods.reading.lines import read_line
 from mealplanner.foods.store import save_food
 from mealplanner.foods.table import FoodTable, builtin_table
 from mealplanner.foods.whole_recipe.features import varieties_of
+from mealplanner.measures import MICRONUTRIENTS, STATED_NUTRIENTS
 from mealplanner.recipes.models import Recipe
 
 

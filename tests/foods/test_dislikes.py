@@ -6,10 +6,10 @@ import pytest
 from mealplanner.foods.food import FAMILIES
 from mealplanner.foods.lookup import dislikes
 from mealplanner.foods.lookup.dislikes import split_dislikes, understand
-from mealplanner.foods.measures import ALLERGENS
 from mealplanner.foods.table import builtin_table
 from mealplanner.foods.whole_recipe.analysis import analyse
 from mealplanner.foods.whole_recipe.features import varieties_of
+from mealplanner.measures import ALLERGENS
 
 
 def covers(text, line):

@@ -1,11 +1,11 @@
 import pytest
 
-from mealplanner.foods.measures import MEASURE_INDEX, MICRONUTRIENTS, MOST_INDEX
 from mealplanner.foods.nutrition import Nutrition, Range
 from mealplanner.foods.reading.lines import read_line
 from mealplanner.foods.sources.everyday import everyday_foods
 from mealplanner.foods.sources.micronutrients import remarks
 from mealplanner.foods.whole_recipe.analysis import analyse
+from mealplanner.measures import MEASURE_INDEX, MICRONUTRIENTS, MOST_INDEX
 
 
 def per_100g(name):

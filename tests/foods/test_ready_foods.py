@@ -1,12 +1,12 @@
 import pytest
 
 from mealplanner.foods.lookup import helpings
-from mealplanner.foods.measures import ALLERGENS, NUTRIENTS, STATED_NUTRIENTS
 from mealplanner.foods.reading.lines import read_line
 from mealplanner.foods.sources.everyday import everyday_foods
 from mealplanner.foods.sources.ready import ingredients_of, parts_of, ready_food, ready_rows
 from mealplanner.foods.sources.usda import usda_row
 from mealplanner.foods.table import builtin_table
+from mealplanner.measures import ALLERGENS, NUTRIENTS, STATED_NUTRIENTS
 from mealplanner.recipes.exclusions import Exclusions
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from mealplanner.foods.measures import NUTRIENTS
 from mealplanner.foods.table import builtin_table
 from mealplanner.foods.whole_recipe.analysis import analyse
+from mealplanner.measures import NUTRIENTS
 
 ROWS = list(csv.DictReader((Path(__file__).parent / "sr28_foods.csv").read_text().splitlines()))
 

@@ -1,11 +1,11 @@
 import pytest
 
-from mealplanner.foods.measures import ALLERGENS, MEASURES, MICRONUTRIENTS
 from mealplanner.foods.reading.lines import read_line
 from mealplanner.foods.reading.vocabulary import word_lists
 from mealplanner.foods.sources.everyday import everyday_foods
 from mealplanner.foods.sources.usda import usda_descriptions
 from mealplanner.foods.table import builtin_table
+from mealplanner.measures import ALLERGENS, MEASURES, MICRONUTRIENTS
 
 
 def test_every_name_of_every_food_reads_as_that_food_with_its_allergens():

@@ -3,9 +3,9 @@
 import pytest
 
 from mealplanner.foods.language.words import words_of
-from mealplanner.foods.measures import VEGAN, VEGETARIAN
 from mealplanner.foods.reading.lines import read_line
 from mealplanner.foods.sources.everyday import everyday_foods
+from mealplanner.measures import VEGAN, VEGETARIAN
 
 CONTAINS = [
     ("2 tbsp soy sauce", "soy gluten"),

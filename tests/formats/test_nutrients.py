@@ -3,7 +3,7 @@ import json
 import pytest
 from support.recipe_files import draft, node
 
-from mealplanner.foods.measures import MEASURE_BY_KEY, STATED_NUTRIENTS
+from mealplanner.measures import MEASURE_BY_KEY, STATED_NUTRIENTS
 from mealplanner.recipes.draft import RecipeDraft
 from mealplanner.recipes.formats.export import EXTENSION, node_of
 

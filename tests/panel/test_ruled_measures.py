@@ -4,7 +4,7 @@ import pytest
 from support.kitchen import energy, make_recipe, rule, set_diet
 from support.pages import words
 
-from mealplanner.foods.measures import COOKING_LOSSES
+from mealplanner.measures import COOKING_LOSSES
 from mealplanner.plans import entries
 from mealplanner.plans.days import load_day
 from mealplanner.web.templatetags.ui import format_amount

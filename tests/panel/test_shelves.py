@@ -32,7 +32,7 @@ def make_dishes(count, **draft):
 def put_in_arm(monkeypatch, assignment):
     specs = list(filter(None, [assignment.spec]))
     experiments = SimpleNamespace(assignment=lambda user_id: assignment, specs=lambda: specs)
-    monkeypatch.setattr("recommender.live_algorithm.registered", [experiments])
+    monkeypatch.setattr("django.conf.settings.EXPERIMENTS", experiments)
 
 
 def test_each_shelf_is_true_and_no_dish_is_on_two(owner):

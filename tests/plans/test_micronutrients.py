@@ -2,7 +2,7 @@ import pytest
 from pytest_django.asserts import assertContains
 from support.kitchen import make_recipe
 
-from mealplanner.foods.measures import MEASURES, MICRONUTRIENTS
+from mealplanner.measures import MEASURES, MICRONUTRIENTS
 from mealplanner.plans.models import Entry
 from mealplanner.recipes.store import recompute, save_recipes
 

@@ -3,8 +3,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from mealplanner.foods.measures import MEASURES, VEGAN
 from mealplanner.foods.table import builtin_table
+from mealplanner.measures import MEASURES, VEGAN
 from mealplanner.recipes.catalogue import current_catalogue
 from mealplanner.recipes.courses import MEALS
 from mealplanner.recipes.models import Collection, Recipe

@@ -42,7 +42,7 @@ def assign(monkeypatch, assignment):
         def specs(self):
             return filter(None, [assignment.spec, assignment.rival])
 
-    monkeypatch.setattr("recommender.live_algorithm.registered", [Experiments()])
+    monkeypatch.setattr("django.conf.settings.EXPERIMENTS", Experiments())
 
 
 def ask(history, assignment, context="today", k=6):

@@ -5,8 +5,8 @@ import pytest
 from django.core.management import call_command
 from support.kitchen import make_recipe
 
-from mealplanner.panel.tasks import retrain_if_stale
 from mealplanner.recipes.catalogue import current_catalogue
+from mealplanner.recipes.tasks import retrain_if_stale
 from recommender import feedback, training
 from recommender.algorithms.live import LiveModel
 from recommender.alignment import Alignment

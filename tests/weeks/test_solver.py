@@ -18,8 +18,8 @@ from support.weeks import DATES
 from mealplanner.diets.compliance import Helping, all_hold, rule_statuses
 from mealplanner.diets.fitting import PORTIONS
 from mealplanner.diets.rules import Diet, Rule
-from mealplanner.foods.measures import MEASURE_INDEX, MEASURES
 from mealplanner.foods.nutrition import Nutrition
+from mealplanner.measures import MEASURE_INDEX, MEASURES
 from mealplanner.recipes.courses import MEALS
 from mealplanner.weeks.solver import search
 from mealplanner.weeks.solver.problem import NO_DISH, Dishes, OpenDay, Problem, Serving, Slot

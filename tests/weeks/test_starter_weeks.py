@@ -14,7 +14,7 @@ from support.weeks import auto_plan, cookings, entries_of
 
 from mealplanner.diets.fitting import PORTIONS
 from mealplanner.diets.presets import PRESETS, preset_rules
-from mealplanner.foods.measures import VEGAN, VEGETARIAN
+from mealplanner.measures import VEGAN, VEGETARIAN
 from mealplanner.recipes.courses import MEALS
 from mealplanner.recipes.models import Recipe
 from mealplanner.recipes.starter import load_starter

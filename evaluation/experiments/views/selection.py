@@ -11,7 +11,6 @@ from django.views.decorators.http import require_POST, require_safe
 from evaluation.charts import Chart, Series
 from evaluation.experiments import offline
 from evaluation.experiments.views.shared import frame, own, readable, researcher_only
-from evaluation.off_policy.views import section
 from evaluation.offline import EvaluationError
 from evaluation.online.selection import Cell, selection_recall
 from mealplanner.accounts.requests import UserRequest
@@ -77,4 +76,4 @@ def over_all(request: UserRequest) -> HttpResponse:
         "recall", f"Model selection recall at K = {_CHARTED_K}", "lines", betas, series, "β", "Recall"
     )
     context = {"found": found, "counted": counted, "grids": _grids(recall), "chart": chart}
-    return render(request, "experiments/selection.html", context | {"off_policy": section(request.user)})
+    return render(request, "experiments/selection.html", context)

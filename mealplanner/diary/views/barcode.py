@@ -18,12 +18,12 @@ from mealplanner.diary.records import Occasion
 from mealplanner.diary.views import adding, label
 from mealplanner.diary.views.day import day_url
 from mealplanner.diets.store import current_version
-from mealplanner.foods.measures import MEASURE_BY_KEY
 from mealplanner.foods.models import PackagedFood
 from mealplanner.foods.packaged import barcodes, open_food_facts
 from mealplanner.foods.packaged.products import NoProduct, Product, find_product
 from mealplanner.foods.pages.personal_forms import wanted_nutrients
 from mealplanner.foods.pages.wording import allergens_in_words
+from mealplanner.measures import MEASURE_BY_KEY
 from mealplanner.plans.days import load_day
 from mealplanner.plans.models import Change, Entry
 from mealplanner.recipes.exclusions import Exclusions

@@ -8,7 +8,7 @@ from mealplanner.accounts.requests import UserRequest
 from mealplanner.diary.gaps import recipes_for_gap
 from mealplanner.diary.overview import gap_words
 from mealplanner.diary.views.period import asked_summary
-from mealplanner.foods.measures import COOKING_LOSSES, MEASURE_BY_KEY, MICRONUTRIENTS
+from mealplanner.measures import COOKING_LOSSES, MEASURE_BY_KEY, MICRONUTRIENTS
 from mealplanner.panel.views.meal_choice import RECIPES_SHOWN, meal_page
 from mealplanner.plans.days import Day
 

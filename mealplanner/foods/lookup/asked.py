@@ -16,10 +16,10 @@ from mealplanner.foods.language.units import (
 )
 from mealplanner.foods.language.words import spelt_words
 from mealplanner.foods.lookup.helpings import UK_PINT_ML, helpings_of, is_poured
-from mealplanner.foods.measures import KJ_PER_KCAL
 from mealplanner.foods.reading.amounts import Quantity, read_quantity
 from mealplanner.foods.reading.weights import weigh
 from mealplanner.foods.sources.ready import COUNTED, READY_PREFIX
+from mealplanner.measures import KJ_PER_KCAL
 
 _ENERGY = re.compile(r"(?<![\w.,])([-−]?\d[\d.,]*) ?(k?cals?|(?:kilo)?calories?|kj)\b", re.IGNORECASE)
 _AROUND_A_TITLE = re.compile(r"^[\s,:;()~–-]+|(?:[\s,:;()~–-]|\b(?:about|around|roughly|approx)\b\.?)+$")

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from mealplanner.foods.findings import Findings
 from mealplanner.foods.food import Food
-from mealplanner.foods.measures import KJ_PER_KCAL, MEASURE_BY_KEY, MICRONUTRIENTS, STATED_NUTRIENTS
 from mealplanner.foods.nutrition import Nutrition
+from mealplanner.measures import KJ_PER_KCAL, MEASURE_BY_KEY, MICRONUTRIENTS, STATED_NUTRIENTS
 
 BASES = ("100g", "serving")
 SODIUM_MG_PER_SALT_G = 400  # labels reckon salt as 2.5 times the sodium

@@ -4,9 +4,9 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from mealplanner.foods.measures import MEASURE_BY_KEY
 from mealplanner.foods.models import NAME_LENGTH
 from mealplanner.foods.packaged.labels import FIGURES, MOST_GRAMS, Label, LabelError
+from mealplanner.measures import MEASURE_BY_KEY
 
 FIELDS = (
     *("code", "product_name", "product_name_en", "brands", "nutriments", "allergens_tags", "traces_tags"),

@@ -12,10 +12,10 @@ from django.db import transaction
 from mealplanner.accounts.models import User
 from mealplanner.foods import staleness
 from mealplanner.foods.food import Food
-from mealplanner.foods.measures import allergen_mask
 from mealplanner.foods.models import NAME_LENGTH, PERSONAL_PREFIX, PackagedFood
 from mealplanner.foods.packaged.labels import Label, LabelError
 from mealplanner.foods.signals import foods_changed
+from mealplanner.measures import allergen_mask
 
 MAX_PACKAGED_FOODS = 1000
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from mealplanner.accounts.models import User
 from mealplanner.foods.current import loaded_product
 from mealplanner.foods.food import Food
-from mealplanner.foods.measures import STATED_NUTRIENTS
 from mealplanner.foods.models import NAME_LENGTH, PackagedFood
 from mealplanner.foods.packaged import open_food_facts, personal
 from mealplanner.foods.packaged.barcodes import printed
 from mealplanner.foods.packaged.labels import FIGURES
+from mealplanner.measures import STATED_NUTRIENTS
 
 SOURCES = ("own_label", "fooddata_central", "open_food_facts")
 

@@ -4,7 +4,12 @@ from django import forms
 
 from mealplanner.foods.current import original_food
 from mealplanner.foods.food import AISLES, FAMILIES, Food
-from mealplanner.foods.measures import (
+from mealplanner.foods.models import NAME_LENGTH
+from mealplanner.foods.own import changed_figures, shown_cup_grams, shown_figures, shown_unit_grams
+from mealplanner.foods.reading.lines import MAX_GRAMS
+from mealplanner.foods.staleness import fingerprint
+from mealplanner.foods.table import FoodTable, search_text
+from mealplanner.measures import (
     ALLERGEN_LABELS,
     FOOD_GROUPS,
     MAIN_NUTRIENTS,
@@ -12,11 +17,6 @@ from mealplanner.foods.measures import (
     MICRONUTRIENTS,
     STATED_NUTRIENTS,
 )
-from mealplanner.foods.models import NAME_LENGTH
-from mealplanner.foods.own import changed_figures, shown_cup_grams, shown_figures, shown_unit_grams
-from mealplanner.foods.reading.lines import MAX_GRAMS
-from mealplanner.foods.staleness import fingerprint
-from mealplanner.foods.table import FoodTable, search_text
 
 _MOST_ALIASES = 60
 

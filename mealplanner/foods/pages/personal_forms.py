@@ -9,7 +9,11 @@ from django.core.exceptions import ValidationError
 
 from mealplanner.foods.food import AISLES
 from mealplanner.foods.language.typed_numbers import read_amount
-from mealplanner.foods.measures import (
+from mealplanner.foods.models import NO_GROUP, PackagedFood
+from mealplanner.foods.packaged.barcodes import BarcodeError, read_barcode
+from mealplanner.foods.packaged.labels import FIGURES, MOST_GRAMS
+from mealplanner.foods.packaged.personal import fingerprint
+from mealplanner.measures import (
     ALLERGEN_LABELS,
     FOOD_GROUPS,
     KJ_PER_KCAL,
@@ -19,10 +23,6 @@ from mealplanner.foods.measures import (
     NUTRIENTS,
     VITAMIN_D_IU_PER_UG,
 )
-from mealplanner.foods.models import NO_GROUP, PackagedFood
-from mealplanner.foods.packaged.barcodes import BarcodeError, read_barcode
-from mealplanner.foods.packaged.labels import FIGURES, MOST_GRAMS
-from mealplanner.foods.packaged.personal import fingerprint
 from mealplanner.web.templatetags.ui import GRAMS_PER_OUNCE
 
 KILOGRAMS_PER_POUND = 0.45359237

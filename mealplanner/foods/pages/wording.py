@@ -1,5 +1,5 @@
 from mealplanner.foods.food import Food
-from mealplanner.foods.measures import ALLERGEN_LABELS
+from mealplanner.measures import ALLERGEN_LABELS
 
 
 def allergens_in_words(food: Food) -> list[str]:

@@ -10,11 +10,11 @@ from typing import NamedTuple
 from mealplanner.foods.findings import Findings
 from mealplanner.foods.language.wordlists import grammar, rules, word_set
 from mealplanner.foods.language.words import BREAK
-from mealplanner.foods.measures import VEGETARIAN
 from mealplanner.foods.reading.clauses import Clause, Phrase, Role, name_position
 from mealplanner.foods.reading.evidence import kind_in, word_gaps
 from mealplanner.foods.reading.kinds import kind_of
 from mealplanner.foods.reading.vocabulary import Vocabulary
+from mealplanner.measures import VEGETARIAN
 
 
 class Claim(NamedTuple):

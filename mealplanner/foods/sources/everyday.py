@@ -34,9 +34,9 @@ from typing import cast, get_args
 from mealplanner.foods.findings import Findings
 from mealplanner.foods.food import AISLES, FAMILIES, ML_PER_CUP, Food, Portion, SoldBy
 from mealplanner.foods.groups import with_group_units
-from mealplanner.foods.measures import ALLERGENS, MAIN_NUTRIENTS
 from mealplanner.foods.sources.micronutrients import Basis, micronutrients_of
 from mealplanner.foods.sources.usda import DATA, cup_grams, usda_row
+from mealplanner.measures import ALLERGENS, MAIN_NUTRIENTS
 
 _SHORT_NUTRIENTS = dict(
     zip(

@@ -12,9 +12,9 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from mealplanner.foods.food import Portion
-from mealplanner.foods.measures import KJ_PER_KCAL, MEASURE_BY_KEY, STATED_NUTRIENTS, VITAMIN_D_IU_PER_UG
 from mealplanner.foods.sources.branded import Products, fdc_id_of
 from mealplanner.foods.sources.usda import UsdaRow
+from mealplanner.measures import KJ_PER_KCAL, MEASURE_BY_KEY, STATED_NUTRIENTS, VITAMIN_D_IU_PER_UG
 from mealplanner.tabular import Column, Source, Table, TableError, open_table
 
 MOST_FOODS = 3_000_000

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cache
 
 from mealplanner.foods.findings import Findings
-from mealplanner.foods.measures import MICRONUTRIENTS, VEGAN
 from mealplanner.foods.nutrition import Nutrition, Range
 from mealplanner.foods.sources.usda import DATA, UsdaRow, usda_row, with_ceilings
+from mealplanner.measures import MICRONUTRIENTS, VEGAN
 
 _SHORT = {key.removeprefix("vitamin_").rpartition("_")[0]: key for key in MICRONUTRIENTS}
 _ADDED = tuple(_SHORT[name] for name in ("calcium", "iron", "zinc", "a", "c", "d", "b12", "folate"))

@@ -25,11 +25,11 @@ from typing import Any
 from mealplanner.foods.findings import Findings
 from mealplanner.foods.food import ML_PER_CUP, Food, Portion, SoldBy
 from mealplanner.foods.groups import with_group_units
-from mealplanner.foods.measures import FOOD_GROUPS, MICRONUTRIENTS
 from mealplanner.foods.nutrition import Nutrition
 from mealplanner.foods.packaged.labels import LabelledFood
 from mealplanner.foods.sources.everyday import everyday_foods, findings_of, key_for
 from mealplanner.foods.sources.usda import DATA, cup_grams, usda_food, usda_row
+from mealplanner.measures import FOOD_GROUPS, MICRONUTRIENTS
 
 READY_PREFIX = "ready-"
 # As in a recipe, so little of a dish may lack a figure that what it could add is bounded instead.

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from mealplanner.foods.food import ML_PER_CUP, Food, Portion
 from mealplanner.foods.groups import with_group_units
-from mealplanner.foods.measures import MICRONUTRIENTS, STATED_NUTRIENTS
 from mealplanner.foods.nutrition import Nutrition, Range
+from mealplanner.measures import MICRONUTRIENTS, STATED_NUTRIENTS
 
 DATA = Path(__file__).parents[1] / "data"
 KEY_PREFIX = "usda-"

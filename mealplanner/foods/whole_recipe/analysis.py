@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from mealplanner.foods.findings import UNKNOWN, Findings
-from mealplanner.foods.measures import MICRONUTRIENTS
 from mealplanner.foods.nutrition import Nutrition
 from mealplanner.foods.reading.lines import Correction, LineReading, read_line
 from mealplanner.foods.reading.links import Part, linked_keys
@@ -13,6 +12,7 @@ from mealplanner.foods.table import FoodTable, builtin_table
 from mealplanner.foods.whole_recipe.eaten import eaten_grams
 from mealplanner.foods.whole_recipe.features import features_for, features_of, main_ingredient_of
 from mealplanner.foods.whole_recipe.mentions import Mention, unlisted_foods
+from mealplanner.measures import MICRONUTRIENTS
 
 __all__ = ["Analysis", "analyse", "features_for"]
 

@@ -9,7 +9,6 @@ from mealplanner.foods.findings import Findings
 from mealplanner.foods.food import ANIMAL_FAMILIES, Food
 from mealplanner.foods.language.wordlists import grammar, pattern
 from mealplanner.foods.language.words import BREAK, Words, single_words, words_of
-from mealplanner.foods.measures import VEGETARIAN
 from mealplanner.foods.reading.allergens import CLAIMS, under_claims
 from mealplanner.foods.reading.clauses import Phrase
 from mealplanner.foods.reading.kinds import kind_of
@@ -17,6 +16,7 @@ from mealplanner.foods.reading.lines import LineReading
 from mealplanner.foods.reading.links import LINK
 from mealplanner.foods.reading.vocabulary import Vocabulary
 from mealplanner.foods.table import FoodTable
+from mealplanner.measures import VEGETARIAN
 
 _WORDS = grammar("mentions")
 _SENTENCE_END = re.compile(r"[.!?;\n]+(?:\s|$)|\n")

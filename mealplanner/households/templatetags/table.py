@@ -1,13 +1,10 @@
 """What other apps' pages say of the people at a person's table."""
 
 from django import template
-from django.http import HttpRequest
 
 from mealplanner.accounts.models import User
-from mealplanner.households import membership, wording
+from mealplanner.households import wording
 from mealplanner.households.cautions import TableExclusions, exclusions_to_warn_of
-from mealplanner.households.invited import waiting_secret
-from mealplanner.households.models import Invitation
 from mealplanner.households.sharing import companions_of
 from mealplanner.recipes.models import Recipe
 
@@ -27,9 +24,3 @@ def left_out_for_others(user: User, meal: str = "") -> dict[str, str]:
 @register.inclusion_tag("households/cautions.html")
 def cautions_for_others(user: User, recipe: Recipe) -> dict[str, list[str]]:
     return {"cautions": wording.cautions(companions_of(user.pk), recipe.findings)}
-
-
-@register.simple_tag
-def waiting_invitation(request: HttpRequest) -> Invitation | None:
-    secret = waiting_secret(request)
-    return membership.invitation_for(secret) if secret else None

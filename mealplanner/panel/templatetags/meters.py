@@ -12,7 +12,7 @@ from mealplanner.diets.compliance import RuleStatus, rule_statuses
 from mealplanner.diets.reference_intakes import SOURCE, SOURCE_URL, reference_intakes
 from mealplanner.diets.rules import Diet, Rule
 from mealplanner.diets.store import current_version
-from mealplanner.foods.measures import COOKING_LOSSES, MEASURE_BY_KEY, MICRONUTRIENTS
+from mealplanner.measures import COOKING_LOSSES, MEASURE_BY_KEY, MICRONUTRIENTS
 from mealplanner.plans.days import Day
 from mealplanner.web.templatetags.ui import display_unit, format_amount, format_figure, is_trace
 
@@ -104,7 +104,7 @@ def cooking_losses(rules: Iterable[Rule]) -> str:
     return COOKING_LOSSES if any(rule.measure in MICRONUTRIENTS for rule in rules) else ""
 
 
-@register.inclusion_tag("components/reference_meters.html", takes_context=True)
+@register.inclusion_tag("panel/reference_meters.html", takes_context=True)
 def reference_meters(context: template.Context, days: Day | Sequence[Day]) -> dict[str, Any]:
     """For someone who has chosen them: of one day, or the average of several."""
     user, days = context["user"], [days] if isinstance(days, Day) else days

@@ -10,7 +10,7 @@ from mealplanner.panel.shelves import shelves_for
 register = template.Library()
 
 
-@register.inclusion_tag("recipes/shelves.html", takes_context=True)
+@register.inclusion_tag("panel/shelves.html", takes_context=True)
 def shelves(context: template.Context) -> dict[str, Any]:
     request = context["request"]
     # A dinner that suits lunch too is shelved even if someone who shares only dinner must not eat it.

@@ -7,12 +7,13 @@ import datetime as dt
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from importlib import import_module
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.http import Http404
-from django.utils.module_loading import autodiscover_modules
 
 from mealplanner.accounts.models import User
 from mealplanner.foods.current import current_table
@@ -57,7 +58,7 @@ _registered: dict[str, PageAction] = {}
 
 
 def page_action(action: PageAction) -> PageAction:
-    """Registers an action under its own name, from an app's `page_actions.py`."""
+    """Registers an action under its own name, from a module in the setting PAGE_ACTIONS."""
     _registered[action.__name__] = action
     return action
 
@@ -119,7 +120,8 @@ def cleaned(fields: ActionFields) -> _Given:
 
 @cache
 def _actions_of_apps() -> dict[str, PageAction]:
-    autodiscover_modules("page_actions")
+    for module in settings.PAGE_ACTIONS:
+        import_module(module)
     return _registered
 
 

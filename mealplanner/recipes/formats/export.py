@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields, replace
 from typing import Any
 
-from mealplanner.foods.measures import MEASURE_BY_KEY, MICRONUTRIENTS
+from mealplanner.measures import MEASURE_BY_KEY, MICRONUTRIENTS
 from mealplanner.recipes.draft import RecipeDraft
 from mealplanner.recipes.formats.limits import MAX_LINES
 from mealplanner.recipes.formats.references import NOWHERE, Links, Names

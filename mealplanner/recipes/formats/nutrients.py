@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from mealplanner.foods.measures import KJ_PER_KCAL, MEASURE_BY_KEY, STATED_NUTRIENTS, VITAMIN_D_IU_PER_UG
+from mealplanner.measures import KJ_PER_KCAL, MEASURE_BY_KEY, STATED_NUTRIENTS, VITAMIN_D_IU_PER_UG
 from mealplanner.recipes.draft import RecipeDraft
 from mealplanner.recipes.formats.values import first, keyed, paragraphs, plain_digits, text
 from mealplanner.tabular import parse_number

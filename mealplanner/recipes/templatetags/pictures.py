@@ -5,8 +5,15 @@ from django import template
 from mealplanner.recipes.models import OwnPhoto, Recipe
 from mealplanner.recipes.own_photos import Place, photos_of
 from mealplanner.recipes.photos import MAX_PHOTO_BYTES
+from mealplanner.recipes.pictures.serving import drawing_src
 
 register = template.Library()
+
+_SAMPLES = (
+    "porridge_fbf4e6_9441_yoghurt9_strawberry9_cereal5_sesame1",
+    "stew_cd512e_5744_brown-rice9_chickpeas9_spinach4",
+    "tray_e1c054_3202_chicken9_broccoli3_carrot2",
+)
 
 
 @register.simple_tag(takes_context=True)
@@ -29,3 +36,9 @@ def photo_place(context: template.Context, recipe: Recipe) -> dict[str, Any]:
         "is_for_everyone": not (place.is_own or recipe.is_private),
         "most_bytes": MAX_PHOTO_BYTES,
     }
+
+
+@register.simple_tag
+def sample_drawings() -> list[str]:
+    """For the pages before sign-in, which may show nobody's recipes."""
+    return [drawing_src(code) for code in _SAMPLES]

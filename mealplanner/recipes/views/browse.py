@@ -11,8 +11,8 @@ from django.views.decorators.vary import vary_on_headers
 from django_htmx.http import replace_url
 
 from mealplanner.accounts.requests import UserRequest
-from mealplanner.foods.measures import MEASURE_BY_KEY
 from mealplanner.foods.nutrition import Nutrition
+from mealplanner.measures import MEASURE_BY_KEY
 from mealplanner.recipes import tree
 from mealplanner.recipes.catalogue import current_catalogue
 from mealplanner.recipes.filters import TIME_LIMITS, Filters, Limit

@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from mealplanner.accounts.requests import UserRequest
 from mealplanner.foods.current import current_table
-from mealplanner.foods.measures import ALLERGEN_LABELS, ALLERGENS, COOKING_LOSSES
+from mealplanner.measures import ALLERGEN_LABELS, ALLERGENS, COOKING_LOSSES
 from mealplanner.recipes import display
 from mealplanner.recipes.catalogue import current_catalogue
 from mealplanner.recipes.courses import MEALS

@@ -12,7 +12,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from lucide.templatetags.lucide import lucide
 
-from mealplanner.foods.measures import KJ_PER_KCAL, MEASURE_BY_KEY, MICRONUTRIENTS
+from mealplanner.measures import KJ_PER_KCAL, MEASURE_BY_KEY, MICRONUTRIENTS
 
 register = template.Library()
 

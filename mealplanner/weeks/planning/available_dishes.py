@@ -14,10 +14,10 @@ from mealplanner.diets.eligibility import disliked, free_of, is_disliked, too_de
 from mealplanner.diets.fitting import Floats
 from mealplanner.foods.current import current_table
 from mealplanner.foods.food import ANIMAL_FAMILIES, FAMILIES, Food
-from mealplanner.foods.measures import MEASURES, MICRONUTRIENTS, ROW_COUNT, VEGETARIAN
 from mealplanner.foods.nutrition import Nutrition
 from mealplanner.foods.table import builtin_table
 from mealplanner.households.sharing import eaters_by_meal, exclusions_by_meal
+from mealplanner.measures import MEASURES, MICRONUTRIENTS, ROW_COUNT, VEGETARIAN
 from mealplanner.panel.candidates import Candidates
 from mealplanner.plans.days import Day
 from mealplanner.plans.models import Entry, copy_of_food

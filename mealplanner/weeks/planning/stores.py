@@ -11,9 +11,9 @@ from mealplanner.accounts.models import User
 from mealplanner.diets.compliance import monday_of
 from mealplanner.diets.fitting import Floats
 from mealplanner.foods.current import current_table
-from mealplanner.foods.measures import MEASURE_INDEX
 from mealplanner.foods.shop.needs import need_of_food
 from mealplanner.households.sharing import kitchen_of
+from mealplanner.measures import MEASURE_INDEX
 from mealplanner.plans.freezer import spare_on, spare_pots
 from mealplanner.plans.models import Entry
 from mealplanner.plans.pots import Pot, pots_cooked

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from mealplanner.diets.rules import Rule
-from mealplanner.foods.measures import MEASURE_INDEX, MOST_INDEX
+from mealplanner.measures import MEASURE_INDEX, MOST_INDEX
 
 
 def high_end(measure: str) -> str:

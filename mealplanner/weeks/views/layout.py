@@ -8,10 +8,10 @@ from typing import Any
 
 from mealplanner.accounts.models import User
 from mealplanner.diets.compliance import RuleStatus
-from mealplanner.foods.measures import VEGETARIAN
 from mealplanner.foods.nutrition import Nutrition
 from mealplanner.households.cautions import exclusions_to_warn_of
 from mealplanner.households.sharing import household_members
+from mealplanner.measures import VEGETARIAN
 from mealplanner.panel.ruled_amounts import RuledAmount, ruled_amounts
 from mealplanner.panel.views.items import amount_of, recipe_item
 from mealplanner.panel.views.layout import Standing, standing_of
