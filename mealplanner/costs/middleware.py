@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 
 from mealplanner.costs.servings import serving_cost, serving_costs
 from mealplanner.costs.shop import Shop
-from mealplanner.recipes.costing import Prices, costed_by, priced_by
+from mealplanner.recipes.costing import Prices, priced_by
 from mealplanner.recipes.models import Recipe
 
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -17,18 +17,17 @@ def own_prices(get_response: Handler) -> Handler:
 
     def middleware(request: HttpRequest) -> HttpResponse:
         # At first use: by then the API has read its token, and most requests never need it.
-        @cache
-        def shop() -> Shop:
-            return Shop.of(request.user) if request.user.is_authenticated else Shop()
-
-        def cost_json(recipe: Recipe) -> dict[str, Any]:
-            cost = serving_cost(recipe, shop())
-            return {"cost": cost.known, "cost_details": cost.details(shop().currency)}
-
-        def prices() -> Prices:
-            return Prices(shop().symbol, shop().money, partial(serving_costs, shop=shop()))
-
-        with costed_by(cost_json), priced_by(prices):
+        with priced_by(cache(lambda: _prices_of(request))):
             return get_response(request)
 
     return middleware
+
+
+def _prices_of(request: HttpRequest) -> Prices:
+    shop = Shop.of(request.user) if request.user.is_authenticated else Shop()
+
+    def cost_json(recipe: Recipe) -> dict[str, Any]:
+        cost = serving_cost(recipe, shop)
+        return {"cost": cost.known, "cost_details": cost.details(shop.currency)}
+
+    return Prices(shop.symbol, shop.money, partial(serving_costs, shop=shop), cost_json)

@@ -1,4 +1,4 @@
-"""A recipe's cost depends on its reader's prices, which lie above recipes. `costs` supplies them here."""
+"""A recipe's cost depends on its reader's prices, which lie above recipes. `costs.middleware` supplies them."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -20,20 +20,10 @@ class Prices:
     symbol: str
     money: Callable[[float], str]
     of_servings: Callable[["Catalogue"], "Floats"]  # NaN unless everything in the recipe has a price
+    of_recipe: Callable[[Recipe], dict[str, Any]]  # as JSON
 
 
-Provider = Callable[[Recipe], dict[str, Any]]
-_provider: ContextVar[Provider | None] = ContextVar("cost_provider", default=None)
 _prices: ContextVar[Callable[[], Prices]] = ContextVar("prices")
-
-
-@contextmanager
-def costed_by(provider: Provider) -> Iterator[None]:
-    token = _provider.set(provider)
-    try:
-        yield
-    finally:
-        _provider.reset(token)
 
 
 @contextmanager
@@ -46,14 +36,14 @@ def priced_by(prices: Callable[[], Prices]) -> Iterator[None]:
 
 
 def readers_prices() -> Prices:
-    """For a whole catalogue at once. Only in a request."""
+    """Only in a request."""
     return _prices.get()()
 
 
 def cost_json(recipe: Recipe) -> dict[str, Any]:
     """Outside a request there is no reader, and so no cost."""
-    provider = _provider.get()
-    return provider(recipe) if provider else {"cost": None, "cost_details": None}
+    prices = _prices.get(None)
+    return prices().of_recipe(recipe) if prices else {"cost": None, "cost_details": None}
 
 
 class CostDetailsSchema(serializers.Serializer[Any]):
