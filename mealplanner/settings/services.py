@@ -9,13 +9,14 @@ import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 
 from mealplanner.settings import environment
+from mealplanner.settings.redis_url import redis_url
 
 DATA_DIR = environment.data_folder()
 SECRET_KEY = environment.secret_key(DATA_DIR)
 
 EMBEDDED_DATABASE = not environment.url("DATABASE_URL", "postgres", "postgresql")
-EMBEDDED_WORKER = not environment.url("REDIS_URL", "redis", "rediss")
-REDIS_URL = environment.text("REDIS_URL")
+REDIS_URL = redis_url()
+EMBEDDED_WORKER = not REDIS_URL
 
 
 def _database() -> dict[str, Any]:
