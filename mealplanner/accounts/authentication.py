@@ -5,6 +5,7 @@ from rest_framework import authentication
 from rest_framework.exceptions import AuthenticationFailed
 
 from mealplanner.accounts.models import ApiToken, User, digest
+from mealplanner.web.disk import unless_full
 
 # Noting every use would turn each read into a write.
 LAST_USE_PRECISION = timedelta(hours=1)
@@ -20,6 +21,7 @@ class TokenAuthentication(authentication.TokenAuthentication):
             raise AuthenticationFailed("This token is unknown or has been revoked.")
         now = timezone.now()
         if token.last_used_at is None or now - token.last_used_at > LAST_USE_PRECISION:
-            ApiToken.objects.filter(pk=token.pk).update(last_used_at=now)
+            with unless_full():
+                ApiToken.objects.filter(pk=token.pk).update(last_used_at=now)
         timezone.activate(token.user.zone)
         return token.user, token

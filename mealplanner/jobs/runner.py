@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from mealplanner.jobs.kinds import JobCancelled, JobContext, JobFailed, handler_for
 from mealplanner.jobs.models import Job
+from mealplanner.web.disk import is_disk_full
 
 logger = logging.getLogger(__name__)
 
@@ -40,6 +41,10 @@ def execute(job: Job) -> None:
     except JobFailed as error:
         finish(Job.Status.FAILED, error=str(error).replace("\0", ""))
     except Exception as error:
+        if is_disk_full(error):
+            # If not even this can be written, the job is queued again once there is room.
+            finish(Job.Status.FAILED, error="The server’s disk is full. Free some space, then retry.")
+            return
         if isinstance(error, OperationalError | InterfaceError) and not settings.JOBS_RUN_INLINE:
             raise  # The database went away. As after any crash, the job is queued again.
         logger.exception("Job %s (%s) failed", job.pk, job.kind)

@@ -4,6 +4,7 @@ import logging
 import signal
 import socket
 import threading
+import time
 from typing import Any
 
 from celery.beat import Service
@@ -14,16 +15,33 @@ from django.core.management import CommandError
 from mealplanner.celery import app
 from mealplanner.jobs import supervisor
 from mealplanner.operations import alive
+from mealplanner.web import disk
 
 QUEUES = tuple(settings.CELERY_TASK_QUEUES)
 # Workers never talk to each other.
 ALONE = {"without_gossip": True, "without_heartbeat": True, "without_mingle": True}
+SECONDS_BETWEEN_TRIES = 10
+
+logger = logging.getLogger(__name__)
 
 
 def beat() -> Service:
     """Its file remembers the last runs, so that a daily task still runs on a machine that is off at night."""
     app.loader.import_default_modules()
     return Service(app, max_interval=5, schedule_filename=str(settings.DATA_DIR / "schedule"))
+
+
+def keep_beating() -> None:
+    """Celery's beat ends when it cannot write its file."""
+    while True:
+        try:
+            beat().start()
+            return
+        except OSError as error:
+            if not (disk.is_disk_full(error) or disk.is_full(settings.DATA_DIR)):
+                raise
+            logger.warning("Scheduled tasks wait for space in %s: %s", settings.DATA_DIR, error)
+        time.sleep(SECONDS_BETWEEN_TRIES)
 
 
 def start_threads() -> None:
@@ -39,7 +57,7 @@ def start_threads() -> None:
         **ALONE,
     )
     threading.Thread(target=worker.start, name="worker", daemon=True).start()
-    threading.Thread(target=beat().start, name="beat", daemon=True).start()
+    threading.Thread(target=keep_beating, name="beat", daemon=True).start()
 
 
 def run_worker(queue: str) -> int:
@@ -62,10 +80,9 @@ def run_worker(queue: str) -> int:
 
 
 def run_beat() -> None:
-    service = beat()
     after_task_publish.connect(alive.touch)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    service.start()
+    keep_beating()
 
 
 def require_redis() -> None:

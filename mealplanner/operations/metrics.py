@@ -36,6 +36,11 @@ class _SiteState(Collector):
         yield _gauge(
             "broker_up", "1 while the broker answers.", "", {"": float(vitals.broker_state() == "ok")}
         )
+        full = vitals.disks(vitals.database_state()).full
+        yield _gauge(
+            "disk_full", "1 while a folder or the database has no room.", "", {"": float(bool(full))}
+        )
+        yield _gauge("disk_free_bytes", "Free space for a folder.", "folder", dict(vitals.free_bytes()))
         yield _gauge("jobs", "Jobs of the last 30 days.", "status", dict(vitals.job_counts()))
         yield _gauge("solves", "Auto-plans in the line.", "state", _solves())
         yield _gauge("model_age_seconds", "Age of the model that serves.", "algorithm", ages)

@@ -2,10 +2,13 @@
 
 import json
 import logging
+import multiprocessing
 import os
 import shutil
 import socket
 import sys
+import threading
+from pathlib import Path
 from typing import Any, NoReturn
 
 from django.conf import settings
@@ -13,6 +16,10 @@ from django.conf import settings
 from mealplanner.web.seats import Seats, threads_for
 
 THREADS = 4  # that work at once
+# For the counts of every route. A write to a mapped file that finds the disk full kills its process.
+METRICS_BYTES = 1024**2
+
+logger = logging.getLogger(__name__)
 
 
 def run_granian(host: str, port: int, processes: int) -> NoReturn:
@@ -44,7 +51,33 @@ def run_granian(host: str, port: int, processes: int) -> NoReturn:
     os.execv(sys.executable, [sys.executable, "-P", "-m", "granian", *flags, f"{__name__}:warm_application"])
 
 
+def _exit_with_master() -> None:
+    """Without this, the workers of a master that was killed would hold the port for ever."""
+    if master := multiprocessing.parent_process():
+        master.join()
+        os._exit(1)
+
+
+def _reserve_room_for_metrics() -> None:
+    """Writes this process's files in full. prometheus_client would leave holes, to be filled later."""
+    folder = Path(os.environ["PROMETHEUS_MULTIPROC_DIR"])
+    for kind in ("counter", "histogram"):
+        path = folder / f"{kind}_{os.getpid()}.db"
+        if path.exists():  # An earlier worker had this id.
+            continue
+        try:
+            path.write_bytes(bytes(METRICS_BYTES))
+        except OSError as error:
+            path.unlink(missing_ok=True)
+            del os.environ["PROMETHEUS_MULTIPROC_DIR"]
+            logger.warning("Until a restart, this process's request metrics stand alone: %s", error)
+            return
+
+
 def warm_application() -> Any:
+    threading.Thread(target=_exit_with_master, name="master's end", daemon=True).start()
+    _reserve_room_for_metrics()
+
     from django.db import Error as DatabaseError
 
     from mealplanner.wsgi import application
@@ -55,5 +88,5 @@ def warm_application() -> Any:
     try:
         warm_up()
     except DatabaseError as error:
-        logging.getLogger(__name__).warning("Starting without the database: %s", error)
+        logger.warning("Starting without the database: %s", error)
     return Seats(application, THREADS)

@@ -68,6 +68,7 @@ def _adapt_settings(host: str) -> None:
 def serve(host: str, port: int, note: Callable[[str], None]) -> NoReturn:
     from waitress import create_server
 
+    from mealplanner.operations import uploads
     from mealplanner.wsgi import application
 
     # Before the slow steps, so that a port in use is reported at once.
@@ -91,6 +92,7 @@ def serve(host: str, port: int, note: Callable[[str], None]) -> NoReturn:
         clear_untrusted_proxy_headers=False,  # The application decides which proxies it trusts.
         ident="mealplanner",
     )
+    server.channel_class = uploads.Channel
     address = settings.SITE_URL or _address(listener)
     advice = startup.first_admin_advice(address)
     connection.close()

@@ -1,5 +1,6 @@
 """What makes an installation, and then each web process, ready to serve."""
 
+import tempfile
 from collections.abc import Callable
 
 from django.conf import settings
@@ -35,6 +36,7 @@ def warm_up() -> None:
     from recommender.loaded import model_for
     from recommender.source import current_items
 
+    tempfile.gettempdir()  # Python chooses it once, by writing, and on a full disk would choose another.
     _ = get_resolver().reverse_dict
     build_indexes(current_catalogue())
     _ = current_table().names

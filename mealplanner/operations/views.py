@@ -1,4 +1,3 @@
-import shutil
 from typing import Any
 
 from django.conf import settings
@@ -14,6 +13,7 @@ from mealplanner import __version__
 from mealplanner.accounts.permissions import IsAdmin, role_required
 from mealplanner.jobs.models import Job
 from mealplanner.operations import metrics, vitals
+from mealplanner.web.broker import redis_fault
 
 
 @login_not_required
@@ -28,9 +28,14 @@ def health(request: HttpRequest) -> HttpResponse:
 @require_safe
 @never_cache
 def readiness(request: HttpRequest) -> HttpResponse:
-    """The process can serve people, which it does without the broker too."""
+    """The process can serve people, which it does without the broker, or room for photos, too."""
     database = vitals.database_state()
-    answer = {"ready": database == "ok", "database": database, "broker": vitals.broker_state()}
+    answer = {
+        "ready": database == "ok",
+        "database": database,
+        "broker": vitals.broker_state(),
+        "disk": vitals.disks(database).state,
+    }
     return JsonResponse(answer, status=200 if answer["ready"] else 503)
 
 
@@ -48,6 +53,7 @@ class Metrics(APIView):
 @role_required("admin")
 @require_safe
 def status(request: HttpRequest) -> HttpResponse:
+    database = vitals.database_state()
     silence = vitals.seconds_since_pulse()
     jobs = Job.objects.select_related("owner").order_by("-pk")
     context = {
@@ -55,6 +61,9 @@ def status(request: HttpRequest) -> HttpResponse:
         "embedded_database": settings.EMBEDDED_DATABASE,
         "embedded_worker": settings.EMBEDDED_WORKER,
         "broker_is_up": vitals.broker_state() == "ok",
+        "broker_fault": redis_fault(),
+        "database_is_full": database == vitals.DISK_FULL,
+        "disks": vitals.disks(database),
         "worker_is_silent": silence is None or silence > vitals.LONGEST_SILENCE,
         "job_backlog": vitals.job_backlog(),
         "event_backlog": vitals.event_backlog(),
@@ -62,6 +71,6 @@ def status(request: HttpRequest) -> HttpResponse:
         "failed_count": vitals.job_counts()[Job.Status.FAILED],
         "failed": jobs.filter(status=Job.Status.FAILED)[:20],
         "active": jobs.filter(status__in=[Job.Status.QUEUED, Job.Status.RUNNING])[:20],
-        "free_bytes": shutil.disk_usage(settings.DATA_DIR).free,
+        "free_bytes": vitals.free_bytes()["data"],
     }
     return render(request, "operations/status.html", context)

@@ -1,9 +1,12 @@
 """The facts behind the status page, the metrics and the readiness check."""
 
 import json
+import shutil
+import tempfile
 import time
 from dataclasses import dataclass
 from datetime import datetime
+from pathlib import Path
 
 from django.conf import settings
 from django.core.cache import cache
@@ -12,12 +15,15 @@ from django.db.models import Count, Min
 from django.utils import timezone
 
 from mealplanner.jobs.models import Job
+from mealplanner.web import disk
 from mealplanner.web.broker import ask_redis
 from mealplanner.web.database import is_migrated
 from recommender.models import ModelVersion
 
 PULSE_KEY = "mealplanner:pulse"
 LONGEST_SILENCE = 60
+DISK_FULL = "disk full"
+LOW_BYTES = 500 * 1024**2
 
 
 @dataclass(frozen=True)
@@ -26,15 +32,50 @@ class Backlog:
     lag_seconds: float
 
 
+@dataclass(frozen=True)
+class Disks:
+    """The places that cannot be written to, and those that soon may not be."""
+
+    full: list[str]
+    low: list[str]
+
+    @property
+    def state(self) -> str:
+        return "full" if self.full else "low" if self.low else "ok"
+
+
 def _seconds_since(moment: datetime) -> float:
     return max(0.0, (timezone.now() - moment).total_seconds())
 
 
 def database_state() -> str:
     try:
-        return "ok" if is_migrated() else "not migrated"
-    except DatabaseError:
-        return "down"
+        if not is_migrated():
+            return "not migrated"
+    except DatabaseError as error:
+        return DISK_FULL if disk.is_disk_full(error) else "down"
+    return DISK_FULL if disk.database_is_full() else "ok"
+
+
+def _folders() -> dict[str, Path]:
+    """Each may be a disk of its own. Uploads and models pass through the temporary one."""
+    folders = {"data": settings.DATA_DIR, "files": settings.MEDIA_ROOT, "temporary": tempfile.gettempdir()}
+    return {name: Path(folder) for name, folder in folders.items() if Path(folder).is_dir()}
+
+
+def free_bytes() -> dict[str, int]:
+    return {name: shutil.disk_usage(folder).free for name, folder in _folders().items()}
+
+
+def disks(database: str) -> Disks:
+    """`database` is its state."""
+    folders, free = _folders(), free_bytes()
+    full = [str(folder) for folder in folders.values() if disk.is_full(folder)]
+    if database == DISK_FULL and not settings.EMBEDDED_DATABASE:
+        full.append("PostgreSQL")
+    # A temporary folder is often small by design.
+    low = [str(folders[name]) for name in folders if name != "temporary" and free[name] < LOW_BYTES]
+    return Disks(full, low)
 
 
 def broker_state() -> str:

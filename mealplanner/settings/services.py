@@ -39,7 +39,7 @@ def _database() -> dict[str, Any]:
 
 
 def _file_storage() -> dict[str, Any]:
-    backend = environment.text("MEALPLANNER_STORAGE", "django.core.files.storage.FileSystemStorage")
+    backend = environment.text("MEALPLANNER_STORAGE", "mealplanner.web.storage.WholeFileStorage")
     try:
         return {
             "BACKEND": backend,

@@ -13,6 +13,7 @@ from django.db import DatabaseError
 from django.dispatch import Signal
 
 from mealplanner.web.database import prepare_database
+from mealplanner.web.disk import is_disk_full
 
 DJANGO_OPTIONS = {"--version", "--verbosity", "--settings", "--pythonpath", "--no-color", "--force-color"}
 
@@ -67,12 +68,8 @@ class Command(BaseCommand):
             raise CommandError(" ".join(error.messages)) from error
         except self.input_errors as error:
             raise CommandError(str(error)) from error
-        except OSError as error:
-            raise CommandError(
-                f"{error.filename}: {error.strerror}." if error.filename else str(error)
-            ) from error
-        except DatabaseError as error:
-            raise CommandError(f"The database reported: {error}") from error
+        except (OSError, DatabaseError) as error:
+            raise CommandError(_in_words(error)) from error
         except KeyboardInterrupt:
             raise CommandError("Interrupted.", returncode=130) from None
         if options["json"]:
@@ -84,6 +81,14 @@ class Command(BaseCommand):
 
     def run_from_argv(self, argv: list[str]) -> None:
         super().run_from_argv([_with_hyphens(argument) for argument in argv])
+
+
+def _in_words(error: OSError | DatabaseError) -> str:
+    if isinstance(error, OSError):
+        said = f"{error.filename}: {error.strerror}." if error.filename else str(error)
+    else:
+        said = f"The database reported: {error}"
+    return f"The disk is full. Free some space, and run this again.\n{said}" if is_disk_full(error) else said
 
 
 def positive(text: str) -> int:

@@ -51,8 +51,12 @@ def copy_before_migrating() -> Path | None:
     if not settings.EMBEDDED_DATABASE or not _applied_migrations() or is_migrated():
         return None
     path = new_copy_path("migration", ".sqlite3")
-    with closing(sqlite3.connect(path)) as copy:
-        connection.connection.backup(copy)
+    try:
+        with connection.wrap_database_errors, closing(sqlite3.connect(path)) as copy:
+            connection.connection.backup(copy)
+    except BaseException:
+        path.unlink(missing_ok=True)  # Part of a copy must not pass for a way back.
+        raise
     return path
 
 

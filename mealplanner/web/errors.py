@@ -19,6 +19,7 @@ from django.template.loader import render_to_string
 from rest_framework import exceptions
 from rest_framework.response import Response
 
+from mealplanner.web import disk
 from mealplanner.web.dates import parse_day
 
 _DATE_IN_PATH = re.compile(r"/([0-9]{1,4}[-.][0-9]{1,2}[-.][0-9]{1,4})/")
@@ -41,12 +42,15 @@ class Busy(ValidationError):
         self.seconds = seconds
 
 
-def error_response(request: HttpRequest, status: int, message: str) -> HttpResponse:
+def error_response(request: HttpRequest, status: int, message: str, heading: str = "") -> HttpResponse:
     if request.path.startswith("/api/"):
         return JsonResponse({"detail": message}, status=status)
-    if request.headers.get("HX-Request"):
+    # The pages' own scripts ask for JSON, and show the words of an outage.
+    if request.headers.get("HX-Request") or (
+        status == 503 and request.headers.get("Accept") == "application/json"
+    ):
         return HttpResponse(message, status=status, content_type="text/plain; charset=utf-8")
-    context = {"heading": HEADINGS.get(status, HTTPStatus(status).phrase), "message": message}
+    context = {"heading": heading or HEADINGS.get(status, HTTPStatus(status).phrase), "message": message}
     # Without the request the page has no menus, but needs neither the session nor the database.
     with_menus = status < 500 and hasattr(request, "user")
     return HttpResponse(
@@ -87,6 +91,11 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if disk.is_disk_full(sys.exception()):
+        # 503 and not 507: clients keep a change that meets an outage, and send it again.
+        response = error_response(request, 503, disk.FULL, "The disk is full")
+        response["Retry-After"] = "60"
+        return response
     if isinstance(sys.exception(), OperationalError | InterfaceError):
         response = error_response(request, 503, "The database is not answering. Please try again shortly.")
         response["Retry-After"] = "5"

@@ -1,7 +1,7 @@
 // Sends a person's changes to the list, in order. Any tab may, and the worker: each change has an id, and
 // counts once however often it arrives.
 
-import { isOutage } from "./connection.js";
+import { isOutage, wordsOfOutage } from "./connection.js";
 import { recall, update } from "./memory.js";
 
 export const NO_CONNECTION = "no connection";
@@ -17,6 +17,8 @@ const VERBS = { tick: ["Untick", "Tick"], remove: ["Bring back", "Remove"], add:
 
 let token = "";
 let sending = null;
+/** Why the last request failed, if the site said. */
+export let outage = "";
 
 export const useToken = (fresh) => (token = fresh);
 
@@ -29,6 +31,7 @@ export function newChange(days, fields, label) {
 
 /** The server's answer, or `{trouble}` where asking again later may help. */
 async function ask(person, url, options = {}) {
+  outage = "";
   try {
     const headers = { Accept: "application/json", "X-CSRFToken": token };
     const response = await fetch(url, { ...options, headers, redirect: "manual", signal: AbortSignal.timeout(TIMEOUT_MS) });
@@ -38,6 +41,7 @@ async function ask(person, url, options = {}) {
       const answer = await response.json();
       return answer.person === person ? answer : { trouble: SOMEONE_ELSE };
     }
+    outage = await wordsOfOutage(response);
     // A shop's wi-fi may answer with a page of its own.
     if (response.ok || isOutage(response) || [408, 429].includes(response.status)) return { trouble: NO_CONNECTION };
     return { error: `The server had a problem (error ${response.status}).`, isFault: true };

@@ -1,5 +1,6 @@
 // Requests for the day or the week, one at a time, so that answers cannot arrive out of order.
 
+import { wordsOfOutage } from "../offline/connection.js";
 import { solves } from "../solving.js";
 
 const TIMEOUT_MS = 30000;
@@ -36,6 +37,8 @@ export async function ask(view, fields) {
   if (response.redirected || response.status === 403) {
     throw Object.assign(new Error("You have been signed out since this page was loaded."), { needsReload: true });
   }
+  const outage = await wordsOfOutage(response);
+  if (outage) throw new Error(outage);
   const answer = await response.json().catch(() => ({}));
   if (fields) dispatchEvent(new Event("plan-changed"));
   if (answer.html) return answer;

@@ -1,6 +1,6 @@
 // What the list's page says about the connection, and about changes that are not saved.
 
-import { SIGNED_OUT } from "../offline/outbox.js";
+import { outage, SIGNED_OUT } from "../offline/outbox.js";
 import { storedPage } from "../offline/shelf.js";
 
 const byId = (id) => document.getElementById(id);
@@ -13,6 +13,7 @@ function words(trouble, count, isLasting) {
   const where = isLasting ? "on this device" : "on this page: keep it open";
   if (trouble === SIGNED_OUT) return `You are signed out.${count ? ` ${changes} not saved yet, and kept ${where}.` : ""}`;
   const kept = count ? `${changes} kept ${where}.` : `Ticks are kept ${where}.`;
+  if (outage) return `${outage} ${kept}`;
   return `No connection. ${kept}${isStored || !isLasting ? "" : " Keep this page open: it cannot be loaded again until you are back."}`;
 }
 
