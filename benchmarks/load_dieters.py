@@ -11,6 +11,7 @@ from datetime import date, timedelta
 MEALS = ("breakfast", "lunch", "dinner")
 MOST_MEALS = 5000
 MOST_TRIES = 240
+REQUESTS_A_MEAL = 6
 NO_ANSWER = 0
 
 
@@ -28,9 +29,13 @@ class Dieter(threading.Thread):
         super().__init__(daemon=True)
         self.user_id, self.api, self.pause, self.done = user_id, api, pause, done
         self.random = random.Random(user_id)
+        self.may_send, self.sending = threading.Event(), threading.Lock()
+        self.may_send.set()
         self.requests, self.entries, self.removed, self.ratings, self.lists_shown = [], {}, set(), {}, 0
 
     def run(self):
+        # Out of step with the others, so that any stretch of time holds every kind of request.
+        self.done.wait(self.random.uniform(0, REQUESTS_A_MEAL * self.pause))
         for number in range(MOST_MEALS):
             if self.done.is_set():
                 return
@@ -60,9 +65,11 @@ class Dieter(threading.Thread):
 
     def _send(self, method, path, body=None, headers=None, also=None):
         self.done.wait(self.random.uniform(0, 2 * self.pause))
+        self.may_send.wait()
         for earlier_tries in range(MOST_TRIES):
             started = time.monotonic()
-            status, answer = self.api.send(method, path, body, headers)
+            with self.sending:
+                status, answer = self.api.send(method, path, body, headers)
             status = 200 if earlier_tries and status == also else status
             self.requests.append(Request(time.monotonic(), time.monotonic() - started, status))
             if status not in (NO_ANSWER, 503):
@@ -88,9 +95,25 @@ print(json.dumps([[user.pk, ApiToken.issue(user, "Load")[1]] for user in users])
         yield crowd
     finally:
         done.set()
+        set_going(crowd, pause)
         deadline = time.monotonic() + 120
         for dieter in crowd:
             dieter.join(max(0, deadline - time.monotonic()))
+
+
+def set_going(crowd, pause):
+    for dieter in crowd:
+        dieter.pause = pause
+        dieter.may_send.set()
+
+
+def hold_back(crowd):
+    """Returns once the requests that are under way have been answered."""
+    for dieter in crowd:
+        dieter.may_send.clear()
+    for dieter in crowd:
+        with dieter.sending:
+            pass
 
 
 def requests_between(crowd, start, end):

@@ -3,10 +3,13 @@
 import csv
 import sys
 import tempfile
-from contextlib import ExitStack, contextmanager
+from collections import Counter
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+
+import psutil
 
 from benchmarks.support import data_path
 from tests.support.servers import PostgreSQL, Redis, Site, wait_for
@@ -58,6 +61,22 @@ print(enqueue("import", dict(run=run.pk)).pk)""")
         api = self.site.api(self.admin_token)
         wait_for(lambda: b'queue_length{queue="events"} 0.0' in api("GET", "/metrics"), 300, 0.5)
 
+    @property
+    def processes(self):
+        """By name: the site's own, and any database and broker."""
+        servers = {"postgresql": self.postgresql, "redis": self.redis}
+        return self.site.processes | {name: server.process for name, server in servers.items() if server}
+
+    def cpu_seconds(self):
+        """By name, with child processes, ended ones too."""
+        spent = Counter()
+        for name, process in self.processes.items():
+            for member in process.family():
+                with suppress(psutil.NoSuchProcess):
+                    times = member.cpu_times()
+                    spent[name] += times.user + times.system + times.children_user + times.children_system
+        return spent
+
     def logged(self, text):
         return sum(process.output().count(text) for process in self.site.processes.values())
 
@@ -76,13 +95,14 @@ def _copy_rows(name, folder, keep):
 
 
 @contextmanager
-def running_stack(arguments):
+def running_stack(arguments, **environment):
+    """Keyword arguments are further environment variables of the site."""
     data_path("foodcom")
     with ExitStack() as stack:
         folder = arguments.keep or Path(stack.enter_context(tempfile.TemporaryDirectory()))
         postgresql = redis = None
         # With no pause a simulated dieter could pass the limit that is meant for people.
-        environment = {"MEALPLANNER_LIMIT_REQUESTS": "100000/minute"}
+        environment |= {"MEALPLANNER_LIMIT_REQUESTS": "100000/minute"}
         if arguments.mode == "production":
             postgresql, redis = stack.enter_context(PostgreSQL(durable=True)), stack.enter_context(Redis())
             environment |= {"DATABASE_URL": postgresql.url, "REDIS_URL": redis.url}
