@@ -5,16 +5,27 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from mealplanner.accounts.models import User
 from mealplanner.diets.models import DietVersion
-from mealplanner.web.quick_select import quick_select
+from mealplanner.web.compiled import compiled
+
+
+@compiled
+def _versions(user_id: int) -> QuerySet[DietVersion]:
+    return DietVersion.objects.filter(user_id=user_id).order_by("pk")
+
+
+@compiled
+def _newest_version(user_id: int) -> QuerySet[DietVersion]:
+    return DietVersion.objects.filter(user_id=user_id).order_by("-pk")[:1]
 
 
 def current_version(user: User) -> DietVersion:
     """An unsaved, empty one for a person who has no diet."""
-    newest = quick_select(DietVersion, "user_id = %s ORDER BY id DESC LIMIT 1", [user.pk])
+    newest = _newest_version(user.pk)
     return newest[0] if newest else DietVersion(user=user)
 
 
@@ -48,7 +59,7 @@ class DietHistory:
     @classmethod
     def load(cls, user: User, since: dt.date) -> "DietHistory":
         today = user.today()
-        versions = quick_select(DietVersion, "user_id = %s ORDER BY id", [user.pk]) if since < today else []
+        versions = _versions(user.pk) if since < today else []
         return cls(today, versions or [current_version(user)])
 
     @property

@@ -1,6 +1,7 @@
 import datetime as dt
 from typing import Any, get_args
 
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.urls import path
 from drf_spectacular.types import OpenApiTypes
@@ -19,13 +20,14 @@ from mealplanner.foods.sources.ready import READY_PREFIX
 from mealplanner.foods.table import Food, FoodTable
 from mealplanner.plans import cooking, corrections, entries, freezer, portions, pots_api
 from mealplanner.plans.days import load_day
-from mealplanner.plans.models import Entry
+from mealplanner.plans.models import Entry, EntryQuerySet
 from mealplanner.plans.pots import pots_of
 from mealplanner.plans.recording import current_change
 from mealplanner.plans.representation import DaySchema, EntrySchema, day_json, entry_json, warnings_of
 from mealplanner.plans.undo_api import recorded
 from mealplanner.recipes.courses import MEALS
 from mealplanner.recipes.replacements import plannable_or_404
+from mealplanner.web.compiled import compiled
 from mealplanner.web.dates import parse_day
 from recommender.tokens import MAX_TOKEN_LENGTH
 
@@ -297,7 +299,15 @@ def _shared_json(shared: portions.Shared) -> dict[str, Any]:
 
 
 def _own_entry(request: Request, pk: int) -> Entry:
-    return get_object_or_404(Entry.objects.of(user_of(request).pk), pk=pk)
+    for entry in _entry_of(user_of(request).pk, pk):
+        entry.user = user_of(request)
+        return entry
+    raise Http404("No Entry matches the given query.")
+
+
+@compiled
+def _entry_of(user_id: int, pk: int) -> EntryQuerySet:
+    return Entry.objects.of(user_id).filter(pk=pk)
 
 
 def with_warnings(request: Request, entry: Entry) -> dict[str, Any]:

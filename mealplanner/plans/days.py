@@ -13,11 +13,11 @@ from mealplanner.diets.store import DietHistory
 from mealplanner.diets.wording import describe_excess, name_rules
 from mealplanner.foods.nutrition import Nutrition
 from mealplanner.measures import MEASURES
-from mealplanner.plans.models import Entry
+from mealplanner.plans.models import Entry, EntryQuerySet
 from mealplanner.recipes.courses import MEALS
 from mealplanner.recipes.exclusions import Exclusions
 from mealplanner.recipes.representation import summaries
-from mealplanner.web.quick_select import quick_select
+from mealplanner.web.compiled import compiled
 
 RECENT_DAYS = 7
 
@@ -113,10 +113,7 @@ def load_day(user: User, date: dt.date, *, with_recipes: bool = True) -> Day:
 def load_days(user: User, first: dt.date, last: dt.date, *, with_recipes: bool = True) -> list[Day]:
     """Both ends included, in two queries, and one more for the entries' recipes."""
     history = DietHistory.load(user, since=first)
-    reach = [_reach(first)[0].isoformat(), _reach(last)[1].isoformat()]
-    entries = quick_select(
-        Entry, "user_id = %s AND day BETWEEN %s AND %s AND removed_at IS NULL", [user.pk, *reach]
-    )
+    entries = _entries_between(user.pk, _reach(first)[0], _reach(last)[1])
     if with_recipes:
         recipes = summaries({entry.recipe_id for entry in entries if entry.recipe_id})
         for entry in entries:
@@ -125,6 +122,11 @@ def load_days(user: User, first: dt.date, last: dt.date, *, with_recipes: bool =
         _day(user, first + dt.timedelta(days=offset), history, entries)
         for offset in range((last - first).days + 1)
     ]
+
+
+@compiled
+def _entries_between(user_id: int, first: dt.date, last: dt.date) -> EntryQuerySet:
+    return Entry.objects.of(user_id).filter(day__range=(first, last))
 
 
 def _reach(date: dt.date) -> tuple[dt.date, dt.date]:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from django.db.models import prefetch_related_objects
+from django.db.models import QuerySet, prefetch_related_objects
 from django.utils import timezone
 
 from mealplanner.households.models import Eater, Member
@@ -13,7 +13,7 @@ from mealplanner.households.sharing import kitchen_of
 from mealplanner.plans.models import Entry
 from mealplanner.recipes.courses import MEALS
 from mealplanner.recipes.representation import summaries
-from mealplanner.web.quick_select import one_of, quick_select
+from mealplanner.web.compiled import compiled
 
 _Meal = tuple[int, dt.date, str]  # a person's id, the day and the meal
 
@@ -33,8 +33,7 @@ class Table:
     @classmethod
     def load(cls, kitchen: Collection[int], days: Iterable[dt.date]) -> "Table":
         """One query where there are no eaters."""
-        present = f"{one_of('user_id', kitchen)} AND removed_at IS NULL ORDER BY id"
-        eaters = quick_select(Eater, present, list(kitchen))
+        eaters = _eaters_of(kitchen)
         if not eaters:
             return cls()
         prefetch_related_objects(eaters, "user")
@@ -93,6 +92,11 @@ def eater_servings(user_id: int, first: dt.date, last: dt.date) -> dict[tuple[dt
         for day in days
         for meal in MEALS
     }
+
+
+@compiled
+def _eaters_of(kitchen: Collection[int]) -> QuerySet[Eater]:
+    return Eater.objects.present().filter(user__in=kitchen)
 
 
 def _is_served(entry: Entry) -> bool:

@@ -12,7 +12,8 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Count, Q
+from django.db.models import QuerySet
+from django.db.models.expressions import RawSQL
 from django.utils import timezone
 
 from mealplanner.accounts.models import User
@@ -21,13 +22,13 @@ from mealplanner.foods.packaged.personal import may_use
 from mealplanner.foods.table import Food
 from mealplanner.plans.following import save_followed
 from mealplanner.plans.locks import lock_plans as lock_plans
-from mealplanner.plans.models import Entry, copy_of_calories, copy_of_food, copy_of_recipe
+from mealplanner.plans.models import Entry, EntryQuerySet, copy_of_calories, copy_of_food, copy_of_recipe
 from mealplanner.plans.recording import current_change, note_new, watch
 from mealplanner.plans.settling import settle
 from mealplanner.recipes.courses import MEALS
 from mealplanner.recipes.models import Recipe
 from mealplanner.recipes.replacements import current_id
-from mealplanner.web.quick_select import quick_select
+from mealplanner.web.compiled import compiled
 from recommender.feedback import set_plan_counts
 from recommender.logbook import log_event
 from recommender.models import Event
@@ -115,10 +116,8 @@ def add(entry: Entry) -> Entry:
     if _is_eaten_ahead(entry):
         raise ValidationError("That day is still to come, so nothing can be logged as eaten on it.")
     lock_plans(entry.user_id)
-    if entry.request_key:
-        earlier = quick_select(Entry, "user_id = %s AND request_key = %s", [entry.user_id, entry.request_key])
-        if earlier:
-            return earlier[0]
+    if entry.request_key and (earlier := _made_by_request(entry.user_id, entry.request_key)):
+        return earlier[0]
     _check_room(entry)
     if entry.shared_by_id is None and not may_plan(entry.user_id, entry.food_key):
         raise ValidationError({"food": "There is no such food."})
@@ -253,8 +252,7 @@ def put_back(entry: Entry, **fields: Any) -> None:
 
 
 def has_room(user_id: int, day: dt.date) -> bool:
-    standing = "user_id = %s AND day = %s AND removed_at IS NULL"
-    return len(quick_select(Entry, standing, [user_id, str(day)], only=("id",))) < MAX_ENTRIES_A_DAY
+    return len(_ids_of_day(user_id, day)) < MAX_ENTRIES_A_DAY
 
 
 def may_plan(user_id: int, food_key: str) -> bool:
@@ -312,16 +310,33 @@ def _tell_recommender(entry: Entry, kind: str | None) -> None:
         return
     if entry.automatic and entry.status != Entry.Status.EATEN and kind is not None:
         return
-    same_recipe = Entry.objects.of(entry.user_id).filter(recipe_id=entry.recipe_id)
-    given = Q(shared_by__isnull=False, status=Entry.Status.PLANNED)
-    counts = same_recipe.aggregate(
-        planned=Count("pk", filter=~Q(status=Entry.Status.SKIPPED) & Q(automatic=False) & ~given),
-        eaten=Count("pk", filter=Q(status=Entry.Status.EATEN)),
-    )
-    set_plan_counts(entry.user_id, entry.recipe_id, **counts)
+    planned = eaten = 0
+    for status, automatic, shared_by in _plannings(entry.user_id, entry.recipe_id):
+        is_given = shared_by is not None and status == Entry.Status.PLANNED
+        planned += not (status == Entry.Status.SKIPPED or automatic or is_given)
+        eaten += status == Entry.Status.EATEN
+    set_plan_counts(entry.user_id, entry.recipe_id, planned=planned, eaten=eaten)
     if kind is not None:
         placement = None
         # A stored token stops being valid when the secret key changes or its recipe is merged into another.
         with contextlib.suppress(InvalidToken):
             placement = read_token(entry.token, entry.user_id, entry.recipe_id) if entry.token else None
         log_event(entry.user_id, entry.recipe_id, kind, placement=placement)
+
+
+@compiled
+def _made_by_request(user_id: int, key: str) -> EntryQuerySet:
+    # The last condition is that of the index.
+    return Entry.objects.filter(user_id=user_id, request_key=key).exclude(request_key=RawSQL("''", ()))
+
+
+@compiled
+def _ids_of_day(user_id: int, day: dt.date) -> QuerySet[Entry, int]:
+    return Entry.objects.of(user_id).filter(day=day).values_list("pk", flat=True)
+
+
+@compiled
+def _plannings(user_id: int, recipe_id: int) -> QuerySet[Entry, tuple[str, bool, int | None]]:
+    return (
+        Entry.objects.of(user_id).filter(recipe_id=recipe_id).values_list("status", "automatic", "shared_by")
+    )

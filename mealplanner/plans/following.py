@@ -7,11 +7,10 @@ look again once they have committed: whichever is last sees the other's work.
 import datetime as dt
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from django.db import connection, transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from mealplanner.foods.current import current_table
@@ -26,6 +25,7 @@ from mealplanner.plans.models import (
     findings_of,
 )
 from mealplanner.recipes.models import Recipe
+from mealplanner.web.compiled import compiled
 
 FOLLOWED_FIELDS = (*COPY_FIELDS, "before_correction")
 
@@ -61,13 +61,22 @@ def save_followed(entry: Entry) -> None:
     _update_copies([entry])
     entry.save()
     if _follows(entry):
-        _after_commit(partial(_catch_up, _coming().filter(pk=entry.pk)))
+        _after_commit(lambda: _catch_up(_coming_one(entry.pk, _earliest_today())))
 
 
-def _coming() -> EntryQuerySet:
+def _earliest_today() -> dt.date:
+    return timezone.now().date() - dt.timedelta(days=1)
+
+
+def _coming(since: dt.date | None = None) -> EntryQuerySet:
     """All that may follow, in any time zone. Removed ones too, since an undo brings them back."""
-    earliest = timezone.now().date() - dt.timedelta(days=1)
-    return Entry.objects.filter(day__gte=earliest).exclude(status=Entry.Status.EATEN).select_related("user")
+    coming = Entry.objects.filter(day__gte=since or _earliest_today())
+    return coming.exclude(status=Entry.Status.EATEN).select_related("user")
+
+
+@compiled
+def _coming_one(pk: int, since: dt.date) -> EntryQuerySet:
+    return _coming(since).filter(pk=pk)
 
 
 def _follows(entry: Entry) -> bool:
@@ -78,7 +87,7 @@ def _follows(entry: Entry) -> bool:
 @transaction.atomic(savepoint=False)
 def _follow(entries: EntryQuerySet) -> None:
     _store(entries.select_for_update(no_key=True, skip_locked=True, of=("self",)))
-    _after_commit(partial(_catch_up, entries))
+    _after_commit(lambda: _catch_up(entries.all()))
 
 
 def _after_commit(look_again: Callable[[], None]) -> None:
@@ -86,9 +95,9 @@ def _after_commit(look_again: Callable[[], None]) -> None:
         transaction.on_commit(look_again, robust=True)
 
 
-def _catch_up(entries: EntryQuerySet) -> None:
+def _catch_up(entries: Iterable[Entry]) -> None:
     """Holds one lock at a time, so it can wait for it."""
-    for stale in _update_copies(entries.all()):
+    for stale in _update_copies(entries):
         with transaction.atomic():
             _store(_coming().filter(pk=stale.pk).select_for_update(no_key=True, of=("self",)))
 
@@ -118,7 +127,8 @@ def _update_copies(entries: Iterable[Entry]) -> list[Entry]:
 
 
 def _current_copies(entries: list[Entry]) -> list[_Copy]:
-    recipes = Recipe.objects.only(*_RECIPE_FIELDS).in_bulk({e.recipe_id for e in entries if e.recipe_id})
+    ids = {entry.recipe_id for entry in entries if entry.recipe_id}
+    recipes = {recipe.pk: recipe for recipe in _sources(ids)} if ids else {}
     keys = {entry.food_key for entry in entries if entry.food_key}
     table = current_table() if keys else None
     foods = {key: food for key in keys if table and (food := table.get(key))}
@@ -128,6 +138,11 @@ def _current_copies(entries: list[Entry]) -> list[_Copy]:
         else _recipe_copy(entry, recipes)
         for entry in entries
     ]
+
+
+@compiled
+def _sources(ids: Collection[int]) -> QuerySet[Recipe]:
+    return Recipe.objects.filter(pk__in=ids).only(*_RECIPE_FIELDS)
 
 
 def _recipe_copy(entry: Entry, recipes: Mapping[int, Recipe]) -> _Copy:

@@ -6,17 +6,17 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 
 from mealplanner.accounts.models import User
 from mealplanner.households.sharing import kitchen_of
 from mealplanner.plans import entries
-from mealplanner.plans.models import Entry
+from mealplanner.plans.models import Entry, EntryQuerySet
 from mealplanner.plans.pot import LISTED_DAYS
 from mealplanner.plans.pots import FROZEN_DAYS, Pot, load_pots, pot_of, pots_with, rows_of_pot, sitting
 from mealplanner.plans.recording import watch
 from mealplanner.plans.settling import settle
-from mealplanner.web.quick_select import quick_select
+from mealplanner.web.compiled import compiled
 from mealplanner.web.templatetags.ui import servings as servings_in_words
 
 _USUALLY_KEEPS_DAYS = 7
@@ -90,18 +90,19 @@ def in_fridge(user: User) -> list[Stored]:
     return [Stored(pot, _own_portion(user, pot), pot.spare_servings, 0, pot.fresh_until) for pot in pots]
 
 
+@compiled
+def _leftovers(user_id: int, day: dt.date, cooked_by: dt.date) -> EntryQuerySet:
+    pot = OuterRef("cooked_with_id")
+    of_its_pot = Q(pk=pot) | Q(cooked_with_id=OuterRef("pk")) | Q(cooked_with_id=pot)
+    earlier = Entry.objects.filter(of_its_pot, day__lte=cooked_by)
+    return Entry.objects.of(user_id).filter(Exists(earlier), day=day, status=Entry.Status.PLANNED)
+
+
 def to_thaw(user: User, day: dt.date) -> list[tuple[Entry, float]]:
     """The person's portions on the day after that come from the freezer, each with the servings for all."""
     if day < user.today():
         return []
-    condition = """
-        user_id = %s AND day = %s AND removed_at IS NULL AND status = 'planned' AND EXISTS (
-            SELECT 1 FROM plans_entry other
-            WHERE (other.id = plans_entry.cooked_with_id OR other.cooked_with_id = plans_entry.id
-                OR other.cooked_with_id = plans_entry.cooked_with_id) AND other.day <= %s
-        )"""
-    days = [(day + dt.timedelta(days=1)).isoformat(), day.isoformat()]
-    leftovers = quick_select(Entry, condition, [user.pk, *days])
+    leftovers = _leftovers(user.pk, day + dt.timedelta(days=1), day)
     pots = load_pots(kitchen_of(user.pk), {entry.pot_id for entry in leftovers}) if leftovers else {}
     found = {
         (pot.id, entry.meal): (entry, pot.servings_by_sitting[sitting(entry.day, entry.meal)])

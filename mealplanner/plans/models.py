@@ -21,9 +21,12 @@ _SPOONFUL_GRAMS = 15
 
 
 class EntryQuerySet(models.QuerySet["Entry"]):
+    def standing(self) -> "EntryQuerySet":
+        return self.filter(removed_at=None)
+
     def of(self, user_id: int) -> "EntryQuerySet":
         """What stands in this person's plans."""
-        return self.filter(user_id=user_id, removed_at=None)
+        return self.standing().filter(user_id=user_id)
 
 
 class Entry(models.Model):

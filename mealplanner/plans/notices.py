@@ -15,9 +15,9 @@ from mealplanner.accounts.models import User
 from mealplanner.diets.wording import listed
 from mealplanner.households.sharing import kitchen_of
 from mealplanner.plans import entries
-from mealplanner.plans.models import Entry
+from mealplanner.plans.models import Entry, EntryQuerySet
 from mealplanner.plans.pots import load_pots, sitting
-from mealplanner.web.quick_select import quick_select
+from mealplanner.web.compiled import compiled
 
 _MOVED_BACK_DAYS = 14  # a portion that was moved this far before today may still be missed
 _READ = ("id", "day", "meal", "title", "edits", "removed_at", "shared_by_id", "cooked_with_id", "last_seen")
@@ -92,9 +92,16 @@ def mark_replaced(entry: Entry, by_id: int) -> None:
 
 
 def _watched(user: User) -> list[Entry]:
-    since = user.today() - dt.timedelta(days=_MOVED_BACK_DAYS)
-    condition = "user_id = %s AND day >= %s AND last_seen IS NOT NULL ORDER BY id"
-    return quick_select(Entry, condition, [user.pk, since.isoformat()], _READ)
+    return _seen_from(user.pk, user.today() - dt.timedelta(days=_MOVED_BACK_DAYS))
+
+
+@compiled
+def _seen_from(user_id: int, day: dt.date) -> EntryQuerySet:
+    return (
+        Entry.objects.filter(user_id=user_id, day__gte=day, last_seen__isnull=False)
+        .only(*_READ)
+        .order_by("pk")
+    )
 
 
 def _seen(entry: Entry) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from itertools import chain
 from typing import Any
 
-from django.db.models import Exists, Q
+from django.db.models import Exists, Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from mealplanner.accounts.models import User
@@ -16,7 +16,7 @@ from mealplanner.plans.eaters import Table
 from mealplanner.plans.models import Entry, EntryQuerySet
 from mealplanner.plans.pot import FROZEN_DAYS, AsCooked, Pot, Sitting, method_of, sitting, sitting_key
 from mealplanner.recipes.methods import Method
-from mealplanner.web.quick_select import one_of, quick_select
+from mealplanner.web.compiled import compiled
 
 __all__ = [
     "FROZEN_DAYS",
@@ -48,10 +48,8 @@ def pots_of(user: User, own: Iterable[Entry]) -> dict[int, Pot]:
         return {}
     kitchen = kitchen_of(user.pk)
     planned = [entry for entry in own if not entry.off_plan]
-    ids = [entry.pk for entry in planned]
-    eating = f"{one_of('cooked_with_id', ids)} AND removed_at IS NULL"
-    eaten_from = quick_select(Entry, eating, ids, only=("id", "cooked_with_id"))
-    linked = {entry.cooked_with_id for entry in (*planned, *eaten_from) if entry.cooked_with_id}
+    linked = {entry.cooked_with_id for entry in planned if entry.cooked_with_id}
+    linked.update(_eaten_from([entry.pk for entry in planned]))
     found = _entries_by_pot(kitchen, linked) if linked else {}
     for entry in own:
         entry.user = user
@@ -89,9 +87,7 @@ def rows_of_pot(kitchen: Collection[int], pot_id: int) -> EntryQuerySet:
 
 
 def _entries_by_pot(kitchen: Collection[int], ids: Iterable[Any]) -> dict[int, list[Entry]]:
-    found = _standing(kitchen).filter(Q(pk__in=ids) | Q(cooked_with__in=ids)).select_related("recipe", "user")
-    # Most kitchens have none, which this tells without another query.
-    found = found.annotate(has_eaters=Exists(Eater.objects.present().filter(user__in=kitchen)))
+    found = _of_pots(kitchen, ids) if isinstance(ids, QuerySet) else _of_listed_pots(kitchen, list(ids))
     grouped: dict[int, list[Entry]] = defaultdict(list)
     for entry in sorted(found, key=lambda entry: (sitting(entry.day, entry.meal), entry.pk)):
         grouped[entry.pot_id].append(entry)
@@ -99,4 +95,18 @@ def _entries_by_pot(kitchen: Collection[int], ids: Iterable[Any]) -> dict[int, l
 
 
 def _standing(kitchen: Collection[int]) -> EntryQuerySet:
-    return Entry.objects.filter(user_id__in=kitchen, removed_at=None, off_plan=False)
+    return Entry.objects.standing().filter(user_id__in=kitchen, off_plan=False)
+
+
+def _of_pots(kitchen: Collection[int], ids: Iterable[Any]) -> EntryQuerySet:
+    found = _standing(kitchen).filter(Q(pk__in=ids) | Q(cooked_with__in=ids)).select_related("recipe", "user")
+    # Most kitchens have none, which this tells without another query.
+    return found.annotate(has_eaters=Exists(Eater.objects.present().filter(user__in=kitchen)))
+
+
+_of_listed_pots = compiled(_of_pots)
+
+
+@compiled
+def _eaten_from(ids: Collection[int]) -> QuerySet[Entry, Any]:
+    return Entry.objects.standing().filter(cooked_with__in=ids).values_list("cooked_with", flat=True)

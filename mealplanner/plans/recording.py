@@ -1,6 +1,6 @@
 """Noting what a change does to entries, so that `undoing` can take it back."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -8,8 +8,8 @@ from typing import Any, NotRequired, TypedDict
 
 from mealplanner.accounts.models import User
 from mealplanner.plans.locks import plans_locked
-from mealplanner.plans.models import Change, Entry
-from mealplanner.web.quick_select import one_of, quick_select
+from mealplanner.plans.models import Change, Entry, EntryQuerySet
+from mealplanner.web.compiled import compiled
 
 PORTION_FIELDS = ("day", "meal", "servings", "grams", "status", "removed")
 AMOUNT_FIELDS = ("cooked_servings", "batch_servings")
@@ -91,10 +91,15 @@ def state_of(entry: Entry) -> State:
     return {name: plain[name] if name in plain else getattr(entry, name) for name in FIELDS}
 
 
+@compiled
+def _stored(ids: Collection[int]) -> EntryQuerySet:
+    states = [name for name in FIELDS if name != "removed"]
+    return Entry.objects.filter(pk__in=ids).only(*states, "removed_at", "edits", "user", "title")
+
+
 def _sum_up(current: _Recording) -> dict[int, Entry]:
     """Reads the entries again, so it sees every kind of write, and none that was rolled back."""
-    change, ids = current.change, list(current.before)
-    stored = {entry.pk: entry for entry in quick_select(Entry, one_of("id", ids), ids)}
+    change, stored = current.change, {entry.pk: entry for entry in _stored(current.before)}
     change.edits, change.added, change.removed, change.resized = [], [], [], {}
     for pk, old in current.before.items():
         if pk not in stored:

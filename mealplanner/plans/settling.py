@@ -7,13 +7,14 @@ import datetime as dt
 from collections.abc import Collection
 from itertools import chain
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from mealplanner.households.sharing import kitchen_of
 from mealplanner.plans.models import Entry
 from mealplanner.plans.pot import LISTED_DAYS
 from mealplanner.plans.pots import FROZEN_DAYS, AsCooked, Pot, load_pots, pots_with, rows_of_pot, sitting_key
+from mealplanner.web.compiled import compiled
 
 
 def settle(entry: Entry, *, adding: bool = False) -> None:
@@ -64,8 +65,13 @@ def correct_size(kitchen: Collection[int], pot_id: int, servings: float | None) 
 
 def _may_be_cooked(entry: Entry) -> bool:
     """In any time zone. It spares most changes the reading of their pot."""
-    signs = Q(day__lte=timezone.now().date()) | Q(status=Entry.Status.EATEN) | Q(as_cooked__isnull=False)
-    return Entry.objects.filter(Q(pk=entry.pot_id) | Q(cooked_with=entry.pot_id), signs).exists()
+    return bool(entry.pot_id and _signs_of_cooking(entry.pot_id, timezone.now().date()))
+
+
+@compiled
+def _signs_of_cooking(pot_id: int, today: dt.date) -> QuerySet[Entry, int]:
+    signs = Q(day__lte=today) | Q(status=Entry.Status.EATEN) | Q(as_cooked__isnull=False)
+    return Entry.objects.filter(Q(pk=pot_id) | Q(cooked_with=pot_id), signs).values_list("pk", flat=True)[:1]
 
 
 def _is_being_written_up(pot: Pot) -> bool:

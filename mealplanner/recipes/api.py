@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.urls import path
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -23,7 +24,7 @@ from mealplanner.recipes.details import (
 )
 from mealplanner.recipes.keeping import MAX_KEEPS_DAYS
 from mealplanner.recipes.models import STATED_AS, Recipe
-from mealplanner.recipes.replacements import current_id, plannable_or_404
+from mealplanner.recipes.replacements import plannable_or_404, readable_current_id
 from mealplanner.recipes.search import search
 from mealplanner.recipes.store import writing
 from recommender import feedback
@@ -182,7 +183,7 @@ class RatingView(APIView):
     @extend_schema(responses=RatingSerializer)
     def get(self, request: Request, id: int) -> Response:
         """404 while you have not rated the recipe."""
-        user_id, id = self._reader_of(id), current_id(id)
+        user_id, id = self._rater_and_dish(id)
         stars = feedback.stars_of(user_id, [id]).get(id)
         if stars is None:
             return Response({"detail": "You have not rated this recipe."}, status=404)
@@ -190,21 +191,22 @@ class RatingView(APIView):
 
     @extend_schema(request=RatingSerializer, responses=RatingSerializer)
     def put(self, request: Request, id: int) -> Response:
-        user_id = self._reader_of(id)
+        user_id, id = self._rater_and_dish(id)
         serializer = RatingSerializer(data=request.data)
         serializer.is_valid(raise_exception=True)
-        feedback.rate(user_id, current_id(id), serializer.validated_data["value"])
+        feedback.rate(user_id, id, serializer.validated_data["value"])
         return Response(serializer.validated_data)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, id: int) -> Response:
-        feedback.rate(self._reader_of(id), current_id(id), None)
+        feedback.rate(*self._rater_and_dish(id), None)
         return Response(status=204)
 
-    def _reader_of(self, id: int) -> int:
+    def _rater_and_dish(self, id: int) -> tuple[int, int]:
         user_id: int = user_of(self.request).pk
-        get_object_or_404(Recipe.objects.readable_by(user_id).only("pk"), pk=id)
-        return user_id
+        if (current := readable_current_id(user_id, id)) is None:
+            raise Http404("No Recipe matches the given query.")
+        return user_id, current
 
 
 urlpatterns = [

@@ -9,7 +9,6 @@ from itertools import islice
 from typing import Any, TypeVar
 
 import numpy as np
-from django.db import connection
 from numpy.typing import NDArray
 from scipy import sparse
 
@@ -18,6 +17,7 @@ from mealplanner.measures import MEASURE_INDEX, MICRONUTRIENTS, ROW_COUNT, aller
 from mealplanner.recipes.courses import COURSE_LABELS, meal_bit
 from mealplanner.recipes.exclusions import Brand, Exclusions
 from mealplanner.recipes.models import Recipe
+from mealplanner.web.quick_select import quick_rows
 from recommender.algorithms.data import Floats, Indexes, Items, Mask
 from recommender.algorithms.memory import release_freed_memory
 from recommender.source import ItemSource
@@ -202,10 +202,8 @@ def current_catalogue() -> Catalogue:
 
 def _state() -> tuple[int, object, object]:
     # Plain SQL: this runs on every request, and the ORM would take ten times as long.
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT revision, epoch, stamp FROM recipes_cataloguestate")
-        row: tuple[int, object, object] | None = cursor.fetchone()
-    return row or (0, None, None)
+    found = quick_rows("SELECT revision, epoch, stamp FROM recipes_cataloguestate")
+    return found[0] if found else (0, None, None)
 
 
 def _merged(old: Catalogue | None, since: int) -> Catalogue:

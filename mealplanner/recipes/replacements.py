@@ -2,17 +2,24 @@
 
 from collections.abc import Collection
 
+from django.db.models import QuerySet
 from django.http import Http404
 
 from mealplanner.accounts.models import User
 from mealplanner.recipes.exclusions import avoided_by
 from mealplanner.recipes.models import Recipe
+from mealplanner.web.compiled import compiled
 from recommender import feedback
 
 
 def current_id(pk: int) -> int:
     """Of the copy that holds people's opinions of the dish."""
-    return Recipe.objects.filter(pk=pk).values_list("replaced_by", flat=True).first() or pk
+    return next(iter(_replacement(pk)), None) or pk
+
+
+def readable_current_id(user_id: int, pk: int) -> int | None:
+    """As `current_id`, or None unless this person can read the recipe."""
+    return next((replacement or pk for replacement in _readable_replacement(user_id, pk)), None)
 
 
 def dismissed_dishes(user_id: int) -> list[int]:
@@ -49,7 +56,7 @@ def plannable(user: User, pks: Collection[int], fields: Collection[str] = ()) ->
 
 
 def plannable_or_404(user: User, pk: int | None) -> Recipe:
-    if recipe := Recipe.objects.readable_by(user.pk).filter(pk=pk or 0).first():
+    if recipe := next(iter(_readable(user.pk, pk or 0)), None):
         recipe = recipe if recipe.listed else plannable(user, [recipe.pk]).get(recipe.pk)
     if recipe is None:
         raise Http404("That recipe is no longer available.")
@@ -66,3 +73,18 @@ def dismiss(user_id: int, pk: int, token: str | None = None) -> None:
 def undismiss(user_id: int, pk: int) -> None:
     for each in {pk, current_id(pk)}:
         feedback.undismiss(user_id, each)
+
+
+@compiled
+def _readable(user_id: int, pk: int) -> QuerySet[Recipe]:
+    return Recipe.objects.readable_by(user_id).filter(pk=pk)
+
+
+@compiled
+def _replacement(pk: int) -> QuerySet[Recipe, int | None]:
+    return Recipe.objects.filter(pk=pk).values_list("replaced_by", flat=True)
+
+
+@compiled
+def _readable_replacement(user_id: int, pk: int) -> QuerySet[Recipe, int | None]:
+    return Recipe.objects.readable_by(user_id).filter(pk=pk).values_list("replaced_by", flat=True)

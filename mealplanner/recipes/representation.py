@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
+from django.db.models import QuerySet
 from rest_framework import serializers
 
 from mealplanner.foods.nutrition import Nutrition
@@ -10,7 +11,7 @@ from mealplanner.measures import ALLERGENS, MEASURES
 from mealplanner.recipes.costing import CostDetailsSchema, cost_json
 from mealplanner.recipes.courses import COURSES
 from mealplanner.recipes.models import Recipe
-from mealplanner.web.quick_select import one_of, quick_select
+from mealplanner.web.compiled import compiled
 
 # All that a card or `recipe_json` reads; lists load no more than this.
 SUMMARY_FIELDS = [
@@ -43,10 +44,12 @@ SUMMARY_FIELDS = [
 
 def summaries(ids: Collection[int]) -> dict[int, Recipe]:
     """These recipes with `SUMMARY_FIELDS` loaded, whoever owns them."""
-    return {
-        recipe.pk: recipe
-        for recipe in quick_select(Recipe, one_of("id", ids), list(ids), tuple(SUMMARY_FIELDS))
-    }
+    return {recipe.pk: recipe for recipe in _summaries(ids)} if ids else {}
+
+
+@compiled
+def _summaries(ids: Collection[int]) -> QuerySet[Recipe]:
+    return Recipe.objects.filter(pk__in=ids).only(*SUMMARY_FIELDS)
 
 
 def nutrition_json(stored: Mapping[str, float | None]) -> dict[str, Any]:

@@ -35,7 +35,10 @@ def _database() -> dict[str, Any]:
         }
     database = dict(dj_database_url.parse(environment.text("DATABASE_URL"), conn_max_age=600))
     options: Any = database.get("OPTIONS", {})
-    return database | {"CONN_HEALTH_CHECKS": True, "OPTIONS": {"connect_timeout": 5, **options}}
+    return database | {
+        "CONN_HEALTH_CHECKS": True,
+        "OPTIONS": {"connect_timeout": 5, "prepare_threshold": 2, **options},
+    }
 
 
 def _file_storage() -> dict[str, Any]:

@@ -1,47 +1,24 @@
-"""Rows and model instances from plain SQL, for the few reads on the path of every suggestion or drop.
+"""Plain SQL, for the few reads of a suggestion or a drop that no `compiled` queryset states well."""
 
-Building a queryset takes several times as long as running it. Everywhere else, use the ORM.
-"""
-
-from collections.abc import Sequence, Sized
-from functools import cache
+from collections.abc import Sequence
 from typing import Any, TypeVar
 
-from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Model
 
+from recommender.sql import rows as quick_rows
+
+__all__ = ["quick_rows", "quick_select"]
+
 ModelT = TypeVar("ModelT", bound=Model)
-
-
-def quick_rows(sql: str, *parameters: Any) -> list[tuple[Any, ...]]:
-    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
-        cursor.execute(sql, parameters)
-        return list(cursor.fetchall())
 
 
 def quick_select(
     model: type[ModelT], condition: str, parameters: Sequence[Any], only: tuple[str, ...] | None = None
 ) -> list[ModelT]:
-    """`condition` is all that follows WHERE. It must be constant text: values go in `parameters`."""
-    connection = connections[DEFAULT_DB_ALIAS]
-    select, names, columns = _layout(model, only)
-    rows = [list(row) for row in quick_rows(f"{select} WHERE {condition}", *parameters)]
-    if rows:
-        for place, column in enumerate(columns):
-            for convert in connection.ops.get_db_converters(column) + column.get_db_converters(connection):
-                for row in rows:
-                    row[place] = convert(row[place], column, connection)
-    return [model.from_db(DEFAULT_DB_ALIAS, names, row) for row in rows]
-
-
-def one_of(column: str, values: Sized) -> str:
-    """A condition with a place for each of the values."""
-    return f"{column} IN ({', '.join(['%s'] * len(values)) or 'NULL'})"
-
-
-@cache
-def _layout(model: type[Model], only: tuple[str, ...] | None) -> tuple[str, list[str], list[Any]]:
-    fields = [field for field in model._meta.concrete_fields if only is None or field.attname in only]
+    """For programs written against release 0.1.0. `condition` is the constant text that follows WHERE."""
+    fields = [
+        each for each in model._meta.concrete_fields if not only or each.attname in only or each.primary_key
+    ]
     listed = ", ".join(f'"{field.column}"' for field in fields)
-    names, columns = [field.attname for field in fields], [field.cached_col for field in fields]
-    return f'SELECT {listed} FROM "{model._meta.db_table}"', names, columns
+    sql = f'SELECT {listed} FROM "{model._meta.db_table}" WHERE {condition}'
+    return list(model._base_manager.raw(sql, parameters))
