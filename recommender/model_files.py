@@ -12,6 +12,7 @@ from django.core.files import File
 from recommender.algorithms.base import State
 from recommender.algorithms.data import Indexes
 from recommender.models import ModelVersion
+from recommender.shared_arrays import remove_old_copies, shared
 
 FORMAT_VERSION = 1
 _STATE_PREFIX = "state."
@@ -56,10 +57,10 @@ def read_model(version: ModelVersion) -> Trained:
                 f"{version.file.name} has model format {header['format']}, not {FORMAT_VERSION}."
             )
         state = {
-            name.removeprefix(_STATE_PREFIX): arrays[name]
+            name.removeprefix(_STATE_PREFIX): shared(arrays[name])
             for name in arrays
             if name.startswith(_STATE_PREFIX)
         }
-        return Trained(
-            arrays["user_ids"], arrays["item_ids"], header["feature_names"], header["last_feedback_id"], state
-        )
+        user_ids, item_ids = arrays["user_ids"], arrays["item_ids"]
+    remove_old_copies()
+    return Trained(user_ids, item_ids, header["feature_names"], header["last_feedback_id"], state)

@@ -10,12 +10,14 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
+from django.db import transaction
 from django.db.models import Count, Max
 from django.utils import timezone
 
 from recommender.algorithms.data import Dataset
 from recommender.algorithms.live import LiveModel
 from recommender.algorithms.specs import scorer_of
+from recommender.algorithms.stage import name_in
 from recommender.live_algorithm import specs_in_use
 from recommender.loaded import model_for
 from recommender.model_files import Trained, write_model
@@ -38,13 +40,19 @@ def retrain(*, only_if_stale: bool = False, progress: Progress | None = None) ->
         return []
     last_id = last_feedback_id()
     dataset = _dated(live_dataset(up_to_id=last_id))
-    versions = []
-    for done, spec in enumerate(specs):
-        if progress:
-            progress(done, len(specs), f"Training {spec}")
-        versions.append(_train(spec, dataset, stamp, last_id))
+    versions: dict[str, ModelVersion] = {}
+    # One algorithm's versions are published together, so that a web process holds their data only once.
+    for name in dict.fromkeys(map(name_in, specs)):
+        alike = [spec for spec in specs if name_in(spec) == name]
+        try:
+            for spec in alike:
+                if progress:
+                    progress(len(versions), len(specs), f"Training {spec}")
+                versions[spec] = _train(spec, dataset, stamp, last_id)
+        finally:
+            _publish([versions[spec] for spec in alike if spec in versions])
     _tidy()
-    return versions
+    return [versions[spec] for spec in specs]
 
 
 def ensure_model() -> None:
@@ -108,11 +116,17 @@ def _train(spec: str, dataset: Dataset, stamp: str, last_id: int) -> ModelVersio
         )
     except Exception as error:  # a researcher's own algorithm may raise anything
         version.status, version.error = ModelVersion.Status.FAILED, f"{type(error).__name__}: {error}"
-    else:
-        version.status = ModelVersion.Status.READY
     version.finished_at = timezone.now()
     version.save()
     return version
+
+
+@transaction.atomic
+def _publish(versions: list[ModelVersion]) -> None:
+    for version in versions:
+        if version.status == ModelVersion.Status.TRAINING:
+            version.status = ModelVersion.Status.READY
+            version.save()
 
 
 def _tidy() -> None:

@@ -30,6 +30,8 @@ class Algorithm(Stage, ABC):
     default_reranker: ClassVar[str] = "plain"  # for a spec that names none
     grounds: ClassVar[Grounds] = ""  # what a high score means, so that a reason can be true
     opinion_type: ClassVar["type[Opinion] | None"] = None  # for reasons that `grounds` cannot give
+    # The keys of `state` that the parameters bear on. Models in which all the rest is equal share that.
+    tuned_state: ClassVar[tuple[str, ...]] = ()
 
     seed: int = 0
 
@@ -66,3 +68,7 @@ class Algorithm(Stage, ABC):
     def restore(self, state: Mapping[str, NDArray[Any]], items: Items) -> Self:
         """Become the model that gave `state`, over the catalogue as it is now."""
         raise NotImplementedError(f"{type(self).__name__} cannot be loaded: it has no restore()")
+
+    def tuned(self, parameters: Any, state: Mapping[str, NDArray[Any]]) -> Self:
+        """A shallow copy with another model's parameters and `tuned_state`. It is asked for each list."""
+        raise NotImplementedError(f"{type(self).__name__} has a tuned_state, but no tuned()")

@@ -1,6 +1,7 @@
 """Live serving without the web: one fitted scorer, its fallbacks, and the lists that are made of them."""
 
 import copy
+import hashlib
 import math
 import threading
 import zlib
@@ -45,14 +46,24 @@ class _Snapshot:
     opinions: dict[Hashable, Opinion] = field(default_factory=dict, init=False)
 
 
+class _Shared:
+    """What a model and its variants hold once."""
+
+    def __init__(self, snapshot: _Snapshot) -> None:
+        self.snapshot = snapshot
+        self.updating, self.remembering = threading.Lock(), threading.Lock()
+
+
 class LiveModel:
     """Any method may be called from any thread."""
 
     def __init__(self, spec: str, algorithm: Algorithm, items: Items, crowd: Crowd, trained: int) -> None:
         self.spec, self._trained = spec, trained
         self.pipeline = Pipeline.after(algorithm, spec)
-        self._snapshot = _Snapshot(algorithm, ContentBased().restore({}, items), Content.of(items), crowd)
-        self._updating, self._remembering = threading.Lock(), threading.Lock()
+        self._shared = _Shared(
+            _Snapshot(algorithm, ContentBased().restore({}, items), Content.of(items), crowd)
+        )
+        self._tune: Callable[[Algorithm], Algorithm] = _as_it_is
 
     @classmethod
     def train(cls, spec: str, dataset: Dataset, seed: int = 0) -> Self:
@@ -66,7 +77,7 @@ class LiveModel:
 
     def state(self) -> State:
         snapshot = self._snapshot
-        parts = {"algorithm": snapshot.algorithm.state(), "crowd": snapshot.crowd.state()}
+        parts = {"algorithm": self._tune(snapshot.algorithm).state(), "crowd": snapshot.crowd.state()}
         state = {f"{name}.{key}": array for name, part in parts.items() for key, array in part.items()}
         return state | {"seed": np.array(snapshot.algorithm.seed), "trained": np.array(self._trained)}
 
@@ -78,9 +89,33 @@ class LiveModel:
         algorithm = create(spec, int(state["seed"])).restore(part("algorithm."), items)
         return cls(spec, algorithm, items, Crowd(part("crowd.")), int(state["trained"]))
 
+    @staticmethod
+    def shareable_part(spec: str, state: Mapping[str, NDArray[Any]]) -> Hashable | None:
+        """Equal for stored models that can be each other's `variant`. None for one that cannot be any."""
+        kind = type(create(spec))
+        if "tuned_state" not in vars(kind):  # A subclass may have parameters that bear on more.
+            return None
+        digest = hashlib.sha256()
+        for key in sorted(state.keys() - {f"algorithm.{name}" for name in kind.tuned_state}):
+            digest.update(f"{key} {state[key].dtype} {state[key].shape}".encode())
+            digest.update(np.ascontiguousarray(state[key]).data)
+        return kind, digest.digest()
+
+    def variant(self, spec: str, state: Mapping[str, NDArray[Any]]) -> Self:
+        """As `restore`, in next to no memory. From then on, an update of either model is one of both."""
+        unfitted, other = create(spec), copy.copy(self)
+        own = {name: state[f"algorithm.{name}"] for name in unfitted.tuned_state}
+        other.spec, other._tune = spec, lambda algorithm: algorithm.tuned(unfitted.parameters, own)
+        other.pipeline = Pipeline.after(other.algorithm, spec)
+        return other
+
     @property
     def algorithm(self) -> Algorithm:
-        return self._snapshot.algorithm
+        return self._tune(self._snapshot.algorithm)
+
+    @property
+    def _snapshot(self) -> _Snapshot:
+        return self._shared.snapshot
 
     def popularity(self) -> Floats:
         """How many people liked each item."""
@@ -89,28 +124,28 @@ class LiveModel:
 
     def forget_opinions(self) -> None:
         """Frees memory for building what will replace this model."""
-        with self._remembering:
+        with self._shared.remembering:
             self._snapshot.opinions.clear()
         release_freed_memory()
 
     def set_items(self, items: Items) -> None:
-        with self._updating:
+        with self._shared.updating:
             self.forget_opinions()
-            algorithm = copy.copy(self.algorithm)
+            algorithm = copy.copy(self._snapshot.algorithm)
             algorithm.set_items(items)
             fallback, content = ContentBased().restore({}, items), Content.of(items)
-            self._snapshot = _Snapshot(algorithm, fallback, content, self._snapshot.crowd)
+            self._shared.snapshot = _Snapshot(algorithm, fallback, content, self._snapshot.crowd)
 
     def observe(self, interactions: Interactions) -> None:
         """Each person counts once for each item, so a row that was seen before does no harm."""
         if not len(interactions):
             return
-        with self._updating:
+        with self._shared.updating:
             crowd, unseen = self._snapshot.crowd.extended(interactions)
-            algorithm = copy.copy(self.algorithm)
+            algorithm = copy.copy(self._snapshot.algorithm)
             if len(unseen):
                 algorithm.observe(unseen)
-            self._snapshot = replace(self._snapshot, algorithm=algorithm, crowd=crowd)
+            self._shared.snapshot = replace(self._snapshot, algorithm=algorithm, crowd=crowd)
 
     def rank(
         self,
@@ -166,17 +201,21 @@ class LiveModel:
             profile = replace(profile, now=(math.floor(profile.now / TICK) + 1.0) * TICK)
         arrays = (profile.items, profile.values, profile.times)
         history = tuple(None if array is None else array.tobytes() for array in arrays)
-        key = (profile.user, profile.now, history, frozenset(profile.taste.items()))
+        key = (self._tune, profile.user, profile.now, history, frozenset(profile.taste.items()))
         kind = snapshot.algorithm.opinion_type or Opinion
-        with self._remembering:
+        with self._shared.remembering:
             opinions = snapshot.opinions
             opinion = opinions.pop(key, None) or kind(
-                snapshot.algorithm, snapshot.fallback, snapshot.content, snapshot.crowd, profile
+                self._tune(snapshot.algorithm), snapshot.fallback, snapshot.content, snapshot.crowd, profile
             )
             opinions[key] = opinion
             if len(opinions) > min(64, REMEMBERED_SCORES // (size + 1) + 1):
                 del opinions[next(iter(opinions))]
         return opinion
+
+
+def _as_it_is(algorithm: Algorithm) -> Algorithm:
+    return algorithm
 
 
 def list_seed(user_id: int, context: str) -> int:

@@ -1,5 +1,6 @@
 """The `blend` algorithm."""
 
+import copy
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
@@ -26,6 +27,7 @@ class Blend(Algorithm):
     ranks_by_stars = False
     default_reranker = "varied"
     opinion_type = BlendOpinion
+    tuned_state = ("signals", "weights", "mean", "dish_effects", "variances")
 
     @dataclass(frozen=True)
     class Parameters:
@@ -88,7 +90,16 @@ class Blend(Algorithm):
         return pack(events) | self._stars.state() | {"signals": np.array(list(ROW)), "weights": self._weights}
 
     def restore(self, state: Mapping[str, NDArray[Any]], items: Items) -> Self:
-        self._signals, self._stars = Signals(unpack(state), items, self.seed), Stars.restore(state)
+        self._signals = Signals(unpack(state), items, self.seed)
+        return self._tune(state)
+
+    def tuned(self, parameters: Parameters, state: Mapping[str, NDArray[Any]]) -> Self:
+        other = copy.copy(self)
+        other.parameters = parameters
+        return other._tune(state)
+
+    def _tune(self, state: Mapping[str, NDArray[Any]]) -> Self:
+        self._stars = Stars.restore(state)
         # A model saved by a release with other signals keeps working, on the shipped weights.
         same_signals = state["signals"].tolist() == list(ROW)
         self._weights = state["weights"] if same_signals else self._used * SHIPPED_WEIGHTS
