@@ -44,11 +44,15 @@ def search_milliseconds(client: Client) -> float:
     return float(np.median(times))
 
 
-def figures_of(install: Install, size: tuple[int, int, int], rounds: int) -> dict[str, float]:
+def fill(install: Install, size: tuple[int, int, int]) -> None:
     if not (install.folder / "secret_key").exists():
         print("Writing {:,} recipes, {:,} users and {:,} ratings".format(*size), file=sys.stderr)
         command = [sys.executable, "-m", "benchmarks.scale_data", *map(str, size)]
         subprocess.run(command, env=install.environment, cwd=ROOT, check=True)
+
+
+def figures_of(install: Install, size: tuple[int, int, int], rounds: int) -> dict[str, float]:
+    fill(install, size)
     training = retrain(install)
     with install.serving() as port:
         client, ids = new_dieter(install, port, ratings=40)

@@ -8,6 +8,7 @@ from functools import cached_property
 from mealplanner.accounts.models import User
 from mealplanner.diets.compliance import Helping, RuleStatus, is_compliant, monday_of, rule_statuses
 from mealplanner.diets.fitting import Opening
+from mealplanner.diets.models import DietVersion
 from mealplanner.diets.rules import Diet, Preferences
 from mealplanner.diets.store import DietHistory
 from mealplanner.diets.wording import describe_excess, name_rules
@@ -33,6 +34,7 @@ class Day:
     preferences: Preferences
     nearby: list[Entry]  # of the whole week and the `RECENT_DAYS` before this day, this day's included
     history: DietHistory | None = None  # only of a past day
+    current: DietVersion | None = None  # today's, where it has been read
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -139,6 +141,5 @@ def _day(user: User, date: dt.date, history: DietHistory, entries: list[Entry]) 
     first_planned_at = min((entry.created_at for entry in nearby if entry.day == date), default=None)
     diet, current = history.on(date, first_planned_at).diet, history.current
     exclude = Exclusions(diet.exclude.union(current.exclude), current.own_brands)
-    return Day(
-        user, date, diet, exclude, current.preferences, nearby, history if date < history.today else None
-    )
+    past = history if date < history.today else None
+    return Day(user, date, diet, exclude, current.preferences, nearby, past, current)

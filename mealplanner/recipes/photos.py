@@ -3,6 +3,8 @@
 import io
 import threading
 import uuid
+from contextlib import nullcontext
+from functools import lru_cache
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
@@ -12,7 +14,7 @@ from PIL.JpegImagePlugin import JpegImageFile
 from mealplanner.recipes.formats.limits import MAX_PHOTO_BYTES
 from mealplanner.tabular.source import size_text
 
-__all__ = ["MAX_PHOTO_BYTES", "PhotoError", "open_photo", "prepare_photo", "store_photo"]
+__all__ = ["MAX_PHOTO_BYTES", "PhotoError", "open_photo", "prepare_photo", "smaller_photo", "store_photo"]
 
 # Each is what its decoder can open in 300 MB. Only a JPEG can be shrunk while it is decoded.
 MOST_MEGAPIXELS = {"JPEG": 65, "PNG": 25, "GIF": 25, "WEBP": 13, "AVIF": 9}
@@ -33,7 +35,7 @@ def open_photo(content: bytes, longest_side: int = _LONGEST_SIDE) -> Image.Image
     if len(content) > MAX_PHOTO_BYTES:
         raise PhotoError(f"A photo can be at most {size_text(MAX_PHOTO_BYTES)}.")
     try:
-        with _ONE_AT_A_TIME:
+        with nullcontext() if _is_small_jpeg(content) else _ONE_AT_A_TIME:
             image = _shrunk(content, longest_side)
             ImageOps.exif_transpose(image, in_place=True)
             if not image.has_transparency_data:
@@ -52,6 +54,14 @@ def open_photo(content: bytes, longest_side: int = _LONGEST_SIDE) -> Image.Image
                 "or set the camera to take JPEGs (“Most Compatible” on an iPhone)."
             ) from None
         raise PhotoError("This is not a photo that can be read. Use a JPEG, PNG or WebP file.") from None
+
+
+def _is_small_jpeg(content: bytes) -> bool:
+    """As a stored photo is. It takes little memory, so it need not wait behind someone's upload."""
+    if not content.startswith(b"\xff\xd8\xff"):
+        return False
+    with Image.open(io.BytesIO(content), formats=["JPEG"]) as image:
+        return max(image.size) <= _LONGEST_SIDE
 
 
 def _shrunk(content: bytes, longest_side: int) -> Image.Image:
@@ -96,6 +106,17 @@ def prepare_photo(content: bytes, longest_side: int = _LONGEST_SIDE) -> bytes:
     image.info.clear()  # a JPEG's comment would be saved again
     image.save(output, "JPEG", quality=82)
     return output.getvalue()
+
+
+def smaller_photo(name: str, longest_side: int) -> bytes:
+    """Of a stored one. The latest are remembered: no name is used for a second photo."""
+    return _smaller(name, default_storage.size(name), longest_side)
+
+
+@lru_cache(maxsize=256)
+def _smaller(name: str, size: int, longest_side: int) -> bytes:
+    with default_storage.open(name, "rb") as file:
+        return prepare_photo(file.read(), longest_side)
 
 
 def store_photo(prepared: bytes) -> str:

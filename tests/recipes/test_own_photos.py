@@ -19,6 +19,7 @@ from mealplanner.imports import merged
 from mealplanner.imports.models import Merge
 from mealplanner.operations.backup.files import stored_names
 from mealplanner.plans import entries
+from mealplanner.recipes import photos
 from mealplanner.recipes.models import OwnPhoto, Recipe
 from mealplanner.recipes.photos import MAX_PHOTO_BYTES
 from mealplanner.recipes.store import update_recipes
@@ -192,3 +193,17 @@ def test_a_thumbnail_does_not_load_the_whole_photo(client, soup):
     offered = re.findall(r"(\S+) (\d+)w", re.search(r'srcset="([^"]+)"', page)[1].replace("&amp;", "&"))
     widths = [Image.open(io.BytesIO(client.get(src).getvalue())).width for src, _ in offered]
     assert widths == [int(width) for _, width in offered] == [320, 700, 1400]
+
+
+def test_a_thumbnail_is_made_once_and_waits_for_no_upload(client, soup, stranger, client_for, monkeypatch):
+    add(client, soup, 1400)
+    src, made = f"{OwnPhoto.objects.get().src}&side=320", []
+    prepare = photos.prepare_photo
+    monkeypatch.setattr(photos, "prepare_photo", lambda *given: made.append(given) or prepare(*given))
+    with monkeypatch.context() as patch:
+        patch.setattr(photos, "_ONE_AT_A_TIME", None)
+        assert client.get(src).getvalue() == client.get(src).getvalue()
+    assert len(made) == 1
+    assert client_for(stranger).get(src).status_code == 404
+    add(client, soup, 100)
+    assert Image.open(io.BytesIO(client.get(src).getvalue())).width == 100

@@ -108,7 +108,7 @@ def cooking_losses(rules: Iterable[Rule]) -> str:
 def reference_meters(context: template.Context, days: Day | Sequence[Day]) -> dict[str, Any]:
     """For someone who has chosen them: of one day, or the average of several."""
     user, days = context["user"], [days] if isinstance(days, Day) else days
-    if not days or (intakes := reference_intakes(current_version(user))) is None:
+    if not days or (intakes := reference_intakes(days[0].current or current_version(user))) is None:
         return {}
     counted = (entry for day in days for entry in day.entries if entry.counts)
     date, part = days[0].date, 1 / len(days)

@@ -26,7 +26,7 @@ from mealplanner.recipes.linking import dishes_using
 from mealplanner.recipes.listing import RecipeList
 from mealplanner.recipes.methods import Method
 from mealplanner.recipes.models import Recipe
-from mealplanner.recipes.photos import prepare_photo
+from mealplanner.recipes.photos import smaller_photo
 from mealplanner.recipes.replacements import listed_replacement, new_warning
 from mealplanner.recipes.sheets import sheets_of
 from mealplanner.recipes.views.lookup import readable_or_404
@@ -175,9 +175,8 @@ def _photo_response(request: UserRequest, stored: FieldFile) -> FileResponse:
     # Whatever a file is called, it is never served as something that a browser would run.
     named, _ = mimetypes.guess_type(stored.name or "")
     try:
-        if side := _SMALLER_SIDES.get(request.GET.get("side", "")):
-            with stored.open("rb") as file:
-                return FileResponse(io.BytesIO(prepare_photo(file.read(), side)), content_type="image/jpeg")
+        if stored.name and (side := _SMALLER_SIDES.get(request.GET.get("side", ""))):
+            return FileResponse(io.BytesIO(smaller_photo(stored.name, side)), content_type="image/jpeg")
         return FileResponse(stored.open("rb"), content_type=named if named in _PHOTO_TYPES else "image/jpeg")
     except (ValueError, OSError):
         raise Http404 from None
