@@ -1,4 +1,4 @@
-"""A recipe's cost depends on its reader's prices, which lie above recipes. `costs.middleware` supplies them."""
+"""A recipe's cost depends on its reader's prices, which `costs.middleware` supplies for each request."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
