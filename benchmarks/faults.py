@@ -3,16 +3,22 @@
 python -m benchmarks.faults embedded
 python -m benchmarks.faults production
 
-Exits with 1 if an entry or a rating was lost or doubled, a job did not finish, or a request got a 500.
+Exits with 1 if an entry, a rating or a logged event was lost or doubled, a job did not finish, or a request
+got a 500.
 """
 
 import argparse
+import signal
 import sys
 import time
+
+import psutil
+from redis import Redis
 
 from benchmarks.load_dieters import NO_ANSWER, audit, dieters, requests_between
 from benchmarks.load_site import add_site_arguments, running_stack, say
 from benchmarks.support import print_table
+from tests.support.servers import wait_for
 
 REDELIVERY_SECONDS = 180
 
@@ -55,6 +61,31 @@ class Faults:
         self.stack.redis.start()
         return self._outcome(job, interrupted=False)
 
+    def redis_disk_full(self):
+        """A limit on the size of its files stands in for the disk. It comes and goes, as space does."""
+        redis = self.stack.redis.process
+        redis.stop()
+        redis.options["restore_signals"] = False  # so that a write past the limit fails, and does not kill it
+        self.stack.redis.start()
+        process = psutil.Process(redis.popen.pid)
+        usual = process.rlimit(psutil.RLIMIT_FSIZE)
+        for _ in range(3):
+            time.sleep(12)
+            process.rlimit(psutil.RLIMIT_FSIZE, (1, usual[1]))
+            with Redis.from_url(self.stack.redis.url) as client:
+                wait_for(lambda: client.info("persistence")["aof_last_write_status"] == "err", 30)
+            time.sleep(3)
+            process.rlimit(psutil.RLIMIT_FSIZE, usual)
+        return ""
+
+    def postgresql_restart_with_redis_frozen(self):
+        redis = self.stack.redis.process.popen
+        redis.send_signal(signal.SIGSTOP)
+        time.sleep(3)
+        self.restart_postgresql()
+        redis.send_signal(signal.SIGCONT)
+        return ""
+
     def restart_postgresql(self):
         self.stack.postgresql.stop()
         time.sleep(5)
@@ -86,6 +117,8 @@ class Faults:
                 "First", killing("jobs")
             ),
             f"`kill -9` of Redis, down for {self.outage:g} s": self.redis_down,
+            "Redis's disk full, three times": self.redis_disk_full,
+            "Redis frozen, then PostgreSQL restarted": self.postgresql_restart_with_redis_frozen,
             "PostgreSQL restarted in mid-import": lambda: self.during_import(
                 "Second", self.restart_postgresql
             ),
@@ -99,6 +132,7 @@ def main():
     add_site_arguments(parser)
     parser.add_argument("--dieters", type=int, default=20)
     parser.add_argument("--outage", type=float, default=60, help="seconds for which Redis is down")
+    parser.add_argument("--only", default="", help="run only the faults whose names hold this text")
     arguments = parser.parse_args()
 
     with running_stack(arguments) as stack:
@@ -106,6 +140,8 @@ def main():
         with dieters(stack.site, arguments.dieters, arguments.pause) as crowd:
             time.sleep(5)
             for name, fault in faults.plan().items():
+                if arguments.only not in name:
+                    continue
                 say(name)
                 started = time.monotonic()
                 outcome = fault()
@@ -118,7 +154,7 @@ def main():
                 rows.append(
                     [name, f"{served:,}", f"{retried:,}", str(len(statuses) - served - retried), outcome]
                 )
-                if len(statuses) > served + retried or ("Redis" in name and retried):
+                if len(statuses) > served + retried or (retried and "Redis" in name and "PostgreSQL" not in name):
                     faults.problems.append(f"{name}: statuses {sorted(set(statuses))}")
         stack.wait_for_events()
         writes, deadline = audit(stack.site, crowd), time.monotonic() + REDELIVERY_SECONDS
@@ -133,9 +169,7 @@ def main():
     print_table(
         ["", "Acknowledged", "Lost", "Doubled"], [[k, *(f"{n:,}" for n in v)] for k, v in writes.items()]
     )
-    faults.problems += [
-        k for k, (_, lost, doubled) in writes.items() if doubled or (lost and "Logged" not in k)
-    ]
+    faults.problems += [k for k, (_, lost, doubled) in writes.items() if lost or doubled]
     sys.exit("Failed: " + "; ".join(faults.problems) if faults.problems else 0)
 
 

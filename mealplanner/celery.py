@@ -4,13 +4,12 @@ An app declares its tasks in `tasks.py`, and its periodic ones there in a dictio
 """
 
 import os
-import time
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
 from celery import Celery
-from celery.signals import before_task_publish, import_modules
+from celery.signals import import_modules
 from django.db import InterfaceError, OperationalError
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mealplanner.settings")
@@ -26,12 +25,6 @@ app.Task.max_retries = 90
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()
 app.autodiscover_tasks()
-
-
-@before_task_publish.connect
-def _stamp(headers: dict[str, Any], **signal: Any) -> None:
-    """The oldest message's stamp gives the queue's lag."""
-    headers["sent_at"] = time.time()
 
 
 @import_modules.connect

@@ -13,6 +13,7 @@ from django.utils import timezone
 from recommender.fold import zeta
 from recommender.logbook import log_event
 from recommender.models import Event, Feedback, TasteCorrection
+from recommender.tasks import lock_person
 from recommender.tokens import read_token
 
 _ROWS_AT_ONCE = 2000
@@ -41,6 +42,8 @@ def rate(user_id: int, item_id: int, stars: float | None) -> None:
     """From 1 to 5; None takes the rating back."""
     if stars is not None and not 1 <= stars <= 5:
         raise ValueError(f"A rating is from 1 to 5, not {stars}.")
+    if stars is not None:
+        lock_person(user_id)  # Logging may. A change of plan locks the person before their feedback too.
     if _change(user_id, item_id, stars=stars) and stars is not None:
         log_event(user_id, item_id, Event.Kind.RATE, value=stars)
 
@@ -51,6 +54,7 @@ def record(user_id: int, item_id: int, kind: str, token: str | None = None) -> N
     changes = {"view": {}, "print": {"printed": True}, "dismiss": {"dismissed": True}}[kind]
     placement = read_token(token, user_id, item_id) if token else None
     if changes:
+        lock_person(user_id)
         _change(user_id, item_id, **changes)
     log_event(user_id, item_id, kind, placement=placement)
 

@@ -1,32 +1,30 @@
-"""Logging what was shown and what people did, without ever holding up or failing their request."""
+"""Logging what was shown and what people did.
 
-import logging
-import time
+Without Redis a log is stored at once. With it, the request only adds a `WaitingLog`, and a worker does the
+rest. Either way it commits with the change that it tells of. A message through Redis could not: it is lost if
+a process or a server fails between the commit and the worker.
+"""
+
 import uuid
 from typing import Any
 
 from django.conf import settings
-from django.db import transaction
 from django.utils import timezone
 
 from recommender import current_client
-from recommender.tasks import store_event, store_impression, store_pool
+from recommender.models import WaitingLog
+from recommender.tasks import STORES
 from recommender.tokens import Placement, ServedList
-
-logger = logging.getLogger(__name__)
-
-_SECONDS_BEFORE_TRYING_THE_BROKER_AGAIN = 10
-_broker_failed_at = -float("inf")
 
 
 def log_impression(served: ServedList) -> None:
     fields = {name: value for name, value in vars(served).items() if name != "id"}
-    _send(store_impression, fields | {"list_id": served.id} | _client())
+    _log("impression", fields | {"list_id": served.id} | _client())
 
 
 def log_pool(fields: dict[str, Any]) -> None:
     """As the list is served, since a pool is too large for its tokens."""
-    _send(store_pool, fields)
+    _log("pool", fields)
 
 
 def log_event(
@@ -48,29 +46,16 @@ def log_event(
             "model_version": served.model_version,
             "arm": served.arm,
         }
-    _send(store_event, fields | _client())
+    _log("event", fields | _client())
 
 
 def _client() -> dict[str, int]:
     return {"client": int(current_client.get())}
 
 
-def _send(task: Any, fields: dict[str, Any]) -> None:
-    fields = fields | {"time": timezone.now().isoformat()}
+def _log(kind: str, fields: dict[str, Any]) -> None:
+    now = timezone.now()
     if settings.REDIS_URL:
-        transaction.on_commit(lambda: _queue(task, fields), robust=True)
+        WaitingLog.objects.create(user_id=fields["user_id"], time=now, kind=kind, fields=fields)
     else:
-        task(fields)
-
-
-def _queue(task: Any, fields: dict[str, Any]) -> None:
-    global _broker_failed_at
-    if time.monotonic() - _broker_failed_at > _SECONDS_BEFORE_TRYING_THE_BROKER_AGAIN:
-        try:
-            task.apply_async([fields], retry=False)
-        except Exception as error:  # kombu and redis raise many kinds
-            logger.warning("The broker is unreachable, so events are logged inline: %s", error)
-            _broker_failed_at = time.monotonic()
-        else:
-            return
-    task(fields)
+        STORES[kind](fields | {"time": now.isoformat()})

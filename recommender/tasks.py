@@ -1,14 +1,26 @@
 """The tasks that write the logs. Delivered twice or out of order, they write the same."""
 
 import datetime as dt
+import logging
 from typing import Any
 
 from celery import shared_task
+from django.conf import settings
 from django.contrib.auth import get_user_model
-from django.db import DatabaseError, InterfaceError, connection, transaction
+from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
 
-from recommender.models import Event, Impression, Pool
+from recommender.models import Event, Impression, Pool, WaitingLog
 from recommender.sql import rows
+
+# Without Redis, only a restored backup can hold logs that wait.
+_STORE_EVERY = 1 if settings.REDIS_URL else 60
+BEAT_SCHEDULE = {
+    "store waiting logs": {
+        "task": "recommender.tasks.store_waiting",
+        "schedule": _STORE_EVERY,
+        "options": {"expires": 10 * _STORE_EVERY},
+    }
+}
 
 REPEAT_WINDOW = dt.timedelta(minutes=30)
 DOUBLE_CLICK_WINDOW = dt.timedelta(seconds=10)
@@ -20,13 +32,16 @@ _RETRY: dict[str, Any] = {
     "retry_backoff": True,
     "max_retries": 10,
 }
+_WAITING_AT_ONCE = 1000  # so that a long backlog holds up no other task
+
+logger = logging.getLogger(__name__)
 
 
 @shared_task(ignore_result=True, **_RETRY)
 def store_event(fields: dict[str, Any]) -> None:
     event = Event(**fields | {"time": dt.datetime.fromisoformat(fields["time"])})
     with transaction.atomic(savepoint=False):
-        if not _lock_person(event.user_id):
+        if not lock_person(event.user_id):
             return
         if twin := _twin_of(event):
             Event.objects.filter(pk=twin, time__gt=event.time).update(time=event.time)
@@ -40,7 +55,7 @@ def store_event(fields: dict[str, Any]) -> None:
 def store_impression(fields: dict[str, Any]) -> None:
     impression = Impression(**fields | {"time": dt.datetime.fromisoformat(fields["time"])})
     with transaction.atomic(savepoint=False):
-        if not _lock_person(impression.user_id):
+        if not lock_person(impression.user_id):
             return
         if rows("SELECT 1 FROM recommender_impression WHERE list_id = %s", impression.list_id):
             _shown_by(impression.list_id, impression.time)
@@ -60,8 +75,29 @@ def store_pool(fields: dict[str, Any]) -> None:
         return
     pool = Pool(**fields | {"time": dt.datetime.fromisoformat(fields["time"])})
     with transaction.atomic(savepoint=False):
-        if _lock_person(pool.user_id):
+        if lock_person(pool.user_id):
             Pool.objects.bulk_create([pool], ignore_conflicts=True)
+
+
+# They are tasks too, for the messages that an earlier release left in Redis.
+STORES = {"event": store_event, "impression": store_impression, "pool": store_pool}
+
+
+@shared_task(ignore_result=True, autoretry_for=())
+def store_waiting() -> None:
+    """Whatever a fault leaves undone is still there for the next run."""
+    for log in WaitingLog.objects.order_by("pk")[:_WAITING_AT_ONCE]:
+        row = WaitingLog.objects.filter(pk=log.pk)
+        try:
+            with transaction.atomic():
+                # The person first, as when an account is deleted. Of two workers, one gets the row.
+                if lock_person(log.user_id) and row.delete()[0]:
+                    STORES[log.kind](log.fields | {"time": log.time.isoformat()})
+        except (OperationalError, InterfaceError):
+            raise
+        except Exception:  # it would fail every time, and hold up all that follow
+            logger.exception("A waiting %s of %s cannot be stored, and is dropped.", log.kind, log.time)
+            row.delete()
 
 
 def _stored(time: dt.datetime) -> Any:
@@ -69,7 +105,7 @@ def _stored(time: dt.datetime) -> Any:
     return connection.ops.adapt_datetimefield_value(time)
 
 
-def _lock_person(user_id: int) -> bool:
+def lock_person(user_id: int) -> bool:
     """Makes two workers agree on what came first. False once the account has been deleted."""
     lock = "FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""
     return bool(rows(f"SELECT 1 FROM {get_user_model()._meta.db_table} WHERE id = %s {lock}", user_id))

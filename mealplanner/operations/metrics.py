@@ -31,7 +31,6 @@ def _solves() -> dict[str, float | None]:
 class _SiteState(Collector):
     def collect(self) -> Iterator[GaugeMetricFamily]:
         queues = {"jobs": vitals.job_backlog(), "events": vitals.event_backlog()}
-        known = {name: backlog for name, backlog in queues.items() if backlog}
         ages = {spec: age for spec, _, age in vitals.serving_models()}
         yield _gauge(
             "broker_up", "1 while the broker answers.", "", {"": float(vitals.broker_state() == "ok")}
@@ -45,13 +44,13 @@ class _SiteState(Collector):
         yield _gauge("solves", "Auto-plans in the line.", "state", _solves())
         yield _gauge("model_age_seconds", "Age of the model that serves.", "algorithm", ages)
         yield _gauge(
-            "queue_length", "Work that waits.", "queue", {name: q.waiting for name, q in known.items()}
+            "queue_length", "Work that waits.", "queue", {name: q.waiting for name, q in queues.items()}
         )
         yield _gauge(
             "queue_lag_seconds",
             "The longest wait.",
             "queue",
-            {name: q.lag_seconds for name, q in known.items()},
+            {name: q.lag_seconds for name, q in queues.items()},
         )
         yield _gauge(
             "pulse_age_seconds",

@@ -1,6 +1,5 @@
 """The facts behind the status page, the metrics and the readiness check."""
 
-import json
 import shutil
 import tempfile
 import time
@@ -18,7 +17,7 @@ from mealplanner.jobs.models import Job
 from mealplanner.web import disk
 from mealplanner.web.broker import ask_redis
 from mealplanner.web.database import is_migrated
-from recommender.models import ModelVersion
+from recommender.models import ModelVersion, WaitingLog
 
 PULSE_KEY = "mealplanner:pulse"
 LONGEST_SILENCE = 60
@@ -99,16 +98,9 @@ def job_backlog() -> Backlog:
     return Backlog(queued["count"], _seconds_since(queued["oldest"]) if queued["oldest"] else 0.0)
 
 
-def event_backlog() -> Backlog | None:
-    """None while Redis is down. Without Redis events are logged inline, so none ever waits."""
-    if settings.EMBEDDED_WORKER:
-        return Backlog(0, 0.0)
-    answer = ask_redis(lambda redis: (redis.llen("events"), redis.lindex("events", -1)))
-    if answer is None:
-        return None
-    waiting, oldest = answer
-    sent_at = json.loads(oldest)["headers"].get("sent_at") if oldest else None
-    return Backlog(waiting, max(0.0, time.time() - sent_at) if sent_at else 0.0)
+def event_backlog() -> Backlog:
+    waiting = WaitingLog.objects.aggregate(count=Count("pk"), oldest=Min("time"))
+    return Backlog(waiting["count"], _seconds_since(waiting["oldest"]) if waiting["oldest"] else 0.0)
 
 
 def job_counts() -> dict[str, int]:

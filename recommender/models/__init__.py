@@ -1,5 +1,5 @@
 from recommender.models.feedback import Feedback, TasteCorrection
-from recommender.models.logs import DailyTotal, Event, Impression, Pool
+from recommender.models.logs import DailyTotal, Event, Impression, Pool, WaitingLog
 from recommender.models.versions import LiveAlgorithm, ModelVersion
 
 __all__ = [
@@ -11,4 +11,5 @@ __all__ = [
     "ModelVersion",
     "Pool",
     "TasteCorrection",
+    "WaitingLog",
 ]

@@ -82,6 +82,20 @@ class Event(models.Model):
         return f"{self.kind} of item {self.item_id}"
 
 
+class WaitingLog(models.Model):
+    """A pool, an impression or an event that a worker has yet to store. See `recommender.logbook`."""
+
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="+", db_index=False
+    )
+    time = models.DateTimeField()
+    kind = models.CharField(max_length=10)  # a key of `recommender.tasks.STORES`
+    fields = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"Waiting {self.kind}"
+
+
 class DailyTotal(models.Model):
     """What is left of impressions and events after their retention: a count, with no person in it."""
 

@@ -42,7 +42,7 @@ def metric(admin, name, **labels):
     )
 
 
-def test_events_wait_in_redis_for_a_worker_and_are_logged_once(site, admin, dieter, postgresql):
+def test_events_wait_for_a_worker_and_are_logged_once(site, admin, dieter, postgresql):
     site.processes["events"].stop()
     before = postgresql.count("recommender_impression")
     plan_a_day(dieter)
@@ -62,14 +62,15 @@ def test_a_stopped_worker_hands_its_job_back(site, admin):
 
 
 def test_planning_goes_on_without_redis_and_jobs_follow(site, admin, dieter, redis, postgresql):
+    wait_for(lambda: not postgresql.count("recommender_waitinglog"))
     before = postgresql.count("recommender_impression")
     redis.process.kill()
     assert len(plan_a_day(dieter)["entries"]) == 3
-    assert postgresql.count("recommender_impression") == before + 3
     assert admin("GET", "/readyz")["broker"] == "down"
     job = queue_retrain(site)
     redis.start()
     job_reaches(admin, job, "done")
+    wait_for(lambda: postgresql.count("recommender_impression") == before + 3)
 
 
 def test_the_site_recovers_from_a_restart_of_postgresql(site, admin, dieter, postgresql):
@@ -123,6 +124,7 @@ def contents(backup):
 
 def test_a_backup_goes_from_postgresql_to_sqlite_and_back(site, dieter, postgresql, new_site, tmp_path):
     plan_a_day(dieter)
+    wait_for(lambda: not postgresql.count("recommender_waitinglog"))
     (site.folder / "data/files/photos").mkdir()
     (site.folder / "data/files/photos/stew.jpg").write_bytes(b"a photo")
     site.run("backup", tmp_path / "0.zip")

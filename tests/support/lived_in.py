@@ -10,6 +10,7 @@ from types import SimpleNamespace
 import numpy as np
 from django.core.files.base import ContentFile
 from django.core.management import call_command
+from django.test import override_settings
 from django.utils import timezone
 from PIL import Image
 
@@ -111,3 +112,5 @@ def _study(ada, running):
     assert recommend(history, Assignment("cb+sampled"), everything, 3, context="a pool")
     offline.evaluate_arms(running, running.owner)
     report_of(running)
+    with override_settings(REDIS_URL="redis://unused"):
+        feedback.record(ada.pk, ada.entries.get(day=DAY).recipe_id, "view")  # it waits for a worker
