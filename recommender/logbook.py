@@ -5,16 +5,22 @@ rest. Either way it commits with the change that it tells of. A message through 
 a process or a server fails between the commit and the worker.
 """
 
+import json
 import uuid
 from typing import Any
 
 from django.conf import settings
+from django.db import connection
 from django.utils import timezone
 
 from recommender import current_client
-from recommender.models import WaitingLog
-from recommender.tasks import STORES
+from recommender.sql import rows
+from recommender.tasks import store_now
 from recommender.tokens import Placement, ServedList
+
+_WAIT = (
+    "INSERT INTO recommender_waitinglog (user_id, time, kind, fields) VALUES (%s, %s, %s, %s) RETURNING id"
+)
 
 
 def log_impression(served: ServedList) -> None:
@@ -56,6 +62,8 @@ def _client() -> dict[str, int]:
 def _log(kind: str, fields: dict[str, Any]) -> None:
     now = timezone.now()
     if settings.REDIS_URL:
-        WaitingLog.objects.create(user_id=fields["user_id"], time=now, kind=kind, fields=fields)
+        rows(
+            _WAIT, fields["user_id"], connection.ops.adapt_datetimefield_value(now), kind, json.dumps(fields)
+        )
     else:
-        STORES[kind](fields | {"time": now.isoformat()})
+        store_now(kind, fields | {"time": now.isoformat()})

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import logging
+from collections.abc import Callable
 from typing import Any
 
 from celery import shared_task
@@ -32,72 +33,104 @@ _RETRY: dict[str, Any] = {
     "retry_backoff": True,
     "max_retries": 10,
 }
-_WAITING_AT_ONCE = 1000  # so that a long backlog holds up no other task
+_WAITING_IN_A_RUN = 1000  # so that a long backlog holds up no other task
+_WAITING_AT_ONCE = 20  # their people wait meanwhile
 
 logger = logging.getLogger(__name__)
 
 
-@shared_task(ignore_result=True, **_RETRY)
-def store_event(fields: dict[str, Any]) -> None:
-    event = Event(**fields | {"time": dt.datetime.fromisoformat(fields["time"])})
-    with transaction.atomic(savepoint=False):
-        if not lock_person(event.user_id):
-            return
-        if twin := _twin_of(event):
-            Event.objects.filter(pk=twin, time__gt=event.time).update(time=event.time)
-        else:
-            Event.objects.bulk_create([event], ignore_conflicts=True)
-        if event.list_id:
-            _shown_by(event.list_id, event.time)
+def _store_event(event: Event) -> None:
+    if twin := _twin_of(event):
+        Event.objects.filter(pk=twin, time__gt=event.time).update(time=event.time)
+    else:
+        Event.objects.bulk_create([event], ignore_conflicts=True)
+    if event.list_id:
+        _shown_by(event.list_id, event.time)
 
 
-@shared_task(ignore_result=True, **_RETRY)
-def store_impression(fields: dict[str, Any]) -> None:
-    impression = Impression(**fields | {"time": dt.datetime.fromisoformat(fields["time"])})
-    with transaction.atomic(savepoint=False):
-        if not lock_person(impression.user_id):
-            return
-        if rows("SELECT 1 FROM recommender_impression WHERE list_id = %s", impression.list_id):
-            _shown_by(impression.list_id, impression.time)
-            return
-        # A click can overtake the report that its list was shown. The list was on screen by then.
-        clicks = Event.objects.raw(
-            "SELECT id, time FROM recommender_event WHERE user_id = %s AND time > %s AND list_id = %s",
-            [impression.user_id, _stored(impression.time - _LONGEST_DELAY), impression.list_id],
-        )
-        impression.time = min([impression.time, *(click.time for click in clicks)])
-        _save_among_repeats(impression)
-
-
-@shared_task(ignore_result=True, **_RETRY)
-def store_pool(fields: dict[str, Any]) -> None:
-    if rows("SELECT 1 FROM recommender_pool WHERE id = %s", fields["id"]):
+def _store_impression(impression: Impression) -> None:
+    if rows("SELECT 1 FROM recommender_impression WHERE list_id = %s", impression.list_id):
+        _shown_by(impression.list_id, impression.time)
         return
-    pool = Pool(**fields | {"time": dt.datetime.fromisoformat(fields["time"])})
+    # A click can overtake the report that its list was shown. The list was on screen by then.
+    clicks = Event.objects.raw(
+        "SELECT id, time FROM recommender_event WHERE user_id = %s AND time > %s AND list_id = %s",
+        [impression.user_id, _stored(impression.time - _LONGEST_DELAY), impression.list_id],
+    )
+    impression.time = min([impression.time, *(click.time for click in clicks)])
+    _save_among_repeats(impression)
+
+
+def _store_pool(pool: Pool) -> None:
+    Pool.objects.bulk_create([pool], ignore_conflicts=True)
+
+
+# Each needs the person's lock.
+STORES: dict[str, Callable[[dict[str, Any]], None]] = {
+    "event": lambda fields: _store_event(Event(**fields)),
+    "impression": lambda fields: _store_impression(Impression(**fields)),
+    "pool": lambda fields: _store_pool(Pool(**fields)),
+}
+
+
+def store_now(kind: str, fields: dict[str, Any]) -> None:
+    # The same list is served again and again, and a request for it should not write.
+    if kind == "pool" and rows("SELECT 1 FROM recommender_pool WHERE id = %s", fields["id"]):
+        return
     with transaction.atomic(savepoint=False):
-        if lock_person(pool.user_id):
-            Pool.objects.bulk_create([pool], ignore_conflicts=True)
-
-
-# They are tasks too, for the messages that an earlier release left in Redis.
-STORES = {"event": store_event, "impression": store_impression, "pool": store_pool}
+        if lock_person(fields["user_id"]):
+            STORES[kind](fields | {"time": dt.datetime.fromisoformat(fields["time"])})
 
 
 @shared_task(ignore_result=True, autoretry_for=())
 def store_waiting() -> None:
     """Whatever a fault leaves undone is still there for the next run."""
-    for log in WaitingLog.objects.order_by("pk")[:_WAITING_AT_ONCE]:
-        row = WaitingLog.objects.filter(pk=log.pk)
-        try:
-            with transaction.atomic():
-                # The person first, as when an account is deleted. Of two workers, one gets the row.
-                if lock_person(log.user_id) and row.delete()[0]:
-                    STORES[log.kind](log.fields | {"time": log.time.isoformat()})
-        except (OperationalError, InterfaceError):
-            raise
-        except Exception:  # it would fail every time, and hold up all that follow
-            logger.exception("A waiting %s of %s cannot be stored, and is dropped.", log.kind, log.time)
-            row.delete()
+    waiting = list(WaitingLog.objects.order_by("pk").values_list("pk", flat=True)[:_WAITING_IN_A_RUN])
+    for start in range(0, len(waiting), _WAITING_AT_ONCE):
+        _store_or_report(waiting[start : start + _WAITING_AT_ONCE])
+
+
+def _store_or_report(ids: list[int]) -> None:
+    try:
+        _store_together(ids)
+    except (OperationalError, InterfaceError):
+        raise
+    except Exception:  # it would fail every time, and hold up all that follow
+        if len(ids) > 1:
+            for pk in ids:
+                _store_or_report([pk])
+        else:
+            logger.exception("Waiting log %s cannot be stored, and is dropped.", ids[0])
+            WaitingLog.objects.filter(pk__in=ids).delete()
+
+
+@transaction.atomic
+def _store_together(ids: list[int]) -> None:
+    """Anyone whom a request or another worker has locked is left for the next run."""
+    asked = WaitingLog.objects.filter(pk__in=ids)
+    people = get_user_model().objects.select_for_update(no_key=True, skip_locked=True)
+    logs = asked.filter(
+        user__in=list(people.filter(pk__in=asked.values("user")).values_list("pk", flat=True))
+    )
+    for kind, fields, time in logs.order_by("pk").values_list("kind", "fields", "time"):
+        STORES[kind](fields | {"time": time})
+    logs.delete()
+
+
+# These three take the messages that an earlier release left in Redis.
+@shared_task(ignore_result=True, **_RETRY)
+def store_event(fields: dict[str, Any]) -> None:
+    store_now("event", fields)
+
+
+@shared_task(ignore_result=True, **_RETRY)
+def store_impression(fields: dict[str, Any]) -> None:
+    store_now("impression", fields)
+
+
+@shared_task(ignore_result=True, **_RETRY)
+def store_pool(fields: dict[str, Any]) -> None:
+    store_now("pool", fields)
 
 
 def _stored(time: dt.datetime) -> Any:

@@ -6,6 +6,7 @@ from zipfile import ZipFile
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
+from redis import Redis
 from support.clock import real_time
 from support.journeys import job_reaches, plan_a_day, queue_retrain, waiting_for_the_solver
 from support.servers import Site, wait_for
@@ -71,6 +72,21 @@ def test_planning_goes_on_without_redis_and_jobs_follow(site, admin, dieter, red
     redis.start()
     job_reaches(admin, job, "done")
     wait_for(lambda: postgresql.count("recommender_impression") == before + 3)
+
+
+def test_workers_outlast_a_redis_that_refuses_writes(site, dieter, redis, postgresql):
+    """As it does when its disk is full."""
+    worker = site.processes["events"]
+    wait_for(lambda: not postgresql.count("recommender_waitinglog"))
+    before, said = postgresql.count("recommender_impression"), worker.output()
+    with Redis.from_url(redis.url) as client:
+        client.config_set("min-replicas-to-write", 1)
+        try:
+            plan_a_day(dieter)
+            wait_for(lambda: "ResponseError" in worker.output().removeprefix(said))
+        finally:
+            client.config_set("min-replicas-to-write", 0)
+    worker.wait_until(lambda: postgresql.count("recommender_impression") == before + 3)
 
 
 def test_the_site_recovers_from_a_restart_of_postgresql(site, admin, dieter, postgresql):
