@@ -1,6 +1,7 @@
 import hashlib
 import secrets
 from datetime import date
+from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from django.contrib.auth.models import AbstractUser
@@ -43,6 +44,12 @@ class User(AbstractUser):
     onboarded_at = models.DateTimeField(null=True, blank=True)
     # Sessions and password links hold only for the count under which they were made.
     times_withdrawn = models.PositiveIntegerField(default=0, db_default=0)
+
+    def save(self, *args: Any, **options: Any) -> None:
+        """Django would insert a row that it does not find, and so bring a deleted account back."""
+        if not self._state.adding and self.pk is not None and not options.get("force_insert"):
+            options["force_update"] = True
+        super().save(*args, **options)
 
     @property
     def is_admin(self) -> bool:

@@ -12,10 +12,12 @@ from datetime import timedelta
 from typing import Any, TypeVar
 
 from django.contrib import messages
+from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from mealplanner.accounts.middleware import deleted_meanwhile
 from mealplanner.accounts.models import Submission
 from mealplanner.accounts.requests import user_of
 from mealplanner.web.errors import error_response
@@ -70,7 +72,12 @@ class OnceMiddleware:
         user.submissions.filter(sent_at__lt=timezone.now() - REMEMBERED_FOR).delete()
         deadline = time.monotonic() + LONGEST_WAIT_SECONDS
         while True:
-            submission, is_first = user.submissions.get_or_create(request_key=key)
+            try:
+                submission, is_first = user.submissions.get_or_create(request_key=key)
+            except IntegrityError as error:  # Django shows a middleware only the errors of views.
+                if answer := deleted_meanwhile(request, error):
+                    return answer
+                raise
             if is_first:
                 request.submission = submission  # type: ignore[attr-defined]
                 return None

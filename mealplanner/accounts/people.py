@@ -7,7 +7,7 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.core.exceptions import ValidationError
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
@@ -20,6 +20,7 @@ from mealplanner.settings.environment import is_loopback
 
 INVITATIONS_LAST = timedelta(days=7)
 FIRST_ADMIN_NOTE = "First admin"
+_ACCOUNTS_LOCK = 0x6D70_0001  # any number that no other advisory lock has
 PROXY_HEADERS = ("Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP")
 
 
@@ -87,16 +88,28 @@ def password_reset_path(user: User) -> str:
     return reverse("accounts:set_password", args=[encoded_id, reset_tokens.make_token(user)])
 
 
+def lock_accounts() -> None:
+    """Deletions and changes of access go one at a time, so that two admins cannot each remove the other.
+
+    Take it first. It is on no row, since an admin's row is also a part of their kitchen's lock.
+    """
+    if connection.vendor == "postgresql":  # SQLite has one writer at a time
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_ACCOUNTS_LOCK])
+
+
 def is_last_admin(user: User) -> bool:
-    """Locks the admins' rows, so that two of them cannot each remove the other."""
-    return list(admins().select_for_update().order_by("pk").values_list("pk", flat=True)) == [user.pk]
+    return list(admins().values_list("pk", flat=True)[:2]) == [user.pk]
 
 
 @transaction.atomic
 def change_access(user: User, role: str, is_active: bool) -> None:
+    lock_accounts()
+    stored = User.objects.select_for_update(no_key=True).filter(pk=user.pk).first()
+    if stored is None:
+        raise ValidationError(f"The account of {user} has just been deleted.")
     if (role != User.Role.ADMIN or not is_active) and is_last_admin(user):
         raise ValidationError("The site needs an admin. Make someone else an admin first.")
-    stored = User.objects.select_for_update().get(pk=user.pk)
     # Also on the way back in: an earlier release deactivated people and withdrew nothing.
     withdraws = stored.is_active != is_active
     user.role, user.is_active, user.times_withdrawn = role, is_active, stored.times_withdrawn + withdraws

@@ -5,6 +5,7 @@ unasked. An app adds friendlier files, or other clean-up, from its own `personal
 """
 
 import json
+import logging
 from collections.abc import Callable, Iterable, Iterator
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -12,21 +13,25 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from django.core.exceptions import ValidationError
 from django.core.files.storage import default_storage
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db import models, transaction
+from django.db import DatabaseError, connection, models, transaction
 from django.db.models.deletion import get_candidate_relations_to_delete
 from django.utils.module_loading import autodiscover_modules
 
 from mealplanner.accounts.models import User
-from mealplanner.accounts.people import is_last_admin, people
+from mealplanner.accounts.people import is_last_admin, lock_accounts, people
+from mealplanner.accounts.signals import deletion_starting
+from mealplanner.web.collisions import gave_up_waiting, names_a_deleted_row
 
 # Fields that would open a door to whoever comes by the download.
 SECRET_FIELDS = {"password", "digest", "secret", "token", "code"}
+_MOST_TRIES = 20
 
 Exporter = Callable[[User], Any]
 Writer = Callable[[User], Iterable[tuple[str, str]]]
 FileLister = Callable[[User], Iterable[str]]
 Eraser = Callable[[User], None]
 
+logger = logging.getLogger(__name__)
 _exporters: dict[str, Exporter] = {}
 _writers: list[Writer] = []
 _file_listers: list[FileLister] = []
@@ -117,9 +122,29 @@ def write_archive(user: User, target: IO[bytes]) -> None:
                 archive.writestr(f"files/{name}", file.read())
 
 
-@transaction.atomic
 def erase(user: User) -> None:
+    """It reaches more tables than any order of locks covers, so it gives way to others and starts again."""
     autodiscover_modules("personal_data")
+    for _ in range(_MOST_TRIES):
+        try:
+            return _erase(user)
+        except DatabaseError as error:
+            if not (gave_up_waiting(error) or names_a_deleted_row(error)):
+                raise
+            logger.info("A deletion met another change, and starts again: %s", error)
+    raise ValidationError("Your data is being changed just now, so nothing was deleted. Please try again.")
+
+
+@transaction.atomic
+def _erase(user: User) -> None:
+    lock_accounts()
+    deletion_starting.send(User, user=user)
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SET LOCAL lock_timeout = '300ms'")  # well before a deadlock is called
+    # From here on, no new row can name the person.
+    if not User.objects.select_for_update().filter(pk=user.pk).values_list("pk"):
+        return
     if is_last_admin(user) and people().exclude(pk=user.pk).exists():
         raise ValidationError("You are the only admin. Make someone else an admin first.")
     files = _files(user)

@@ -1,18 +1,35 @@
 """The order in which a household's rows are locked: people first, then households, each by id."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
-from mealplanner.accounts.models import User
+from django.db import connection
+
 from mealplanner.households.models import Household, Member
 from mealplanner.households.sharing import kitchen_of
 
 
+def lock_people(find: Callable[[], list[int]]) -> list[int]:
+    """Those whom `find` gives, once they are locked: someone may come or go during the wait."""
+    found, locked = find(), set[int]()
+    while connection.features.has_select_for_update and not locked.issuperset(found):
+        with connection.cursor() as cursor:  # Every drop runs this, and the ORM would take most of its time.
+            cursor.execute(
+                "SELECT 1 FROM accounts_user WHERE id = ANY(%s) ORDER BY id FOR NO KEY UPDATE", [found]
+            )
+        locked.update(found)
+        found = find()
+    return found
+
+
 def lock_kitchens(*user_ids: int, household_ids: Iterable[int] = ()) -> None:
     """These people, their housemates and their households, until the transaction ends."""
-    present = Member.objects.present()
-    people = {each for user_id in user_ids for each in kitchen_of(user_id)}
-    people.update(present.filter(household__in=household_ids).values_list("user_id", flat=True))
-    list(User.objects.select_for_update(no_key=True).filter(pk__in=people).order_by("pk").values_list("pk"))
+    present, household_ids = Member.objects.present(), list(household_ids)
+
+    def people() -> list[int]:
+        named = present.filter(household__in=household_ids).values_list("user_id", flat=True)
+        return [*named, *(each for user_id in user_ids for each in kitchen_of(user_id))]
+
+    lock_people(people)
     homes = {*household_ids, *present.filter(user__in=user_ids).values_list("household_id", flat=True)}
     households = Household.objects.select_for_update(no_key=True).filter(pk__in=homes)
     list(households.order_by("pk").values_list("pk"))

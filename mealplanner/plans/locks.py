@@ -5,13 +5,9 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from django.db import transaction
-from django.db.models.expressions import RawSQL
 
-from mealplanner.accounts.models import User
-from mealplanner.households.sharing import HOUSEHOLD_USER_IDS
-
-# Every drop runs this, and building it through the ORM takes longer than answering it.
-_KITCHEN = f"{HOUSEHOLD_USER_IDS} UNION SELECT %s"
+from mealplanner.households.locks import lock_people
+from mealplanner.households.sharing import kitchen_of
 
 _held: ContextVar[tuple[int, ...]] = ContextVar("held", default=())
 
@@ -23,8 +19,7 @@ def lock_plans(user_id: int) -> list[int]:
     """
     if user_id in _held.get():
         return list(_held.get())
-    people = User.objects.filter(pk__in=RawSQL(_KITCHEN, (user_id, user_id)))
-    return list(people.order_by("pk").select_for_update(no_key=True).values_list("pk", flat=True))
+    return lock_people(lambda: kitchen_of(user_id))
 
 
 @contextmanager
