@@ -8,19 +8,22 @@ got a 500.
 """
 
 import argparse
+import json
 import signal
 import sys
+import threading
 import time
+from zipfile import ZipFile
 
 import psutil
 from redis import Redis
 
-from benchmarks.load_dieters import NO_ANSWER, audit, dieters, requests_between
+from benchmarks.load_dieters import NO_ANSWER, Dieter, audit, dieters, requests_between
 from benchmarks.load_site import add_site_arguments, running_stack, say
 from benchmarks.support import print_table
 from tests.support.servers import wait_for
 
-REDELIVERY_SECONDS = 180
+RESTORES = "Three restores at up to 40 requests a second, one in mid-import"
 
 
 class Faults:
@@ -125,6 +128,60 @@ class Faults:
         }
 
 
+class Listener:
+    """A dieter's connection, which notes every refusal that does not name a restore as its reason."""
+
+    def __init__(self, api, unexplained):
+        self.api, self.unexplained = api, unexplained
+
+    def send(self, method, *request):
+        status, answer = self.api.send(method, *request)
+        # The entry that a dieter removes may have gone with the restore.
+        if not (
+            200 <= status < 300 or (method, status) == ("DELETE", 404) or "being restored" in str(answer)
+        ):
+            self.unexplained.append(status)
+        return status, answer
+
+
+def restores(faults, earlier_crowd, rate):
+    """Three restores of one backup. Every entry must be in the site, or in an undo."""
+    site, done, unexplained, kept = faults.site, threading.Event(), [], set()
+    site.run("backup", "meals.zip")
+    pause = len(earlier_crowd) / rate
+    crowd = [Dieter(each.user_id, Listener(each.api, unexplained), pause, done) for each in earlier_crowd]
+
+    def note_entries(backup):
+        with ZipFile(site.folder / backup) as archive:
+            kept.update(json.loads(row)[0] for row in archive.open("tables/plans.entry.jsonl"))
+
+    for dieter in crowd:
+        dieter.start()
+    try:
+        for number in range(3):
+            time.sleep(5)
+            if number == 1:
+                job = faults.stack.queue_import("Third")
+                faults.stack.wait_for_job(job, lambda job: job["done"], every=0.1)
+            note_entries(json.loads(site.run("restore", "meals.zip", "--json").stdout)["replaced"])
+        time.sleep(5)
+    finally:
+        done.set()
+        for dieter in crowd:
+            dieter.join()
+    site.run("backup", "last.zip")
+    note_entries("last.zip")
+    entries = {pk for dieter in crowd for pk in dieter.entries}
+    if unexplained or entries - kept:
+        faults.problems.append(f"{RESTORES}: statuses {set(unexplained)}, {len(entries - kept)} entries lost")
+    if site.python("print(Recipe.objects.filter(collection__name='Third').count())"):
+        faults.problems.append("The import wrote into the restored data")
+    statuses = [request.status for dieter in crowd for request in dieter.requests]
+    counts = sum(200 <= status < 300 for status in statuses), statuses.count(503), len(unexplained)
+    outcome = f"{len(entries & kept):,} of {len(entries):,} entries are in the site or an undo"
+    return [RESTORES, *(f"{count:,}" for count in counts), outcome]
+
+
 def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -154,17 +211,18 @@ def main():
                 rows.append(
                     [name, f"{served:,}", f"{retried:,}", str(len(statuses) - served - retried), outcome]
                 )
-                if len(statuses) > served + retried or (retried and "Redis" in name and "PostgreSQL" not in name):
+                if len(statuses) > served + retried or (
+                    retried and "Redis" in name and "PostgreSQL" not in name
+                ):
                     faults.problems.append(f"{name}: statuses {sorted(set(statuses))}")
         stack.wait_for_events()
-        writes, deadline = audit(stack.site, crowd), time.monotonic() + REDELIVERY_SECONDS
-        while stack.redis and any(lost for _, lost, _ in writes.values()) and time.monotonic() < deadline:
-            say("Waiting for events that are delivered again")
-            time.sleep(20)
-            writes = audit(stack.site, crowd)
+        writes = audit(stack.site, crowd)
+        if arguments.only in RESTORES:
+            say(RESTORES)
+            rows.append(restores(faults, crowd, rate=40))
 
     print(f"{arguments.mode}: {arguments.dieters} simulated dieters\n")
-    print_table(["Fault", "Served", "No answer or 503", "Other errors", "Job"], rows)
+    print_table(["Fault", "Served", "No answer or 503", "Other errors", "Outcome"], rows)
     print()
     print_table(
         ["", "Acknowledged", "Lost", "Doubled"], [[k, *(f"{n:,}" for n in v)] for k, v in writes.items()]

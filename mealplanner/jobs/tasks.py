@@ -49,7 +49,8 @@ def _slot(kind: str) -> Iterator[bool]:
             _running[kind] -= granted
 
 
-@shared_task(acks_late=False, autoretry_for=())
+# It only watches over the child, which waits for a restore, and which a restore cancels.
+@shared_task(acks_late=False, autoretry_for=(), waits_for_restore=False)
 def run(job_id: int) -> None:
     """Without a free slot the message is dropped. The job is sent again when a slot frees, or by a sweep."""
     kind = Job.objects.filter(pk=job_id).values_list("kind", flat=True).first()

@@ -9,8 +9,10 @@ from django.urls import get_resolver
 
 from mealplanner.accounts import people
 from mealplanner.web.database import prepare_database
+from mealplanner.web.restore_gate import using_data
 
 
+@using_data()
 def prepare(note: Callable[[str], None]) -> None:
     note("Preparing the database…")
     prepare_database(migrate_postgresql=True)

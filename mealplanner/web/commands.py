@@ -4,6 +4,7 @@ import argparse
 import json
 import sys
 import time
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -14,6 +15,7 @@ from django.dispatch import Signal
 
 from mealplanner.web.database import prepare_database
 from mealplanner.web.disk import is_disk_full
+from mealplanner.web.restore_gate import using_data
 
 DJANGO_OPTIONS = {"--version", "--verbosity", "--settings", "--pythonpath", "--no-color", "--force-color"}
 
@@ -30,6 +32,7 @@ class Command(BaseCommand):
     requires_system_checks: list[str] = []
     suppressed_base_arguments = DJANGO_OPTIONS
     needs_database = True
+    is_service = False  # it runs until it is stopped, so a restore does not wait for it
     # Exceptions that mean bad input: only their message is shown.
     input_errors: tuple[type[Exception], ...] = ()
     _last_progress = 0.0
@@ -59,11 +62,12 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
-            if self.needs_database:
-                prepare_database()
-            result = self.run(**options)
-            if self.needs_database:
-                command_finished.send(type(self), note=self.note)
+            with self._apart_from_restores():
+                if self.needs_database:
+                    prepare_database()
+                result = self.run(**options)
+                if self.needs_database:
+                    command_finished.send(type(self), note=self.note)
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from error
         except self.input_errors as error:
@@ -78,6 +82,11 @@ class Command(BaseCommand):
             self.stdout.write(text)
         if code := self.exit_code(result):
             sys.exit(code)
+
+    def _apart_from_restores(self) -> AbstractContextManager[None]:
+        if self.is_service or not self.needs_database:
+            return nullcontext()
+        return using_data(lambda: self.note("Waiting for a restore to end…"))
 
     def run_from_argv(self, argv: list[str]) -> None:
         super().run_from_argv([_with_hyphens(argument) for argument in argv])

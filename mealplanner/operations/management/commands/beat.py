@@ -6,6 +6,7 @@ from mealplanner.web import commands
 
 class Command(commands.Command):
     help = "Production: run the scheduler. One is enough for the whole site."
+    is_service = True
 
     def run(self, **options: Any) -> None:
         background.require_redis()

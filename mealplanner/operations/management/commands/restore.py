@@ -20,7 +20,7 @@ class Command(commands.Command):
     def run(self, **options: Any) -> dict[str, Any]:
         prepare_database(migrate_postgresql=True)
         try:
-            manifest, replaced = restore(options["file"], self.progress)
+            manifest, replaced = restore(options["file"], self.progress, self.note)
         except BackupError as error:
             raise CommandError(f"{error}\nNothing was changed.") from error
         if advice := upgrading.advice():

@@ -9,6 +9,7 @@ from mealplanner.web import commands
 
 class Command(commands.Command):
     help = "Production: run the web processes."
+    is_service = True
 
     def add_arguments(self, parser: CommandParser) -> None:
         server.add_address_arguments(parser)

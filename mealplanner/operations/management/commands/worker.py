@@ -8,6 +8,7 @@ from mealplanner.web import commands
 
 class Command(commands.Command):
     help = "Production: run a worker, for events or for jobs (training, imports and evaluation)."
+    is_service = True
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("queue", choices=background.QUEUES)
