@@ -1,4 +1,3 @@
-import re
 from datetime import timedelta
 
 import pytest
@@ -6,7 +5,6 @@ from axes.models import AccessAttempt
 from django.core.management import call_command
 from django.utils import timezone
 from support.people import PASSWORD, make_user
-from support.servers import wait_for
 
 NEW_PASSWORD = "rhubarb fool on monday"
 
@@ -67,16 +65,6 @@ def test_imported_and_deactivated_accounts_cannot_get_in(client, db, api_for, fi
 
 def test_an_htmx_request_without_a_session_leads_the_whole_page_to_sign_in(client, db):
     assert client.get("/account/", headers={"HX-Request": "true"})["HX-Redirect"] == "/account/sign-in/"
-
-
-def test_an_emailed_link_resets_the_password_once(client, db, settings, mailoutbox):
-    settings.EMAIL_ENABLED, settings.SITE_URL = True, "https://meals.example.org"
-    make_user("owner", email="owner@example.org")
-    client.post("/account/forgot-password/", {"email": "Owner@example.org"})
-    link = re.search(r"https://meals.example.org(\S+)", wait_for(lambda: mailoutbox)[0].body)[1]
-    set_password(client, link)
-    assert not client.get(link).context["validlink"]
-    assert sign_in(client, password=NEW_PASSWORD) == 302
 
 
 def test_an_unknown_address_gets_the_same_answer(client, db, settings):

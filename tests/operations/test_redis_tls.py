@@ -1,12 +1,12 @@
 """Both clients of REDIS_URL, against a Redis whose certificate is for `localhost`, from a private CA."""
 
-import subprocess
 from contextlib import suppress
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 from kombu.exceptions import OperationalError
 from redis import RedisError
+from support.certificates import make_certificate
 from support.servers import Redis
 
 from mealplanner.celery import app
@@ -14,12 +14,6 @@ from mealplanner.settings.redis_url import redis_url
 from mealplanner.web import broker
 
 pytestmark = pytest.mark.processes
-
-
-def make_certificate(folder, name, *options):
-    request = f"req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 -subj /CN={name}"
-    command = ["openssl", *request.split(), "-keyout", f"{name}.key", "-out", f"{name}.pem", *options]
-    subprocess.run(command, cwd=folder, check=True, capture_output=True)
 
 
 @pytest.fixture(scope="module")

@@ -9,19 +9,29 @@ from django.conf import settings
 from support.clock import browser_clock
 from support.servers import HANG_GUARD
 
-CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+# The headless shell opens a page with half the work, having no window to build around it.
+CHROMIUM_NAMES = (
+    "chromium-headless-shell",
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+)
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 DESKTOP = {"width": 1360, "height": 900}
 PHONE = {"width": 360, "height": 740}
 
 
+def find_browser(title, *names):
+    path = os.environ.get(f"MEALPLANNER_TEST_{title.upper()}") or next(
+        filter(None, map(shutil.which, names)), None
+    )
+    return path or pytest.skip(f"{title} is not on the PATH")
+
+
 @pytest.fixture(scope="session")
 def browser():
-    path = os.environ.get("MEALPLANNER_TEST_CHROMIUM") or next(
-        filter(None, map(shutil.which, CHROMIUM_NAMES)), None
-    )
-    if not path:
-        pytest.skip("Chromium is not on the PATH")
+    path = find_browser("Chromium", *CHROMIUM_NAMES)
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=1000 * HANG_GUARD)

@@ -13,7 +13,7 @@ def uses_database(item):
 
 
 def uses_browser(item):
-    return "open_page" in item.fixturenames
+    return bool({"browser", "firefox"} & set(item.fixturenames))
 
 
 def starts_a_site(item):
