@@ -76,10 +76,17 @@ class _EventByEvent(Split):
 
     log: Interactions
 
+    @property
+    def starts(self) -> Indexes:
+        return user_starts(self.log, len(self.data.user_ids))
+
+    @property
+    def has_repeats(self) -> bool:
+        return len(self.data.log) > len(self.data.ratings)
+
     def queries(self) -> Iterator[Query]:
         targets, held_out_alone = self.targets, self.settings.protocol == "loo"
-        starts = user_starts(self.log, len(self.data.user_ids))
-        has_repeats = len(self.data.log) > len(self.data.ratings)
+        starts, has_repeats = self.starts, self.has_repeats
         apart = targets.items if held_out_alone else times_of(targets)
         changes = np.flatnonzero((np.diff(targets.users) != 0) | (np.diff(apart) != 0)) + 1
         for first, end in zip([0, *changes], [*changes, len(targets)], strict=True):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from operator import attrgetter
 
 import numpy as np
 
@@ -24,6 +25,13 @@ __all__ = ["TopKProtocol", "default_start"]
 
 class TopKProtocol:
     """Splits the data once; `run` then puts the same queries to each algorithm."""
+
+    # The split holds these now. Release 0.1.0 had them here, for `loo`, `lloo` and `replay`.
+    log = property(attrgetter("split.log"))
+    training = property(attrgetter("split.training"))
+    later = property(attrgetter("split.later"))
+    starts = property(attrgetter("split.starts"))
+    has_repeats = property(attrgetter("split.has_repeats"))
 
     def __init__(self, data: Data, settings: Settings, split: Split | None = None) -> None:
         self.data, self.settings = data, settings

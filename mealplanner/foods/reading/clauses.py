@@ -11,6 +11,7 @@ from mealplanner.foods.findings import UNKNOWN, Findings
 from mealplanner.foods.food import Food
 from mealplanner.foods.language.wordlists import grammar
 from mealplanner.foods.language.words import BREAK, Words
+from mealplanner.foods.reading.later_fields import LaterFields
 
 if TYPE_CHECKING:
     from mealplanner.foods.reading.vocabulary import Vocabulary
@@ -21,12 +22,15 @@ _KINDS = grammar("heads")["kinds"]
 _CLAUSES_SHARING_A_NOUN = 3
 
 
-class Term(NamedTuple):
-    """What a phrase means. Dishes and brands have allergens but no food; vague words have neither."""
-
+class _Term(NamedTuple):
     food: Food | None
     allergens: frozenset[str] | None
     describes: bool = False
+
+
+class Term(LaterFields, _Term):
+    """What a phrase means. Dishes and brands have allergens but no food; vague words have neither."""
+
     findings: Findings = UNKNOWN
 
 

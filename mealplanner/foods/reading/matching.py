@@ -13,6 +13,7 @@ from mealplanner.foods.language.words import BREAK, Words, words_of
 from mealplanner.foods.reading.allergens import leading_claims, under_claims
 from mealplanner.foods.reading.amounts import Quantity
 from mealplanner.foods.reading.clauses import Clause, Phrase, Role, name_position
+from mealplanner.foods.reading.later_fields import LaterFields
 from mealplanner.foods.reading.vocabulary import Vocabulary
 from mealplanner.foods.reading.weights import PRODUCE_CUTS
 
@@ -27,7 +28,7 @@ _MOST_MODIFIERS = 7
 _MOST_REMARKS = 8
 
 
-class Match(NamedTuple):
+class _Match(NamedTuple):
     name: str
     # The best reading first, then plainer ones in case its amount cannot be weighed.
     foods: tuple[Food, ...] = ()
@@ -38,6 +39,9 @@ class Match(NamedTuple):
     recognised: bool = False
     # Allergens that the words only imply: the egg in "pasta, fresh", the soy in "fish or hoisin sauce".
     implied_allergens: frozenset[str] = frozenset()
+
+
+class Match(LaterFields, _Match):
     implied: Findings = Findings()
 
 
@@ -85,8 +89,7 @@ def match_food(vocabulary: Vocabulary, clauses: list[Clause], quantity: Quantity
         words=(*clause.words, *(word for word in written if word not in _WAYS_TO_CUT)),
         others=tuple(food for food in others if food),
         implied_allergens=implied.seen,
-        implied=implied,
-    )
+    )._replace(implied=implied)
 
 
 def _variants(

@@ -11,6 +11,7 @@ from mealplanner.foods.language.wordlists import WORDS, grammar, name_set, ordin
 from mealplanner.foods.language.words import BREAK, Words, words_of
 from mealplanner.foods.reading.clauses import Clause, Phrase, Term, clauses_of, is_participle
 from mealplanner.foods.reading.kinds import labels_of
+from mealplanner.foods.reading.later_fields import LaterFields
 from mealplanner.foods.sources.everyday import findings_of, key_for
 
 __all__ = ["Clause", "Phrase", "Term", "Vocabulary", "WordLists", "word_lists"]
@@ -26,7 +27,7 @@ _SHORTEST_PART_OF_A_WORD = 3
 _SLIP_LENGTHS = range(6, 25)
 
 
-class WordLists(NamedTuple):
+class _WordLists(NamedTuple):
     plain: frozenset[str]  # every word that is known and names no food
     shapes: frozenset[str]
     cuts: frozenset[str]
@@ -36,6 +37,9 @@ class WordLists(NamedTuple):
     terms: dict[Words, Term]
     brands: dict[str, frozenset[str]]  # the allergens of what each is known for
     shorthands: dict[str, frozenset[str]]  # and of what each means when no food follows it
+
+
+class WordLists(LaterFields, _WordLists):
     preparations: frozenset[str] = frozenset()
     qualities: frozenset[str] = frozenset()
     styles: Mapping[str, str] = {}  # the name by which kinds.toml takes each
@@ -71,9 +75,8 @@ def word_lists() -> WordLists:
         terms=terms,
         brands=hints["brand"],
         shorthands=hints["shorthand"],
-        preparations=frozenset(lists["preparation"]),
-        qualities=frozenset(lists["quality"]),
-        styles=styles,
+    )._replace(
+        preparations=frozenset(lists["preparation"]), qualities=frozenset(lists["quality"]), styles=styles
     )
 
 
@@ -81,7 +84,7 @@ def _term(kind: str, name: str, facts: list[str]) -> Term:
     if kind == "vague":
         return Term(None, None)
     findings = findings_of(key_for(name), facts)
-    return Term(None, findings.seen, kind == "adds", findings)
+    return Term(None, findings.seen, kind == "adds")._replace(findings=findings)
 
 
 class Vocabulary:
@@ -97,7 +100,7 @@ class Vocabulary:
         names = []
         for food in foods:
             self.name_words[food.key] = _name_words(food.stable_name)
-            term = Term(food, food.allergens, findings=food.findings)
+            term = Term(food, food.allergens)._replace(findings=food.findings)
             names += [(name, food, term) for name in (food.name, *food.aliases)]
         if wins:
             names.sort(key=lambda each: wins(each[1], each[0]))

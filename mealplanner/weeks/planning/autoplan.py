@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from operator import attrgetter
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -78,6 +79,8 @@ def _with_notes(change: Change, planner: Question) -> Change:
 
 class Planner(Question):
     """Works out one wish for a week as it stands. It stores nothing."""
+
+    larder = property(attrgetter("available"))  # its name in 0.1.0
 
     def plan(self) -> Edits | Refusal | None:
         """None where the check fails, as it does when a recipe was edited a moment ago."""
