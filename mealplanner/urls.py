@@ -27,12 +27,16 @@ PAGES = {
     "mealplanner.panel": "",
 }
 
+# Routes are tried one by one, so those of most requests come first.
+BUSIEST = ("mealplanner.plans", "mealplanner.panel", "mealplanner.recipes")
+
 api: list[URLPattern | URLResolver] = [
+    *(path("", include(f"{app}.api")) for app in BUSIEST),
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("docs/", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="api_docs"),
     path("", include("mealplanner.plans.undo_api")),
     path("", include("mealplanner.search.api")),
-    *(path("", include(f"{app}.api")) for app in PAGES),
+    *(path("", include(f"{app}.api")) for app in PAGES if app not in BUSIEST),
 ]
 
 urlpatterns = [

@@ -14,6 +14,7 @@ from recommender.fold import zeta
 from recommender.logbook import log_event
 from recommender.models import Event, Feedback, TasteCorrection
 from recommender.tasks import lock_person
+from recommender.sql import rows, write
 from recommender.tokens import read_token
 
 _ROWS_AT_ONCE = 2000
@@ -24,6 +25,16 @@ _STORE_RATING = """
     VALUES (%s, %s, %s, %s, %s, %s, %s, %s, 0, 0)
     ON CONFLICT (user_id, item_id) DO UPDATE
     SET stars = excluded.stars, value = excluded.value, time = excluded.time, written_at = excluded.written_at
+"""
+# Every rating and drop runs these. The last parameters of each are the user and the item.
+_NEW = {"stars": None, "dismissed": False, "printed": False, "planned": 0, "eaten": 0, "time": None}
+_WRITTEN = (*_NEW, "value", "written_at")
+_OF_ONE = "WHERE user_id = %s AND item_id = %s"
+_READ = f"SELECT {', '.join(_NEW)} FROM recommender_feedback {_OF_ONE}"
+_UPDATE = f"UPDATE recommender_feedback SET {', '.join(f'{name} = %s' for name in _WRITTEN)} {_OF_ONE}"
+_INSERT = f"""
+    INSERT INTO recommender_feedback ({", ".join(_WRITTEN)}, user_id, item_id)
+    VALUES ({"%s, " * len(_WRITTEN)}%s, %s) ON CONFLICT (user_id, item_id) DO NOTHING
 """
 
 
@@ -85,34 +96,35 @@ def correct_taste(user_id: int, feature: str, strength: float | None) -> None:
         raise ValueError(f"A taste is from -1 to 1, not {strength}.")
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def _change(user_id: int, item_id: int, *, dated: bool = True, **changes: Any) -> bool:
     """Says whether anything changed."""
-    feedback, _ = Feedback.objects.select_for_update().get_or_create(
-        user_id=user_id, item_id=item_id, defaults={"written_at": time.time()}
-    )
-    before = {name: getattr(feedback, name) for name in changes}
-    for name, value in changes.items():
-        setattr(feedback, name, value)
-    feedback.value = _folded(feedback)
-    if feedback.value is None:
-        feedback.delete()
-    elif changes != before:
-        is_more = any(value and (name == "stars" or value > before[name]) for name, value in changes.items())
+    lock = " FOR UPDATE" if connection.features.has_select_for_update else ""
+    while True:
+        stored = rows(_READ + lock, user_id, item_id)
+        before: dict[str, Any] = dict(zip(_NEW, stored[0], strict=True)) if stored else _NEW
+        after = before | changes
+        if (value := _folded(after)) is None:
+            if stored:
+                write(f"DELETE FROM recommender_feedback {_OF_ONE}", user_id, item_id)
+            return after != before
+        if after == before:
+            return False
+        is_more = any(new and (name == "stars" or new > before[name]) for name, new in changes.items())
         if dated and is_more:
-            feedback.time = timezone.now().timestamp()  # taking something back is no new interaction
-        feedback.written_at = time.time()
-        feedback.save()
-    return changes != before
+            after["time"] = timezone.now().timestamp()  # taking something back is no new interaction
+        # Nothing is inserted if another request was first. Its row is then read and changed.
+        if write(_UPDATE if stored else _INSERT, *after.values(), value, time.time(), user_id, item_id):
+            return True
 
 
-def _folded(feedback: Feedback) -> float | None:
+def _folded(fields: dict[str, Any]) -> float | None:
     return zeta(
-        feedback.stars,
-        dismissed=feedback.dismissed,
-        eaten=feedback.eaten > 0,
-        planned=feedback.planned > 0,
-        printed=feedback.printed,
+        fields["stars"],
+        dismissed=fields["dismissed"],
+        eaten=fields["eaten"] > 0,
+        planned=fields["planned"] > 0,
+        printed=fields["printed"],
     )
 
 
@@ -129,8 +141,8 @@ def import_ratings(ratings: Iterable[tuple[int, int, float, dt.datetime | None]]
     Give each user and item once. Rows in order of user are the quickest.
     """
     counts = ImportCounts()
-    rows = iter(ratings)
-    while batch := list(islice(rows, _ROWS_AT_ONCE)):
+    remaining = iter(ratings)
+    while batch := list(islice(remaining, _ROWS_AT_ONCE)):
         _import_batch(batch, counts)
     return counts
 

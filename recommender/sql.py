@@ -7,26 +7,34 @@ from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections
 
+_MOST_CURSORS = 100
+_MOST_ROWS_KEPT = 50  # a cursor holds on to its last answer
+
 
 def rows(sql: str, *parameters: Any) -> list[tuple[Any, ...]]:
-    with _cursor() as cursor:
-        cursor.execute(sql, parameters)
-        return list(cursor.fetchall())
+    return list(_executed(sql, parameters).fetchall())
 
 
 def write(sql: str, *parameters: Any) -> int:
     """Gives the number of rows that were written."""
-    with _cursor() as cursor:
-        cursor.execute(sql, parameters)
-        return int(cursor.rowcount)
+    return int(_executed(sql, parameters).rowcount)
 
 
-def _cursor() -> Any:
-    """On PostgreSQL, Django's usual cursor writes the values into the statement, so that no two are alike."""
+def _executed(sql: str, parameters: tuple[Any, ...]) -> Any:
     connection: Any = connections[DEFAULT_DB_ALIAS]
     if connection.vendor != "postgresql":
-        return connection.cursor()
+        cursor = connection.cursor()
+        cursor.execute(sql, parameters)
+        return cursor
     connection.close_if_health_check_failed()
-    connection.ensure_connection()
+    if connection.connection is None:
+        connection.ensure_connection()
+    # Django's usual cursor writes the values into the statement, so that no two are alike. One that is given
+    # the very same text again also keeps its means of converting values.
+    kept = vars(connection.connection).setdefault("cursors_by_statement", {})
     with connection.wrap_database_errors:
-        return connection._prepare_cursor(connection.Database.Cursor(connection.connection))
+        sql, cursor = kept.pop(sql, None) or (sql, connection.Database.Cursor(connection.connection))
+    connection._prepare_cursor(cursor).execute(sql, parameters)
+    if cursor.rowcount <= _MOST_ROWS_KEPT and len(kept) < _MOST_CURSORS:
+        kept[sql] = sql, cursor
+    return cursor

@@ -15,16 +15,17 @@ class Cost:
     is_estimate: bool = False  # whether any of the amount is a model's estimate
 
     def __add__(self, other: "Cost") -> "Cost":
-        return Cost(
-            self.amount + other.amount,
-            self.priced + other.priced,
-            self.unpriced + other.unpriced,
-            self.is_estimate or other.is_estimate,
-        )
+        return Cost.total((self, other))
 
     @classmethod
     def total(cls, costs: Iterable["Cost"]) -> "Cost":
-        return sum(costs, cls())
+        amount, priced, unpriced, is_estimate = 0.0, 0, 0, False
+        for cost in costs:
+            amount += cost.amount
+            priced += cost.priced
+            unpriced += cost.unpriced
+            is_estimate = is_estimate or cost.is_estimate
+        return cls(amount, priced, unpriced, is_estimate)
 
     @property
     def known(self) -> float | None:

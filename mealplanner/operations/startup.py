@@ -1,5 +1,6 @@
 """What makes an installation, and then each web process, ready to serve."""
 
+import gc
 import tempfile
 from collections.abc import Callable
 
@@ -40,8 +41,11 @@ def warm_up() -> None:
 
     tempfile.gettempdir()  # Python chooses it once, by writing, and on a full disk would choose another.
     _ = get_resolver().reverse_dict
-    build_indexes(current_catalogue())
     _ = current_table().names
+    # These stay, so no collection need look through them again. Catalogues and models are replaced.
+    gc.collect()
+    gc.freeze()
+    build_indexes(current_catalogue())
     with model_for(live_spec(), current_items().items):
         connection.close()
 

@@ -117,8 +117,10 @@ def load_days(user: User, first: dt.date, last: dt.date, *, with_recipes: bool =
     history = DietHistory.load(user, since=first)
     entries = _entries_between(user.pk, _reach(first)[0], _reach(last)[1])
     if with_recipes:
-        recipes = summaries({entry.recipe_id for entry in entries if entry.recipe_id})
-        for entry in entries:
+        # One day's page shows nothing of the recipes of the days around it.
+        shown = [entry for entry in entries if first < last or entry.day == first]
+        recipes = summaries({entry.recipe_id for entry in shown if entry.recipe_id})
+        for entry in shown:
             entry.recipe = recipes.get(entry.recipe_id or 0)
     return [
         _day(user, first + dt.timedelta(days=offset), history, entries)

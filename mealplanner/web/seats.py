@@ -53,14 +53,18 @@ class Seats:
         seat = connections[DEFAULT_DB_ALIAS]
         del connections[DEFAULT_DB_ALIAS]
         _thread.seats = None
+        is_unchecked = seat.health_check_enabled and not seat.health_check_done
         try:
             seat.close_if_unusable_or_obsolete()
         finally:
             # Handed over directly: with a semaphore, a newcomer could take it before the first in line wakes.
             with self._lock:
                 if self._waiting:
+                    # While it has no rest, it is asked only once whether it is alive.
+                    seat.health_check_enabled = is_unchecked
                     self._waiting.popleft().put(seat)
                 else:
+                    seat.health_check_enabled = seat.settings_dict["CONN_HEALTH_CHECKS"]
                     self._free.append(seat)
 
     def _close_own_connection(self, **signal: Any) -> None:
