@@ -20,7 +20,7 @@ class Crowd:
     def __init__(self, state: State) -> None:
         """Sorted pairs of item and user; for each, whether it was liked, and when."""
         self._trained = state
-        self._recent: dict[int, tuple[bool, float]] = {}
+        self._recent: dict[int, dict[int, tuple[bool, float]]] = {}  # by item, then by pair
         items = state["pairs"] >> 32
         size = int(items.max(initial=-1)) + 1
         self._raters, self._fans = totals(items, None, size), totals(items, state["liked"], size)
@@ -33,8 +33,9 @@ class Crowd:
         )
 
     def state(self) -> State:
-        pairs = np.concatenate([self._trained["pairs"], np.array(list(self._recent), np.int64)])
-        recent = np.array(list(self._recent.values())).reshape(-1, 2)
+        facts = {pair: fact for of_item in self._recent.values() for pair, fact in of_item.items()}
+        pairs = np.concatenate([self._trained["pairs"], np.array(list(facts), np.int64)])
+        recent = np.array(list(facts.values())).reshape(-1, 2)
         order = np.argsort(pairs)
         return {
             "pairs": pairs[order],
@@ -48,12 +49,15 @@ class Crowd:
         trained = self._trained["pairs"]
         fresh = np.searchsorted(trained, pairs) == np.searchsorted(trained, pairs, side="right")
         pairs, events = pairs[fresh], events.take(len(events) - 1 - rows[fresh])
-        first = np.array([pair not in self._recent for pair in pairs.tolist()], bool)
-        was_liked = np.array([self._recent.get(pair, (False,))[0] for pair in pairs.tolist()], np.float64)
+        earlier = [self._recent.get(pair >> 32, {}).get(pair) for pair in pairs.tolist()]
+        first = np.array([fact is None for fact in earlier], bool)
+        was_liked = np.array([fact is not None and fact[0] for fact in earlier], np.float64)
         liked, size = events.values >= LIKED, max(len(self._fans), int(events.items.max(initial=-1)) + 1)
         new = copy.copy(self)
-        facts = zip(liked.tolist(), _times(events).tolist(), strict=True)
-        new._recent = self._recent | dict(zip(pairs.tolist(), facts, strict=True))
+        changed = {item: dict(self._recent.get(item, {})) for item in set(events.items.tolist())}
+        for pair, is_liked, at in zip(pairs.tolist(), liked.tolist(), _times(events).tolist(), strict=True):
+            changed[pair >> 32][pair] = is_liked, at
+        new._recent = self._recent | changed
         new._raters = resized(self._raters, size) + totals(events.items, first, size)
         new._fans = resized(self._fans, size) + totals(events.items, liked - was_liked, size)
         return new, events.take(first)
@@ -73,12 +77,8 @@ class Crowd:
         times = self._trained["times"][rows][
             self._trained["liked"][rows] & (self._trained["pairs"][rows] != own)
         ]
-        if self._raters[item] > rows.stop - rows.start:
-            recent = [
-                at
-                for pair, (liked, at) in self._recent.items()
-                if pair >> 32 == item and liked and pair != own
-            ]
+        if item in self._recent:
+            recent = [at for pair, (liked, at) in self._recent[item].items() if liked and pair != own]
             times = np.concatenate([times, recent])
         if profile.now is not None and np.count_nonzero(times > profile.now - LATELY) >= ENOUGH:
             return "trending"
