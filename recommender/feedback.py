@@ -13,8 +13,8 @@ from django.utils import timezone
 from recommender.fold import zeta
 from recommender.logbook import log_event
 from recommender.models import Event, Feedback, TasteCorrection
-from recommender.tasks import lock_person
 from recommender.sql import rows, write
+from recommender.tasks import lock_person
 from recommender.tokens import read_token
 
 _ROWS_AT_ONCE = 2000

@@ -3,7 +3,7 @@
 import datetime as dt
 import logging
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 from celery import shared_task
 from django.conf import settings
@@ -36,6 +36,8 @@ _RETRY: dict[str, Any] = {
 _WAITING_IN_A_RUN = 1000  # so that a long backlog holds up no other task
 _WAITING_AT_ONCE = 20  # their people wait meanwhile
 
+Log = TypeVar("Log", Event, Impression)
+
 logger = logging.getLogger(__name__)
 
 
@@ -53,9 +55,9 @@ def _store_impression(impression: Impression) -> None:
         _shown_by(impression.list_id, impression.time)
         return
     # A click can overtake the report that its list was shown. The list was on screen by then.
-    clicks = Event.objects.raw(
-        "SELECT id, time FROM recommender_event WHERE user_id = %s AND time > %s AND list_id = %s",
-        [impression.user_id, _stored(impression.time - _LONGEST_DELAY), impression.list_id],
+    since = _stored(impression.time - _LONGEST_DELAY)
+    clicks = _any(
+        Event, "user_id = %s AND time > %s AND list_id = %s", impression.user_id, since, impression.list_id
     )
     impression.time = min([impression.time, *(click.time for click in clicks)])
     _save_among_repeats(impression)
@@ -138,6 +140,14 @@ def _stored(time: dt.datetime) -> Any:
     return connection.ops.adapt_datetimefield_value(time)
 
 
+def _any(model: type[Log], condition: str, *parameters: Any) -> list[Log]:
+    """For a condition that mostly finds nothing, which plain SQL tells far sooner."""
+    among = f"FROM {model._meta.db_table} WHERE {condition}"
+    if not rows(f"SELECT 1 {among}", *parameters):
+        return []
+    return list(model.objects.raw(f"SELECT * {among}", parameters))
+
+
 def lock_person(user_id: int) -> bool:
     """Makes two workers agree on what came first. False once the account has been deleted."""
     lock = "FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""
@@ -158,19 +168,16 @@ def _twin_of(event: Event) -> int | None:
 
 
 def _shown_by(list_id: str, time: dt.datetime) -> None:
-    later = "SELECT * FROM recommender_impression WHERE list_id = %s AND time > %s"
-    for impression in Impression.objects.raw(later, [list_id, _stored(time)]):
+    for impression in _any(Impression, "list_id = %s AND time > %s", list_id, _stored(time)):
         impression.time = time
         _save_among_repeats(impression)
 
 
 def _save_among_repeats(impression: Impression) -> None:
     """Settle which showings of these items are firsts, from this one on, as if they had come in order."""
-    near = Impression.objects.raw(
-        "SELECT * FROM recommender_impression"
-        " WHERE user_id = %s AND time >= %s AND context = %s AND arm = %s",
-        [impression.user_id, _stored(impression.time - REPEAT_WINDOW), impression.context, impression.arm],
-    )
+    of_its_place = "user_id = %s AND time >= %s AND context = %s AND arm = %s"
+    since = _stored(impression.time - REPEAT_WINDOW)
+    near = _any(Impression, of_its_place, impression.user_id, since, impression.context, impression.arm)
     first = None
     same = [other for other in near if other.items == impression.items and other.pk != impression.pk]
     for showing in sorted([*same, impression], key=lambda showing: showing.time):

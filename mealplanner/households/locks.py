@@ -1,21 +1,27 @@
 """The order in which a household's rows are locked: people first, then households, each by id."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 from django.db import connection
+from django.db.models import QuerySet
 
+from mealplanner.accounts.models import User
 from mealplanner.households.models import Household, Member
 from mealplanner.households.sharing import kitchen_of
+from mealplanner.web.compiled import compiled
+
+
+@compiled
+def _lock(ids: Collection[int]) -> QuerySet[User, int]:
+    people = User.objects.filter(pk__in=ids).order_by("pk")
+    return people.select_for_update(no_key=True).values_list("pk", flat=True)
 
 
 def lock_people(find: Callable[[], list[int]]) -> list[int]:
     """Those whom `find` gives, once they are locked: someone may come or go during the wait."""
     found, locked = find(), set[int]()
     while connection.features.has_select_for_update and not locked.issuperset(found):
-        with connection.cursor() as cursor:  # Every drop runs this, and the ORM would take most of its time.
-            cursor.execute(
-                "SELECT 1 FROM accounts_user WHERE id = ANY(%s) ORDER BY id FOR NO KEY UPDATE", [found]
-            )
+        _lock(found)
         locked.update(found)
         found = find()
     return found
