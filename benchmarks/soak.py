@@ -148,12 +148,12 @@ def main():
     if arguments.bursts < 3:
         parser.error("growth shows only over 3 bursts or more")
     sites = soak(arguments)
+    print("After the first pause / at most / after the last:")
     print_table(
-        ["Code", "After burst", "Web connections", "All connections", "Memory MB", "Open files", "Threads"],
+        ["Code", "Web connections", "All connections", "Memory MB", "Open files", "Threads"],
         [
-            [name, str(number + 1), *(f"{figure:,}" for figure in soaked.held[number])]
+            [name, *(f"{run[0]} / {max(run)} / {run[-1]}" for run in zip(*soaked.held, strict=True))]
             for name, soaked in sites.items()
-            for number in (0, arguments.bursts // 2, arguments.bursts - 1)
         ],
     )
     for name, soaked in sites.items():

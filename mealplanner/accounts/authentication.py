@@ -25,7 +25,7 @@ class TokenAuthentication(authentication.TokenAuthentication):
             raise AuthenticationFailed("This token is unknown or has been revoked.")
         now = timezone.now()
         if token.last_used_at is None or now - token.last_used_at > LAST_USE_PRECISION:
-            with unless_full():
+            with unless_full("a token's use"):
                 ApiToken.objects.filter(pk=token.pk).update(last_used_at=now)
         timezone.activate(token.user.zone)
         return token.user, token

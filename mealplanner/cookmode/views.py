@@ -13,6 +13,7 @@ from mealplanner.cookmode.page import is_dish, page_of
 from mealplanner.plans import entries, undoing
 from mealplanner.plans.models import Entry
 from mealplanner.plans.undo_views import announce
+from mealplanner.web.disk import unless_full
 from mealplanner.web.prefetch import is_prefetch
 from mealplanner.web.redirects import local_path
 from recommender import feedback
@@ -28,7 +29,8 @@ def cook(request: UserRequest, pk: int) -> HttpResponse:
         return redirect("panel:day", entry.day)
     is_seen = request.method == "GET" and not is_prefetch(request)
     if is_seen and (recipe := entry.readable_recipe):
-        feedback.record(request.user.pk, recipe.pk, "view")
+        with unless_full("a view"):
+            feedback.record(request.user.pk, recipe.pk, "view")
     page = page_of(entry, with_method="method" in request.GET)
     return render(request, "cookmode/cook.html", page | {"back": _way_back(request, entry)})
 

@@ -1,6 +1,7 @@
 """Whether a disk is full: told from an error, or by writing to it."""
 
 import errno
+import logging
 import sqlite3
 import tempfile
 from collections.abc import Iterator
@@ -16,6 +17,8 @@ FULL = "The server’s disk is full, so this could not be saved. Try again once 
 PROBE_BYTES = 256 * 1024
 _POSTGRESQL_DISK_FULL = "53100"
 _SQLITE_FILE_FAULTS = (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
+
+logger = logging.getLogger(__name__)
 
 
 def is_disk_full(error: BaseException | None) -> bool:
@@ -63,10 +66,11 @@ def database_is_full() -> bool:
 
 
 @contextmanager
-def unless_full() -> Iterator[None]:
+def unless_full(note: str) -> Iterator[None]:
     """For a note that a read makes in passing, so that reading goes on while the disk is full."""
     try:
         yield
     except DatabaseError as error:
         if not is_disk_full(error):
             raise
+        logger.warning("The disk is full, so %s was not recorded.", note)

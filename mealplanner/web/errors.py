@@ -3,7 +3,7 @@
 import re
 import sys
 from http import HTTPStatus
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
 from django.core.exceptions import (
@@ -16,11 +16,12 @@ from django.core.exceptions import (
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
-from rest_framework import exceptions
-from rest_framework.response import Response
 
 from mealplanner.web import disk
 from mealplanner.web.dates import parse_day
+
+if TYPE_CHECKING:
+    from rest_framework.response import Response
 
 _DATE_IN_PATH = re.compile(r"/([0-9]{1,4}[-.][0-9]{1,2}[-.][0-9]{1,4})/")
 
@@ -103,9 +104,12 @@ def server_error(request: HttpRequest) -> HttpResponse:
     return error_response(request, 500, "The fault has been logged. Please try again.")
 
 
-def api_exception_handler(error: Exception, context: dict[str, Any]) -> Response | None:
+def api_exception_handler(error: Exception, context: dict[str, Any]) -> "Response | None":
     """Like DRF's own, but Django's ValidationError is a 400 too, so that services need not know DRF."""
-    from rest_framework.views import exception_handler  # It reads the settings that name this module.
+    # DRF reads the settings that name this module, and workers have no use for it.
+    from rest_framework import exceptions
+    from rest_framework.response import Response
+    from rest_framework.views import exception_handler
 
     if isinstance(error, Busy):
         return Response({"detail": error.message}, status=429, headers={"Retry-After": str(error.seconds)})

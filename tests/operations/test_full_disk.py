@@ -101,6 +101,7 @@ def test_all_say_so_reading_goes_on_and_writing_resumes(embedded):
     page = browser("GET", "/status/").decode()
     assert "Changes cannot be saved" in page
     assert "all answering" not in page
+    assert [browser.send("GET", path)[0] for path in ("/recipes/1/", "/recipes/1/?token=old")] == [200, 200]
     assert api("GET", "days/2026-03-02/suggestions/?meal=dinner")["items"]
     disk.free()
     api(*RATING)

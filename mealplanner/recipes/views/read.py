@@ -31,6 +31,7 @@ from mealplanner.recipes.replacements import listed_replacement, new_warning
 from mealplanner.recipes.sheets import sheets_of
 from mealplanner.recipes.views.lookup import readable_or_404
 from mealplanner.recipes.views.opened_from import day_and_meal
+from mealplanner.web.disk import unless_full
 from mealplanner.web.prefetch import is_prefetch
 from recommender import feedback
 from recommender.algorithms.live import similar_items
@@ -50,11 +51,12 @@ def _record(request: UserRequest, recipe: Recipe, kind: str) -> str:
     """Returns the suggestion's token if it holds. A link that was passed on still opens, as a plain visit."""
     token = request.GET.get("token", "")
     if request.method == "GET" and not is_prefetch(request):
-        try:
-            feedback.record(request.user.pk, recipe.pk, kind, token=token)
-        except InvalidToken:
-            feedback.record(request.user.pk, recipe.pk, kind)
-            return ""
+        with unless_full(f"a {kind}"):
+            try:
+                feedback.record(request.user.pk, recipe.pk, kind, token=token)
+            except InvalidToken:
+                token = ""
+                feedback.record(request.user.pk, recipe.pk, kind)
     return token
 
 
