@@ -1,3 +1,3 @@
 """Mealplanner: a self-hosted meal planner with a live recommender."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
