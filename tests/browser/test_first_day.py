@@ -1,50 +1,50 @@
-"""From an empty data folder to a compliant day, as a newcomer would get there."""
+"""From each way of installing to a planned day, as a newcomer would get there."""
 
 import json
-import os
 import shutil
 import subprocess
-from pathlib import Path
+import sys
 
 import pytest
 from playwright.sync_api import expect
+from support.journeys import plan_a_day
 from support.people import PASSWORD
 from support.planner import drag, meal
-from support.servers import Site, wait_for
+from support.servers import HANG_GUARD, wait_for
 
-ROOT = Path(__file__).parents[2]
+from benchmarks.support import ROOT
+
 MEALS = ("breakfast", "lunch", "dinner", "snack")
 MOST_DISHES = 7
+ASSETS = [
+    "/static/css/theme.css",
+    "/static/fonts/inter.ttf",
+    "/static/fonts/inter-latin.woff2",
+    "/account/sign-up/",
+]
 
 
-def clean_clone(folder):
-    """What git would check out, with any changes that are not committed yet."""
-    listed = subprocess.run(
-        ["git", "ls-files", "-zco", "--exclude-standard"],
-        cwd=ROOT,
-        capture_output=True,
-        text=True,
-        check=True,
-    )
-    for name in listed.stdout.split("\0"):
+@pytest.fixture(scope="module")
+def clean_clone(tmp_path_factory):
+    """What git would check out, with any changes that are not committed yet. It is installed only once."""
+    folder = tmp_path_factory.mktemp("clone")
+    listed = subprocess.check_output(["git", "ls-files", "-zco", "--exclude-standard"], cwd=ROOT, text=True)
+    for name in listed.split("\0"):
         if (ROOT / name).is_file():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, folder / name)
     return folder
 
 
-@pytest.fixture(params=["serve", "clean clone"])
-def site(request, tmp_path):
-    if request.param == "serve":
-        with Site(tmp_path) as site:
-            yield site.serve()
-        return
-    if not (os.environ.get("CI") or os.environ.get("MEALPLANNER_TEST_INSTALL")):
-        pytest.skip("installs from the package index: set MEALPLANNER_TEST_INSTALL=1")
-    with Site(tmp_path, program=[clean_clone(tmp_path / "clone") / "scripts" / "start"]) as site:
-        start = site.launch("web", "--port", site.port)
-        wait_for(lambda: site.url in start.output() or start.popen.poll() is not None, seconds=900)
-        yield site.wait_until_ready()
+@pytest.fixture
+def site(request, new_site):
+    """With --installs, it is started in a clean clone by the README's command."""
+    if not request.config.getoption("--installs"):
+        return new_site().serve()
+    site = new_site(program=[request.getfixturevalue("clean_clone") / "scripts" / "start"])
+    start = site.launch("web", "--port", site.port)
+    wait_for(lambda: site.url in start.output() or start.popen.poll() is not None, 8 * HANG_GUARD)
+    return site.wait_until_ready()
 
 
 def sign_up_and_onboard(page):
@@ -122,3 +122,30 @@ def test_a_newcomer_signs_up_and_drags_together_a_compliant_day(site, open_page)
     assert 1650 <= day["totals"]["energy_kcal"] <= 1950
     assert {"breakfast", "lunch", "dinner"} <= {entry["meal"] for entry in day["entries"]}
     assert not any("peanut" in entry["recipe"]["allergens"] for entry in day["entries"])
+
+
+def pip(python, *arguments):
+    subprocess.run([python, "-m", "pip", "--quiet", "--disable-pip-version-check", *arguments], check=True)
+
+
+def wheel(folder):
+    pip(sys.executable, "wheel", "--no-deps", "--no-build-isolation", "--wheel-dir", folder, ROOT)
+    return next(folder.glob("*.whl"))
+
+
+def git_url(folder):
+    return f"git+{ROOT.as_uri()}"
+
+
+@pytest.mark.installs
+@pytest.mark.parametrize("source", [wheel, git_url])
+def test_the_package_plans_a_day_away_from_any_checkout(clean_clone, source, new_site, tmp_path):
+    # The clone lends its environment, which has only what the product needs to run.
+    subprocess.run([clean_clone / "scripts/setup", "--runtime"], check=True)
+    python = clean_clone / ".venv/bin/python"
+    pip(python, "uninstall", "--yes", "mealplanner")
+    pip(python, "install", source(tmp_path))
+    site = new_site(program=[python.with_name("mealplanner")]).serve()
+    assert "site-packages" in site.python("import mealplanner; print(json.dumps(mealplanner.__file__))")
+    assert {path: site.api().send("GET", path)[0] for path in ASSETS} == dict.fromkeys(ASSETS, 200)
+    assert plan_a_day(site.api(site.create_user("ada")))["totals"]["energy_kcal"] > 0

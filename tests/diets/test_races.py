@@ -11,10 +11,9 @@ BRAND = {"product": "dark-chocolate", "allergen": "milk"}
 
 
 @pytest.fixture(scope="module")
-def site(postgresql, tmp_path_factory):
+def site(postgresql, prepared, tmp_path_factory):
     with Site(tmp_path_factory.mktemp("diets"), DATABASE_URL=postgresql.url) as site:
-        site.run("migrate")
-        yield site.serve()
+        yield prepared(site).serve()
 
 
 @pytest.fixture

@@ -26,7 +26,7 @@ REAL_PATHS = """
 @pytest.mark.parametrize(
     ("database", "config"), [("sqlite", ""), ("postgresql", REAL_PATHS)], ids=["any paths", "real paths"]
 )
-def test_no_request_gets_a_server_error(new_site, database, config, request):
+def test_no_request_gets_a_server_error(new_site, prepared, database, config, request):
     url = request.getfixturevalue("postgresql").url if database == "postgresql" else ""
     site = new_site(DATABASE_URL=url)
     if config:
@@ -34,7 +34,7 @@ def test_no_request_gets_a_server_error(new_site, database, config, request):
         site.python("User.objects.filter(username='ada').update(role='admin')")
         token = site.serve().python("print(json.dumps(ApiToken.issue(User.objects.get(pk=1), 'Test')[1]))")
     else:
-        token = site.serve().create_user("ada", "admin")
+        token = prepared(site).serve().create_user("ada", "admin")
         plan_a_day(site.api(token))
     (site.folder / "schemathesis.toml").write_text(config)
     options = {

@@ -11,10 +11,9 @@ pytestmark = pytest.mark.processes
 
 
 @pytest.fixture(scope="module")
-def site(redis, tmp_path_factory):
+def site(redis, prepared, tmp_path_factory):
     with Site(tmp_path_factory.mktemp("site"), REDIS_URL=redis.url) as site:
-        site.run("migrate")
-        yield site
+        yield prepared(site)
 
 
 def has_ended(process):

@@ -18,9 +18,9 @@ pytestmark = pytest.mark.processes
 
 
 @pytest.fixture(scope="module")
-def site(postgresql, redis, tmp_path_factory):
+def site(postgresql, redis, prepared, tmp_path_factory):
     with Site(tmp_path_factory.mktemp("site"), DATABASE_URL=postgresql.url, REDIS_URL=redis.url) as site:
-        yield site.start_production()
+        yield prepared(site).start_production()
 
 
 @pytest.fixture(scope="module")
@@ -169,10 +169,9 @@ def test_commands_leave_migrating_postgresql_to_the_operator(postgresql, new_sit
     assert "mealplanner migrate" in refused.stderr
 
 
-def test_an_older_backup_is_read_again_by_the_running_site(postgresql, redis, new_site):
-    site = new_site(
-        DATABASE_URL=postgresql.new_database(), REDIS_URL=redis.url.removesuffix("0") + "2"
-    ).serve()
+def test_an_older_backup_is_read_again_by_the_running_site(postgresql, redis, new_site, prepared):
+    site = new_site(DATABASE_URL=postgresql.new_database(), REDIS_URL=redis.url.removesuffix("0") + "2")
+    prepared(site).serve()
     restored = site.run("restore", Path(__file__).parent / "backups/0.1.0.zip")
     assert "earlier release" in restored.stderr
     wait_for(lambda: site.python("print(Recipe.objects.filter(reader_version=0).count())") == 0, every=3)

@@ -64,8 +64,7 @@ def test_a_job_outlasts_a_killed_server(site, admin):
     job_reaches(site.api(admin.headers["Authorization"].split()[1]), job, "done")
 
 
-def test_others_are_served_while_more_wait_for_the_solver_than_work_at_once(new_site):
-    site = new_site().serve()
+def test_others_are_served_while_more_wait_for_the_solver_than_work_at_once(site):
     dieter = site.api(site.create_user("dora"))
     with waiting_for_the_solver(site, THREADS + 2):
         assert len(plan_a_day(dieter)["entries"]) == 3

@@ -10,10 +10,9 @@ ROUNDS = range(12)
 
 
 @pytest.fixture(scope="module")
-def site(postgresql, tmp_path_factory):
+def site(postgresql, prepared, tmp_path_factory):
     with Site(tmp_path_factory.mktemp("site"), DATABASE_URL=postgresql.url) as site:
-        site.run("migrate")
-        yield site.serve()
+        yield prepared(site).serve()
 
 
 @pytest.fixture(scope="module")
