@@ -1,5 +1,10 @@
 # Production on one machine, behind your TLS proxy. docs/install.md says what to put in .env.
 
+# Docker's default keeps every line for ever, and each request logs one.
+x-logging: &logging
+  driver: json-file
+  options: {max-size: 20m, max-file: "5"}
+
 x-app: &app
   build: .
   env_file: .env
@@ -11,6 +16,7 @@ x-app: &app
   volumes:
     - data:/data
   init: true
+  logging: *logging
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
 
@@ -60,6 +66,7 @@ services:
   postgres:
     image: postgres:15
     restart: unless-stopped
+    logging: *logging
     shm_size: 256m
     environment:
       POSTGRES_USER: mealplanner
@@ -74,6 +81,7 @@ services:
   redis:
     image: redis:7
     restart: unless-stopped
+    logging: *logging
     command: [redis-server, --appendonly, "yes", --appendfsync, everysec]
     volumes:
       - redis:/data

@@ -37,10 +37,11 @@ class Disks:
 
     full: list[str]
     low: list[str]
+    are_all_known: bool
 
     @property
     def state(self) -> str:
-        return "full" if self.full else "low" if self.low else "ok"
+        return "full" if self.full else "low" if self.low else "ok" if self.are_all_known else "unknown"
 
 
 def _seconds_since(moment: datetime) -> float:
@@ -74,7 +75,7 @@ def disks(database: str) -> Disks:
         full.append("PostgreSQL")
     # A temporary folder is often small by design.
     low = [str(folders[name]) for name in folders if name != "temporary" and free[name] < LOW_BYTES]
-    return Disks(full, low)
+    return Disks(full, low, are_all_known=settings.EMBEDDED_DATABASE or database in ("ok", DISK_FULL))
 
 
 def broker_state() -> str:

@@ -12,7 +12,7 @@ from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection, transaction
 
-FULL = "The server’s disk is full, so this could not be saved. Try again once its admin has freed some space."
+FULL = "The server’s disk is full. Try again once its admin has freed some space."
 # More than a change to a plan needs, so that a disk which refuses one is never called fine.
 PROBE_BYTES = 256 * 1024
 _POSTGRESQL_DISK_FULL = "53100"

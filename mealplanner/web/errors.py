@@ -92,12 +92,14 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    if disk.is_disk_full(sys.exception()):
+    is_outage = isinstance(sys.exception(), OperationalError | InterfaceError)
+    # PostgreSQL stops when its log cannot grow, and often shares a disk with the data folder.
+    if disk.is_disk_full(sys.exception()) or (is_outage and disk.is_full(settings.DATA_DIR)):
         # 503 and not 507: clients keep a change that meets an outage, and send it again.
         response = error_response(request, 503, disk.FULL, "The disk is full")
         response["Retry-After"] = "60"
         return response
-    if isinstance(sys.exception(), OperationalError | InterfaceError):
+    if is_outage:
         response = error_response(request, 503, "The database is not answering. Please try again shortly.")
         response["Retry-After"] = "5"
         return response

@@ -43,6 +43,7 @@ def test_compose_runs_the_commands_that_are_tested_and_checks_their_health(confi
     for name, arguments in PRODUCTION_ROLES.items():
         assert services[name]["command"][: len(arguments) + 1] == ["mealplanner", *arguments]
     assert [name for name, service in services.items() if "healthcheck" not in service] == ["prepare"]
+    assert all("max-size" in service["logging"]["options"] for service in services.values())
 
 
 @pytest.mark.parametrize("missing", SECRETS)

@@ -48,6 +48,21 @@ def test_a_page_and_its_scripts_get_the_cause(admin, client_for, monkeypatch, ac
     assert disk.FULL in response.text
 
 
+@pytest.mark.parametrize(("is_full", "said"), [(True, "disk is full"), (False, "not answering")])
+def test_a_database_that_is_down_may_be_so_for_lack_of_space(
+    admin, client_for, monkeypatch, settings, is_full, said
+):
+    settings.EMBEDDED_DATABASE = False
+    for name in ("is_migrated", "job_backlog"):
+        monkeypatch.setattr(vitals, name, raising(OperationalError("connection refused")))
+    monkeypatch.setattr(vitals, "LOW_BYTES", 0)
+    monkeypatch.setattr(disk, "is_full", lambda folder: is_full)
+    client = client_for(admin)
+    client.raise_request_exception = False
+    assert said in client.get("/status/").text
+    assert client.get("/readyz").json()["disk"] == ("full" if is_full else "unknown")
+
+
 def test_a_job_names_the_disk_and_can_be_retried(db):
     job_kind("write a file")(raising(NO_SPACE))
     job = queue.enqueue("write a file")
