@@ -14,7 +14,7 @@ from celery.contrib.django.task import DjangoTask
 from celery.signals import import_modules
 from django.db import InterfaceError, OperationalError
 
-from mealplanner.web.restore_gate import using_data
+from mealplanner.restore_gate import using_data
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mealplanner.settings")
 
@@ -34,7 +34,7 @@ class Task(DjangoTask):  # type: ignore[type-arg]
             return super().__call__(*args, **kwargs)
 
 
-app = Celery("mealplanner", task_cls=Task)
+app: "Celery[Any]" = Celery("mealplanner", task_cls=Task)
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()
 app.autodiscover_tasks()

@@ -29,7 +29,7 @@ class Experiments(Protocol):
 
 def register_experiments(experiments: Experiments) -> None:
     """Takes the setting's place."""
-    settings.EXPERIMENTS = experiments  # type: ignore[assignment]
+    settings.EXPERIMENTS = experiments
 
 
 def current_experiments() -> Experiments:

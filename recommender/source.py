@@ -20,7 +20,7 @@ class ItemSource:
 
 def register_item_source(provider: Callable[[], ItemSource]) -> None:
     """Takes the setting's place."""
-    settings.ITEM_SOURCE = provider  # type: ignore[assignment]
+    settings.ITEM_SOURCE = provider
 
 
 def current_items() -> ItemSource:

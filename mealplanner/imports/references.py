@@ -49,6 +49,7 @@ REFERENCES: dict[str, Carried | Repointed | Left] = {
     "recommender.Pool.items": Left.RECORD,
     "recommender.Pool.candidates": Left.RECORD,
     "recommender.Pool.request": Left.RECORD,
+    "recommender.WaitingLog.fields": Left.RECORD,
     "jobs.Job.parameters": Left.RECORD,
     "jobs.Job.result": Left.RECORD,
     "imports.ImportRun.summary": Left.OWN,

@@ -18,7 +18,7 @@ def main(job_id: int, attempt: int) -> None:
     django.setup()
     from mealplanner.jobs.models import Job
     from mealplanner.jobs.runner import execute
-    from mealplanner.web.restore_gate import using_data
+    from mealplanner.restore_gate import using_data
 
     with using_data():
         if job := Job(pk=job_id, attempt=attempt).this_attempt().first():

@@ -11,6 +11,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from kombu.exceptions import KombuError
 
+from mealplanner.celery import Task
 from mealplanner.jobs import runner, supervisor
 from mealplanner.jobs.models import Job
 
@@ -50,7 +51,7 @@ def _slot(kind: str) -> Iterator[bool]:
 
 
 # It only watches over the child, which waits for a restore, and which a restore cancels.
-@shared_task(acks_late=False, autoretry_for=(), waits_for_restore=False)
+@shared_task(base=Task, acks_late=False, autoretry_for=(), waits_for_restore=False)
 def run(job_id: int) -> None:
     """Without a free slot the message is dropped. The job is sent again when a slot frees, or by a sweep."""
     kind = Job.objects.filter(pk=job_id).values_list("kind", flat=True).first()
@@ -60,7 +61,8 @@ def run(job_id: int) -> None:
         if not granted or not (job := _claim_oldest(kind)):
             return
         supervisor.supervise(job)
-    _send_next(Job.objects.all())
+    if not supervisor.is_stopping():  # This worker could take the message itself, and drop it.
+        _send_next(Job.objects.all())
 
 
 def _claim_oldest(kind: str) -> Job | None:

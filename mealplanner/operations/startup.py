@@ -9,8 +9,8 @@ from django.db import connection
 from django.urls import get_resolver
 
 from mealplanner.accounts import people
+from mealplanner.restore_gate import using_data
 from mealplanner.web.database import prepare_database
-from mealplanner.web.restore_gate import using_data
 
 
 @using_data()

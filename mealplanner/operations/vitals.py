@@ -59,8 +59,12 @@ def database_state() -> str:
 
 def _folders() -> dict[str, Path]:
     """Each may be a disk of its own. Uploads and models pass through the temporary one."""
-    folders = {"data": settings.DATA_DIR, "files": settings.MEDIA_ROOT, "temporary": tempfile.gettempdir()}
-    return {name: Path(folder) for name, folder in folders.items() if Path(folder).is_dir()}
+    folders = {
+        "data": settings.DATA_DIR,
+        "files": Path(settings.MEDIA_ROOT),
+        "temporary": Path(tempfile.gettempdir()),
+    }
+    return {name: folder for name, folder in folders.items() if folder.is_dir()}
 
 
 def free_bytes() -> dict[str, int]:

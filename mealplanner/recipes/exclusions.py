@@ -118,7 +118,7 @@ class Avoided:
 
 def register_avoided(source: Callable[[User], Avoided]) -> None:
     """Takes the place of the setting AVOIDED."""
-    settings.AVOIDED = source  # type: ignore[assignment]
+    settings.AVOIDED = source
 
 
 def avoided_by(user: User) -> Avoided:

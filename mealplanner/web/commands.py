@@ -13,9 +13,9 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db import DatabaseError
 from django.dispatch import Signal
 
+from mealplanner.restore_gate import using_data
 from mealplanner.web.database import prepare_database
 from mealplanner.web.disk import is_disk_full
-from mealplanner.web.restore_gate import using_data
 
 DJANGO_OPTIONS = {"--version", "--verbosity", "--settings", "--pythonpath", "--no-color", "--force-color"}
 

@@ -51,7 +51,7 @@ class _Slot(Expression):
         super().__init__(Field())
         self.place, self.is_ids = place, is_ids
 
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
         return _IN_LIST.removeprefix("IN ") if self.is_ids else "%s", [self]
 
 
@@ -95,7 +95,7 @@ def _finisher(queryset: Any, compiler: Any) -> Callable[[list[Any]], Any]:
     model, places = compiler.klass_info["model"], compiler.klass_info["select_fields"]
     own = slice(places[0], places[-1] + 1)
     names = [column.target.attname for column, _, _ in compiler.select[own]]
-    related = query.get_related_populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)  # type: ignore[attr-defined]
+    related = query.get_related_populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)  # type: ignore[call-arg]
     annotations = compiler.annotation_col_map
 
     def instance_of(row: list[Any]) -> Any:

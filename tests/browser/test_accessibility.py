@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import pytest
 from axe_playwright_python.base import AXE_SCRIPT
 from django.test import Client
+from playwright.sync_api import expect
 from support.access import TABLES, make_objects, rows
 from support.browser import DESKTOP, PHONE
 from support.diary import ago, log_some_weeks
@@ -36,9 +37,15 @@ MAIN_PAGES = (
 )
 FORMS = ("/account/password/", "/recipes/new/", "/diary/{day}/add/label/")
 
-# Each dialog, and one menu of each kind, is opened and checked on its own.
-CHECK = """async () => {
+# Each dialog, and one menu of each kind, is opened and checked on its own, unless its twin has been.
+CHECK = """async (scheme) => {
   const found = [];
+  const isNew = (part) => {
+    const styles = [...document.styleSheets].map((sheet) => sheet.href);
+    const key = scheme + styles + part.outerHTML.replace(/ value="[^"]*"/g, "");
+    const hash = [...key].reduce((sum, letter) => (sum * 131 + letter.charCodeAt(0)) % 2 ** 45, 0);
+    return !sessionStorage[`checked ${hash}`] && (sessionStorage[`checked ${hash}`] = true);
+  };
   const barOf = (element) => element && (
     ["fixed", "sticky"].includes(getComputedStyle(element).position) ? element : barOf(element.parentElement)
   );
@@ -61,14 +68,14 @@ CHECK = """async () => {
   if (document.documentElement.scrollWidth > innerWidth) found.push("the page scrolls sideways");
   const kinds = new Map([...document.querySelectorAll("details:not([open])")].reverse()
     .map((each) => [each.className + each.parentElement.className.split(" ")[0], each]));
-  for (const details of [...kinds.values()].filter((each) => each.checkVisibility())) {
+  for (const details of [...kinds.values()].filter((each) => each.checkVisibility() && isNew(each))) {
     details.name = "";
     details.open = true;
     details.scrollIntoView({ block: "center" });
     await check(details);
     details.open = false;
   }
-  for (const dialog of document.querySelectorAll("dialog")) {
+  for (const dialog of [...document.querySelectorAll("dialog")].filter(isNew)) {
     dialog.showModal();
     await check(dialog);
     dialog.close();
@@ -105,14 +112,15 @@ def faults_here(page):
     for scheme, viewport in LOOKS:
         page.emulate_media(color_scheme=scheme)
         page.set_viewport_size(viewport)
-        faults += [f"{page.url} ({scheme}): {fault}" for fault in page.evaluate(CHECK)]
+        faults += [f"{page.url} ({scheme}): {fault}" for fault in page.evaluate(CHECK, scheme)]
     return faults
 
 
 def faults_at(page, paths):
     faults = []
     for path in paths:
-        page.goto(path, wait_until="networkidle")
+        page.goto(path)
+        expect(page.locator(".htmx-request")).to_have_count(0)
         faults += faults_here(page)
     return faults
 

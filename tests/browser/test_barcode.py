@@ -12,6 +12,7 @@ def test_a_known_barcode_is_logged_in_two_taps_after_the_photo(phone, sign_in, o
     phone.get_by_role("link", name="Scan a barcode").tap()
     photo = photo_of(YOGHURT_BARCODE, kind="UPCA", degrees=8).read()
     camera = phone.get_by_label("Take a photo of the barcode")
+    camera.click(trial=True)  # Unlike setting files, this waits until the page is ready.
     camera.set_input_files({"name": "photo.jpg", "mimeType": "image/jpeg", "buffer": photo})
 
     serving = phone.get_by_role("button", name="1 serving")

@@ -1,10 +1,9 @@
 import tomllib
-from pathlib import Path
+from importlib.resources import files
 
 import pytest
 
 from mealplanner.foods.food import FAMILIES
-from mealplanner.foods.lookup import dislikes
 from mealplanner.foods.lookup.dislikes import split_dislikes, understand
 from mealplanner.foods.table import builtin_table
 from mealplanner.foods.whole_recipe.analysis import analyse
@@ -78,7 +77,7 @@ def test_what_names_no_food_covers_none(text):
 
 
 def test_every_group_names_real_families_and_allergens_and_covers_some_food():
-    groups = tomllib.loads((Path(dislikes.__file__).parent / "data/dislikes.toml").read_text("utf-8"))[
+    groups = tomllib.loads(files("mealplanner.foods").joinpath("data/dislikes.toml").read_text("utf-8"))[
         "groups"
     ]
     for group in groups:

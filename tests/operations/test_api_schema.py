@@ -23,32 +23,16 @@ REAL_PATHS = """
 """
 
 
-@pytest.mark.parametrize(
-    ("database", "config"), [("sqlite", ""), ("postgresql", REAL_PATHS)], ids=["any paths", "real paths"]
-)
-def test_no_request_gets_a_server_error(new_site, prepared, database, config, request):
-    url = request.getfixturevalue("postgresql").url if database == "postgresql" else ""
-    site = new_site(DATABASE_URL=url)
-    if config:
-        site.run("restore", LATEST_BACKUP)
-        site.python("User.objects.filter(username='ada').update(role='admin')")
-        token = site.serve().python("print(json.dumps(ApiToken.issue(User.objects.get(pk=1), 'Test')[1]))")
-    else:
-        token = prepared(site).serve().create_user("ada", "admin")
-        plan_a_day(site.api(token))
-    (site.folder / "schemathesis.toml").write_text(config)
+def fuzz(site, token, **choices):
     options = {
         "--header": f"Authorization: Token {token}",
         "--checks": "not_a_server_error",
-        "--phases": "coverage,fuzzing",
         "--max-examples": EXAMPLES,
         "--seed": "0",
         "--request-timeout": HANG_GUARD,
         "--suppress-health-check": "all",
         "--exclude-name": "DELETE /api/v1/tokens/{id}/",  # It would revoke the token in use.
-    }
-    if config:
-        options["--exclude-method"] = "DELETE"  # What is deleted first could not be tested after.
+    } | {f"--{name.replace('_', '-')}": value for name, value in choices.items()}
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{site.url}/api/v1/schema/", "--no-color"]
     done = subprocess.run(
         command + [f"{name}={value}" for name, value in options.items()],
@@ -59,3 +43,27 @@ def test_no_request_gets_a_server_error(new_site, prepared, database, config, re
     print(done.stdout[-12000:], done.stderr[-2000:], site.processes["web"].output()[-12000:])
     assert done.returncode == 0
     assert site.api(token)("GET", "account/")["role"] == "admin"
+
+
+def web_alone(site):
+    """With no worker: the jobs that requests queue would take more time than the requests."""
+    site.launch("web", "web", "--port", site.port, "--processes", 1)
+    return site.wait_until_ready()
+
+
+def test_no_date_or_id_gets_a_server_error(new_site, prepared, redis):
+    site = web_alone(prepared(new_site(REDIS_URL=redis.url)))
+    token = site.create_user("ada", "admin")
+    plan_a_day(site.api(token))
+    fuzz(site, token, phases="coverage,fuzzing", include_path_regex="[{]")
+
+
+def test_no_body_or_query_gets_a_server_error(new_site, prepared, postgresql, redis):
+    site = prepared(new_site(DATABASE_URL=postgresql.url, REDIS_URL=redis.url))
+    site.run("restore", LATEST_BACKUP)
+    token = site.python("""
+User.objects.filter(pk=1).update(role="admin")
+print(json.dumps(ApiToken.issue(User.objects.get(pk=1), "Test")[1]))""")
+    (site.folder / "schemathesis.toml").write_text(REAL_PATHS)
+    # What is deleted first could not be tested after.
+    fuzz(web_alone(site), token, phases="coverage,fuzzing", exclude_method="DELETE")

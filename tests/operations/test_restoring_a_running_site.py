@@ -12,6 +12,7 @@ from support.interleaving import interrupt, on_own_connection
 from support.kitchen import make_recipe
 from support.servers import wait_for
 
+from mealplanner import restore_gate
 from mealplanner.accounts.models import User
 from mealplanner.foods.current import current_table
 from mealplanner.foods.models import TableRevision
@@ -21,7 +22,6 @@ from mealplanner.operations.backup import restore as restoring
 from mealplanner.operations.backup.middleware import RESTORING
 from mealplanner.plans.models import Entry
 from mealplanner.recipes.catalogue import current_catalogue
-from mealplanner.web import restore_gate
 from recommender import feedback
 from recommender.loaded import model_for
 from recommender.tasks import store_waiting

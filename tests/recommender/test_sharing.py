@@ -6,6 +6,7 @@ import weakref
 
 import numpy as np
 import pytest
+from support.clock import real_time
 from support.kitchen import make_recipe
 from support.people import make_user
 
@@ -122,7 +123,8 @@ def test_a_mapped_model_outlives_its_files(recipes, mapping, monkeypatch):
         file.write(b"restored")
     version.file.delete()
     monkeypatch.setattr(shared_arrays, "KEPT_SECONDS", -60)
-    shared_arrays.remove_old_copies()
+    with real_time():
+        shared_arrays.remove_old_copies()
     assert list(mapping.iterdir()) == []
     assert np.array_equal(mine, stored)
 

@@ -20,6 +20,16 @@ CHROMIUM_NAMES = (
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 DESKTOP = {"width": 1360, "height": 900}
 PHONE = {"width": 360, "height": 740}
+# Playwright would act on a page whose scripts have yet to run. It does wait for what is disabled.
+DISABLED_UNTIL_READY = """{
+  const watch = new MutationObserver(() => {
+    document.documentElement.ariaDisabled = "true";
+    watch.disconnect();
+  });
+  watch.observe(document, { childList: true });
+  addEventListener("DOMContentLoaded", () => (document.documentElement.ariaDisabled = null));
+}
+"""
 
 
 def find_browser(title, *names):
@@ -61,7 +71,7 @@ def open_page(browser, console_errors):
         usual = {"base_url": base_url, "viewport": DESKTOP, "service_workers": "block"}
         contexts.append(browser.new_context(**usual | options))
         contexts[-1].set_default_timeout(1000 * HANG_GUARD)
-        contexts[-1].add_init_script(browser_clock())
+        contexts[-1].add_init_script(browser_clock() + DISABLED_UNTIL_READY)
         page = contexts[-1].new_page()
         page.on("console", note)
         page.on("pageerror", lambda error: console_errors.append(str(error)))

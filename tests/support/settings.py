@@ -38,3 +38,4 @@ JOBS_RUN_INLINE = True
 SOLVES_RUN_INLINE = True
 OPEN_FOOD_FACTS_URL = ""  # so that only a test that starts a stand-in can send a request
 MEDIA_URL = "/files/"
+WHITENOISE_AUTOREFRESH = True  # or each test client would begin by listing every static file

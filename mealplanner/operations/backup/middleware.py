@@ -3,7 +3,7 @@
 from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
 
-from mealplanner.web import restore_gate
+from mealplanner import restore_gate
 from mealplanner.web.errors import error_response
 from mealplanner.web.middleware import Handler
 

@@ -19,6 +19,7 @@ from django.db.utils import ConnectionHandler
 from django.utils import timezone
 from filelock import FileLock, Timeout
 
+from mealplanner import restore_gate
 from mealplanner.accounts.models import User
 from mealplanner.jobs import queue, supervisor
 from mealplanner.jobs.models import Job
@@ -26,7 +27,6 @@ from mealplanner.operations.backup import create, files, tables
 from mealplanner.operations.backup.archive import Archive, BackupError, Manifest, verified
 from mealplanner.recipes.models import Recipe
 from mealplanner.recipes.store import reload_catalogue_everywhere
-from mealplanner.web import restore_gate
 from mealplanner.web.collisions import gave_up_waiting
 from mealplanner.web.database import new_copy_path
 
