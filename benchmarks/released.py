@@ -10,6 +10,7 @@ import sys
 import tarfile
 import tempfile
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 
 from benchmarks.support import ROOT
@@ -24,6 +25,8 @@ def released(commit=RELEASE):
 
     with released() as environment, Site(folder, **environment) as site: ...
     """
+    if not find_spec("plotly"):
+        sys.exit("The release needs plotly, from the `benchmarks` dependency group.")
     archive = subprocess.run(
         ["git", "archive", commit, *PACKAGES, "templates", "static"], cwd=ROOT, capture_output=True
     )

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from django.conf import settings
 from support.journeys import plan_a_day
 from support.servers import HANG_GUARD
 
@@ -21,12 +22,20 @@ REAL_PATHS = """
 "path.monday" = "2026-03-02"
 "path.id" = 1
 """
+# Where the path finds nothing, the many edge cases of a body would all be 404s.
+NO_BODIES = """
+[[operations]]
+include-method = ["POST", "PUT", "PATCH"]
+phases.coverage.enabled = false
+"""
 
 
-def fuzz(site, token, **choices):
+def fuzz(site, token, config, **choices):
+    (site.folder / "schemathesis.toml").write_text(config)
     options = {
         "--header": f"Authorization: Token {token}",
         "--checks": "not_a_server_error",
+        "--phases": "coverage,fuzzing",
         "--max-examples": EXAMPLES,
         "--seed": "0",
         "--request-timeout": HANG_GUARD,
@@ -42,12 +51,14 @@ def fuzz(site, token, **choices):
     )
     print(done.stdout[-12000:], done.stderr[-2000:], site.processes["web"].output()[-12000:])
     assert done.returncode == 0
+    assert "Rate limited" not in done.stdout
     assert site.api(token)("GET", "account/")["role"] == "admin"
 
 
 def web_alone(site):
     """With no worker: the jobs that requests queue would take more time than the requests."""
-    site.launch("web", "web", "--port", site.port, "--processes", 1)
+    unlimited = {f"MEALPLANNER_LIMIT_{name.upper()}": "off" for name in settings.RATE_LIMITS}
+    site.launch("web", "web", "--port", site.port, "--processes", 1, **unlimited)
     return site.wait_until_ready()
 
 
@@ -55,7 +66,7 @@ def test_no_date_or_id_gets_a_server_error(new_site, prepared, redis):
     site = web_alone(prepared(new_site(REDIS_URL=redis.url)))
     token = site.create_user("ada", "admin")
     plan_a_day(site.api(token))
-    fuzz(site, token, phases="coverage,fuzzing", include_path_regex="[{]")
+    fuzz(site, token, NO_BODIES, include_path_regex="[{]")
 
 
 def test_no_body_or_query_gets_a_server_error(new_site, prepared, postgresql, redis):
@@ -64,6 +75,5 @@ def test_no_body_or_query_gets_a_server_error(new_site, prepared, postgresql, re
     token = site.python("""
 User.objects.filter(pk=1).update(role="admin")
 print(json.dumps(ApiToken.issue(User.objects.get(pk=1), "Test")[1]))""")
-    (site.folder / "schemathesis.toml").write_text(REAL_PATHS)
     # What is deleted first could not be tested after.
-    fuzz(web_alone(site), token, phases="coverage,fuzzing", exclude_method="DELETE")
+    fuzz(web_alone(site), token, REAL_PATHS, exclude_method="DELETE")

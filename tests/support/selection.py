@@ -20,6 +20,10 @@ def starts_a_site(item):
     return bool(item.get_closest_marker("processes") or "new_site" in item.fixturenames)
 
 
+def starts_a_server(item):
+    return bool({"postgresql", "redis"} & set(item.fixturenames))
+
+
 def pytest_addoption(parser):
     parser.addoption("--installs", action="store_true", help="also install the package, which needs PyPI")
 
@@ -28,9 +32,11 @@ def _is_wanted(item):
     if item.get_closest_marker("installs") and not item.config.getoption("--installs"):
         return False
     if os.environ.get("MEALPLANNER_TEST_DATABASE_URL"):
-        # A site chooses its own database, and what a browser does is the same on both.
-        return uses_database(item) and not uses_browser(item) and not starts_a_site(item)
-    return True
+        # Any other site is on SQLite, and what a browser does is the same on both.
+        return starts_a_server(item) or (
+            uses_database(item) and not uses_browser(item) and not starts_a_site(item)
+        )
+    return not starts_a_server(item)
 
 
 @pytest.hookimpl(trylast=True)
