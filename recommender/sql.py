@@ -22,7 +22,7 @@ def write(sql: str, *parameters: Any) -> int:
 
 def _executed(sql: str, parameters: tuple[Any, ...]) -> Any:
     connection: Any = connections[DEFAULT_DB_ALIAS]
-    if connection.vendor != "postgresql":
+    if connection.vendor != "postgresql" or connection.queries_logged:  # Django cannot log a prepared one.
         cursor = connection.cursor()
         cursor.execute(sql, parameters)
         return cursor
