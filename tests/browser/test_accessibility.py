@@ -98,12 +98,17 @@ def names(transactional_db, owner, stranger, researcher, admin, settings):
 
 
 def pages_for(audiences, names, client):
-    """Whole pages only: not the API, files, or the parts that pages fetch for themselves."""
+    """Whole pages only: not the API, files, or parts. Of those made of the same templates, the first."""
+    seen = set()
     for table in TABLES.values():
         for audience, method, path, _ in rows(table, names):
             if audience not in audiences or method != "GET" or path.startswith("/api/"):
                 continue
-            if client.get(path, follow=True).getvalue().lstrip().lower().startswith(b"<!doctype html>"):
+            page = client.get(path, follow=True)
+            made_of = frozenset(template.name for template in page.templates)
+            is_whole = page.getvalue().lstrip().lower().startswith(b"<!doctype html>")
+            if is_whole and (made_of not in seen or path in MAIN_PAGES):
+                seen.add(made_of)
                 yield path
 
 

@@ -21,6 +21,12 @@ REAL_PATHS = """
 "path.day" = "2026-03-02"
 "path.monday" = "2026-03-02"
 "path.id" = 1
+
+# Each shares its serializer, and so its hundreds of edge cases, with the POST that makes the thing.
+[[operations]]
+include-method = "PUT"
+include-path-regex = "/(packaged-foods|recipes|experiments)/[{]id[}]/$"
+phases.coverage.enabled = false
 """
 # Where the path finds nothing, the many edge cases of a body would all be 404s.
 NO_BODIES = """

@@ -75,6 +75,7 @@ def is_safe(recipe, exclude):
 
 
 @pytest.mark.parametrize("seed", range(60))
+@pytest.mark.many_cases
 def test_suggestions_always_fit_and_are_never_short(seed, owner, stranger, api_for):
     chance = random.Random(seed)
     recipes = random_catalogue(chance, owner, stranger)

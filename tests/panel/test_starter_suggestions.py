@@ -22,6 +22,7 @@ def next_ten(api, day="2031-03-12"):
 
 
 @pytest.mark.parametrize("seed", range(5))
+@pytest.mark.many_cases
 def test_liking_fish_and_not_beef_shows_in_the_very_next_list(seed, dinners, owner, api_for):
     api, chance = api_for(owner), random.Random(seed)
     for family, stars in (("fish", 5), ("beef", 1)):

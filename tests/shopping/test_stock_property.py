@@ -148,6 +148,7 @@ class Household:
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))
+@pytest.mark.many_cases
 def test_the_stock_is_what_a_scale_would_say(owner, housemate, go_to, seed):
     home = Household([owner, housemate], go_to, seed)
     acts = [home.plan] * 4 + [home.shop, home.eat, home.drop, home.change_and_undo, home.untick_and_undo]

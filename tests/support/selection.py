@@ -28,14 +28,17 @@ def pytest_addoption(parser):
     parser.addoption("--installs", action="store_true", help="also install the package, which needs PyPI")
 
 
+def _may_differ_on_postgresql(item):
+    """Other sites are on SQLite. A browser, or a search among many cases, makes no query that others do not."""
+    is_search = item.get_closest_marker("hypothesis") or item.get_closest_marker("many_cases")
+    return uses_database(item) and not (uses_browser(item) or starts_a_site(item) or is_search)
+
+
 def _is_wanted(item):
     if item.get_closest_marker("installs") and not item.config.getoption("--installs"):
         return False
     if os.environ.get("MEALPLANNER_TEST_DATABASE_URL"):
-        # Any other site is on SQLite, and what a browser does is the same on both.
-        return starts_a_server(item) or (
-            uses_database(item) and not uses_browser(item) and not starts_a_site(item)
-        )
+        return starts_a_server(item) or _may_differ_on_postgresql(item)
     return not starts_a_server(item)
 
 

@@ -72,6 +72,7 @@ def faults_of(entries, exclude, eaters, recipes):
             yield f"{recipe.title} takes part of an egg"
 
 
+@pytest.mark.many_cases
 def test_every_preset_and_way_of_eating_gets_seven_good_days_for_little_work(owner, api, recipes, capfd):
     for number, (preset, kcal, exclude) in enumerate(DIETS):
         effort = list(LIMITS)[number % 2]
@@ -91,6 +92,7 @@ def test_every_preset_and_way_of_eating_gets_seven_good_days_for_little_work(own
     assert capfd.readouterr().out == ""
 
 
+@pytest.mark.many_cases
 def test_any_households_fortnight_complies_keeps_and_can_be_cooked(owner, api, recipes):
     for seed in range(HOUSEHOLDS):
         chance = random.Random(seed)
@@ -114,6 +116,7 @@ def test_any_households_fortnight_complies_keeps_and_can_be_cooked(owner, api, r
         assert list(faults_of(entries_of(first) + entries_of(second), exclude, eaters, recipes)) == [], seed
 
 
+@pytest.mark.many_cases
 def test_a_dietitians_sheet_gets_seven_good_days(owner, api, recipes):
     by_meal = [rule("carbohydrate_g", max=60, meal=meal) for meal in MEALS]
     minerals = rule("sodium_mg", max=1500), rule("potassium_mg", 3400), rule("calcium_mg", 1000)
