@@ -29,7 +29,7 @@ def pytest_addoption(parser):
 
 
 def _may_differ_on_postgresql(item):
-    """Other sites are on SQLite. A browser, or a search among many cases, makes no query that others do not."""
+    """Other sites are on SQLite. A browser or a search among many cases makes no query of its own."""
     is_search = item.get_closest_marker("hypothesis") or item.get_closest_marker("many_cases")
     return uses_database(item) and not (uses_browser(item) or starts_a_site(item) or is_search)
 
