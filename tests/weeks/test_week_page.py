@@ -32,7 +32,7 @@ def test_the_page_shows_how_each_day_and_each_weekly_rule_stands(full_day, kitch
     put(owner, 1, "dinner", dish("Cod", "dinner", 1700, ["200 g cod"]))
     html = client.get(f"/week/{DATES[3]}/").text.replace("\u00a0", " ")
     for words in (
-        "1 of 7 days",
+        "1 of 2 planned days",
         "Energy: 100 kcal over",
         "Mend Tuesday",
         "190 kcal over",

@@ -184,7 +184,7 @@ def week_context(week: Sequence[Day]) -> dict[str, Any]:
         replace(each, work=work_on(each.day.date, totals.cookings), thaw=thaw.get(each.day.date, ()))
         for each in columns(week, pots=pots, habits=habits)
     ]
-    tones = {column.standing.tone for column in shown if column.day.entries}
+    tones = [column.standing.tone for column in shown if column.day.entries]
     to_fill = [column for column in shown if column.day.date >= today] or shown
     return {
         **weekly_standing(week, habits),
@@ -194,7 +194,7 @@ def week_context(week: Sequence[Day]) -> dict[str, Any]:
         "efforts": EFFORTS,
         "for_housemates": habits.for_housemates,
         "effort": EFFORTS[habits.effort],
-        "all_within": tones == {"good"} and any(day.diet.rules for day in week),
+        "all_within": set(tones) == {"good"} and any(day.diet.rules for day in week),
         "monday": week[0].date,
         "sunday": week[-1].date,
         "today": today,
@@ -204,7 +204,8 @@ def week_context(week: Sequence[Day]) -> dict[str, Any]:
         "whole_days": [column.day for column in shown if column.is_whole],
         "is_empty": not any(day.entries for day in week),
         "has_rules": any(day.diet.rules for day in week),
-        "good_days": sum(column.standing.tone == "good" for column in shown),
+        "good_days": tones.count("good"),
+        "planned_days": len(tones),
         "first_open": to_fill[0].day.date,
         "has_begun": len(to_fill) < len(shown),
         "has_room": any(column.has_room for column in to_fill),
