@@ -75,7 +75,7 @@ def test_pipelines_with_one_scorer_share_its_model(history, monkeypatch):
 def test_a_sampled_list_keeps_its_pool_and_can_be_asked_for_again(history):
     spec, ids = "blend+sampled:share=0.5,pool=12", history.catalogue.ids
     training.retrain()
-    for context in map(str, range(5)):
+    for context in map(str, range(30)):  # Enough that some list is sure to begin with a drawn item.
         listed = ask(history, Assignment(spec), context)
         impression = shown(history, listed)
         pool = impression.pool
