@@ -1,10 +1,12 @@
 import json
+import random
 from io import StringIO
 
 import pytest
 from django.core.management import CommandError, call_command
 from support.online_logs import report_on_text
 
+from evaluation.online import codes
 from evaluation.online.errors import OnlineError
 from evaluation.online.windows import parse_window, window_text
 from mealplanner.tabular import TableError
@@ -109,6 +111,14 @@ def test_a_column_of_agents_flags_robots():
     )
     robots = report_on_text(shown, DONE, leave_out="robots")["robots"]
     assert [robots[kind]["users"] for kind in ("by_agent", "scripts", "left_out")] == [1, 1, 1]
+
+
+def test_ids_that_share_a_slot_keep_their_own_codes(monkeypatch):
+    monkeypatch.setattr(codes, "_SLOT_BITS", 3)
+    chance, numbering = random.Random(0), codes.Codes()
+    for longest in (3, 8, 9, 20, 3, 50):
+        ids = ["".join(chance.choices("aé1", k=chance.randrange(longest + 1))) for _ in range(300)]
+        assert numbering.of(ids).tolist() == [numbering.names.get(one, codes.EMPTY) for one in ids]
 
 
 @pytest.mark.parametrize(
