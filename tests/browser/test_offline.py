@@ -183,10 +183,14 @@ def test_a_stored_list_has_the_ticks_that_were_saved_since_and_tabs_agree(shop, 
 
 
 def test_a_late_tick_says_when_the_plan_has_grown(shop, signal, stew, owner):
+    # As in Firefox. Sent in the background, the tick would leave its note on the list alone.
+    shop.add_init_script("delete window.ServiceWorkerRegistration?.prototype.sync")
+    shop.reload()
     signal.state = NONE
     box(shop, "2 onions").tap()
     expect_waiting(shop, "1 change")
     shop.goto("/week/")
+    shop.goto("about:blank")  # Or that page might be the one to send the tick, and to tell of it.
     entries.add_recipe(owner, owner.today(), "lunch", stew.recipe, 3)
     signal.state = GOOD
     shop.goto("/week/")
