@@ -35,3 +35,9 @@ def register_experiments(experiments: Experiments) -> None:
 def current_experiments() -> Experiments:
     experiments: Experiments = wired("EXPERIMENTS")
     return experiments
+
+
+def __getattr__(name: str) -> list[Experiments]:
+    if name == "registered":  # what 0.1.0 called it
+        return [current_experiments()]
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -8,6 +8,7 @@ import pytest
 from django.conf import settings
 from django.template.loader import get_template
 
+from recommender import experiment_hook
 from recommender.experiment_hook import Assignment, register_experiments
 from recommender.live_algorithm import assignment_for
 
@@ -65,3 +66,4 @@ def test_a_program_can_put_its_own_in_a_settings_place(settings):
     settings.EXPERIMENTS = None  # so that it is put back afterwards
     register_experiments(Own())
     assert assignment_for(1).arm == "own"
+    assert [type(each) for each in experiment_hook.registered] == [Own]

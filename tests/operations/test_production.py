@@ -8,7 +8,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 from redis import Redis
 from support.clock import real_time
-from support.journeys import job_reaches, plan_a_day, queue_retrain, waiting_for_the_solver
+from support.journeys import job_process, job_reaches, plan_a_day, queue_retrain, waiting_for_the_solver
 from support.servers import Site, wait_for
 
 from mealplanner.operations import alive
@@ -55,7 +55,7 @@ def test_events_wait_for_a_worker_and_are_logged_once(site, admin, dieter, postg
 
 def test_a_stopped_worker_hands_its_job_back(site, admin):
     job = queue_retrain(site)
-    wait_for(lambda: site.processes["jobs"].family()[1:], every=0.01)
+    job_process(site.processes["jobs"], job)
     assert site.processes["jobs"].stop() == 0
     assert admin("GET", f"jobs/{job}/")["status"] == "queued"
     site.processes["jobs"].start()

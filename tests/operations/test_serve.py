@@ -5,7 +5,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from support.journeys import job_reaches, plan_a_day, queue_retrain, waiting_for_the_solver
+from support.journeys import job_process, job_reaches, plan_a_day, queue_retrain, waiting_for_the_solver
 from support.servers import Site, wait_for
 
 from mealplanner.operations.server import THREADS
@@ -24,10 +24,6 @@ def admin(site):
     return site.api(site.create_user("ada", "admin"))
 
 
-def job_process(site):
-    return wait_for(lambda: site.processes["web"].family()[1:], every=0.01)[0]
-
-
 def test_an_empty_folder_becomes_a_site_that_plans_a_day(site, admin):
     assert len(plan_a_day(admin)["entries"]) == 3
     assert f"running at {site.url}/" in site.processes["web"].output()
@@ -42,14 +38,13 @@ def test_the_secret_key_is_made_for_this_site_and_kept_private(site):
 
 def test_a_job_whose_process_is_killed_runs_again(site, admin):
     job = queue_retrain(site)
-    job_process(site).kill()
+    job_process(site.processes["web"], job).kill()
     job_reaches(admin, job, "done")
 
 
 def test_a_cancelled_job_that_does_not_respond_is_killed(site, admin):
-    wait_for(lambda: len(site.processes["web"].family()) == 1)
     job = queue_retrain(site)
-    stuck = job_process(site)
+    stuck = job_process(site.processes["web"], job)
     stuck.suspend()
     admin("POST", f"jobs/{job}/cancel/")
     wait_for(lambda: not stuck.is_running())
@@ -58,7 +53,7 @@ def test_a_cancelled_job_that_does_not_respond_is_killed(site, admin):
 
 def test_a_job_outlasts_a_killed_server(site, admin):
     job = queue_retrain(site)
-    job_process(site)
+    job_process(site.processes["web"], job)
     site.processes["web"].kill()
     site.serve()
     job_reaches(site.api(admin.headers["Authorization"].split()[1]), job, "done")

@@ -40,9 +40,6 @@ PYTHON = {
         "evaluation.online.verdicts:Verdict.state "
         f"gives Literal[{_STATES}, fallback], not Literal[{_STATES}]",
     ],
-    "The setting EXPERIMENTS took this slot's place, and `register_experiments` still fills it": [
-        "recommender.experiment_hook:registered is gone",
-    ],
     "A module's own logger, with nothing left to log": ["recommender.logbook:logger is gone"],
     "Lowered to bound an import's memory. A caller can pass the old limits": [
         f"mealplanner.recipes.{module}:ImportLimits has another default for {limit}"

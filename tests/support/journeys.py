@@ -1,7 +1,9 @@
 """What people do on a running `Site`."""
 
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+
+import psutil
 
 from mealplanner.weeks.processes.waiting_line import Line
 from support.servers import wait_for
@@ -44,6 +46,18 @@ print(json.dumps([ApiToken.issue(user, "Test")[1] for user in users]))""")
 def queue_retrain(site):
     """From another process than the server's. Gives the job's id."""
     return site.python("from mealplanner.jobs.queue import enqueue; print(enqueue('retrain').pk)")
+
+
+def job_process(worker, job_id):
+    """Known by its command: until a new process has one, the worker waits for it and watches over nothing."""
+
+    def found():
+        for process in worker.family():
+            with suppress(psutil.NoSuchProcess):
+                if process.cmdline()[-3:-1] == ["mealplanner.jobs.child", str(job_id)]:
+                    return process
+
+    return wait_for(found, every=0.01)
 
 
 def job_reaches(admin, job_id, status):
