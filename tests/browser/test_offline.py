@@ -36,6 +36,18 @@ SHOWN = """async (src) => {
   return canvas.toDataURL();
 }"""
 
+# The headless shell never raises this by itself. It resolves when the worker has done.
+BACKGROUND_SYNC = """() => new Promise((waitUntil) => {
+  dispatchEvent(Object.assign(new Event("sync"), { tag: "waiting changes", waitUntil }));
+})"""
+
+# Where nothing will answer, the worker need not wait its full time.
+IMPATIENT = """() => {
+  const [later, timeout] = [setTimeout, AbortSignal.timeout.bind(AbortSignal)];
+  globalThis.setTimeout = (act, ms) => later(act, ms / 20);
+  AbortSignal.timeout = (ms) => timeout(ms / 20);
+}"""
+
 
 @pytest.fixture
 def signal(live_server, transactional_db):
@@ -145,6 +157,8 @@ def test_the_week_and_its_dishes_open_though_they_never_were_before(shop, stew, 
     drawn = shop.evaluate(SHOWN, picture)
     shop.context.new_cdp_session(shop).send("Network.clearBrowserCache")
     signal.state = fault
+    if fault == HANGS:
+        shop.context.service_workers[-1].evaluate(IMPATIENT)
     shop.get_by_role("link", name="Week", exact=True).tap()
     expect(shop.locator(".dish .picture")).to_be_attached()
     assert shop.evaluate(SHOWN, picture) == drawn
@@ -182,10 +196,8 @@ def test_a_stored_list_has_the_ticks_that_were_saved_since_and_tabs_agree(shop, 
     assert on_list(owner) == {"2 onions": True, "3 eggs": False, "100 g rice": False, "candles": True}
 
 
-def test_a_late_tick_says_when_the_plan_has_grown(shop, signal, stew, owner):
-    # As in Firefox. Sent in the background, the tick would leave its note on the list alone.
-    shop.add_init_script("delete window.ServiceWorkerRegistration?.prototype.sync")
-    shop.reload()
+@pytest.mark.parametrize("sender", ["the next page", "the worker"])
+def test_a_late_tick_says_when_the_plan_has_grown(shop, signal, stew, owner, sender):
     signal.state = NONE
     box(shop, "2 onions").tap()
     expect_waiting(shop, "1 change")
@@ -193,6 +205,9 @@ def test_a_late_tick_says_when_the_plan_has_grown(shop, signal, stew, owner):
     shop.goto("about:blank")  # Or that page might be the one to send the tick, and to tell of it.
     entries.add_recipe(owner, owner.today(), "lunch", stew.recipe, 3)
     signal.state = GOOD
+    if sender == "the worker":
+        shop.context.service_workers[-1].evaluate(BACKGROUND_SYNC)
+        assert any(request.startswith("POST /shopping/change/") for request in signal.passed)
     shop.goto("/week/")
     shop.get_by_role("button", name="See the list").tap()
     expect(shop.locator("#late-notes")).to_contain_text("2 onions: The plan now needs more than you ticked")

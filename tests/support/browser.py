@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 from django.conf import settings
+from django.core.handlers.wsgi import WSGIHandler
 
 from support.clock import browser_clock
 from support.servers import HANG_GUARD
@@ -49,6 +50,13 @@ def browser():
         chromium = playwright.chromium.launch(executable_path=path, args=QUIET)
         yield chromium
         chromium.close()
+
+
+@pytest.fixture(scope="session")
+def live_server(live_server):
+    """The site serves its own static files, as in real use, and so a browser keeps them."""
+    live_server.thread.httpd.set_app(WSGIHandler())
+    return live_server
 
 
 @pytest.fixture

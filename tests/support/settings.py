@@ -39,3 +39,4 @@ SOLVES_RUN_INLINE = True
 OPEN_FOOD_FACTS_URL = ""  # so that only a test that starts a stand-in can send a request
 MEDIA_URL = "/files/"
 WHITENOISE_AUTOREFRESH = True  # or each test client would begin by listing every static file
+WHITENOISE_MAX_AGE = 10**9  # a browser counts from the tests' date, which is long past

@@ -1,7 +1,7 @@
 // What this device keeps of each person's shopping list. Tabs and the worker share it.
 //
 //   waiting  changes that the server has yet to confirm, oldest first
-//   notes    what the person must hear about changes that were sent later
+//   notes    what the person must hear about changes that were sent later; `hasNewNotes` until a page has told
 //   lists    the newest list that the server gave, by its days
 
 const STORE = "people";

@@ -83,9 +83,9 @@ function settle(record, change, answer, isHeard) {
   record.waiting = record.waiting.filter((each) => each !== found);
   if (answer.html) keepList(record, change.days, answer.html, Date.now());
   for (const { fields } of record.waiting) if (answer.key && fields.key === `new:${change.id}`) fields.key = answer.key;
-  if (isHeard) return;
-  if (answer.error) record.notes.push(`${inWords(change)} was not saved. ${answer.error}`);
-  else if (answer.caution) record.notes.push(`${change.label}: ${answer.caution}`);
+  if (isHeard || !(answer.error || answer.caution)) return;
+  record.notes.push(answer.error ? `${inWords(change)} was not saved. ${answer.error}` : `${change.label}: ${answer.caution}`);
+  record.hasNewNotes = true;
 }
 
 async function sendAll(person, hear) {

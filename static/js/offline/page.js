@@ -2,7 +2,7 @@
 
 import { toast } from "../toasts.js";
 import { clearOthers, watchForLeaving } from "./leaving.js";
-import { recall } from "./memory.js";
+import { onChange, recall, update } from "./memory.js";
 import { NO_CONNECTION, sendInBackground, sendWaiting } from "./outbox.js";
 import { storedAt } from "./stored.js";
 
@@ -17,17 +17,21 @@ function refreshCopies() {
   navigator.serviceWorker?.controller?.postMessage("refresh");
 }
 
-/** The list's own page does this by itself, and shows the notes. */
-async function sendFromElsewhere() {
-  const before = (await recall(person)).notes.length;
-  if ((await sendWaiting(person)) === NO_CONNECTION) sendInBackground();
-  if ((await recall(person)).notes.length <= before) return;
+/** Whichever page or worker sent the change, the first page in view tells. The list's page shows the notes itself. */
+async function tellOfNewNotes() {
+  if (document.hidden || !(await recall(person)).hasNewNotes) return;
+  await update(person, (record) => (record.hasNewNotes = false));
   const action = { label: "See the list", run: () => location.assign("/shopping/") };
-  toast("Not all of your changes to the shopping list went as you made them.", { tone: "warning", action });
+  if (!isList) toast("Not all of your changes to the shopping list went as you made them.", { tone: "warning", action });
 }
 
+let telling = Promise.resolve();
+const tellInTurn = () => (telling = telling.then(tellOfNewNotes));
+
 async function catchUp() {
-  if (!isList) await sendFromElsewhere();
+  tellInTurn();
+  // The list's page sends by itself.
+  if (!isList && (await sendWaiting(person)) === NO_CONNECTION) sendInBackground();
   refreshCopies();
 }
 
@@ -37,6 +41,7 @@ if (person) {
   watchForLeaving(person);
   // It fails where the browser refuses workers, which the list's page says.
   if (!storedAt) navigator.serviceWorker?.register("/service-worker.js", { type: "module", updateViaCache: "none" }).catch(() => {});
+  onChange(tellInTurn);
   catchUp();
   addEventListener("online", catchUp);
   navigator.serviceWorker?.addEventListener("controllerchange", refreshCopies);
