@@ -148,6 +148,7 @@ def test_signed_out_pages(visitor, names, console_errors):
     assert not faults, "\n".join(faults)
 
 
+@pytest.mark.lengthy
 def test_every_page_of_a_dieter_with_a_full_week(visitor, names, owner, sign_in, client_for):
     load_starter()
     set_diet(owner, *preset_rules("energy", 1900), exclude=["peanut"])

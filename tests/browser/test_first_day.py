@@ -38,8 +38,8 @@ def clean_clone(tmp_path_factory):
 
 @pytest.fixture
 def site(request, new_site):
-    """With --installs, it is started in a clean clone by the README's command."""
-    if not request.config.getoption("--installs"):
+    """With --all, it is started in a clean clone by the README's command."""
+    if not request.config.getoption("--all"):
         return new_site().serve()
     site = new_site(program=[request.getfixturevalue("clean_clone") / "scripts" / "start"])
     start = site.launch("web", "--port", site.port)
@@ -137,7 +137,7 @@ def git_url(folder):
     return f"git+{ROOT.as_uri()}"
 
 
-@pytest.mark.installs
+@pytest.mark.lengthy
 @pytest.mark.parametrize("source", [wheel, git_url])
 def test_the_package_plans_a_day_away_from_any_checkout(clean_clone, source, new_site, tmp_path):
     # The clone lends its environment, which has only what the product needs to run.

@@ -25,7 +25,7 @@ def starts_a_server(item):
 
 
 def pytest_addoption(parser):
-    parser.addoption("--installs", action="store_true", help="also install the package, which needs PyPI")
+    parser.addoption("--all", action="store_true", help="also run the lengthy tests, which need PyPI")
 
 
 def _may_differ_on_postgresql(item):
@@ -35,7 +35,7 @@ def _may_differ_on_postgresql(item):
 
 
 def _is_wanted(item):
-    if item.get_closest_marker("installs") and not item.config.getoption("--installs"):
+    if item.get_closest_marker("lengthy") and not item.config.getoption("--all"):
         return False
     if os.environ.get("MEALPLANNER_TEST_DATABASE_URL"):
         return starts_a_server(item) or _may_differ_on_postgresql(item)
