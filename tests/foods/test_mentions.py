@@ -26,6 +26,13 @@ RICE = ["200 g rice", "1 tbsp olive oil"]
         ("Sprinkle with gluten-free soy sauce.", "soy"),
         ("Finish with crème fraîche.", "milk"),
         ("Add the eggs and gluten-free flour.", "egg"),
+        ("Pour into an unbaked pie shell.", "gluten"),
+        ("Crumble the digestive biscuits over it.", "gluten"),
+        ("Roll out the pizza dough.", "gluten"),
+        ("Pour into the crust.", "gluten"),
+        ("Top with crushed cookies.", "gluten"),
+        ("Spoon over toast.", "gluten"),
+        ("Brown the mince.", "meat"),
     ],
 )
 def test_a_food_that_only_a_step_names_is_flagged(step, allergen):
@@ -52,6 +59,9 @@ def test_a_food_that_only_a_step_names_is_flagged(step, allergen):
         "Fry until nut brown, and shape with an ice cream scoop.",
         "There is no need for eggs.",
         "Safe for anyone with a peanut allergy.",
+        "Shape into rolls, lay them on cookie sheets, and cover with plastic wrap.",
+        "Fry until a crust forms.",
+        "Drizzle it over the cookies.",
     ],
 )
 def test_a_suggestion_a_denial_or_a_figure_of_speech_locks_nobody_out(step):
@@ -90,6 +100,9 @@ def test_a_title(title, allergens):
         ("200 g gluten-free penne", "Drain the pasta.", False),
         ("50 g vegan parmesan", "Top with the cheese.", False),
         ("1 vegetable stock cube", "Add the bouillon cube.", False),
+        ("100 g almond flour", "Pour into the pie crust.", False),
+        ("For the crust:", "Pour into the crust.", False),
+        ("200 g soy mince", "Brown the mince.", False),
         ("1 can butter beans", "Melt the butter.", True),
         ("50 g butter", "Add the peanut butter.", True),
     ],

@@ -159,12 +159,20 @@ def _is_a_food(vocabulary: Vocabulary, words: Words, phrase: Phrase) -> bool:
     last, following = words[end - 1], words[end] if end < len(words) else ""
     if following in _WORDS["denying_after"] or following in vocabulary.lists.equipment:
         return False
-    if last in _WORDS["never"] and (end - start == 1 or last not in _WORDS["never_alone"]):
-        return False
+    if last in _WORDS["never"]:
+        return _is_put_to_use(words, start) if end - start == 1 else last in _WORDS["never_alone"]
     takes_an_object = following in _WORDS["after_a_verb"] or (start == 0 and (following,) in vocabulary.terms)
     if end - start == 1 and last in _WORDS["verbs"] and takes_an_object:
         return False
     return not term.describes or last in _WORDS["applied"]
+
+
+def _is_put_to_use(words: Words, at: int) -> bool:
+    """“Shape into rolls” makes them, but "pile into the rolls" takes them."""
+    first, second = ("", "", *words[:at])[-2:]
+    is_taken = first in _WORDS["putting_the"] if second == "the" else second in _WORDS["putting"]
+    is_a_holder = not _WORDS["holders"].isdisjoint(words[at + 1 : at + 2])
+    return is_taken and words[at] in _WORDS["if_put_to_use"] and not is_a_holder
 
 
 def _is_made_here(words: Words, phrase: Phrase, in_title: Words, is_title: bool) -> bool:
