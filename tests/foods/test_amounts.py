@@ -7,6 +7,8 @@ import pytest
 from mealplanner.foods.reading.lines import read_line
 
 LINES = {
+    "a size in the food's own name": [("1/2 mini baguette", 55, 75, "baguette")],
+    "cups are of the whole amount": [("4 small potatoes (2 cups diced)", 250, 350, "potato")],
     "a unit and its food": [
         ("20 grams oats", 20, 20, "oat"),
         ("20 grapes", 80, 120, "grape"),

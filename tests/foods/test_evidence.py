@@ -85,9 +85,16 @@ NEVER_CLEAR = {
         ("100 g rice (I use a sauce too)", "soy"),
         ("200 g rice, tossed with gochugang", "soy"),
         ("1 chicken, marinated in advance", "soy"),
+        ("1 cup tomato sauce, or the other sauce", "fish"),
+        ("1 box cake mix, and the nut mix", "tree_nut"),
     ],
 }
 KNOWN_AND_FREE = {
+    "a common misspelling": [("2 tbsp parsely", "milk"), ("1 tsp cinammon", "gluten"), ("2 avacados", "egg")],
+    "a remark that only talks": [
+        ("1 box yellow cake mix, just the dry mix", "fish"),
+        ("1 tsp instant coffee (it enhances the chocolate flavor)", "fish"),
+    ],
     "a qualifier changes the food": [
         ("50 g vegetable suet", "meat"),
         ("250 g vegan mince", "milk egg meat"),

@@ -158,7 +158,9 @@ def _counted(quantity: Quantity, main: Amount, food: Food, words: Sequence[str])
     if not stated or not main.value or (usual and food.family == "bread" and exact[0].unit not in GRAMS):
         return usual
     per_item = quantity.per_item
-    if per_item is None and usual:
+    if per_item is None and exact[0].unit == "cup" and not quantity.container:
+        per_item = False  # Nobody measures each potato.
+    elif per_item is None and usual:
         # Take the reading that is nearer the usual weight. A container's size is mostly that of each.
         lean = math.log(1.5 if _is_about(exact[0]) else 2.5) if quantity.container and main.value > 1 else 0.0
         per_item = abs(math.log(stated * main.value / usual)) - lean < abs(math.log(stated / usual))
@@ -210,9 +212,14 @@ def _by_unit(amount: Amount, unit: str | None, food: Food, words: Sequence[str])
         )
     elif size in food.unit_grams and each == food.piece_grams:
         each = food.unit_grams[size]
-    elif size and size not in food.stable_name:
+    elif size and not _is_in_its_name(size, food, words):
         each *= _SIZE_FACTORS[size]
     return amount.value * each
+
+
+def _is_in_its_name(size: str, food: Food, words: Sequence[str]) -> bool:
+    """A mini baguette is a food of its own, and no smaller for the word."""
+    return size in food.stable_name or any(size in name and name in " ".join(words) for name in food.aliases)
 
 
 def _one_cut(unit: str | None, food: Food, words: Sequence[str]) -> float | None:

@@ -62,6 +62,8 @@ def _is_explained(vocabulary: Vocabulary, clauses: list[Clause], index: int, phr
     word, after = clause.words[phrase.end - 1], clause.words[phrase.end :]
     if clause.role is not Role.NAME and (_is_no_ingredient(clause, phrase) or not tools.isdisjoint(after)):
         return True
+    if clause.role is Role.REMARK and _repeats_the_name(clauses, clause, phrase):
+        return True
     if word in WORDS["applied"]:  # "cheese-filled", "stuffed with almonds"
         return any(food.end == phrase.start for food in clause.foods) or any(
             each.joined_by[-1] in ("in", "with", "on") and (each.phrases or not tools.isdisjoint(each.words))
@@ -77,6 +79,16 @@ def _is_explained(vocabulary: Vocabulary, clauses: list[Clause], index: int, phr
     )
     is_up_to_the_cook = any(not WORDS["open_ended"].isdisjoint(each.words) for each in clauses)
     return is_up_to_the_cook or (is_listed and len(clause.phrases) == 1)
+
+
+def _repeats_the_name(clauses: list[Clause], clause: Clause, phrase: Phrase) -> bool:
+    """As in "cake mix, just the dry mix"."""
+    position = name_position(clauses)
+    head = None if position is None else clauses[position].head
+    if position is None or head is None or head.term.allergens is None or len(clause.phrases) > 1:
+        return False
+    is_the_same = clause.words[phrase.start : phrase.end] == clauses[position].words[head.end - 1 : head.end]
+    return is_the_same and "the" in clause.words[: phrase.start]
 
 
 def _is_no_ingredient(clause: Clause, phrase: Phrase) -> bool:
