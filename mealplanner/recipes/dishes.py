@@ -27,7 +27,7 @@ _NAMES = {
         mince ham gammon sausage kielbasa bratwurst chorizo liver fish salmon tuna cod haddock halibut
         tilapia trout catfish snapper bass sole flounder swordfish mahi mackerel sardine roughy fillet filet
         shrimp prawn scallop crab crabmeat lobster crawfish mussel clam squid calamari seafood tofu tempeh
-        seitan pot-roast chuck pollo poulet carne poultry shellfish hamburger-meat
+        seitan pot-roast chuck pollo poulet carne poultry shellfish hamburger-meat porkchop lambchop
     """,
     "soup": """
         soup chowder bisque gazpacho minestrone borscht pho laksa zuppa sopa vichyssoise pozole posole

@@ -123,8 +123,9 @@ def _compute(
     recipe.features = analysis.features
     varieties_of_parts = (name for part in held.values() for name in part.varieties)
     items = [item for line in analysis.lines for item in (line, *line.further)]
-    unlisted = (each.name for each in analysis.mentions if each.name not in ruled)
-    recipe.varieties = list(dict.fromkeys([*varieties_of(items), *unlisted, *varieties_of_parts]))
+    unlisted = [each for each in analysis.mentions if each.name not in ruled]
+    varieties = [*varieties_of(items), *(each.name for each in unlisted), *varieties_of_parts]
+    recipe.varieties = list(dict.fromkeys(varieties))
     words_of_parts = (f"{part.title} {part.ingredient_words}" for part in held.values())
     written = [without_markup(line) for line in recipe.lines] if keys else recipe.lines
     recipe.ingredient_words = ingredient_words([*written, *recipe.features, *words_of_parts])
@@ -137,7 +138,9 @@ def _compute(
     recipe.meal_mask = 0 if recipe.is_withheld else meal_mask(courses)
     compute_cooking(recipe, analysis.lines, held, table)
     foods = [(item.food, item.grams) for item in items if item.food and not item.ignored]
-    recipe.drawing = picture_of(recipe.title, recipe.course, foods).code
+    has_unlisted_crust = any("gluten" in each.allergens for each in unlisted)
+    implied = ["flour"] if has_unlisted_crust else []
+    recipe.drawing = picture_of(recipe.title, recipe.course, foods, implied, recipe.steps).code
     return recipe
 
 

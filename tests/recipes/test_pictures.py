@@ -45,6 +45,8 @@ def shown(drawn):
         ("Fish tacos", ["300 g cod", "6 flour tortillas"], "tacos"),
         ("Hernekeitto (Finnish pea soup)", ["300 g split peas", "200 g ham"], "soup"),
         ("Okra (bhindi) curry", ["300 g okra", "2 tomatoes"], "stew"),
+        ("Stuffed shells", ["200 g pasta shells", "200 g pumpkin"], "bake"),
+        ("Rice-filled peppers", ["4 red peppers", "200 g rice"], "stuffed"),
         ("Pulla", ["500 g flour", "250 ml milk"], "loaf"),
         ("Mango lassi", ["1 mango", "200 g yoghurt"], "glass"),
         ("Aunt's special", ["1 packet of the usual"], "covered"),
@@ -119,3 +121,21 @@ def test_a_drawing_is_served_without_a_query_and_is_always_the_same(client, owne
 def test_the_drawings_on_the_sign_in_page_are_served(client, owner):
     addresses = re.findall(r'src="(/pictures/[^"]+)"', client.get("/account/sign-in/").text)
     assert [client.get(address).status_code for address in addresses] == [200] * 3
+
+
+@pytest.mark.parametrize(
+    ("title", "lines", "step", "form"),
+    [
+        ("Monday chicken", ["2 chicken breasts", "100 g cheddar"], "Layer in a casserole dish.", "bake"),
+        ("Monday chicken", ["2 chicken breasts", "2 leeks"], "Ladle the soup into bowls.", "soup"),
+        ("Sunday delight", ["200 g flour", "200 g sugar", "3 eggs"], "Bake, and cut into squares.", "bars"),
+        ("Monday chicken", ["2 chicken breasts"], "Bake on a cookie sheet.", "plate"),
+        ("Chicken curry", ["2 chicken breasts", "1 onion"], "Brown it in a casserole dish.", "stew"),
+        ("Cherry pie", ["500 g cherries", "100 g sugar"], "Pour into a pie shell.", "pie"),
+        ("Cherry pie", ["500 g cherries", "100 g sugar"], "Bake.", "bake"),
+        ("Fresh tagliatelle", ["300 g flour", "3 eggs"], "Roll and cut.", "pasta"),
+    ],
+)
+def test_the_steps_tell_what_the_title_and_lines_leave_open(title, lines, step, form):
+    recipe = make_recipe(title=title, lines=lines, steps=[step], categories=[])
+    assert Picture.from_code(recipe.drawing).form == form

@@ -1,17 +1,17 @@
-"""A recipe's picture, from its title and the foods of its lines. Nothing else gets into one."""
+"""A recipe's picture, from its title, its steps and the foods of its lines. No other food gets into one."""
 
 import re
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import pairwise
 
 from mealplanner.foods.food import Food
-from mealplanner.recipes.dishes import stems
+from mealplanner.recipes.dishes import KIND_OF, stems
 from mealplanner.recipes.inference import title_phrases
 from mealplanner.recipes.pictures.colours import mixed
-from mealplanner.recipes.pictures.forms import Form, form_named_by, forms
-from mealplanner.recipes.pictures.looks import Look, look_of
+from mealplanner.recipes.pictures.forms import Form, form_named_by, form_shown_by, forms
+from mealplanner.recipes.pictures.looks import Look, look_named, look_of
 from mealplanner.recipes.pictures.picture import MOST_PARTS, Part, Picture
 
 _GARNISHES = 2
@@ -20,6 +20,7 @@ _USUAL_GRAMS = {"main": 400, "pulse": 350, "grain": 250, "pasta": 300, "garnish"
 _OTHER_GRAMS = 160
 _SAVOURY_ROLES = ("main", "pulse", "vegetable", "leaf", "pasta")
 _WET_ROLES = ("milk", "fruit", "vegetable", "cheese")
+_CREAMY_ROLES = ("milk", "cream")
 _SAUCES = ("tomato-sauce", "red-sauce", "stock", "milk", "red-wine")
 # These are drawn only where the dish holds enough of them, or names them.
 _SMALLEST_SHARE = 0.015
@@ -30,7 +31,11 @@ Weights = Mapping[Look, float]
 
 
 def picture_of(
-    title: str, course: str, foods: Iterable[tuple[Food, float | None]], implied: Iterable[str] = ()
+    title: str,
+    course: str,
+    foods: Iterable[tuple[Food, float | None]],
+    implied: Iterable[str] = (),
+    steps: Sequence[str] = (),
 ) -> Picture:
     """`foods` have their grams, where a line gives them. `implied` are roles that it has without a line."""
     phrases = title_phrases(title)
@@ -51,7 +56,9 @@ def picture_of(
         for look, weight in grams.items()
         if look.piece and weight > 0 and (look.role != "cream" or look in named)
     }
-    name = _form_name(_naming_words(title), course, grams, visible)
+    name = _form_name(_naming_words(title), course, grams, visible, steps)
+    if name == "pasta" and _flour_in(grams) > sum(grams.values()) / 4 and (pasta := look_named("pasta")):
+        grams[pasta] = visible[pasta] = _flour_in(grams)  # The cook makes it.
     if name not in ("soup", "salad") and _ON_TOAST.search(title):
         name = "toast"
     held = {*implied, *(look.role for look in grams if look.piece or look.role == "flour")}
@@ -111,11 +118,15 @@ def _naming_words(title: str) -> list[str]:
     return next((words for words in names if form_named_by(words)), names[0])
 
 
-def _form_name(words: list[str], course: str, grams: Weights, visible: Weights) -> str:
+def _form_name(words: list[str], course: str, grams: Weights, visible: Weights, steps: Sequence[str]) -> str:
     form = form_named_by(words)
-    if form == "stew" and any(look.role == "pasta" for look in visible):
+    if form is None and course not in ("drink", "basic"):
+        form = form_shown_by(steps, _is_sweet(course, visible))
+    pasta = sum(weight for look, weight in visible.items() if look.role == "pasta")
+    if form == "stew" and pasta > sum(visible.values()) / 5:
         return "pasta"
-    if "stuffed" in words and form not in ("pasta", "toast", "loaf"):
+    is_filled = "filled" in words and KIND_OF.get(tuple(words[-1:])) == "plant"
+    if (is_filled or "stuffed" in words) and form not in ("pasta", "toast", "loaf", "bake"):
         return "stuffed"
     if course == "basic" and _has_a_joint(grams):
         course = "dinner"
@@ -149,7 +160,8 @@ def _by_ingredients(course: str, grams: Weights, visible: Weights) -> str:
     if _flour_in(grams) > total / 2:
         return "loaf"
     if not visible:
-        return "covered"
+        is_creamy = sum(weight for look, weight in grams.items() if look.role in _CREAMY_ROLES) > total / 2
+        return "dip" if is_creamy else "covered"
     if "pasta" in roles:
         return "pasta"
     sauce = sum(weight for look, weight in grams.items() if look.name in _SAUCES) / total

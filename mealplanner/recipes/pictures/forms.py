@@ -7,6 +7,7 @@ from functools import cache
 
 from mealplanner.recipes.dishes import KIND_OF, stem
 from mealplanner.recipes.pictures.looks import DATA
+from mealplanner.recipes.words import words_in
 
 _LONGEST_NAME = 3
 _SERVED_BESIDE = ("jar", "side")  # as in "biscuits and gravy"
@@ -16,6 +17,8 @@ _SERVED_BESIDE = ("jar", "side")  # as in "biscuits and gravy"
 class Form:
     name: str
     words: str = ""
+    sweet_steps: str = ""
+    savoury_steps: str = ""
     leads: bool = False
     needs: Sequence[str] = ()
     otherwise: str = ""
@@ -44,6 +47,22 @@ def form_named_by(words: Sequence[str]) -> str | None:
         is_before_a_food |= KIND_OF.get((words[end - 1],)) in ("flesh", "plant")
         is_before_a_food &= words[end - 1] != "and"  # "pie and peas" is a pie
     return None
+
+
+def form_shown_by(steps: Sequence[str], is_sweet: bool) -> str | None:
+    """The last sign counts, since the dish is finished there: "ladle the soup", "cut into squares"."""
+    text = f" {' '.join(map(stem, words_in(' '.join(steps))))} "
+    at, form = max((text.rfind(sign), form) for sign, form in _signs(is_sweet).items())
+    return form if at >= 0 else None
+
+
+@cache
+def _signs(is_sweet: bool) -> dict[str, str]:
+    return {
+        f" {' '.join(map(stem, sign.split('-')))} ": form.name
+        for form in forms().values()
+        for sign in (form.sweet_steps if is_sweet else form.savoury_steps).split()
+    }
 
 
 @cache
