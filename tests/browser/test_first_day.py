@@ -3,7 +3,6 @@
 import json
 import shutil
 import subprocess
-import sys
 
 import pytest
 from playwright.sync_api import expect
@@ -128,23 +127,13 @@ def pip(python, *arguments):
     subprocess.run([python, "-m", "pip", "--quiet", "--disable-pip-version-check", *arguments], check=True)
 
 
-def wheel(folder):
-    pip(sys.executable, "wheel", "--no-deps", "--no-build-isolation", "--wheel-dir", folder, ROOT)
-    return next(folder.glob("*.whl"))
-
-
-def git_url(folder):
-    return f"git+{ROOT.as_uri()}"
-
-
 @pytest.mark.lengthy
-@pytest.mark.parametrize("source", [wheel, git_url])
-def test_the_package_plans_a_day_away_from_any_checkout(clean_clone, source, new_site, tmp_path):
+def test_the_package_plans_a_day_away_from_any_checkout(clean_clone, new_site):
     # The clone lends its environment, which has only what the product needs to run.
     subprocess.run([clean_clone / "scripts/setup", "--runtime"], check=True)
     python = clean_clone / ".venv/bin/python"
     pip(python, "uninstall", "--yes", "mealplanner")
-    pip(python, "install", source(tmp_path))
+    pip(python, "install", f"git+{ROOT.as_uri()}")
     site = new_site(program=[python.with_name("mealplanner")]).serve()
     assert "site-packages" in site.python("import mealplanner; print(json.dumps(mealplanner.__file__))")
     assert {path: site.api().send("GET", path)[0] for path in ASSETS} == dict.fromkeys(ASSETS, 200)

@@ -75,6 +75,7 @@ NEVER_CLEAR = {
         ("1 cup oats, made with semi-skimmed", "milk"),
         ("200 g tofu, teriyakied", "gluten"),
     ],
+    "shellfish that is packed beside other shellfish": [("200 g cooked prawns", "mollusc")],
     "a food under an ordinary name, or misspelt": [
         ("100 g chocolate or a Bounty", "sulphite"),
         ("100 g chocolate (such as Picnic)", "peanut"),
