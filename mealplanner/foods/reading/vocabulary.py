@@ -21,6 +21,9 @@ _SENTENCE = grammar("clauses")["sentence"]
 _PASTA_FLOURS = grammar("heads")["pasta_flours"]
 _PREFIXES = grammar("evidence")["prefixes"]
 _ALLERGEN_STEMS = grammar("evidence")["allergen_stems"]
+_MEANT_BY = {
+    slip: word for word, slips in rules("spellings")["misspellings"].items() for slip in slips.split()
+}
 _CACHED_WORDINGS = 5000
 _SHORTEST_PART_OF_A_WORD = 3
 # Shorter words are too often one letter from another, and longer ones are not slips.
@@ -205,6 +208,8 @@ class Vocabulary:
         """Known words that are written as one: "butterbeans", "readymade", "unbruised"."""
         if word in self.known or word == BREAK:
             return (word,)
+        if word in _MEANT_BY:
+            return (_MEANT_BY[word],)
         if word in self._run_together:
             return self._run_together[word]
         for cut in range(2, len(word) - _SHORTEST_PART_OF_A_WORD):
