@@ -54,7 +54,7 @@ def test_a_date_or_amount_that_is_not_understood_is_said():
 
 
 def test_a_slip_is_pointed_out_and_two_foods_read_as_one_are_said():
-    slip, two = READER.read("zuchini, lemon hummus")
+    slip, two = READER.read("zuccihni, lemon hummus")
     assert (slip.food, "did you mean courgette?" in slip.doubt) == (None, True)
     assert (two.food.key, "read as one thing" in two.doubt) == ("hummus", True)
 
