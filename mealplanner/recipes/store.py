@@ -37,7 +37,7 @@ from mealplanner.recipes.signals import availability_changed, recipes_changed
 from mealplanner.recipes.words import ingredient_words
 
 # Raise it when lines are read differently, so that an upgrade reads the stored recipes again.
-READER_VERSION = 5
+READER_VERSION = 6
 
 # Where a recipe holds each field of a draft. Photos are files, which the caller stores.
 _DRAFT_FIELDS = {name: name for name in RecipeDraft.__dataclass_fields__ if name != "photo"} | STATED_AS
@@ -117,7 +117,7 @@ def _compute(
     recipe.brand_allergens = analysis.findings.products
     recipe.mentions = [
         {"name": name, "step": step if step <= len(recipe.steps) else None, "allergens": sorted(allergens)}
-        for name, step, allergens in analysis.mentions
+        for name, step, allergens, _ in analysis.mentions
     ]
     recipe.grams, recipe.reader_version = analysis.grams, READER_VERSION
     recipe.features = analysis.features

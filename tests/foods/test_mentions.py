@@ -119,3 +119,9 @@ def test_a_person_can_rule_one_out_and_it_is_still_shown():
 
 def test_a_dish_in_the_title_is_accounted_for_by_what_it_is_named_after():
     assert not analyse(["6 vegetarian sausages", "1 onion"], 2, title="Sausage casserole").mentions
+
+
+def test_a_steps_food_brings_what_some_brands_hold_as_a_line_would():
+    in_a_step = analyse(RICE, 2, steps=["Pour into a pie shell."])
+    assert in_a_step.findings == analyse([*RICE, "1 pie shell"], 2).findings
+    assert in_a_step.allergens > {"gluten"}

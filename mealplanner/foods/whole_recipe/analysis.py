@@ -88,7 +88,9 @@ def analyse(
         ]
     )
     mentions = unlisted_foods(title, steps, read, table, findings.contained)
-    findings |= Findings.total(Findings(m.allergens) for m in mentions if m.name not in not_in_dish)
+    findings |= Findings.total(
+        Findings(m.allergens, m.by_brand) for m in mentions if m.name not in not_in_dish
+    )
     linked = (name for key in (*in_lines, *only_in_steps) if key in parts for name in parts[key].features)
     return Analysis(
         lines=read,

@@ -28,6 +28,8 @@ class Mention(NamedTuple):
     name: str
     step: int  # counted from 1; 0 is the title
     allergens: frozenset[str]
+    # What some brands of a step's food hold besides, as it would count in a line.
+    by_brand: frozenset[tuple[str, str]] = frozenset()
 
 
 def unlisted_foods(
@@ -58,18 +60,23 @@ def unlisted_foods(
             stands_for = ("flour",) if name[-1] in _WORDS["from_flour"] else name
             if not any(each.issuperset(name) or each.issuperset(stands_for) for each in line_words()):
                 label = food.stable_name if food else " ".join(words[phrase.start : phrase.end])
-                found.setdefault(label, Mention(label, step, allergens))
+                by_brand = _as_claimed(words, phrase, in_title).by_brand if food and step else frozenset()
+                found.setdefault(label, Mention(label, step, allergens, by_brand))
     return list(found.values())
 
 
 def _unlisted(words: Words, phrase: Phrase, in_title: Words, listed: frozenset[str]) -> frozenset[str]:
-    """A claim in the title covers what the title names: the cheese of "Vegan cheese sauce"."""
     start, end, term = phrase
     if end - start == 1 and words[start] in _WORDS["general"] and not listed.isdisjoint(term.findings.seen):
         return frozenset()
+    return _telling_allergens(_as_claimed(words, phrase, in_title), words[start:end]) - listed
+
+
+def _as_claimed(words: Words, phrase: Phrase, in_title: Words) -> Findings:
+    """A claim in the title covers what the title names: the cheese of "Vegan cheese sauce"."""
+    start, end, term = phrase
     describing = {*words[max(start - 2, 0) : start], *(in_title if words[end - 1] in in_title else ())}
-    claimed = under_claims(term.findings, CLAIMS.keys() & describing, "")
-    return _telling_allergens(claimed, words[start:end]) - listed
+    return under_claims(term.findings, CLAIMS.keys() & describing, term.food.key if term.food else "")
 
 
 def _is_compound(food: Food) -> bool:
