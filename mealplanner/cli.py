@@ -1,5 +1,6 @@
 """The `mealplanner` command."""
 
+import io
 import os
 import sys
 
@@ -9,6 +10,8 @@ from mealplanner import __version__
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for a terminal that lacks a recipe's letters
     arguments = sys.argv[1:]
     if arguments in (["--version"], ["version"]):
         print(f"mealplanner {__version__}")

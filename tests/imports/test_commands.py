@@ -155,3 +155,9 @@ def test_analyse_shows_every_food_of_a_line(run_on):
     [recipe] = run_on("analyse", [node(recipeIngredient=["2 eggs, 100 g rice"])])
     assert recipe["lines"][0]["further"] == [{"food": "rice", "grams": 100, "allergens": []}]
     assert "100 g  rice" in Analyse().describe([recipe])
+
+
+def test_a_terminal_without_accents_still_gets_the_answer(new_site, tmp_path):
+    path = tmp_path / "toast.csv"
+    path.write_text("title,ingredients\nCrème toast,2 slices bread\n", encoding="utf-8")
+    assert new_site(PYTHONIOENCODING="ascii").run("analyse", path).stdout.startswith("Cr\\xe8me toast")
