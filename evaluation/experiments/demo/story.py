@@ -34,6 +34,7 @@ _RECRUITING_DAYS = 3  # whoever is recruited comes by this soon after an experim
 _DROPPING_IN = 0.7  # of a dieter's keenness, since the experiments bring them in as well
 _HOUSEMATES = 5  # one dieter in this many lives with the one before
 _MOVING_DAY = 12
+_DECLINERS = 32  # one dieter in this many, and never the scraper or the mover, whom the dashboards must show
 _TRUST_SPREAD = 2.5  # widens the lasting differences between people, which is what CUPED takes out
 # Between two experiments the site samples, and far more than a real one would, since the log is short.
 _SAMPLING_DAYS = range(9, 11)
@@ -152,6 +153,7 @@ class _Site:
             self.dieters = [Dieter.sign_up(number, kitchen, self.chance) for number in range(1, count + 1)]
             for at in range(1, count, _HOUSEMATES):
                 _move_in(self.dieters[at], self.dieters[at - 1])
+        self.decliners = {dieter.user.pk for dieter in self.dieters[_DECLINERS::_DECLINERS]}
         usual = np.mean([dieter.trust for dieter in self.dieters])
         for dieter in self.dieters:
             dieter.trust = float(usual + _TRUST_SPREAD * (dieter.trust - usual))
@@ -204,10 +206,10 @@ class _Site:
         experiment = self.experiment
         if experiment and experiment.holds_panel and dieter.user.pk not in self.asked:
             self.asked.add(dieter.user.pk)
-            if self.chance.random() < 0.97:
-                participation.take_part(experiment, dieter.user, consent=True)
-            else:
+            if dieter.user.pk in self.decliners:
                 participation.withdraw(experiment, dieter.user)
+            else:
+                participation.take_part(experiment, dieter.user, consent=True)
         for due in answering.due_for(dieter.user):
             answering.reply(due, dieter.answers(due.questionnaire.questions))
 
