@@ -61,9 +61,8 @@ class Codes(dict[str, int]):
         slots = (hashes >> np.uint64(64 - _SLOT_BITS)).view(np.int64)
         if width not in self._tables:
             self._tables[width] = np.zeros((1 << _SLOT_BITS, width + 1), np.uint64)
-        table = self._tables[
-            width
-        ]  # the words, then the code plus 1, so an unused slot reads as the empty id
+        # A slot holds the words, then the code plus 1, so an unused one reads as the empty id.
+        table = self._tables[width]
         held = table.take(slots, axis=0)
         codes: Ints = held[:, width].astype(np.int32) - 1
         missed = np.flatnonzero(np.logical_or.reduce([held[:, at] != word for at, word in enumerate(words)]))

@@ -1,7 +1,7 @@
 """Kitchen units and their spellings. Cups and spoons are American."""
 
 from mealplanner.foods.food import ML_PER_CUP
-from mealplanner.foods.language.wordlists import name_set, rules
+from mealplanner.foods.language.wordlists import by_spelling, name_set, rules
 
 GRAMS = {"mg": 0.001, "g": 1.0, "kg": 1000.0, "oz": 28.35, "lb": 453.6}
 MILLILITRES = {
@@ -38,11 +38,7 @@ CONTAINERS = ("can", "jar", "package")
 # The weights of these depend on the food.
 PIECES: tuple[str, ...] = tuple(rules("units")["pieces"].split())
 # The container that each spelling names, where `CONTAINERS` has only the three that weigh alike.
-CONTAINER_BY_SPELLING: dict[str, str] = {
-    spelling: name
-    for name, spellings in rules("units")["containers"].items()
-    for spelling in spellings.split()
-}
+CONTAINER_BY_SPELLING = by_spelling(rules("units")["containers"])
 
 
 def _spellings() -> dict[str, str]:

@@ -24,6 +24,11 @@ def name_set(names: str) -> frozenset[str]:
     return frozenset(filter(None, map(str.strip, names.split(","))))
 
 
+def by_spelling(table: dict[str, str]) -> dict[str, str]:
+    """A table of words and their spellings, turned round."""
+    return {spelling: word for word, spellings in table.items() for spelling in spellings.split()}
+
+
 def grammar(section: str) -> dict[str, frozenset[str]]:
     """A section of grammar.toml. Entries are separated by commas or, where there are none, by spaces."""
     return {

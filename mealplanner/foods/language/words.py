@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from mealplanner.foods.language.wordlists import rules, word_set
+from mealplanner.foods.language.wordlists import by_spelling, rules, word_set
 
 __all__ = ["BREAK", "Words", "word_set", "words_of"]
 
@@ -16,11 +16,7 @@ _JOINED_NAMES = tuple(_JOINED)
 _JOINED_PATTERN = re.compile(
     r"\b(?=\w)(?:" + "|".join(f"({pattern})" for pattern in _JOINED.values()) + r")(?![a-z])"
 )
-_SPELLINGS: dict[str, str] = {
-    spelling: word
-    for word, spellings in rules("spellings")["spellings"].items()
-    for spelling in spellings.split()
-}
+_SPELLINGS = by_spelling(rules("spellings")["spellings"])
 _NOT_PLURAL = word_set(rules("spellings")["not_plural"])
 # Pictures count as words, so that a line with an emoji for peanuts is not taken as understood.
 _TOKEN = re.compile(r"[^\W\d_]+|[&+/\U0001f300-\U0001faff]|[,;:()\[\]{}!?=]|\s-+\s|\.\s+(?=\w{3})")

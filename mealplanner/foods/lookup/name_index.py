@@ -10,7 +10,7 @@ from sys import intern
 from typing import NamedTuple
 
 from mealplanner.foods.language.local_names import local_name, name_pairs
-from mealplanner.foods.language.wordlists import rules
+from mealplanner.foods.language.wordlists import by_spelling, rules
 from mealplanner.foods.language.words import Words, spelt_words
 
 LONGEST_QUERY = 200
@@ -19,9 +19,7 @@ _JOINING, _GARNISH, _INCIDENTAL = (
     frozenset(word for _, word in spelt_words(rules("search")[name]))
     for name in ("joining", "garnish", "incidental")
 )
-_SPELLINGS = {
-    other: word for word, others in rules("search")["spellings"].items() for other in others.split()
-}
+_SPELLINGS = by_spelling(rules("search")["spellings"])
 _LEFT_OUT = re.compile(r"\s(?:no|without)\s.*", re.IGNORECASE | re.DOTALL)
 _MOST_WORDS = 12
 _SHORTEST_SLIP, _SHORTEST_TWO_SLIPS = 4, 8

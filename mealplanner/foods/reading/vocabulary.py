@@ -7,7 +7,15 @@ from typing import NamedTuple
 
 from mealplanner.foods.findings import Findings
 from mealplanner.foods.food import Food
-from mealplanner.foods.language.wordlists import WORDS, grammar, name_set, ordinary_words, rules, sections
+from mealplanner.foods.language.wordlists import (
+    WORDS,
+    by_spelling,
+    grammar,
+    name_set,
+    ordinary_words,
+    rules,
+    sections,
+)
 from mealplanner.foods.language.words import BREAK, Words, words_of
 from mealplanner.foods.reading.clauses import Clause, Phrase, Term, clauses_of, is_participle
 from mealplanner.foods.reading.kinds import labels_of
@@ -21,9 +29,7 @@ _SENTENCE = grammar("clauses")["sentence"]
 _PASTA_FLOURS = grammar("heads")["pasta_flours"]
 _PREFIXES = grammar("evidence")["prefixes"]
 _ALLERGEN_STEMS = grammar("evidence")["allergen_stems"]
-_MEANT_BY = {
-    slip: word for word, slips in rules("spellings")["misspellings"].items() for slip in slips.split()
-}
+_MEANT_BY = by_spelling(rules("spellings")["misspellings"])
 _CACHED_WORDINGS = 5000
 _SHORTEST_PART_OF_A_WORD = 3
 # Shorter words are too often one letter from another, and longer ones are not slips.

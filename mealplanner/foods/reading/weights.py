@@ -14,12 +14,12 @@ from mealplanner.foods.language.units import (
     MILLILITRES,
     is_exact,
 )
-from mealplanner.foods.language.wordlists import rules
+from mealplanner.foods.language.wordlists import by_spelling, rules
 from mealplanner.foods.language.words import words_of
 from mealplanner.foods.reading.amounts import Amount, Quantity
 
 _SIZE_FACTORS = {"huge": 1.6, "large": 1.35, "medium": 1.0, "small": 0.7, "mini": 0.35}
-_SIZE_WORDS = {word: size for size, words in rules("units")["size_words"].items() for word in words.split()}
+_SIZE_WORDS = by_spelling(rules("units")["size_words"])
 _SPOON_FACTORS = {"heap": 1.4, "rounded": 1.2, "generous": 1.15, "scant": 0.9}
 # Where a food has no weight of its own for the unit.
 _USUAL_GRAMS = {
