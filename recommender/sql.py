@@ -20,6 +20,12 @@ def write(sql: str, *parameters: Any) -> int:
     return int(_executed(sql, parameters).rowcount)
 
 
+def keep_plans(connection: Any, **signal: Any) -> None:
+    """Left to itself, PostgreSQL plans a statement that takes a list of ids anew for every list."""
+    if connection.vendor == "postgresql":
+        connection.connection.execute("SET plan_cache_mode = force_generic_plan")
+
+
 def _executed(sql: str, parameters: tuple[Any, ...]) -> Any:
     connection: Any = connections[DEFAULT_DB_ALIAS]
     if connection.vendor != "postgresql" or connection.queries_logged:  # Django cannot log a prepared one.
@@ -33,8 +39,16 @@ def _executed(sql: str, parameters: tuple[Any, ...]) -> Any:
     # the very same text again also keeps its means of converting values.
     kept = vars(connection.connection).setdefault("cursors_by_statement", {})
     with connection.wrap_database_errors:
-        sql, cursor = kept.pop(sql, None) or (sql, connection.Database.Cursor(connection.connection))
+        sql, cursor = kept.pop(sql, None) or (sql, _new_cursor(connection))
     connection._prepare_cursor(cursor).execute(sql, parameters)
     if cursor.rowcount <= _MOST_ROWS_KEPT and len(kept) < _MOST_CURSORS:
         kept[sql] = sql, cursor
+    return cursor
+
+
+def _new_cursor(connection: Any) -> Any:
+    cursor = connection.Database.Cursor(connection.connection)
+    # psycopg's own is in C. Django's is in Python, and only names the zone that the connection has anyway.
+    times = cursor.adapters.types["timestamptz"].oid
+    cursor.adapters.register_loader(times, connection.Database.adapters.get_loader(times, cursor.format))
     return cursor

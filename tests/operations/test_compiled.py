@@ -104,11 +104,13 @@ def test_a_lock_needs_a_transaction_each_time(transactional_db):
             locked(0)
 
 
-def test_postgresql_keeps_the_plan_of_a_statement_that_recurs(db):
-    for number in range(5):
-        assert rows("SELECT 7 + %s", number) == [(7 + number,)]
+def test_postgresql_keeps_the_plan_of_a_statement_that_recurs(entries):
+    titles = compiled(lambda ids: Entry.objects.filter(pk__in=ids).values_list("title", "grams"))
+    for entry in entries:
+        assert titles([entry.pk]) == [(entry.title, None)]
     if connection.vendor == "postgresql":
-        assert ("SELECT 7 + $1",) in rows("SELECT statement FROM pg_prepared_statements")
+        plans = "SELECT generic_plans > 0, custom_plans FROM pg_prepared_statements WHERE statement LIKE %s"
+        assert rows(plans, '%AS "grams" FROM%= ANY%') == [(True, 0)]
 
 
 def test_quick_select_still_works(entries):
