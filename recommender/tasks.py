@@ -2,7 +2,6 @@
 
 import datetime as dt
 import logging
-from collections.abc import Callable
 from typing import Any, TypeVar
 
 from celery import shared_task
@@ -41,13 +40,16 @@ Log = TypeVar("Log", Event, Impression)
 logger = logging.getLogger(__name__)
 
 
-def _store_event(event: Event) -> None:
-    if twin := _twin_of(event):
-        Event.objects.filter(pk=twin, time__gt=event.time).update(time=event.time)
-    else:
-        Event.objects.bulk_create([event], ignore_conflicts=True)
-    if event.list_id:
-        _shown_by(event.list_id, event.time)
+def _store_events(events: list[Event]) -> None:
+    for click in (event for event in events if event.kind in _CLICKS):
+        if twin := _twin_of(click):
+            Event.objects.filter(pk=twin, time__gt=click.time).update(time=click.time)
+        else:
+            Event.objects.bulk_create([click], ignore_conflicts=True)
+    Event.objects.bulk_create([event for event in events if event.kind not in _CLICKS], ignore_conflicts=True)
+    for event in events:
+        if event.list_id:
+            _shown_by(event.list_id, event.time)
 
 
 def _store_impression(impression: Impression) -> None:
@@ -63,16 +65,15 @@ def _store_impression(impression: Impression) -> None:
     _save_among_repeats(impression)
 
 
-def _store_pool(pool: Pool) -> None:
-    Pool.objects.bulk_create([pool], ignore_conflicts=True)
-
-
-# Each needs the person's lock.
-STORES: dict[str, Callable[[dict[str, Any]], None]] = {
-    "event": lambda fields: _store_event(Event(**fields)),
-    "impression": lambda fields: _store_impression(Impression(**fields)),
-    "pool": lambda fields: _store_pool(Pool(**fields)),
-}
+def _store(logs: list[tuple[str, dict[str, Any]]]) -> None:
+    """Kinds and fields. It needs the lock of each log's person."""
+    by_kind: dict[str, list[dict[str, Any]]] = {"pool": [], "impression": [], "event": []}
+    for kind, fields in logs:
+        by_kind[kind].append(fields)
+    Pool.objects.bulk_create([Pool(**fields) for fields in by_kind["pool"]], ignore_conflicts=True)
+    for fields in by_kind["impression"]:
+        _store_impression(Impression(**fields))
+    _store_events([Event(**fields) for fields in by_kind["event"]])
 
 
 def store_now(kind: str, fields: dict[str, Any]) -> None:
@@ -81,7 +82,7 @@ def store_now(kind: str, fields: dict[str, Any]) -> None:
         return
     with transaction.atomic(savepoint=False):
         if lock_person(fields["user_id"]):
-            STORES[kind](fields | {"time": dt.datetime.fromisoformat(fields["time"])})
+            _store([(kind, fields | {"time": dt.datetime.fromisoformat(fields["time"])})])
 
 
 @shared_task(ignore_result=True, autoretry_for=())
@@ -114,8 +115,8 @@ def _store_together(ids: list[int]) -> None:
     logs = asked.filter(
         user__in=list(people.filter(pk__in=asked.values("user")).values_list("pk", flat=True))
     )
-    for kind, fields, time in logs.order_by("pk").values_list("kind", "fields", "time"):
-        STORES[kind](fields | {"time": time})
+    found = logs.order_by("pk").values_list("kind", "fields", "time")
+    _store([(kind, fields | {"time": time}) for kind, fields, time in found])
     logs.delete()
 
 
@@ -155,8 +156,6 @@ def lock_person(user_id: int) -> bool:
 
 
 def _twin_of(event: Event) -> int | None:
-    if event.kind not in _CLICKS:
-        return None
     twins = Event.objects.filter(
         user_id=event.user_id,
         time__range=(event.time - DOUBLE_CLICK_WINDOW, event.time + DOUBLE_CLICK_WINDOW),

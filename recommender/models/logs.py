@@ -89,7 +89,7 @@ class WaitingLog(models.Model):
         settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="+", db_index=False
     )
     time = models.DateTimeField()
-    kind = models.CharField(max_length=10)  # a key of `recommender.tasks.STORES`
+    kind = models.CharField(max_length=10)  # "event", "impression" or "pool"
     fields = models.JSONField()
 
     def __str__(self) -> str:

@@ -37,6 +37,14 @@ def test_a_log_waits_for_a_worker_and_keeps_its_time(owner, with_redis, time_mac
     assert not WaitingLog.objects.exists()
 
 
+def test_logs_that_wait_together_still_count_a_double_click_once(owner, with_redis, time_machine):
+    time_machine.move_to("2026-03-02T12:00Z", tick=False)
+    for kind in ("view", "add", "view", "remove", "add"):
+        logbook.log_event(owner.pk, 7, kind)
+    store_waiting()
+    assert sorted(Event.objects.values_list("kind", flat=True)) == ["add", "add", "remove", "view"]
+
+
 def test_a_log_commits_with_its_change_or_not_at_all(owner, with_redis):
     with transaction.atomic():
         feedback.rate(owner.pk, 7, 4)
@@ -71,7 +79,7 @@ def test_a_log_that_cannot_be_stored_is_reported_and_holds_up_no_other(owner, wi
 @pytest.mark.django_db(transaction=True)
 def test_two_workers_store_a_log_once(owner, with_redis, monkeypatch):
     stored = []
-    monkeypatch.setitem(tasks.STORES, "event", stored.append)
+    monkeypatch.setattr(tasks, "_store_events", stored.extend)
     feedback.rate(owner.pk, 7, 4)
     overlap(store_waiting, store_waiting)
     assert len(stored) == 1
