@@ -11,7 +11,7 @@ from mealplanner.foods.current import current_table
 from mealplanner.foods.reading.bullets import split_bullet
 from mealplanner.foods.reading.lines import read_line
 from mealplanner.foods.table import FoodTable
-from mealplanner.plans.days import load_day
+from mealplanner.plans.days import load_day_alone
 from mealplanner.plans.models import Entry
 from mealplanner.plans.pot_notes import day_in_words, notes_on
 from mealplanner.plans.pots import Pot, method_of, pot_of
@@ -25,7 +25,7 @@ def page_of(entry: Entry, *, with_method: bool = False) -> dict[str, Any]:
     amount = pot.cooked_servings or entry.servings
     written_out = sheets_of(method, amount, table) if method and not is_reheated else []
     sheets = [_laid_out(sheet, table) for sheet in written_out]
-    day = load_day(entry.user, entry.day)
+    day = load_day_alone(entry.user, entry.day)
     note = notes_on(entry.user, [entry], {entry.pk: pot}).get(entry.pk)
     plates = serving.plates(entry, pot)
     page = {

@@ -21,7 +21,7 @@ from mealplanner.diary.summary import period, summarise
 from mealplanner.foods.models import PackagedFood
 from mealplanner.foods.packaged import personal
 from mealplanner.plans.api import DAY, REQUEST_KEY, ChangedEntrySchema, named_food, request_key, with_warnings
-from mealplanner.plans.days import load_day
+from mealplanner.plans.days import load_day_alone
 from mealplanner.plans.representation import DaySchema, day_json
 from mealplanner.plans.undo_api import recorded
 from mealplanner.recipes.replacements import plannable_or_404
@@ -67,7 +67,7 @@ class AsPlannedView(APIView):
     def post(self, request: Request, day: dt.date) -> Response:
         """Mark as eaten all of a day that has no mark yet."""
         records.eat_as_planned(user_of(request), day)
-        return Response(day_json(load_day(user_of(request), day)))
+        return Response(day_json(load_day_alone(user_of(request), day)))
 
 
 class PackagedFoodsView(ListAPIView[PackagedFood]):

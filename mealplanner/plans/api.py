@@ -19,7 +19,7 @@ from mealplanner.foods.reading.lines import read_line
 from mealplanner.foods.sources.ready import READY_PREFIX
 from mealplanner.foods.table import Food, FoodTable
 from mealplanner.plans import cooking, corrections, entries, freezer, portions, pots_api
-from mealplanner.plans.days import load_day
+from mealplanner.plans.days import load_day_alone
 from mealplanner.plans.models import Entry, EntryQuerySet
 from mealplanner.plans.pots import pots_of
 from mealplanner.plans.recording import current_change
@@ -167,7 +167,7 @@ class DayView(APIView):
     @extend_schema(parameters=[DAY], responses=DaySchema)
     def get(self, request: Request, day: dt.date) -> Response:
         """A day's entries and totals, and how it stands against each rule."""
-        return Response(day_json(load_day(user_of(request), day)))
+        return Response(day_json(load_day_alone(user_of(request), day)))
 
 
 class DayEntriesView(APIView):
@@ -311,7 +311,7 @@ def _entry_of(user_id: int, pk: int) -> EntryQuerySet:
 
 
 def with_warnings(request: Request, entry: Entry) -> dict[str, Any]:
-    day = load_day(user_of(request), entry.day)
+    day = load_day_alone(user_of(request), entry.day)
     pots = pots_of(day.user, day.entries)
     warnings = [*current_change().notes, *warnings_of(day, pots)]
     return entry_json(entry, pots.get(entry.pk)) | {"warnings": warnings}

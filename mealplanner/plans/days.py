@@ -112,20 +112,32 @@ def load_day(user: User, date: dt.date, *, with_recipes: bool = True) -> Day:
     return load_days(user, date, date, with_recipes=with_recipes)[0]
 
 
+def load_day_alone(user: User, date: dt.date) -> Day:
+    """For its entries, statuses and warnings. `nearby` holds other days only if a rule is weekly."""
+    history = DietHistory.load(user, since=date)
+    weekly = any(rule.get("per") == "week" for version in history.versions for rule in version.rules)
+    entries = _entries_between(user.pk, *(_reach(date) if weekly else (date, date)))
+    _add_recipes([entry for entry in entries if entry.day == date])
+    return _day(user, date, history, entries)
+
+
 def load_days(user: User, first: dt.date, last: dt.date, *, with_recipes: bool = True) -> list[Day]:
     """Both ends included, in two queries, and one more for the entries' recipes."""
     history = DietHistory.load(user, since=first)
     entries = _entries_between(user.pk, _reach(first)[0], _reach(last)[1])
     if with_recipes:
         # One day's page shows nothing of the recipes of the days around it.
-        shown = [entry for entry in entries if first < last or entry.day == first]
-        recipes = summaries({entry.recipe_id for entry in shown if entry.recipe_id})
-        for entry in shown:
-            entry.recipe = recipes.get(entry.recipe_id or 0)
+        _add_recipes([entry for entry in entries if first < last or entry.day == first])
     return [
         _day(user, first + dt.timedelta(days=offset), history, entries)
         for offset in range((last - first).days + 1)
     ]
+
+
+def _add_recipes(entries: list[Entry]) -> None:
+    recipes = summaries({entry.recipe_id for entry in entries if entry.recipe_id})
+    for entry in entries:
+        entry.recipe = recipes.get(entry.recipe_id or 0)
 
 
 @compiled

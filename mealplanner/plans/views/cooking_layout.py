@@ -6,7 +6,7 @@ from typing import Any
 from mealplanner.foods.current import current_table
 from mealplanner.households.models import Member
 from mealplanner.plans import portions
-from mealplanner.plans.days import load_day
+from mealplanner.plans.days import load_day_alone
 from mealplanner.plans.freezer import spare_on
 from mealplanner.plans.models import Entry
 from mealplanner.plans.pot_notes import eater_warnings, keeping_warning, shortage_warning, unsafe_portions
@@ -18,7 +18,7 @@ def pot_context(entry: Entry, pot: Pot) -> dict[str, Any]:
     method = method_of(entry)
     housemates = portions.housemates_of(entry.user_id)
     unsafe = unsafe_portions(entry.user, [pot])
-    unsafe[entry.pk] = load_day(entry.user, entry.day).allergen_warning(entry)
+    unsafe[entry.pk] = load_day_alone(entry.user, entry.day).allergen_warning(entry)
     coming = [each for each in pot.portions if each.user_id == entry.user_id and each.day >= pot.today]
     offers = [_offer(each, pot, housemates) for each in dict.fromkeys([entry, *coming])]
     return {
