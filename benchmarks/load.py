@@ -147,7 +147,7 @@ def main():
     add_site_arguments(parser)
     parser.add_argument("--dieters", type=int)
     parser.add_argument("--seconds", type=float, default=15, help="of each turn")
-    parser.add_argument("--rounds", type=int, default=2, help="turns of each site with no pauses")
+    parser.add_argument("--rounds", type=int, default=4, help="turns of each site with no pauses")
     parser.add_argument("--no-jobs", action="store_true", help="leave out the import and the retraining")
     arguments = parser.parse_args()
     if arguments.rounds < 1 or arguments.seconds <= 0:

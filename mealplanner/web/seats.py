@@ -7,7 +7,7 @@ many wait, the others have as many seats as ever.
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from queue import SimpleQueue
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
@@ -35,9 +35,14 @@ class Seats:
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         self.take()
         try:
-            return self._application(environ, start_response)
+            response: Any = self._application(environ, start_response)
         finally:
             self.give_up()
+        if getattr(response, "streaming", True):
+            return response  # type: ignore[no-any-return]
+        # The server sends a list in one piece. Anything else goes through a stream between two threads.
+        with closing(response):
+            return list(response)
 
     def take(self) -> None:
         offered: SimpleQueue[BaseDatabaseWrapper] = SimpleQueue()

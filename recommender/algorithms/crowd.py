@@ -77,12 +77,14 @@ class Crowd:
         times = self._trained["times"][rows][
             self._trained["liked"][rows] & (self._trained["pairs"][rows] != own)
         ]
-        if item in self._recent:
-            recent = [at for pair, (liked, at) in self._recent[item].items() if liked and pair != own]
-            times = np.concatenate([times, recent])
-        if profile.now is not None and np.count_nonzero(times > profile.now - LATELY) >= ENOUGH:
-            return "trending"
-        return "popular" if len(times) >= ENOUGH else None
+        since = np.inf if profile.now is None else profile.now - LATELY
+        ever, lately = len(times), np.count_nonzero(times > since)
+        for pair, (liked, at) in reversed(self._recent.get(item, {}).items()):
+            if lately >= ENOUGH:
+                break
+            if liked and pair != own:
+                ever, lately = ever + 1, lately + (at > since)
+        return "trending" if lately >= ENOUGH else "popular" if ever >= ENOUGH else None
 
 
 def _pairs(interactions: Interactions) -> Indexes:

@@ -6,6 +6,7 @@ from threading import Barrier
 import pytest
 from django.core.signals import request_finished
 from django.db import connection, connections
+from django.http import HttpResponse
 
 from mealplanner.web.seats import Seats
 
@@ -54,3 +55,14 @@ def test_new_threads_use_the_connections_of_those_that_have_ended(opened):
 def test_a_streamed_body_closes_the_connection_that_it_opened(opened):
     bursts(lambda *_: map(query, [opened]), threads=2)
     assert [each.connection for each in opened] == [None] * 6
+
+
+def test_a_whole_body_is_handed_over_as_a_list_and_its_response_closed(transactional_db):
+    response = HttpResponse(b"Stew")
+    seats = Seats(lambda *_: response, SEATS)
+    try:
+        with ThreadPoolExecutor(1) as pool:
+            assert pool.submit(seats, {}, None).result() == [b"Stew"]
+    finally:
+        request_finished.disconnect(seats._close_own_connection)
+    assert response.closed
