@@ -102,6 +102,13 @@ class Crowd:
         clicks, teams = self._clicks(self._lists["drafted"][at]), self._lists["teams"][at]
         return [_so_far((clicks & (teams == team)).sum(axis=-1)) for team in (0, 1)]
 
+    def expected_wins(self, pair: tuple) -> list[np.ndarray]:
+        """With no luck in clicks or coins, so that only tastes differ. As of one look, at the end."""
+        liking, teams = (self._lists[name][:, :, :, DRAFTED.index(pair)] for name in ("drafted", "teams"))
+        chances = site.click_chances(self._model, liking, site.READINESS) / TOSSES
+        served = [(chances * (teams == team)).sum(axis=(1, 2, 3, 4)) for team in (0, 1)]
+        return [np.resize(wins, (1, CROWD)) for wins in served]
+
 
 def _so_far(counts: np.ndarray) -> np.ndarray:
     """Days × people."""
@@ -152,8 +159,9 @@ def compared(crowd: Crowd, pair: tuple, tests: int) -> list[str]:
     better, lift = int(rates[1] > rates[0]), max(rates) / min(rates) - 1
     ab = people_for_power(lambda people: ab_winner(accepted, seen, lift, people), better, tests)
     drafted = people_for_power(lambda people: interleaving_winner(wins, people), better, tests)
+    floor = people_for_power(partial(interleaving_winner, crowd.expected_wins(pair)), better, tests)
     ratio = f"{'' if ab else 'over '}{(ab or SIZES[-1]) / drafted:.1f}" if drafted else ""
-    sizes = [f"{size:,}" if size else f"over {SIZES[-1]:,}" for size in (ab, drafted)]
+    sizes = [f"{size:,}" if size else f"over {SIZES[-1]:,}" for size in (ab, drafted, floor)]
     share = preference(wins[0][-1], wins[1][-1]).share
     return [f"{rates[0]:.1%}, {rates[1]:.1%}", f"{share:.1%}", *sizes, ratio]
 
@@ -185,7 +193,7 @@ def main() -> None:
         rows += [[f"`{a}`, `{b}`", model, *compared(crowd, (a, b), options.tests)] for a, b in PAIRS]
         nulls.append([model, *false_positives(crowd)])
     print("Simulated dieters.\n")
-    header = ["Rankers", "Clicks", "CTRs", "Preference for the second", "A/B", "Interleaving", "Ratio"]
+    header = ["Rankers", "Clicks", "CTRs", "Second's share", "A/B", "Interleaving", "Without luck", "Ratio"]
     print_table(header, sorted(rows, key=lambda row: row[0]))
     print()
     print_table(["A/A false positives", "20 people", "50", "200"], nulls)
