@@ -86,7 +86,8 @@ def _seen_in(reading: dict[str, Any]) -> set[str]:
 
 
 def _counts(mention: dict[str, Any], recipe: Recipe, allergens: frozenset[str]) -> bool:
-    return mention["name"] not in recipe.not_in_dish and not allergens.isdisjoint(mention["allergens"])
+    held = (*mention["allergens"], *mention.get("brand_allergens", ()))
+    return mention["name"] not in recipe.not_in_dish and not allergens.isdisjoint(held)
 
 
 def _mentioned(mention: dict[str, Any]) -> str:

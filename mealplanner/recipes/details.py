@@ -44,7 +44,10 @@ def detail_json(recipe: Recipe, user_id: int) -> dict[str, Any]:
             {"title": link.written, "recipe": link.part and link.part.pk, "problem": link.problem or None}
             for link in shown_links(recipe, user_id).values()
         ],
-        "mentions": [each | {"not_in_dish": each["name"] in recipe.not_in_dish} for each in recipe.mentions],
+        "mentions": [
+            {"brand_allergens": [], **each, "not_in_dish": each["name"] in recipe.not_in_dish}
+            for each in recipe.mentions
+        ],
     }
 
 
@@ -111,6 +114,7 @@ class MentionSchema(serializers.Serializer[Any]):
         allow_null=True, help_text="From 1; 0 is the title, null the description."
     )
     allergens = _allergens()
+    brand_allergens = _allergens(help_text="What only some brands of it hold.")
     not_in_dish = serializers.BooleanField()
 
 

@@ -185,6 +185,7 @@ def _mention_rows(recipe: Recipe) -> list[dict[str, Any]]:
         | {
             "where": place_of(mention).capitalize(),
             "words": allergen_words(mention["allergens"]),
+            "brand_words": allergen_words(mention.get("brand_allergens", ())),
             "ruled_out": mention["name"] in recipe.not_in_dish,
         }
         for mention in recipe.mentions

@@ -121,7 +121,7 @@ class Recipe(models.Model):
     allergens_known = models.BooleanField(default=False)
     contained_mask = models.IntegerField(default=0)  # those of `allergen_mask` that no brand is free of
     brand_allergens = models.JSONField(default=dict)  # product -> the others, which some of its brands hold
-    mentions = models.JSONField(default=list)  # {"name", "step", "allergens"}: named, and in no line
+    mentions = models.JSONField(default=list)  # foods that are named, and in no line
     link_problems = models.JSONField(default=dict)  # link key -> `LinkProblem`, for those that do not hold
     title_key = models.CharField(max_length=_LONGEST_TITLE, blank=True)  # set on saving
     grams = models.FloatField(null=True, blank=True)  # of the whole recipe

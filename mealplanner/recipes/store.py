@@ -16,6 +16,7 @@ from mealplanner.foods.reading.links import without_markup
 from mealplanner.foods.table import FoodTable
 from mealplanner.foods.whole_recipe.analysis import analyse
 from mealplanner.foods.whole_recipe.features import varieties_of
+from mealplanner.foods.whole_recipe.mentions import Mention
 from mealplanner.measures import allergen_mask
 from mealplanner.recipes import linking, rulings
 from mealplanner.recipes.cooking import compute_cooking
@@ -37,7 +38,7 @@ from mealplanner.recipes.signals import availability_changed, recipes_changed
 from mealplanner.recipes.words import ingredient_words
 
 # Raise it when lines are read differently, so that an upgrade reads the stored recipes again.
-READER_VERSION = 6
+READER_VERSION = 7
 
 # Where a recipe holds each field of a draft. Photos are files, which the caller stores.
 _DRAFT_FIELDS = {name: name for name in RecipeDraft.__dataclass_fields__ if name != "photo"} | STATED_AS
@@ -115,10 +116,7 @@ def _compute(
     recipe.allergens_known = analysis.allergens is not None and has_lines
     recipe.contained_mask = allergen_mask(analysis.findings.contained)
     recipe.brand_allergens = analysis.findings.products
-    recipe.mentions = [
-        {"name": name, "step": step if step <= len(recipe.steps) else None, "allergens": sorted(allergens)}
-        for name, step, allergens, _ in analysis.mentions
-    ]
+    recipe.mentions = [_mention_json(mention, len(recipe.steps)) for mention in analysis.mentions]
     recipe.grams, recipe.reader_version = analysis.grams, READER_VERSION
     recipe.features = analysis.features
     varieties_of_parts = (name for part in held.values() for name in part.varieties)
@@ -138,10 +136,18 @@ def _compute(
     recipe.meal_mask = 0 if recipe.is_withheld else meal_mask(courses)
     compute_cooking(recipe, analysis.lines, held, table)
     foods = [(item.food, item.grams) for item in items if item.food and not item.ignored]
-    has_unlisted_crust = any("gluten" in each.allergens for each in unlisted)
-    implied = ["flour"] if has_unlisted_crust else []
+    implied = ["flour"] if any(each.is_made_of_flour for each in unlisted) else []
     recipe.drawing = picture_of(recipe.title, recipe.course, foods, implied, recipe.steps).code
     return recipe
+
+
+def _mention_json(mention: Mention, steps: int) -> dict[str, Any]:
+    return {
+        "name": mention.name,
+        "step": mention.step if mention.step <= steps else None,
+        "allergens": sorted(mention.allergens),
+        "brand_allergens": sorted({allergen for _, allergen in mention.by_brand} - mention.allergens),
+    }
 
 
 def reading_json(reading: LineReading) -> dict[str, Any]:

@@ -33,6 +33,11 @@ RICE = ["200 g rice", "1 tbsp olive oil"]
         ("Top with crushed cookies.", "gluten"),
         ("Spoon over toast.", "gluten"),
         ("Brown the mince.", "meat"),
+        ("Spread on the toast.", "gluten"),
+        ("Dot with margarine.", "milk"),
+        ("Pour in the stock.", "celery"),
+        ("Brush with barbecue sauce.", "celery"),
+        ("Stir in the raisins.", "sulphite"),
     ],
 )
 def test_a_food_that_only_a_step_names_is_flagged(step, allergen):
@@ -62,6 +67,9 @@ def test_a_food_that_only_a_step_names_is_flagged(step, allergen):
         "Shape into rolls, lay them on cookie sheets, and cover with plastic wrap.",
         "Fry until a crust forms.",
         "Drizzle it over the cookies.",
+        "Lift the rice out of the broth.",
+        "Turn it in the hot oil, and stir it into the curry.",
+        "Toss with the dressing.",
     ],
 )
 def test_a_suggestion_a_denial_or_a_figure_of_speech_locks_nobody_out(step):
@@ -125,3 +133,13 @@ def test_a_steps_food_brings_what_some_brands_hold_as_a_line_would():
     in_a_step = analyse(RICE, 2, steps=["Pour into a pie shell."])
     assert in_a_step.findings == analyse([*RICE, "1 pie shell"], 2).findings
     assert in_a_step.allergens > {"gluten"}
+
+
+def test_a_step_food_that_depends_on_its_brand_is_not_said_to_contain_anything():
+    findings = analyse(RICE, 2, steps=["Dot with margarine."]).findings
+    assert (findings.contained, findings.products["margarine"]) == (set(), ["milk", "soy"])
+
+
+def test_a_line_accounts_for_a_step_that_names_it_more_loosely():
+    lines = [*RICE, "4 tbsp Italian dressing"]
+    assert analyse(lines, 2, steps=["Toss with salad dressing."]).mentions == ()

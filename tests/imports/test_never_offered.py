@@ -7,6 +7,7 @@ from django.urls import reverse
 from support.kitchen import energy, set_diet
 from support.recipe_files import as_bytes, node
 
+from mealplanner.imports.held_back import Audience
 from mealplanner.imports.models import ImportRun
 from mealplanner.imports.review import open_questions
 from mealplanner.recipes.editing import edit_recipe
@@ -70,6 +71,15 @@ def test_a_dieter_is_led_to_the_lines_and_sees_the_list_shrink(client_for, owner
     assert "5 g zorblax" in client.get(reverse("imports:report", args=[run.pk])).getvalue().decode()
     edit_recipe(strange, corrections={"5 g zorblax": {"ignored": True}})
     assert [recipe.title for recipe, _ in client.get(listing).context["rows"]] == ["Vague", "Satay", "Topped"]
+
+
+def test_a_step_food_of_which_only_some_brands_are_at_fault_is_named(client_for, owner, load):
+    set_diet(owner, exclude=["soy"])
+    load([node(name="Dotted", recipeIngredient=["100 g rice"], recipeInstructions=["Dot with margarine."])])
+    recipe = Recipe.objects.get(title="Dotted")
+    assert [each.lines for each in Audience.of(owner).obstacles(recipe)] == [["margarine, named in step 1"]]
+    page = client_for(owner).get(recipe.get_absolute_url()).text
+    assert "which no line lists.</strong> Some brands contain milk and soy." in page
 
 
 def test_an_admin_sees_what_others_are_not_offered(client_for, admin, load):

@@ -28,8 +28,9 @@ class Mention(NamedTuple):
     name: str
     step: int  # counted from 1; 0 is the title
     allergens: frozenset[str]
-    # What some brands of a step's food hold besides, as it would count in a line.
+    # What some brands of a step's food hold, as it would count in a line.
     by_brand: frozenset[tuple[str, str]] = frozenset()
+    is_made_of_flour: bool = False
 
 
 def unlisted_foods(
@@ -53,15 +54,19 @@ def unlisted_foods(
             if _is_a_dish(words, phrase) or (step == 0 and food and _is_compound(food)):
                 allergens &= _told_by_its_name(phrase, inside)
                 name = tuple(inside) or name
-            if not allergens or _is_made_here(words, phrase, in_title, is_title=step == 0):
+            by_brand = _as_claimed(words, phrase, in_title).by_brand if food and step else frozenset()
+            brands_add = not listed.issuperset(allergen for _, allergen in by_brand)
+            is_telling = allergens or (brands_add and _is_bought(words, phrase, in_title))
+            if not is_telling or _is_made_here(words, phrase, in_title, is_title=step == 0):
                 continue
             if food and food.base in bases and allergens.isdisjoint(food.findings.contained):
                 continue  # "the bouillon cube" is the line's stock cube
-            stands_for = ("flour",) if name[-1] in _WORDS["from_flour"] else name
+            short = name if allergens else name[-1:]  # "salad dressing" is the line's Italian dressing
+            is_made_of_flour = name[-1] in _WORDS["from_flour"]
+            stands_for = ("flour",) if is_made_of_flour else short
             if not any(each.issuperset(name) or each.issuperset(stands_for) for each in line_words()):
                 label = food.stable_name if food else " ".join(words[phrase.start : phrase.end])
-                by_brand = _as_claimed(words, phrase, in_title).by_brand if food and step else frozenset()
-                found.setdefault(label, Mention(label, step, allergens, by_brand))
+                found.setdefault(label, Mention(label, step, allergens, by_brand, is_made_of_flour))
     return list(found.values())
 
 
@@ -70,6 +75,17 @@ def _unlisted(words: Words, phrase: Phrase, in_title: Words, listed: frozenset[s
     if end - start == 1 and words[start] in _WORDS["general"] and not listed.isdisjoint(term.findings.seen):
         return frozenset()
     return _telling_allergens(_as_claimed(words, phrase, in_title), words[start:end]) - listed
+
+
+def _is_bought(words: Words, phrase: Phrase, in_title: Words) -> bool:
+    """For a food that is sure to contain nothing. "The sauce" was made by earlier steps, and has no brand."""
+    start, end, term = phrase
+    last = words[end - 1]
+    if term.findings.contained or last in in_title:
+        return False
+    if last in _WORDS["cooking_liquids"]:
+        return not _WORDS["pouring"].isdisjoint(words[max(start - _WORDS_AFTER_THE, 0) : start])
+    return last not in _WORDS["mixed_here"] or (end - start > 1 and words[start - 1 : start] != ("the",))
 
 
 def _as_claimed(words: Words, phrase: Phrase, in_title: Words) -> Findings:
@@ -123,7 +139,7 @@ def _rarest_words(vocabulary: Vocabulary) -> dict[frozenset[str], set[str]]:
     """The rarest word of each name, by what the food contains."""
     rarest: dict[frozenset[str], set[str]] = {}
     for words, term in vocabulary.terms.items():
-        if held := _telling_allergens(term.findings, words):
+        if held := _telling_allergens(term.findings, words) or term.findings.seen:
             candidates = [word for word in words if word not in vocabulary.plain] or words
             word = min(candidates, key=lambda each: len(vocabulary.partners.get(each, ())))
             rarest.setdefault(held, set()).add(word)
