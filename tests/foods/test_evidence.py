@@ -76,6 +76,10 @@ NEVER_CLEAR = {
         ("200 g tofu, teriyakied", "gluten"),
     ],
     "shellfish that is packed beside other shellfish": [("200 g cooked prawns", "mollusc")],
+    "lentils that cannot be picked over": [
+        ("1 tin of lentils", "gluten"),
+        ("250 g green lentils (ready to eat)", "gluten"),
+    ],
     "a food under an ordinary name, or misspelt": [
         ("100 g chocolate or a Bounty", "sulphite"),
         ("100 g chocolate (such as Picnic)", "peanut"),

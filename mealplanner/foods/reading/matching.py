@@ -253,6 +253,8 @@ def _implied(quantity: Quantity, food: Food, head: Words, line_words: set[str]) 
     by_the_pound = unit in ("lb", "kg") and not line_words & _WORDS["not_dry_by_the_pound"]
     if food.family == "pulses" and (by_the_pound or "soaked" in line_words):
         implied.append("dried")
+    if "readytoeat" in line_words and (food.family == "pulses" or food.group == "bread"):
+        implied.append("cooked")
     return implied
 
 
