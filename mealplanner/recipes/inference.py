@@ -41,6 +41,7 @@ _FLAVOURINGS = stems(
 _MAKES_A_MEAL = stems("stuffed loaded jacket")
 _NO_DISH = re.compile(
     r"\b(?:bread machine|crock.pot|instant pot|bar.b.q\w*|melt.in.(?:your|the).mouth|"
+    r"^(?:just |tastes? |almost )?like|"
     r"(?:oven|pan) (?:bake|roast)|no[ -]\w+|\w+[ -]free)\b"
 )
 
@@ -151,6 +152,10 @@ def _courses(names: list[_Name], traits: list[str], in_title: set[str]) -> list[
             is_served_with = main and flesh and main.end < head.start - (head.kind == "basic")
             return ["dinner" if is_served_with else "basic"]
         case "pastry" | "bake":
+            # A dash of vinegar makes no sugar pie savoury.
+            sweet = sweet or (
+                not hearty and "plant" not in traits and traits.count("sweet") > traits.count("savoury")
+            )
             if sweet or not (hearty or "savoury" in traits or "plant" in kinds or head.kind == "bake"):
                 return ["side" if "plant" in kinds and head.kind == "bake" else "dessert"]
             if hearty or main:

@@ -10,7 +10,7 @@ from mealplanner.foods.food import Food
 from mealplanner.recipes.dishes import KIND_OF, stems
 from mealplanner.recipes.inference import title_phrases
 from mealplanner.recipes.pictures.colours import mixed
-from mealplanner.recipes.pictures.forms import Form, form_named_by, form_shown_by, forms
+from mealplanner.recipes.pictures.forms import Form, form_named_by, form_shown_by, forms, respelt
 from mealplanner.recipes.pictures.looks import Look, look_named, look_of
 from mealplanner.recipes.pictures.picture import MOST_PARTS, Part, Picture
 
@@ -26,6 +26,13 @@ _SAUCES = ("tomato-sauce", "red-sauce", "stock", "milk", "red-wine")
 _SMALLEST_SHARE = 0.015
 _BRACKETS = re.compile(r"\(([^()]*)\)")
 _ON_TOAST = re.compile(r"\bon (?:\w+ )?(?:toast|rye|sourdough)\b", re.IGNORECASE)
+_VESSEL = re.compile(r"\b(?:in|on) an? (bowl|stick)\b", re.IGNORECASE)
+# With flour in its lines the bread is made, and not filled or topped: "bagels", "garlic bread".
+_BAKED_AS = {"burger": "buns", "sandwich": "buns", "toast": "loaf"}
+_STAY_WHEN_STUFFED = ("pasta", "toast", "loaf", "bake", "burger", "sandwich", "tacos", "pizza")
+# "Pork and gravy" is no jar of gravy, "chicken in milk" no mug, and "halibut florentine" no biscuit.
+_NEVER_A_MEAL = ("jar", "mug", "glass", "spices", "side", "pot", "cookies")
+_FORM_OF_VESSEL = {"bowl": "bowl", "stick": "skewers"}
 
 Weights = Mapping[Look, float]
 
@@ -48,7 +55,7 @@ def picture_of(
             grams[look] += _usual_grams(look) if weight is None else weight
             if _is_named(look, food, words):
                 named.add(look)
-                if look.role == "vegetable" and not _is_named(look, food, set(phrases[0])):
+                if look.role in ("vegetable", "pulse") and not _is_named(look, food, set(phrases[0])):
                     beside.add(look)
     # Cream that the title does not name is mostly stirred in.
     visible = {
@@ -57,15 +64,28 @@ def picture_of(
         if look.piece and weight > 0 and (look.role != "cream" or look in named)
     }
     name = _form_name(_naming_words(title), course, grams, visible, steps)
-    if name == "pasta" and _flour_in(grams) > sum(grams.values()) / 4 and (pasta := look_named("pasta")):
-        grams[pasta] = visible[pasta] = _flour_in(grams)  # The cook makes it.
+    if name == "pasta" and (made := _made_by_the_cook(words, grams)):
+        grams[made] = visible[made] = sum(grams.values()) / 2
     if name not in ("soup", "salad") and _ON_TOAST.search(title):
         name = "toast"
+    if (vessel := _VESSEL.search(title)) and name not in ("soup", "salad", "stew", "ice"):
+        name = _FORM_OF_VESSEL[vessel[1].lower()]
+    if name in _BAKED_AS and _flour_in(grams) > sum(grams.values()) / 3:
+        name = _BAKED_AS[name]
     held = {*implied, *(look.role for look in grams if look.piece or look.role == "flour")}
     form = _settled(forms()[name], course, held, visible)
     seed = zlib.crc32(title.encode(errors="replace")) % 10_000
     blended = {look: weight for look, weight in grams.items() if look not in beside}
     return Picture(form.name, _colour(form, blended, named), seed, _parts(visible, named))
+
+
+def _made_by_the_cook(title: Set[str], grams: Weights) -> Look | None:
+    """The pasta of a pasta dish that lists flour instead. Gnocchi need little of it."""
+    if any(look.role == "pasta" for look in grams) or not _flour_in(grams):
+        return None
+    if "gnocchi" in title:
+        return look_named("gnocchi")
+    return look_named("pasta") if _flour_in(grams) > sum(grams.values()) / 4 else None
 
 
 def _usual_grams(look: Look) -> float:
@@ -113,9 +133,11 @@ def _only_floats(look: Look, named: Set[Look]) -> bool:
 
 
 def _naming_words(title: str) -> list[str]:
-    """Brackets often translate the name: "Lohikeitto (salmon soup)"."""
-    names = [title_phrases(text)[0] for text in (_BRACKETS.sub(" ", title), *_BRACKETS.findall(title))]
-    return next((words for words in names if form_named_by(words)), names[0])
+    """The name may follow a colon, and brackets often translate it: "Lohikeitto (salmon soup)"."""
+    texts = (*_BRACKETS.sub(" ", title).split(":"), *_BRACKETS.findall(title))
+    names = [title_phrases(text)[0] for text in texts]
+    names.sort(key=lambda words: words[-1:] in (["cup"], ["pot"]))  # A vessel says less than a dish.
+    return next((words for words in (*names, respelt(names[0])) if form_named_by(words)), names[0])
 
 
 def _form_name(words: list[str], course: str, grams: Weights, visible: Weights, steps: Sequence[str]) -> str:
@@ -125,13 +147,17 @@ def _form_name(words: list[str], course: str, grams: Weights, visible: Weights, 
     pasta = sum(weight for look, weight in visible.items() if look.role == "pasta")
     if form == "stew" and pasta > sum(visible.values()) / 5:
         return "pasta"
+    if form == "flatbreads" and _has_a_joint(grams):
+        form = None  # "poulet rôti"
+    if "stewed" in words and _has_a_joint(grams):
+        return "stew"
     is_filled = "filled" in words and KIND_OF.get(tuple(words[-1:])) == "plant"
-    if (is_filled or "stuffed" in words) and form not in ("pasta", "toast", "loaf", "bake"):
+    if (is_filled or "stuffed" in words) and form not in _STAY_WHEN_STUFFED:
         return "stuffed"
     if course == "basic" and _has_a_joint(grams):
         course = "dinner"
-    # "Pork and gravy" is no jar of gravy, and "chicken in milk" no mug.
-    is_dressed = form in ("jar", "mug", "glass", "spices", "side", "pot") and course in ("dinner", "lunch")
+    is_dressed = form in _NEVER_A_MEAL and course in ("dinner", "lunch")
+    is_dressed &= form != "jar" or any(look.role in ("main", "pulse", "pasta") for look in visible)
     is_baked_in = form == "jar" and course == "dessert" and _flour_in(grams) > sum(grams.values()) / 4
     if form and not (is_baked_in or (is_dressed and _has_savoury(visible))):
         return form
@@ -143,20 +169,21 @@ def _has_a_joint(grams: Weights) -> bool:
 
 
 def _by_ingredients(course: str, grams: Weights, visible: Weights) -> str:
-    roles, names = {look.role for look in visible}, {look.name for look in grams}
-    total = sum(grams.values())
+    roles, total = {look.role for look in visible}, sum(grams.values())
     if course == "drink":
         return "glass"
     if not total:
         return "covered"
     if course == "basic":
-        return "jar"
+        return "loaf" if _flour_in(grams) > total / 3 else "jar"
     if _is_sweet(course, visible):
-        if "flour" in names:
+        if _flour_in(grams):
             return "cookies" if _is_stiff_dough(grams) else "cake"
         if "grain" in roles and course == "breakfast":
             return "porridge"
-        return "fruit" if "fruit" in roles else "pot"
+        if "fruit" in roles:
+            return "fruit"
+        return "side" if sum(visible.values()) > total / 2 and not roles & {"cream", "cheese"} else "pot"
     if _flour_in(grams) > total / 2:
         return "loaf"
     if not visible:
@@ -195,7 +222,8 @@ def _is_sweet(course: str, visible: Weights) -> bool:
 def _settled(form: Form, course: str, held: Set[str], visible: Weights) -> Form:
     """A form shows food too: a burger has a bun only if the lines do."""
     if form.needs and held.isdisjoint(form.needs):
-        return _settled(forms()[form.otherwise], course, held, visible)
+        other = form.otherwise_sweet if course == "dessert" and "fruit" not in held else ""
+        return _settled(forms()[other or form.otherwise], course, held, visible)
     if _is_sweet(course, visible):
         other = form.sweet if course == "dessert" or "fruit" in held else ""
     else:

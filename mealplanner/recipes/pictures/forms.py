@@ -5,11 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from mealplanner.foods.lookup.name_index import words_near
+from mealplanner.foods.table import builtin_table
 from mealplanner.recipes.dishes import KIND_OF, stem
 from mealplanner.recipes.pictures.looks import DATA
 from mealplanner.recipes.words import words_in
 
 _LONGEST_NAME = 3
+_SHORTEST_RESPELT = 5
 _SERVED_BESIDE = ("jar", "side")  # as in "biscuits and gravy"
 
 
@@ -22,6 +25,7 @@ class Form:
     leads: bool = False
     needs: Sequence[str] = ()
     otherwise: str = ""
+    otherwise_sweet: str = ""
     sweet: str = ""
     savoury: str = ""
     blends: Sequence[str] = ()
@@ -49,6 +53,15 @@ def form_named_by(words: Sequence[str]) -> str | None:
     return None
 
 
+def respelt(words: Sequence[str]) -> list[str]:
+    """With the last word put right, if it is no word at all and is a slip away from a dish: "bagles"."""
+    if not words or len(words[-1]) < _SHORTEST_RESPELT or words[-1] in builtin_table().vocabulary.known:
+        return list(words)
+    # With another letter it may well be another dish: a sundal is no sundae.
+    near = (name for name in words_near(words[-1], _single_names()) if set(name) == set(words[-1]))
+    return [*words[:-1], next(near, words[-1])]
+
+
 def form_shown_by(steps: Sequence[str], is_sweet: bool) -> str | None:
     """The last sign counts, since the dish is finished there: "ladle the soup", "cut into squares"."""
     text = f" {' '.join(map(stem, words_in(' '.join(steps))))} "
@@ -72,3 +85,8 @@ def _names() -> dict[tuple[str, ...], str]:
         for form in forms().values()
         for name in form.words.split()
     }
+
+
+@cache
+def _single_names() -> list[str]:
+    return sorted(name[0] for name in _names() if len(name) == 1)
