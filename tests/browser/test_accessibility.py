@@ -23,6 +23,8 @@ from mealplanner.recipes.starter import load_starter
 from mealplanner.weeks.planning.autoplan import Wish, autoplan
 from mealplanner.weeks.week import dates_of_week
 
+pytestmark = pytest.mark.lengthy
+
 LOOKS = (("light", DESKTOP), ("dark", PHONE))
 DIETERS = ("signed-in", "owner", "owner-or-admin")
 MAIN_PAGES = (
@@ -148,7 +150,6 @@ def test_signed_out_pages(visitor, names, console_errors):
     assert not faults, "\n".join(faults)
 
 
-@pytest.mark.lengthy
 def test_every_page_of_a_dieter_with_a_full_week(visitor, names, owner, sign_in, client_for):
     load_starter()
     set_diet(owner, *preset_rules("energy", 1900), exclude=["peanut"])

@@ -9,6 +9,8 @@ from support.planner import plan, planned, stock_kitchen
 from support.servers import wait_for
 from support.weeks import DATES, MONDAY, plan_of, put
 
+pytestmark = pytest.mark.lengthy
+
 BREAKFAST, DINNER = ".meal[data-drop=breakfast]", ".meal[data-drop=dinner]"
 ENERGY = ".meter[data-measure=energy_kcal]"
 

@@ -15,6 +15,8 @@ from mealplanner.plans import entries
 from mealplanner.shopping import changes
 from mealplanner.shopping.dates import Span
 
+pytestmark = pytest.mark.lengthy
+
 # All that the site holds in the browser, as text, apart from its static files.
 HELD = """async () => {
   const held = [JSON.stringify(localStorage)];
