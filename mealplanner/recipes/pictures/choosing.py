@@ -27,12 +27,12 @@ _SMALLEST_SHARE = 0.015
 _BRACKETS = re.compile(r"\(([^()]*)\)")
 _ON_TOAST = re.compile(r"\bon (?:\w+ )?(?:toast|rye|sourdough)\b", re.IGNORECASE)
 _VESSEL = re.compile(r"\b(?:in|on) an? (bowl|stick)\b", re.IGNORECASE)
+_FORM_OF_VESSEL = {"bowl": "bowl", "stick": "skewers"}
 # With flour in its lines the bread is made, and not filled or topped: "bagels", "garlic bread".
 _BAKED_AS = {"burger": "buns", "sandwich": "buns", "toast": "loaf"}
 _STAY_WHEN_STUFFED = ("pasta", "toast", "loaf", "bake", "burger", "sandwich", "tacos", "pizza")
 # "Pork and gravy" is no jar of gravy, "chicken in milk" no mug, and "halibut florentine" no biscuit.
 _NEVER_A_MEAL = ("jar", "mug", "glass", "spices", "side", "pot", "cookies")
-_FORM_OF_VESSEL = {"bowl": "bowl", "stick": "skewers"}
 
 Weights = Mapping[Look, float]
 
@@ -137,7 +137,10 @@ def _naming_words(title: str) -> list[str]:
     texts = (*_BRACKETS.sub(" ", title).split(":"), *_BRACKETS.findall(title))
     names = [title_phrases(text)[0] for text in texts]
     names.sort(key=lambda words: words[-1:] in (["cup"], ["pot"]))  # A vessel says less than a dish.
-    return next((words for words in (*names, respelt(names[0])) if form_named_by(words)), names[0])
+    if named := next(filter(form_named_by, names), None):
+        return named
+    mended = respelt(names[0])
+    return mended if form_named_by(mended) else names[0]
 
 
 def _form_name(words: list[str], course: str, grams: Weights, visible: Weights, steps: Sequence[str]) -> str:
