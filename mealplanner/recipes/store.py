@@ -38,7 +38,7 @@ from mealplanner.recipes.signals import availability_changed, recipes_changed
 from mealplanner.recipes.words import ingredient_words
 
 # Raise it when lines are read differently, so that an upgrade reads the stored recipes again.
-READER_VERSION = 7
+READER_VERSION = 8
 
 # Where a recipe holds each field of a draft. Photos are files, which the caller stores.
 _DRAFT_FIELDS = {name: name for name in RecipeDraft.__dataclass_fields__ if name != "photo"} | STATED_AS

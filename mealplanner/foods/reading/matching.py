@@ -124,11 +124,14 @@ def _describing(remarks: list[Words], clauses: list[Clause]) -> Iterator[str]:
     """The words that say which food is meant, without those that tell what to do with it."""
     said = {word for clause in clauses for word in clause.words}
     keeps_every_part = "separated" in said or said >= {"white", "yolk"}
+    waste = _WORDS["waste"] | (_WORDS["trimmings"] if said & _WORDS["handling"] else set())
     washed = False
     for words in remarks:
         picks_a_part = not keeps_every_part and _WORDS["picking"].union(_PARTS).issuperset(words)
         washed = washed or not _WORDS["washing"].isdisjoint(words)
         for word in words:
+            if word in waste and "only" not in words:
+                continue
             if picks_a_part if word in _PARTS else not (washed and word == "dried"):
                 yield word
 
