@@ -61,12 +61,17 @@ def meal_mask(courses: Iterable[str]) -> int:
 
 
 @lru_cache(maxsize=5000)
-def _named_by(label: str) -> tuple[str, ...]:
+def names_in_label(label: str) -> tuple[str, ...]:
+    """Of a category or tag: "Easy soups & stews" has "soups" and "stews"."""
     parts = re.split(r"[,;/&|>]|\b(?:and|or)\b", fold(label))
-    names = [" ".join(word for word in words_in(part) if not _FILLER.fullmatch(word)) for part in parts]
+    return tuple(" ".join(word for word in words_in(part) if not _FILLER.fullmatch(word)) for part in parts)
+
+
+@lru_cache(maxsize=5000)
+def _named_by(label: str) -> tuple[str, ...]:
     return tuple(
         course
-        for name in names
+        for name in names_in_label(label)
         for course, words in _LABELS.items()
         if re.fullmatch(f"(?:{words})(?:e?s)?", name)
     )

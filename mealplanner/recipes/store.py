@@ -33,6 +33,7 @@ from mealplanner.recipes.models import (
 )
 from mealplanner.recipes.nutrition import serving_nutrition
 from mealplanner.recipes.pictures.choosing import picture_of
+from mealplanner.recipes.pictures.evidence import Wording
 from mealplanner.recipes.plausibility import open_doubts
 from mealplanner.recipes.signals import availability_changed, recipes_changed
 from mealplanner.recipes.words import ingredient_words
@@ -136,8 +137,13 @@ def _compute(
     recipe.meal_mask = 0 if recipe.is_withheld else meal_mask(courses)
     compute_cooking(recipe, analysis.lines, held, table)
     foods = [(item.food, item.grams) for item in items if item.food and not item.ignored]
-    implied = ["flour"] if any(each.is_made_of_flour for each in unlisted) else []
-    recipe.drawing = picture_of(recipe.title, recipe.course, foods, implied, recipe.steps).code
+    recipe.drawing = picture_of(
+        Wording(recipe.title, recipe.steps, [*recipe.categories, *recipe.tags]),
+        recipe.course,
+        foods,
+        unlisted=[each.food for each in unlisted if each.food],
+        has_dough=any(each.is_made_of_flour for each in unlisted),
+    ).code
     return recipe
 
 

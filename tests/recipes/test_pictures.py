@@ -6,12 +6,15 @@ import pytest
 from support.kitchen import make_recipe
 
 from mealplanner.foods.sources.everyday import everyday_foods
+from mealplanner.recipes.courses import COURSES
 from mealplanner.recipes.models import Recipe
 from mealplanner.recipes.pictures import looks
 from mealplanner.recipes.pictures.canvas import pieces
 from mealplanner.recipes.pictures.drawing import SCENES, draw
-from mealplanner.recipes.pictures.forms import forms
+from mealplanner.recipes.pictures.evidence import QUALITIES
+from mealplanner.recipes.pictures.forms import forms, table
 from mealplanner.recipes.pictures.picture import Part, Picture
+from mealplanner.recipes.pictures.rules import rules_of
 from mealplanner.recipes.starter import load_starter
 
 pytestmark = pytest.mark.django_db
@@ -36,7 +39,7 @@ def shown(drawn):
         ("Crab cakes", ["300 g crab", "1 egg"], "patties"),
         ("Lemon cake", ["200 g flour", "200 g sugar", "1 lemon"], "cake"),
         ("Pork and gravy", ["4 pork chops", "200 ml gravy"], "plate"),
-        ("Scones and jam", ["200 g flour", "100 g jam"], "patties"),
+        ("Scones and jam", ["200 g flour", "100 g jam"], "scones"),
         ("Yoghurt and mint sauce", ["200 g yoghurt", "1 tbsp mint"], "jar"),
         ("Salsa chicken", ["2 chicken breasts", "200 g salsa"], "plate"),
         ("Curry chicken", ["2 chicken breasts", "1 tbsp curry powder"], "stew"),
@@ -50,11 +53,11 @@ def shown(drawn):
         ("Burger in a bowl", ["400 g beef mince", "1 lettuce"], "bowl"),
         ("Chicken on a stick", ["2 chicken breasts"], "skewers"),
         ("Stewed lamb", ["800 g lamb shoulder", "2 tomatoes"], "stew"),
-        ("Stewed plums", ["500 g plums", "50 g sugar"], "side"),
-        ("Sesame bagels", ["500 g flour", "1 tbsp sesame seeds"], "buns"),
+        ("Stewed plums", ["500 g plums", "50 g sugar"], "fruit"),
+        ("Sesame bagels", ["500 g flour", "1 tbsp sesame seeds"], "rings"),
         ("Blueberry mufins", ["200 g flour", "100 g sugar", "100 g blueberries"], "muffins"),
         ("Potato gnocchi", ["1 kg potatoes", "200 g flour"], "pasta"),
-        ("Just like mum's lasagne", ["400 g beef mince", "200 g lasagne sheets"], "bake"),
+        ("Just like mum's lasagne", ["400 g beef mince", "200 g lasagne sheets"], "lasagne"),
         ("Mint cups (candy)", ["200 g chocolate", "50 g icing sugar"], "bars"),
         ("Slow tomato sauce", ["1 kg tomatoes", "2 tbsp olive oil"], "jar"),
         ("First prize: lentil soup", ["200 g red lentils", "1 onion"], "soup"),
@@ -64,6 +67,23 @@ def shown(drawn):
         ("Sundal", ["400 g chickpeas", "2 tbsp desiccated coconut"], "pan"),
         ("Pulla", ["500 g flour", "250 ml milk"], "loaf"),
         ("Mango lassi", ["1 mango", "200 g yoghurt"], "glass"),
+        ("Kartoffelsuppe", ["500 g potatoes", "1 onion"], "soup"),
+        ("Beef stroganov", ["400 g beef", "200 g mushrooms"], "stew"),
+        ("Salad of beetroot and almonds", ["300 g beetroot", "30 g almonds"], "salad"),
+        ("Grandad's best! Cheese scones", ["200 g flour", "80 g cheddar", "100 ml milk"], "scones"),
+        ("To die for banana bread", ["200 g flour", "3 bananas"], "loaf"),
+        ("Asparagus with hollandaise", ["400 g asparagus", "2 egg yolks"], "pan"),
+        ("Roast chicken", ["1 whole chicken"], "bird"),
+        ("Poulet rôti", ["4 chicken legs"], "plate"),
+        ("Roast chicken thighs", ["6 chicken thighs"], "plate"),
+        ("Sunday pork loin", ["1 kg pork loin"], "roast"),
+        ("Pork loin steaks", ["600 g pork loin"], "plate"),
+        ("Chicken Parmesan", ["4 chicken breasts", "200 g spaghetti"], "plate"),
+        ("Crisp sage pork", ["4 pork chops"], "plate"),
+        ("Fish & chips", ["4 cod fillets", "1 kg potatoes"], "plate"),
+        ("Pizza dough", ["500 g flour", "7 g yeast"], "dough"),
+        ("Cabbage rolls", ["1 cabbage", "400 g beef mince"], "parcels"),
+        ("Keto chicken sandwich", ["2 chicken breasts", "1 lettuce"], "plate"),
         ("Aunt's special", ["1 packet of the usual"], "covered"),
     ],
 )
@@ -92,6 +112,42 @@ def test_only_foods_of_the_lines_are_shown():
         "1 tsp dried chilli",
     ]
     assert shown(picture("Mock chicken and prawn stew", *lines)) == {"tofu", "broccoli"}
+
+
+@pytest.mark.parametrize(
+    ("tag", "form"), [("Soups & stews", "soup"), ("Easy salads", "salad"), ("soup garnishes", "pan")]
+)
+def test_a_whole_tag_tells_what_the_title_leaves_open(tag, form):
+    lines = ["400 g chickpeas", "2 carrots", "100 ml water"]
+    recipe = make_recipe(title="Monday special", lines=lines, tags=[tag])
+    assert Picture.from_code(recipe.drawing).form == form
+
+
+@pytest.mark.parametrize(
+    ("title", "step", "foods"),
+    [
+        ("Crab cakes", "Fold in the crab, and fry.", {"crab"}),
+        ("Crab cakes", "Mix, and fry.", set()),
+        ("Welsh rabbit", "Grill the rabbit.", set()),
+    ],
+)
+def test_a_main_food_without_a_line_is_shown_only_if_the_steps_use_it(title, step, foods):
+    recipe = make_recipe(title=title, lines=["1 egg", "1 tsp mustard"], steps=[step])
+    assert shown(Picture.from_code(recipe.drawing)) == foods
+
+
+def test_the_rules_name_only_what_exists():
+    signs, guesses = table("signs"), table("guesses")
+    every_look = looks._table()[0].values()
+    foods = {"joint", *(look.name for look in every_look), *(look.role for look in every_look)}
+    assert {member for members in signs["groups"].values() for member in members.split()} <= foods
+    rules = [rule.split("->") for name in (*forms(), *guesses) for rule in rules_of(name)]
+    assert {target.strip() for _, target in rules} <= {"next", *forms(), *guesses}
+    asked = {name for conditions, _ in rules for name in re.findall(r"[a-z][a-z:-]+", conditions)}
+    qualities = {f"is:{name}" for name in (*COURSES, *QUALITIES)}
+    assert asked - foods - qualities - signs["groups"].keys() == {f"says:{name}" for name in signs["says"]}
+    words = Counter(word for form in forms().values() for word in form.words.split())
+    assert [word for word, count in words.items() if count > 1] == []
 
 
 def test_the_tables_name_only_what_exists():
@@ -148,7 +204,7 @@ def test_the_drawings_on_the_sign_in_page_are_served(client, owner):
         ("Chicken curry", ["2 chicken breasts", "1 onion"], "Brown it in a casserole dish.", "stew"),
         ("Cherry pie", ["500 g cherries", "100 g sugar"], "Pour into a pie shell.", "pie"),
         ("Cherry pie", ["500 g cherries", "100 g sugar"], "Bake.", "bake"),
-        ("Vinegar pie", ["200 g sugar", "3 eggs", "1 tsp vanilla", "1 tbsp vinegar"], "Bake.", "frittata"),
+        ("Vinegar pie", ["200 g sugar", "3 eggs", "1 tsp vanilla", "1 tbsp vinegar"], "Bake.", "tart"),
         ("Fresh tagliatelle", ["300 g flour", "3 eggs"], "Roll and cut.", "pasta"),
     ],
 )

@@ -31,6 +31,7 @@ class Mention(NamedTuple):
     # What some brands of a step's food hold, as it would count in a line.
     by_brand: frozenset[tuple[str, str]] = frozenset()
     is_made_of_flour: bool = False
+    food: Food | None = None
 
 
 def unlisted_foods(
@@ -66,7 +67,7 @@ def unlisted_foods(
             stands_for = ("flour",) if is_made_of_flour else short
             if not any(each.issuperset(name) or each.issuperset(stands_for) for each in line_words()):
                 label = food.stable_name if food else " ".join(words[phrase.start : phrase.end])
-                found.setdefault(label, Mention(label, step, allergens, by_brand, is_made_of_flour))
+                found.setdefault(label, Mention(label, step, allergens, by_brand, is_made_of_flour, food))
     return list(found.values())
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+CRUST = "#dfa558"
+
 
 def mixed(weighted: Iterable[tuple[str, float]]) -> str:
     parts = [(bytes.fromhex(colour[1:]), weight) for colour, weight in weighted]

@@ -1,6 +1,6 @@
 """How each food is drawn: the table in `data/looks.txt`. Under its [role], a row is
 
-    name | piece/whole colour second-colour xSTRENGTH | foods | title words
+    name | piece/whole colour second-colour xSTRENGTH melts | foods | title words
 
 A food is a key, a base or an @family. The first row that matches is used, and one with title words only where
 the title has one. The piece "-" only colours.
@@ -35,6 +35,7 @@ class Look:
     colour: str
     detail: str
     strength: float  # how much a gram of it colours a liquid
+    melts: bool  # it colours a dish whatever its role
 
     @property
     def shapeless(self) -> "Look":
@@ -79,7 +80,7 @@ def _table() -> tuple[dict[str, Look], dict[str, list[tuple[Look, frozenset[str]
         piece, _, whole = shapes.strip("-").partition("/")
         colours = [fact for fact in facts if fact.startswith("#")]
         strength = next((float(fact[1:]) for fact in facts if fact.startswith("x")), 1.0)
-        by_name[name] = Look(name, role, piece, whole, colours[0], colours[-1], strength)
+        by_name[name] = Look(name, role, piece, whole, colours[0], colours[-1], strength, "melts" in facts)
         for food in foods.split():
             by_food[food].append((by_name[name], stems("".join(title))))
     return by_name, dict(by_food)

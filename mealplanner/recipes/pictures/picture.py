@@ -49,3 +49,7 @@ class Picture:
         """All but the garnishes, and these looks or roles."""
         left_out = {"garnish", *drawn}
         return [part for part in self.parts if part.look not in left_out and part.look.role not in left_out]
+
+    @property
+    def toppings(self) -> list[Part]:
+        return self.of("fruit", "garnish")[:3]

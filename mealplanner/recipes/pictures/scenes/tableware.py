@@ -49,6 +49,11 @@ def oven_dish(canvas: Canvas, colour: str) -> None:
     canvas.path(box(0, 0, 77, 61, 14), colour)
 
 
+def baking_tray(canvas: Canvas) -> None:
+    oven_dish(canvas, "#8f979e")
+    canvas.path(box(0, 0, 70, 54, 9), "#faf3e3")
+
+
 def frying_pan(canvas: Canvas) -> None:
     with canvas.moved(0, 0, 42):
         canvas.path(box(88, 0, 26, 7, 6), "#8a5a36")

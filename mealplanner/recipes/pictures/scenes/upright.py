@@ -1,16 +1,10 @@
 """Dishes that are known by their profile, seen from the side."""
 
-from mealplanner.recipes.pictures import tableware
 from mealplanner.recipes.pictures.canvas import Canvas, box, oval, scalloped
-from mealplanner.recipes.pictures.colours import darker, lighter
+from mealplanner.recipes.pictures.colours import CRUST, darker, lighter, mixed
 from mealplanner.recipes.pictures.picture import Part, Picture
-from mealplanner.recipes.pictures.shaped import CRUST, flatbreads
-
-_GLASS_EDGE = "#9dbcc6"
-
-
-def _toppings(dish: Picture) -> list[Part]:
-    return dish.of("fruit", "garnish")[:3]
+from mealplanner.recipes.pictures.scenes import tableware
+from mealplanner.recipes.pictures.scenes.bakery import flatbreads
 
 
 def _fillings(canvas: Canvas, parts: list[Part], bottom: float, across: float) -> float:
@@ -88,7 +82,7 @@ def cake(canvas: Canvas, dish: Picture) -> None:
     canvas.line("M-40 10h0M-8 4h0M26 0h0M-30 39h0M6 34h0M38 27h0", darker(dish.colour), 2)
     cream = dish.first("cream", "cheese")
     canvas.path("M-61-2l82-42q30 6 36 28v6l-118 14z", cream.colour if cream else darker(dish.colour, 0.16))
-    canvas.strew(_toppings(dish), 14, -27, 20, 9, cover=1.7, scale=1.05)
+    canvas.strew(dish.toppings, 14, -27, 20, 9, cover=1.7, scale=1.05)
 
 
 def muffins(canvas: Canvas, dish: Picture) -> None:
@@ -115,55 +109,44 @@ def loaf(canvas: Canvas, dish: Picture) -> None:
             canvas.strew(dish.besides("cream") + dish.of("garnish"), 0, -40, 15, 27, cover=0.5, scale=0.55)
 
 
-def glass(canvas: Canvas, dish: Picture) -> None:
-    tableware.shadow(canvas, oval(0, 70, 40, 7))
-    canvas.line("M4 0l14-70 20-6", tableware.glaze(canvas), 5)
-    canvas.path("M-38-54h76l-8 120q0 6-8 6h-44q-8 0-8-6z", tableware.GLASS, _GLASS_EDGE)
-    canvas.path("M-33-40h66l-7 100q0 5-6 5h-40q-6 0-6-5z", dish.colour)
-    canvas.path(oval(0, -40, 33, 5), lighter(dish.colour, 0.3))
-    canvas.line("M-24-24l5 72", lighter(dish.colour, 0.55), 4)
-    for (look, _), (x, y) in zip(_toppings(dish), ((-54, 58), (52, 60), (-36, -54)), strict=False):
-        canvas.piece(look, x, y, 1.7, canvas.between(-30, 30))
+def sub(canvas: Canvas, dish: Picture) -> None:
+    tableware.saucer(canvas, 42, 86)
+    canvas.path("M-76 20h152q0 22-24 22h-104q-24 0-24-22z", CRUST)
+    sausage = next((look for look, _ in dish.of("main") if look.whole == "sausages"), None)
+    if sausage:
+        canvas.path(box(0, 13, 82, 9, 9), sausage.colour)
+    top = _fillings(canvas, dish.besides("bread", "cream", sausage)[:3], 10 if sausage else 24, 74)
+    with canvas.moved(0, top):
+        canvas.path("M-76 2q0-28 30-28h92q30 0 30 28z", CRUST)
+        canvas.line("M-46-10l14-11M-10-10l14-11M26-10l14-11", lighter(CRUST, 0.55), 4)
 
 
-def mug(canvas: Canvas, dish: Picture) -> None:
-    tableware.saucer(canvas, 54, 70)
-    colour = tableware.glaze(canvas)
-    canvas.line("M38-6q30-4 28 20t-32 20", colour, 9)
-    canvas.path("M-46-22h88v48q0 32-44 32t-44-32z", colour)
-    canvas.path(oval(-2, -22, 44, 14), lighter(colour, 0.7))
-    canvas.path(oval(-2, -20, 38, 10), dish.colour)
-    canvas.line("M-20-44q-8-9 0-16t0-14M0-46q-8-9 0-16t0-16M20-44q-8-9 0-16t0-14", "#b5ada2", 3)
-    canvas.strew(_toppings(dish), -52, 54, 10, 5)
+def lasagne(canvas: Canvas, dish: Picture) -> None:
+    tableware.saucer(canvas, 50)
+    canvas.path("M-58-14l30-26h88v62l-26 30h-92z", darker(dish.colour, 0.08))
+    inside = dish.besides("pasta", "cheese", "cream")
+    for y in (50, 29, 8):
+        canvas.row(inside, -56, 34, y - 11, 5, 0.7)
+        sheet = f"M-59 {y}q8-5 15.5 0t15.5 0 15.5 0 15.5 0 15.5 0 15.5 0l27-29"
+        canvas.line(sheet, "#d9ab48", 6.6)
+        canvas.line(sheet, "#f5d27a", 5)
+    top = "#fbe3a0" if dish.of("cheese") else "#f5d27a"
+    canvas.path("M-61-13l32-29h91v6l-26 30q-8 8-14 1-10 10-18 0-12 6-22 0-10 12-18 1-14 4-25-3z", top)
+    canvas.veil(oval(-18, -22, 10, 4) + oval(22, -30, 12, 4) + oval(12, -17, 7, 3), "#c5761f", 0.45)
+    canvas.strew(dish.of("garnish"), 0, -27, 22, 7, cover=0.9, scale=0.8)
 
 
-def pot(canvas: Canvas, dish: Picture) -> None:
-    tableware.shadow(canvas, oval(0, 62, 52, 8))
-    canvas.line("M14-20l30-52", "#b4bbc2", 6)
-    canvas.path("M-50-34h100v80q0 18-18 18h-64q-18 0-18-18z", tableware.GLASS, _GLASS_EDGE)
-    canvas.path("M-45-26h90v70q0 14-14 14h-62q-14 0-14-14z", dish.colour)
-    canvas.strew(dish.of("grain") + dish.of("garnish"), 0, 34, 34, 14, cover=0.9, scale=0.7, square=True)
-    if layer := dish.first("fruit"):
-        canvas.path("M-45 0q22-8 45 0t45 0v14q-22 8-45 0t-45 0z", layer.colour, "none")
-    canvas.strew(_toppings(dish), -4, -34, 32, 10, cover=1.8, scale=1.15)
-    canvas.line("M-38-12v48", "#ffffff", 3)
-
-
-def ice(canvas: Canvas, dish: Picture) -> None:
-    tableware.shadow(canvas, oval(0, 70, 34, 6))
-    for x, y in ((-24, -6), (24, -6), (0, -36)):
-        canvas.path(scalloped(x, y, 27, 26, 9), dish.colour)
-        canvas.line(f"M{x - 16} {y - 5}q3-11 14-13", lighter(dish.colour, 0.5), 3)
-    canvas.strew(_toppings(dish), 0, -34, 24, 20, cover=0.6)
-    canvas.path("M-58 4h116q-4 38-52 42v18l24 8h-60l24-8v-18q-48-4-52-42z", tableware.GLASS, _GLASS_EDGE)
-
-
-def jar(canvas: Canvas, dish: Picture) -> None:
-    tableware.shadow(canvas, oval(0, 64, 48, 7))
-    canvas.path(
-        "M-32-46h64q0 8 12 16v82q0 14-14 14h-60q-14 0-14-14v-82q12-8 12-16z", tableware.GLASS, _GLASS_EDGE
-    )
-    canvas.path("M-39-26h78v76q0 11-11 11h-56q-11 0-11-11z", dish.colour)
-    canvas.path(box(0, -54, 37, 9, 4), tableware.glaze(canvas))
-    canvas.path(box(0, 18, 29, 22, 6), "#fffaf0")
-    canvas.strew((dish.besides("cream") + dish.of("garnish"))[:2], 0, 18, 14, 7, cover=0.4, scale=1.2)
+def scones(canvas: Canvas, dish: Picture) -> None:
+    tableware.saucer(canvas, 48, 84)
+    for x, y in ((-38, 28), (38, 28), (0, -16)):
+        with canvas.moved(x, y, canvas.between(-4, 4)):
+            canvas.path(
+                "M-32-18q-5 10 0 18-5 10 0 20 32 12 64 0 5-10 0-20 5-8 0-18z",
+                lighter(dish.colour, 0.35),
+                darker(dish.colour),
+            )
+            canvas.line("M-32 0q10 7 18 4t14 3 16-2 16-5", darker(dish.colour, 0.2), 1.8)
+            canvas.path(scalloped(0, -18, 32, 10, 12), mixed([(darker(dish.colour, 0.12), 1), (CRUST, 1)]))
+            canvas.strew(
+                dish.besides("cream", "grain") + dish.of("garnish"), 0, 6, 22, 10, cover=0.6, scale=0.55
+            )

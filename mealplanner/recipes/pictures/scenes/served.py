@@ -1,10 +1,10 @@
 """Dishes in a bowl, a pan or on a plate, seen from above."""
 
-from mealplanner.recipes.pictures import tableware
 from mealplanner.recipes.pictures.canvas import Canvas, around, box, oval, scalloped
 from mealplanner.recipes.pictures.colours import darker, lighter
 from mealplanner.recipes.pictures.looks import Look
 from mealplanner.recipes.pictures.picture import Part, Picture
+from mealplanner.recipes.pictures.scenes import tableware
 
 
 def garnish(canvas: Canvas, dish: Picture, x: float, y: float, across: float, down: float = 0) -> None:
@@ -143,8 +143,7 @@ def pan(canvas: Canvas, dish: Picture) -> None:
 
 
 def tray(canvas: Canvas, dish: Picture) -> None:
-    tableware.oven_dish(canvas, "#8f979e")
-    canvas.path(box(0, 0, 70, 54, 9), "#f3e6cb")
+    tableware.baking_tray(canvas)
     centre = next((look for look, _ in dish.of("main") if look.whole), None)
     canvas.strew(dish.besides(centre), 0, 0, 56, 41, cover=1.8, scale=1.15, square=True)
     for x in (-38, 0, 38) if centre else ():

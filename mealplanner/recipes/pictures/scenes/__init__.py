@@ -1,0 +1,1 @@
+"""One function for each form, which draws it on a canvas."""
