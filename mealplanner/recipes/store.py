@@ -137,8 +137,9 @@ def _compute(
     recipe.meal_mask = 0 if recipe.is_withheld else meal_mask(courses)
     compute_cooking(recipe, analysis.lines, held, table)
     foods = [(item.food, item.grams) for item in items if item.food and not item.ignored]
+    unread = [item.text for item in items if not (item.food or item.ignored)]
     recipe.drawing = picture_of(
-        Wording(recipe.title, recipe.steps, [*recipe.categories, *recipe.tags]),
+        Wording(recipe.title, recipe.steps, [*recipe.categories, *recipe.tags], unread),
         recipe.course,
         foods,
         unlisted=[each.food for each in unlisted if each.food],

@@ -8,7 +8,7 @@ from support.kitchen import make_recipe
 from mealplanner.foods.sources.everyday import everyday_foods
 from mealplanner.recipes.courses import COURSES
 from mealplanner.recipes.models import Recipe
-from mealplanner.recipes.pictures import looks
+from mealplanner.recipes.pictures import looks, translations
 from mealplanner.recipes.pictures.canvas import pieces
 from mealplanner.recipes.pictures.drawing import SCENES, draw
 from mealplanner.recipes.pictures.evidence import QUALITIES
@@ -84,6 +84,8 @@ def shown(drawn):
         ("Pizza dough", ["500 g flour", "7 g yeast"], "dough"),
         ("Cabbage rolls", ["1 cabbage", "400 g beef mince"], "parcels"),
         ("Keto chicken sandwich", ["2 chicken breasts", "1 lettuce"], "plate"),
+        ("Chicken strips", ["2 chicken breasts", "80 g breadcrumbs"], "nuggets"),
+        ("Chicken strips", ["2 chicken breasts", "1 tsp paprika"], "pan"),
         ("Aunt's special", ["1 packet of the usual"], "covered"),
     ],
 )
@@ -136,6 +138,15 @@ def test_a_main_food_without_a_line_is_shown_only_if_the_steps_use_it(title, ste
     assert shown(Picture.from_code(recipe.drawing)) == foods
 
 
+def test_lines_in_another_language_are_drawn_and_stay_unknown():
+    lines = ["500 g Kartoffeln", "2 Möhren", "1 l Hühnerbrühe", "1 EL Apfelessig"]
+    recipe = make_recipe(title="Gemüseeintopf", lines=lines)
+    drawn = Picture.from_code(recipe.drawing)
+    assert (drawn.form, shown(drawn)) == ("stew", {"potato", "carrot"})
+    assert not recipe.complete
+    assert not recipe.allergens_known
+
+
 def test_the_rules_name_only_what_exists():
     signs, guesses = table("signs"), table("guesses")
     every_look = looks._table()[0].values()
@@ -157,6 +168,7 @@ def test_the_tables_name_only_what_exists():
     }
     assert {name for name in by_food if not name.startswith("@")} - foods == set()
     assert {shape for look in by_name.values() for shape in (look.piece, look.whole)} == {"", *pieces()}
+    assert {name for name, _ in translations.rows()} - by_name.keys() == {"-"}
     assert SCENES.keys() == forms().keys()
 
 

@@ -2,7 +2,7 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from itertools import pairwise
 
 from mealplanner.foods.food import Food
@@ -14,6 +14,7 @@ from mealplanner.recipes.pictures.forms import Form
 from mealplanner.recipes.pictures.looks import Look, look_named, look_of
 from mealplanner.recipes.pictures.picture import MOST_PARTS, Part, Picture
 from mealplanner.recipes.pictures.rules import form_of
+from mealplanner.recipes.pictures.translations import looks_in_translation
 
 _GARNISHES = 2
 # For lines with no amount. Of what only colours a dish, a cook takes enough to colour it.
@@ -26,7 +27,7 @@ _SMALLEST_SHARE = 0.015
 def picture_of(
     wording: Wording,
     course: str,
-    foods: Iterable[tuple[Food, float | None]],
+    foods: Sequence[tuple[Food, float | None]],
     unlisted: Iterable[Food] = (),
     has_dough: bool = False,
 ) -> Picture:
@@ -43,6 +44,8 @@ def picture_of(
                 named.add(look)
                 if look.role in ("vegetable", "pulse") and not _is_named(look, food, set(phrases[0])):
                     beside.add(look)
+    for look in looks_in_translation(wording.unread, len(foods)):
+        grams[look] += _usual_grams(look)
     for look in _left_out_of_the_lines(unlisted, wording, words, {look.role for look in grams if look.piece}):
         grams[look] = _usual_grams(look)
     if has_dough and (flour := look_named("flour")):

@@ -22,6 +22,7 @@ class Wording:
     title: str
     steps: Sequence[str] = ()
     labels: Sequence[str] = ()  # its categories and tags
+    unread: Sequence[str] = ()  # its lines that name no known food
 
     def has(self, place: str, phrases: Iterable[str]) -> bool:
         """`phrases` are made by `as_phrase`. A label must match whole: "side dishes" are no dishes."""
@@ -73,10 +74,7 @@ class Evidence:
         if self.course in ("breakfast", "snack") and savoury <= 1.5 * self.share("fruit"):
             is_sweetened = self.holds("fruit") or self.share("sugar") > 0.05
             return is_sweetened or (not is_seasoned and (self.holds("sweetening") or self.holds("creamy")))
-        return (
-            not (savoury or is_seasoned or self.is_("meal"))
-            and min(map(self.share, ("flour", "sugar"))) > 0.15
-        )
+        return not (savoury or is_seasoned) and min(map(self.share, ("flour", "sugar"))) > 0.15
 
     @cached_property
     def kinds_in_title(self) -> set[str | None]:

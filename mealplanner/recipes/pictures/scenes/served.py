@@ -85,6 +85,9 @@ def stew(canvas: Canvas, dish: Picture) -> None:
     if starch:
         heap(canvas, starch, -29, -14, 31, 40)
     x, y, across = (23, 9, 28) if starch else (0, 0, 49)
+    if not dish.besides(starch, "bread"):  # nothing is known of it but that it is thick
+        for left, top in [*around(7, across * 0.7, canvas.between(0, 50)), (0, 0)]:
+            canvas.path(scalloped(x + left, y + top, 11, 9, 5), darker(dish.colour, 0.15))
     canvas.strew(dish.besides(starch, "bread"), x, y, across, 42 if starch else 49, cover=1.2, scale=1.1)
     garnish(canvas, dish, x, y, across * 0.7, 28)
 
