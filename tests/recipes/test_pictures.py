@@ -111,6 +111,8 @@ def test_only_foods_of_the_lines_are_shown():
         "200 g broccoli",
         "300 ml chicken stock",
         "100 ml apple juice",
+        "30 g pork back fat",
+        "20 g vital wheat gluten",
         "1 tsp dried chilli",
     ]
     assert shown(picture("Mock chicken and prawn stew", *lines)) == {"tofu", "broccoli"}
@@ -130,10 +132,12 @@ def test_a_whole_tag_tells_what_the_title_leaves_open(tag, form):
     [
         ("Crab cakes", "Fold in the crab, and fry.", {"crab"}),
         ("Crab cakes", "Mix, and fry.", set()),
+        ("Mock crab cakes", "Fry the crab cakes.", set()),
+        ("Party spread", "Top with the salmon.", set()),
         ("Welsh rabbit", "Grill the rabbit.", set()),
     ],
 )
-def test_a_main_food_without_a_line_is_shown_only_if_the_steps_use_it(title, step, foods):
+def test_a_main_food_without_a_line_is_shown_only_if_title_and_steps_name_it(title, step, foods):
     recipe = make_recipe(title=title, lines=["1 egg", "1 tsp mustard"], steps=[step])
     assert shown(Picture.from_code(recipe.drawing)) == foods
 

@@ -22,6 +22,7 @@ _USUAL_GRAMS = {"main": 400, "pulse": 350, "grain": 250, "pasta": 300, "garnish"
 _OTHER_GRAMS = 160
 # These are drawn only where the dish holds enough of them, or names them.
 _SMALLEST_SHARE = 0.015
+_STANDING_IN = stems("mock faux fake vegan vegetarian veggie meatless imitation no not")
 
 
 def picture_of(
@@ -66,12 +67,15 @@ def picture_of(
 def _left_out_of_the_lines(
     unlisted: Iterable[Food], wording: Wording, title: Set[str], roles: Set[str]
 ) -> Iterator[Look]:
-    """A missing main food. The title alone is not enough, and game lends its name freely: Welsh rabbit."""
+    """A missing main food that the title names, and the steps or the labels as well."""
+    if "pulse" in roles or not title.isdisjoint(_STANDING_IN):
+        return
     for food in unlisted:
         look = look_of(food, title)
+        # Game lends its name too freely: Welsh rabbit.
         if look and look.piece and look.role in {"main", "pasta"} - roles and food.family != "game":
             names = [as_phrase(name) for name in (food.stable_name, food.base, *food.aliases) if name]
-            if wording.has("steps", names) or wording.has("labels", names):
+            if wording.has("title", names) and (wording.has("steps", names) or wording.has("labels", names)):
                 yield look
 
 

@@ -16,7 +16,7 @@ _LONGEST_NAME = 4
 _SHORTEST_RESPELT = 5
 _SHORTEST_FIRST_PART = 3
 _BRACKETS = re.compile(r"\(([^()]*)\)")
-_SUBTITLE = re.compile(r"[:|!;–—(]|\s-+\s?|-\s|--|\baka\b|\ba\.k\.a", re.IGNORECASE)
+_SUBTITLE = re.compile(r"[:|!;–—(]|\s-+\s?|-\s|--|\s/|\baka\b|\ba\.k\.a", re.IGNORECASE)
 _SERVED_AS = re.compile(
     r"\b(on) (?:\w+ )?(toast|rye|sourdough)\b|\b(in|on) (a )?(bowl|stick|skewer|blanket)s?\b", re.IGNORECASE
 )
