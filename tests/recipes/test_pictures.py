@@ -86,6 +86,8 @@ def shown(drawn):
         ("Keto chicken sandwich", ["2 chicken breasts", "1 lettuce"], "plate"),
         ("Chicken strips", ["2 chicken breasts", "80 g breadcrumbs"], "nuggets"),
         ("Chicken strips", ["2 chicken breasts", "1 tsp paprika"], "pan"),
+        ("Beef rolls", ["600 g beef", "1 tbsp flour", "2 gherkins"], "parcels"),
+        ("Churros / fried dough", ["200 g flour", "50 g sugar"], "sticks"),
         ("Aunt's special", ["1 packet of the usual"], "covered"),
     ],
 )

@@ -67,18 +67,20 @@ class Evidence:
 
     @cached_property
     def is_sweet(self) -> bool:
-        if self.course == "dessert":
-            return self.share("main") < 0.3 or self.holds("sugar")
         savoury = sum(map(self.share, SAVOURY_ROLES))
         is_seasoned = self.holds("seasoning") or self.holds("cheese")
+        if self.course == "dessert":
+            is_a_meal = self.share("main") > 0.3 or (self.holds("seasoning") and savoury > 0.3)
+            return self.share("sugar") > 0.15 or not is_a_meal
         if self.course in ("breakfast", "snack") and savoury <= 1.5 * self.share("fruit"):
             is_sweetened = self.holds("fruit") or self.share("sugar") > 0.05
             return is_sweetened or (not is_seasoned and (self.holds("sweetening") or self.holds("creamy")))
         return not (savoury or is_seasoned) and min(map(self.share, ("flour", "sugar"))) > 0.15
 
     @cached_property
-    def kinds_in_title(self) -> set[str | None]:
-        return {KIND_OF.get((word,)) for word in title_phrases(self.wording.title)[0]}
+    def kinds_in_title(self) -> list[str]:
+        kinds = (KIND_OF.get((word,), "") for word in title_phrases(self.wording.title)[0])
+        return [kind for kind in kinds if kind in ("flesh", "plant")]
 
     @cached_property
     def _by_name(self) -> dict[str, float]:
@@ -99,14 +101,15 @@ class Evidence:
 
 QUALITIES: dict[str, Callable[[Evidence], bool]] = {
     "known": lambda dish: dish.total > 0,
+    "partly-unread": lambda dish: bool(dish.wording.unread),
     "seen": lambda dish: bool(dish.visible),
     "meal": lambda dish: dish.course in ("dinner", "lunch"),
     "savoury": lambda dish: any(look.role in SAVOURY_ROLES for look in dish.visible),
     "sweet": lambda dish: dish.is_sweet,
     # A cake's batter holds about its flour's weight in egg, milk and fruit; a cookie's dough far less.
     "stiff": lambda dish: dish.share("wet") < 0.6 * dish.share("flour"),
-    "named-for-flesh": lambda dish: "flesh" in dish.kinds_in_title,
-    "named-for-plant": lambda dish: dish.kinds_in_title & {"plant", "flesh"} == {"plant"},
+    "named-for-flesh": lambda dish: dish.kinds_in_title[-1:] == ["flesh"],
+    "named-for-plant": lambda dish: set(dish.kinds_in_title) == {"plant"},
 }
 
 

@@ -1,7 +1,7 @@
 """The forms that a title may name, the likeliest first. `rules` then checks each against the recipe."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -18,7 +18,8 @@ _SHORTEST_FIRST_PART = 3
 _BRACKETS = re.compile(r"\(([^()]*)\)")
 _SUBTITLE = re.compile(r"[:|!;–—(]|\s-+\s?|-\s|--|\s/|\baka\b|\ba\.k\.a", re.IGNORECASE)
 _SERVED_AS = re.compile(
-    r"\b(on) (?:\w+ )?(toast|rye|sourdough)\b|\b(in|on) (a )?(bowl|stick|skewer|blanket)s?\b", re.IGNORECASE
+    r"\b(on) (?:\w+ )?(toast|rye|sourdough|bread|baguette|muffin|english)s?\b|\b(in|on) (a )?(bowl|stick|skewer|blanket)s?\b",
+    re.IGNORECASE,
 )
 # The dish comes before these: "salad of beetroot", "risotto de queso".
 _OF = stems("of de di del della al alla all aux con e y et en mit met med com")
@@ -52,7 +53,7 @@ def forms_named_by(title: str) -> Iterator[str]:
         yield from (name.form for words in others for name in _names_in(words))  # "To die for banana bread"
 
 
-def _names_in(words: Sequence[str]) -> list[_Name]:
+def _names_in(words: list[str]) -> list[_Name]:
     """English names the dish last: a "pasta salad" is a salad."""
     names, end, is_before_a_food = [], len(words), False
     while end:
@@ -70,7 +71,9 @@ def _names_in(words: Sequence[str]) -> list[_Name]:
 
     def rank(name: _Name) -> tuple[int, bool]:
         joins = sum(word in _OF and index not in inside for index, word in enumerate(words[: name.start]))
-        return joins, name.form in _SERVED_BESIDE and "and" in words[name.start - 1 : name.start]
+        is_beside = name.form in _SERVED_BESIDE and "and" in words[name.start - 1 : name.start]
+        # A "burger stuffed with cheese" is a burger.
+        return joins, is_beside or words[name.start :] == ["stuffed"]
 
     return sorted(names, key=rank)
 
