@@ -15,7 +15,7 @@ from mealplanner.recipes.words import fold, words_in
 _PHRASE_END = re.compile(
     r"\b(?:with|w|in|on|over|for|from|by|a la|aka|like|without|using|au(?! gratin))\b|[(:]"
 )
-_WHOLE_NAMES = re.compile(r"\b(toad) in (the hole)|\b(coq) au (vin)")
+_WHOLE_NAMES = re.compile(r"\btoad[ -]+in[ -]+the[ -]+hole|\bcoq[ -]au[ -]vin")
 _LONGEST_TITLE = 300
 
 _PULSES = stems("lentil chickpea garbanzo cannellini kidney pinto dal")
@@ -75,7 +75,7 @@ def infer_courses(title: str, features: Sequence[str], hints: Sequence[str] = ()
 
 def title_phrases(title: str) -> list[list[str]]:
     """The stems of each phrase: "chicken", then "cream" and "sauce"."""
-    text = _WHOLE_NAMES.sub(lambda name: name[0].replace(" ", "_"), fold(title[:_LONGEST_TITLE]))
+    text = _WHOLE_NAMES.sub(lambda name: "_".join(words_in(name[0])), fold(title[:_LONGEST_TITLE]))
     return [_stems_in(phrase) for phrase in _PHRASE_END.split(_NO_DISH.sub(" ", text))]
 
 

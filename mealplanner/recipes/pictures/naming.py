@@ -18,7 +18,8 @@ _SHORTEST_FIRST_PART = 3
 _BRACKETS = re.compile(r"\(([^()]*)\)")
 _SUBTITLE = re.compile(r"[:|!;–—(]|\s-+\s?|-\s|--|\s/|\baka\b|\ba\.k\.a", re.IGNORECASE)
 _SERVED_AS = re.compile(
-    r"\b(on) (?:\w+ )?(toast|rye|sourdough|bread|baguette|muffin|english)s?\b|\b(in|on) (a )?(bowl|stick|skewer|blanket)s?\b",
+    r"\b(on) (?:\w+ )?(toast|rye|sourdough|bread|baguette|muffin|english)s?\b"
+    r"|\b(in|on) (a )?(bowl|stick|skewer|blanket)s?\b",
     re.IGNORECASE,
 )
 # The dish comes before these: "salad of beetroot", "risotto de queso".
