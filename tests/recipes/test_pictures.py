@@ -131,17 +131,18 @@ def test_a_whole_tag_tells_what_the_title_leaves_open(tag, form):
 
 
 @pytest.mark.parametrize(
-    ("title", "step", "foods"),
+    ("title", "line", "step", "foods"),
     [
-        ("Crab cakes", "Fold in the crab, and fry.", {"crab"}),
-        ("Crab cakes", "Mix, and fry.", set()),
-        ("Mock crab cakes", "Fry the crab cakes.", set()),
-        ("Party spread", "Top with the salmon.", set()),
-        ("Welsh rabbit", "Grill the rabbit.", set()),
+        ("Crab cakes", "1 lb backfinn", "Fold in the crab, and fry.", {"crab"}),
+        ("Crab cakes", "1 lb backfinn", "Mix, and fry.", set()),
+        ("Mock crab cakes", "1 lb zorblax", "Fry the crab.", set()),
+        ("Party spread", "1 lb zorblax", "Top with the salmon.", set()),
+        ("Welsh rabbit", "1 lb zorblax", "Grill the rabbit.", set()),
+        ("Jackfruit pulled pork", "400 g jackfruit", "Fry the pork.", set()),
     ],
 )
-def test_a_main_food_without_a_line_is_shown_only_if_title_and_steps_name_it(title, step, foods):
-    recipe = make_recipe(title=title, lines=["1 egg", "1 tsp mustard"], steps=[step])
+def test_an_unread_line_is_drawn_only_if_title_and_steps_name_it(title, line, step, foods):
+    recipe = make_recipe(title=title, lines=[line, "1 egg", "1 tsp mustard"], steps=[step])
     assert shown(Picture.from_code(recipe.drawing)) == foods
 
 

@@ -67,8 +67,8 @@ def picture_of(
 def _left_out_of_the_lines(
     unlisted: Iterable[Food], wording: Wording, title: Set[str], roles: Set[str]
 ) -> Iterator[Look]:
-    """A missing main food that the title names, and the steps or the labels as well."""
-    if "pulse" in roles or not title.isdisjoint(_STANDING_IN):
+    """What an unread line must be, if the title names a main food and the steps or labels do too."""
+    if not wording.unread or not title.isdisjoint(_STANDING_IN):
         return
     for food in unlisted:
         look = look_of(food, title)
