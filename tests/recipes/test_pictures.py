@@ -89,6 +89,7 @@ def shown(drawn):
         ("Beef rolls", ["600 g beef", "1 tbsp flour", "2 gherkins"], "parcels"),
         ("Churros / fried dough", ["200 g flour", "50 g sugar"], "sticks"),
         ("Toad-in-the-hole", ["8 sausages", "150 g flour", "2 eggs"], "bake"),
+        ("Turkey roll-ups", ["8 slices deli turkey", "1 avocado"], "parcels"),
         ("Aunt's special", ["1 packet of the usual"], "covered"),
     ],
 )
