@@ -1,6 +1,7 @@
 """The words that tell what kind of dish a title names. A hyphen joins the words of a phrase."""
 
 import re
+from collections.abc import Container, Iterator, Sequence
 from functools import lru_cache
 
 # Besides the courses, there are kinds whose course depends on the ingredients: see `inference`.
@@ -107,6 +108,18 @@ def stem(word: str) -> str:
 
 def stems(text: str) -> frozenset[str]:
     return frozenset(map(stem, text.split()))
+
+
+def spans_from_the_end(
+    words: Sequence[str], names: Container[tuple[str, ...]], longest: int
+) -> Iterator[tuple[int, int]]:
+    """The start and end of each longest name, or else of one word."""
+    end = len(words)
+    while end:
+        starts = range(max(end - longest, 0), end)
+        start = next((start for start in starts if tuple(words[start:end]) in names), end - 1)
+        yield start, end
+        end = start
 
 
 KIND_OF = {

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from mealplanner.recipes.dishes import KIND_OF, LONGEST_NAME, stem, stems
+from mealplanner.recipes.dishes import KIND_OF, LONGEST_NAME, spans_from_the_end, stem, stems
 from mealplanner.recipes.words import fold, words_in
 
 _PHRASE_END = re.compile(
@@ -85,14 +85,8 @@ def _stems_in(text: str) -> list[str]:
 
 def _names_in(words: list[str]) -> list[_Name]:
     """Last first."""
-    names, end = [], len(words)
-    while end:
-        for start in range(max(end - LONGEST_NAME, 0), end):
-            if kind := KIND_OF.get(tuple(words[start:end])):
-                names.append(_Name(kind, start, end))
-                break
-        end = start
-    return names
+    spans = spans_from_the_end(words, KIND_OF, LONGEST_NAME)
+    return [_Name(kind, start, end) for start, end in spans if (kind := KIND_OF.get(tuple(words[start:end])))]
 
 
 @lru_cache(maxsize=50_000)

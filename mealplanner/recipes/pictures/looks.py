@@ -22,7 +22,9 @@ _SHAPELESS = stems(
     "juice zest powder paste sauce applesauce flour puree butter oil bran filling marzipan frangipane wash "
     "yolk concentrate"
 )
-_NO_PIECE_OF_MEAT = stems("bones shells carcass foot feet giblets fat lardo skin pate rillettes ink roe")
+_NO_PIECE_OF_MEAT = _SHAPELESS | stems(
+    "bones shells carcass foot feet giblets fat lardo skin pate rillettes ink roe"
+)
 _AISLES_OF_WHOLE_FOODS = ("Meat and fish", "Dairy and eggs")
 
 
@@ -63,7 +65,7 @@ def _has_shape(food: Food) -> bool:
     """The last word says what it is: a flour tortilla is no flour."""
     words = food.key.split("-")
     if food.aisle == "Meat and fish":
-        return stem(words[-1]) not in _NO_PIECE_OF_MEAT | _SHAPELESS
+        return stem(words[-1]) not in _NO_PIECE_OF_MEAT
     is_shapeless = stem(words[-1]) in _SHAPELESS or not {"ground", "powdered"}.isdisjoint(words)
     return food.aisle not in ("Herbs and spices", "Drinks") and not is_shapeless
 

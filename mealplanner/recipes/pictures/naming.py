@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mealplanner.foods.lookup.name_index import words_near
 from mealplanner.foods.table import builtin_table
-from mealplanner.recipes.dishes import KIND_OF, stem, stems
+from mealplanner.recipes.dishes import KIND_OF, spans_from_the_end, stem, stems
 from mealplanner.recipes.inference import title_phrases
 from mealplanner.recipes.pictures.forms import forms, table
 from mealplanner.recipes.words import words_in
@@ -56,10 +56,8 @@ def forms_named_by(title: str) -> Iterator[str]:
 
 def _names_in(words: list[str]) -> list[_Name]:
     """English names the dish last: a "pasta salad" is a salad."""
-    names, end, is_before_a_food = [], len(words), False
-    while end:
-        starts = range(max(end - _LONGEST_NAME, 0), end)
-        start = next((start for start in starts if tuple(words[start:end]) in _names()), end - 1)
+    names, is_before_a_food = [], False
+    for start, end in spans_from_the_end(words, _names(), _LONGEST_NAME):
         form = _names().get(tuple(words[start:end]))
         if form and (forms()[form].leads or not is_before_a_food):
             names.append(_Name(form, start, end))
@@ -67,7 +65,6 @@ def _names_in(words: list[str]) -> list[_Name]:
         is_before_a_food = words[start] not in ("and", *_OF) and (
             is_before_a_food or _is_food(words[end - 1])
         )
-        end = start
     inside = {index for name in names for index in range(name.start, name.end)}
 
     def rank(name: _Name) -> tuple[int, bool]:

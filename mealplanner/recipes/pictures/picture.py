@@ -53,3 +53,8 @@ class Picture:
     @property
     def toppings(self) -> list[Part]:
         return self.of("fruit", "garnish")[:3]
+
+    @property
+    def joint(self) -> Look | None:
+        """The main food that can be drawn whole."""
+        return next((look for look, _ in self.of("main") if look.whole), None)

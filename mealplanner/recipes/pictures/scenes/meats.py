@@ -28,8 +28,7 @@ def bird(canvas: Canvas, dish: Picture) -> None:
 
 def roast(canvas: Canvas, dish: Picture) -> None:
     tableware.saucer(canvas, 44, 84)
-    meat = next((look for look, _ in dish.of("main") if look.whole), None)
-    colour = meat.colour if meat else dish.colour
+    colour = dish.joint.colour if dish.joint else dish.colour
     crust, inside = darker(colour, 0.3), mixed([(colour, 1), ("#eeb0a0", 1.4)])
     canvas.path("M-8-32h46q32 2 32 38t-32 36h-46z", crust)
     canvas.line("M20-32q20 36 0 74M42-31q19 34 0 72", "#f6ecd6", 2)
@@ -58,10 +57,10 @@ def ribs(canvas: Canvas, dish: Picture) -> None:
 def wings(canvas: Canvas, dish: Picture) -> None:
     tableware.plate(canvas)
     meat = dish.first("main")
-    for turn in range(10, 360, 60) if meat else ():
-        assert meat
-        with canvas.moved(0, 0, turn):
-            canvas.piece(meat, 40, 0, 0.82, 24, "drumstick")
+    if meat:
+        for turn in range(10, 360, 60):
+            with canvas.moved(0, 0, turn):
+                canvas.piece(meat, 40, 0, 0.82, 24, "drumstick")
     canvas.strew(dish.besides(meat), 0, 0, 12, cover=1.8, scale=0.9)
     garnish(canvas, dish, 0, 0, 42)
 
@@ -70,9 +69,8 @@ def nuggets(canvas: Canvas, dish: Picture) -> None:
     tableware.plate(canvas)
     beside = dish.of("leaf", "vegetable", "cream")
     canvas.strew(beside, 26, -30, 20, 18, cover=1.8)
-    for x, y in [(-38, -22), (-6, -8), (-42, 12), (30, 8), (-12, 24), (20, 38), (-8, -42)] + [(30, -24)] * (
-        not beside
-    ):
+    places = [(-38, -22), (-6, -8), (-42, 12), (30, 8), (-12, 24), (20, 38), (-8, -42)]
+    for x, y in places if beside else [*places, (30, -24)]:
         with canvas.moved(x, y, canvas.between(0, 180)):
             canvas.path(scalloped(0, 0, 20, 13, 11), mixed([(dish.colour, 1), (CRUST, 2)]))
             canvas.line("M-11-2h0M-4 5h0M2-5h0M10 3h0M-1 0h0", darker(CRUST, 0.3), 2)
@@ -86,9 +84,9 @@ def meatballs(canvas: Canvas, dish: Picture) -> None:
         heap(canvas, starch, 0, 0, 60)
     canvas.path(scalloped(0, 0, 44 if starch else 56, 44 if starch else 56, 9), dish.colour, "none")
     canvas.strew(dish.of("vegetable", "leaf", "pulse"), 0, 0, 44, cover=0.5, scale=0.9)
-    for x, y in [*around(6, 34, canvas.between(0, 60)), (0, 0)] if ball else ():
-        assert ball
-        canvas.piece(ball, x, y, 1.5, shape="ball")
+    if ball:
+        for x, y in [*around(6, 34, canvas.between(0, 60)), (0, 0)]:
+            canvas.piece(ball, x, y, 1.5, shape="ball")
     garnish(canvas, dish, 0, 0, 38)
 
 

@@ -36,7 +36,7 @@ def _heaps(canvas: Canvas, parts: list[Part], reach: float) -> None:
 
 def plate(canvas: Canvas, dish: Picture) -> None:
     tableware.plate(canvas)
-    centre = next((look for look, _ in dish.of("main") if look.whole), None)
+    centre = dish.joint
     starch = dish.first("grain", "pasta", "bread")
     rest = dish.besides(centre, starch)
     if centre and not (starch or rest):
@@ -147,7 +147,7 @@ def pan(canvas: Canvas, dish: Picture) -> None:
 
 def tray(canvas: Canvas, dish: Picture) -> None:
     tableware.baking_tray(canvas)
-    centre = next((look for look, _ in dish.of("main") if look.whole), None)
+    centre = dish.joint
     canvas.strew(dish.besides(centre), 0, 0, 56, 41, cover=1.8, scale=1.15, square=True)
     for x in (-38, 0, 38) if centre else ():
         assert centre
