@@ -211,6 +211,18 @@ def test_it_is_known_and_not_flagged(line, allergens):
         ("1 can chickpeas, water drained", "1 can chickpeas, drained"),
         ("500 g beef (15% fat)", "500 g beef"),
         ("400 g chickpeas (save liquid)", "400 g chickpeas"),
+        ("500 g carrots, tops trimmed", "500 g carrots"),
+        ("500 g beets (greens trimmed)", "500 g beets"),
+        ("500 g beef fat trimmed", "500 g beef"),
+        ("500 g pumpkin seeds removed", "500 g pumpkin"),
+        ("500 g shrimp heads and shells removed", "500 g shrimp"),
+        ("500 g chicken skin and bones removed", "500 g chicken"),
+        ("1 can tuna oil drained", "1 can tuna, drained"),
+        ("2 tbsp olive oil drained from the jar", "2 tbsp olive oil"),
+        ("200 g tuna in olive oil drained", "200 g tuna in olive oil, drained"),
+        ("1 (4 oz) can chopped chilies", "1 (4 oz) can green chilies"),
+        ("1 can chili peppers", "1 can green chili peppers"),
+        ("400 g canned chili, with hot chiles", "400 g chilli con carne"),
         ("1 cup rice (makes 3 cups cooked)", "1 cup rice"),
         ("2 red chillies, dried on kitchen paper", "2 red chillies"),
         ("4 large eggs, scrambled", "4 large eggs"),
@@ -222,6 +234,11 @@ def test_the_head_noun_is_the_food(line, same_as):
     reading, plain = read_line(line), read_line(same_as)
     assert (reading.food, reading.grams) == (plain.food, plain.grams)
     assert reading.allergens >= plain.allergens
+
+
+def test_a_can_of_chillies_holds_no_meat_and_a_can_of_chilli_does():
+    assert read_line("1 can diced chillies").allergens == set()
+    assert "meat" in read_line("1 can chilli, with hot chillies").findings.contained
 
 
 @pytest.mark.parametrize("line", ["2 chicken cubes", "350 g vegetable curry", "2 tuna melts"])

@@ -1,5 +1,6 @@
 """Picks the food that a line is about: the variant of its head noun that the other words ask for."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from itertools import combinations, zip_longest
@@ -24,6 +25,8 @@ _IN_STOCK_CUBES = frozenset({"gluten", "soy"})
 # In a note, these say how to cut the food and not what is counted: "1 onion, thin slices".
 _WAYS_TO_CUT = frozenset({*PIECES, *PRODUCE_CUTS, "half"})
 _HOW = (("in",), ("on",), ("with",))
+# Only the first mention counts: "chili with hot chiles" is still the stew.
+_CHILLI_PEPPERS = re.compile(r"(?:(?!chil).)*chil+(?:i?e?s\b|\w* pepper)", re.IGNORECASE)
 _MOST_MODIFIERS = 7
 _MOST_REMARKS = 8
 
@@ -238,6 +241,13 @@ def _implied(quantity: Quantity, food: Food, head: Words, line_words: set[str]) 
     """What the unit says of the food: a teaspoon of ginger is ground, and a sprig of thyme is fresh."""
     unit, cut_fresh = quantity.unit, bool(line_words & _WORDS["cut_fresh"])
     implied = ["canned"] if quantity.container in ("can", "jar") else []
+    # A can of chilli is a stew, and a can of chillies is not.
+    if (
+        "chili" in head
+        and "canned" in {*implied, *line_words}
+        and _CHILLI_PEPPERS.match(quantity.description)
+    ):
+        implied.append("green")
     if unit in PIECES and unit != "piece":
         implied.append(unit)
     if unit in ("tsp", "tbsp"):

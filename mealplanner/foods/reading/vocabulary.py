@@ -13,6 +13,7 @@ from mealplanner.foods.language.wordlists import (
     grammar,
     name_set,
     ordinary_words,
+    pattern,
     rules,
     sections,
 )
@@ -30,6 +31,7 @@ _PASTA_FLOURS = grammar("heads")["pasta_flours"]
 _PREFIXES = grammar("evidence")["prefixes"]
 _ALLERGEN_STEMS = grammar("evidence")["allergen_stems"]
 _MEANT_BY = by_spelling(rules("spellings")["misspellings"])
+_BEFORE_A_MISSING_COMMA = pattern("before_a_missing_comma")
 _CACHED_WORDINGS = 5000
 _SHORTEST_PART_OF_A_WORD = 3
 # Shorter words are too often one letter from another, and longer ones are not slips.
@@ -208,6 +210,9 @@ class Vocabulary:
     def _clauses(self, words: Words) -> list[Clause]:
         if not self.known.issuperset(words):
             words = tuple(part for word in words for part in self._apart(word))
+        if name := _BEFORE_A_MISSING_COMMA.match(" ".join(words)):
+            end = name[0].count(" ")
+            words = (*words[:end], BREAK, *words[end:])
         return clauses_of(self, words)
 
     def _apart(self, word: str) -> Words:
