@@ -110,6 +110,12 @@ def stems(text: str) -> frozenset[str]:
     return frozenset(map(stem, text.split()))
 
 
+def kind_of_food(word: str) -> str | None:
+    """Whether a stem names "flesh" or a "plant". A dish is neither."""
+    kind = KIND_OF.get((word,))
+    return kind if kind in ("flesh", "plant") else None
+
+
 def spans_from_the_end(
     words: Sequence[str], names: Container[tuple[str, ...]], longest: int
 ) -> Iterator[tuple[int, int]]:

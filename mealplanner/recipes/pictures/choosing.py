@@ -7,7 +7,6 @@ from itertools import pairwise
 
 from mealplanner.foods.food import Food
 from mealplanner.recipes.dishes import stems
-from mealplanner.recipes.inference import title_phrases
 from mealplanner.recipes.pictures.colours import mixed
 from mealplanner.recipes.pictures.evidence import SAVOURY_ROLES, Evidence, Weights, Wording, as_phrase
 from mealplanner.recipes.pictures.forms import Form
@@ -33,7 +32,7 @@ def picture_of(
     has_dough: bool = False,
 ) -> Picture:
     """`foods` have their grams, where a line gives them. The `unlisted` ones and the dough have no line."""
-    phrases = title_phrases(wording.title)
+    phrases = wording.title_phrases
     words = {word for phrase in phrases for word in (*phrase, *map("-".join, pairwise(phrase)))}
     grams: dict[Look, float] = defaultdict(float)
     named: set[Look] = set()

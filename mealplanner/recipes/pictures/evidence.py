@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from mealplanner.recipes.courses import names_in_label
-from mealplanner.recipes.dishes import KIND_OF, stem
+from mealplanner.recipes.dishes import kind_of_food, stem
 from mealplanner.recipes.inference import title_phrases
 from mealplanner.recipes.pictures.forms import table
 from mealplanner.recipes.pictures.looks import Look
@@ -28,6 +28,10 @@ class Wording:
         """`phrases` are made by `as_phrase`. A label must match whole: "side dishes" are no dishes."""
         found_in = getattr(self, f"_{place}")
         return any(phrase in found_in for phrase in phrases)
+
+    @cached_property
+    def title_phrases(self) -> list[list[str]]:
+        return title_phrases(self.title)
 
     @cached_property
     def _title(self) -> str:
@@ -79,8 +83,7 @@ class Evidence:
 
     @cached_property
     def kinds_in_title(self) -> list[str]:
-        kinds = (KIND_OF.get((word,), "") for word in title_phrases(self.wording.title)[0])
-        return [kind for kind in kinds if kind in ("flesh", "plant")]
+        return list(filter(None, map(kind_of_food, self.wording.title_phrases[0])))
 
     @cached_property
     def _by_name(self) -> dict[str, float]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mealplanner.foods.lookup.name_index import words_near
 from mealplanner.foods.table import builtin_table
-from mealplanner.recipes.dishes import KIND_OF, spans_from_the_end, stem, stems
+from mealplanner.recipes.dishes import KIND_OF, kind_of_food, spans_from_the_end, stem, stems
 from mealplanner.recipes.inference import title_phrases
 from mealplanner.recipes.pictures.forms import forms, table
 from mealplanner.recipes.words import words_in
@@ -63,7 +63,7 @@ def _names_in(words: list[str]) -> list[_Name]:
             names.append(_Name(form, start, end))
         # "Pie and peas" is a pie.
         is_before_a_food = words[start] not in ("and", *_OF) and (
-            is_before_a_food or _is_food(words[end - 1])
+            is_before_a_food or kind_of_food(words[end - 1]) is not None
         )
     inside = {index for name in names for index in range(name.start, name.end)}
 
@@ -74,10 +74,6 @@ def _names_in(words: list[str]) -> list[_Name]:
         return joins, is_beside or words[name.start :] == ["stuffed"]
 
     return sorted(names, key=rank)
-
-
-def _is_food(word: str) -> bool:
-    return KIND_OF.get((word,)) in ("flesh", "plant")
 
 
 @lru_cache(maxsize=20_000)
